@@ -2,7 +2,8 @@
 
     python -m benchmarks.difficulty.paper DAILIES.tsv
 
-Counts come from the dictionary and the clues before 2004. The shipped weights were fitted without 2004 to 2006.
+Counts come from the dictionary and the clues before 2004. The shipped estimate was fitted without 2004 to 2006. The
+scales of hardness were not, so they have no part in this.
 """
 
 import argparse
@@ -41,19 +42,15 @@ def empirical_prior(counts: np.ndarray) -> tuple[float, float]:
     return (i + 1) / (n + 2), EMPIRICAL_STRENGTH * (n + 1) / len(counts)
 
 
-def measure(model: solver.Solver, puzzles: list[Puzzle]) -> tuple[dict[str, list[float]], list[str]]:
-    """Each feature's value for each puzzle, and the levels that `fiveby rate` gives."""
-    estimates, levels = [], []
-    for puzzle in puzzles:
-        judged = [tried for tried in try_entries(model, puzzle) if tried.signs is not None]
-        estimates.append([tried.estimate for tried in judged])
-        levels.append(level_of(model.scales.puzzle_hardness(puzzle, np.array([tried.signs for tried in judged]))))
+def measure(model: solver.Solver, puzzles: list[Puzzle]) -> dict[str, list[float]]:
+    """Each feature's value for each puzzle."""
+    estimates = [[one.estimate for one in try_entries(model, puzzle) if one.signs is not None] for puzzle in puzzles]
     counts = [np.array([(each.i, each.n) for each in found]) for found in estimates]
     every = np.concatenate(counts)
     mean_n, overall = every[:, 1].mean(), empirical_prior(every)
     print(f"n = 0 for {np.mean(every[:, 1] == 0):.0%} of clues, i = 0 for {np.mean(every[:, 0] == 0):.0%}")
     print(f"mean n {mean_n:.1f}; B3 has mean {overall[0]:.3f}")
-    features = {
+    return {
         "ML": [np.mean([np.log(each.ml) for each in found]) for found in estimates],
         "MAP, B1": [log_map(found, 0.01, B1_STRENGTH * mean_n) for found in counts],
         "MAP, B2": [log_map(found, 0.01, B2_STRENGTH * mean_n) for found in counts],
@@ -62,7 +59,6 @@ def measure(model: solver.Solver, puzzles: list[Puzzle]) -> tuple[dict[str, list
         "MAP, learned prior": [np.mean([np.log(each.map) for each in found]) for found in estimates],
         "Mean answer length": [np.mean([len(entry.answer) for entry in puzzle.entries]) for puzzle in puzzles],
     }
-    return features, levels
 
 
 def report(name: str, real: list[str], predicted: list[str]) -> None:
@@ -78,12 +74,11 @@ def main() -> None:
     puzzles = [p for p in read_puzzles(path) if p.date and FIRST <= p.date <= LAST and p.date.isoweekday() < 7]
     with TemporaryDirectory() as home:
         Corpus(Path(home)).add(clue for clue in read_clues(path) if clue.date and clue.date < FIRST)
-        features, levels = measure(solver.load(replace(load_settings().workspace, home=Path(home))), puzzles)
+        features = measure(solver.load(replace(load_settings().workspace, home=Path(home))), puzzles)
     real, folds = [level_of(p.date.isoweekday()) for p in puzzles], StratifiedKFold(10, shuffle=True, random_state=0)
     print(f"{len(puzzles)} puzzles. Rows of a confusion matrix are the real levels: {', '.join(LEVELS)}.")
     for name, values in features.items():
         report(name, real, cross_val_predict(GaussianNB(), np.array(values)[:, None], real, cv=folds))
-    report("fiveby rate", real, levels)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from models.difficulty.guesser import Attempt
-from models.difficulty.outline import outline
+from models.difficulty.outline import grid_outline, outline, shows_its_grid
 from models.difficulty.shelf import FAMILIARITY, ZIPF
+from models.difficulty.wording import wording_buckets
 from models.lexicon.clues import Puzzle
-from models.lexicon.documents import clue_terms, word_terms, words_of
+from models.lexicon.documents import Arrays, words_of
 
-WORDING_BUCKETS = 1 << 18
 _MOST_BITS = 24.0  # beyond this an answer is simply unguessable
 _MOST_LOG_ODDS = 15.0  # from an outline, which may be unlike any that was seen
 _NAME = re.compile(r"\s\W?[A-Z]")
@@ -41,11 +41,6 @@ class Sign(IntEnum):
     BLANK = auto()
     PUN = auto()
     REACH = auto()
-
-
-def wording_buckets(clue: str, answer: str) -> list[int]:
-    """The clue's words and pairs of words, and the answer itself, hashed. No text can be read back from them."""
-    return [term // 4 % WORDING_BUCKETS for term in clue_terms(clue) | word_terms(f"0{answer}0")]
 
 
 def clue_signs(clue: str, answer: str, attempt: Attempt, bits: float, wording: Vector, reach: float) -> Vector:
@@ -84,25 +79,36 @@ def mini_signs(puzzle: Puzzle, signs: Vector, clue_weights: Vector) -> Vector:
 class Scales:
     """Linear weights on the signs above."""
 
-    wording: Vector  # [WORDING_BUCKETS]: how late in the week each is used
+    wording: Vector  # [BUCKETS]: how late in the week each is used
     clue: Vector  # to a standard score among published clues
     outline: Vector  # [outline, 2]: to the log odds of being past easy, and past medium
-    puzzle_wording: Vector  # [WORDING_BUCKETS]: as `wording`, but for what tells whole puzzles apart
+    grid: Vector  # [grid outline, 2]: the same, for a puzzle that shows its grid
     puzzle: Vector  # [signs, 5]: to the log odds of being later than Monday, than Tuesday, and so on
     mini: Vector  # to the log of the solve time against a typical 5x5
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Scales":
+        stored = {name: values.astype(float) for name, values in arrays.items()}
+        stored["wording"] *= stored.pop("wording_step")
+        return cls(**stored)
+
+    def as_arrays(self) -> Arrays:
+        """The wording is stored in a byte a bucket."""
+        step = np.abs(self.wording).max(keepdims=True) / 127 + 1e-12
+        return vars(self) | {"wording": (self.wording / step).round().astype(np.int8), "wording_step": step}
 
     def clue_hardness(self, signs: Vector) -> float:
         """A Tuesday clue is one in the second sixth of published clues, from the easiest."""
         return 0.5 + 6 * NormalDist().cdf(float(signs @ self.clue))
 
     def puzzle_signs(self, puzzle: Puzzle, signs: Vector) -> Vector:
-        """`signs` has a row for each judged clue."""
-        lengths, means = np.array([len(entry.answer) for entry in puzzle.entries if entry.answer]), signs.mean(0)
-        clues = means @ self.clue, *means[[Sign.ROOT_BITS, Sign.FAMILIARITY, Sign.PUN, Sign.REACH]]
-        shape = np.clip(lengths.mean(), 4.4, 6.6), np.mean(lengths <= 4), np.mean((lengths >= 6) & (lengths <= 10))
-        verdicts = (outline(puzzle) @ self.outline).clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
-        wording = self.puzzle_wording[puzzle_buckets(puzzle)].sum() / len(puzzle.entries)
-        return np.array([1, *clues, *shape, *verdicts, wording])
+        """`signs` has a row for each judged clue. These are few, since only the held-out puzzles can weigh them."""
+        means, odds = signs.mean(0), self.outline_odds(puzzle, with_grid=shows_its_grid(puzzle))
+        return np.array([1, means @ self.clue, means[Sign.WORDING], *odds])
+
+    def outline_odds(self, puzzle: Puzzle, *, with_grid: bool) -> Vector:
+        odds = grid_outline(puzzle) @ self.grid if with_grid else outline(puzzle) @ self.outline
+        return np.clip(odds, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
 
     def puzzle_hardness(self, puzzle: Puzzle, signs: Vector) -> float:
         """The median of its distribution over the week, so that its level is the one least likely to be wrong."""

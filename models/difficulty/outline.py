@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.difficulty.references import refers_elsewhere
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.layout import with_squares
 
 _SHORTEST, _THEME_LENGTH, _LONGEST = 3, 9, 16
+_STACKED_LENGTHS = (6, 7, 8, 9)
 _SPEAKS_OF_A_THEME = re.compile("puzzle|hint|circled|starred|shaded|theme")
 
 
@@ -33,3 +35,35 @@ def outline(puzzle: Puzzle) -> NDArray[np.float64]:
     shares = np.bincount(lengths, minlength=_LONGEST + 1)[_SHORTEST:] / len(entries)
     longest_clue = math.log1p(max(len(entry.clue) for entry in entries))
     return np.array([1, lengths.mean(), *shares, *np.mean(traits, 0), longest_clue])
+
+
+def shows_its_grid(puzzle: Puzzle) -> bool:
+    """A table without numbers and directions does not."""
+    return all(entry.squares or "-" in entry.label for entry in puzzle.entries)
+
+
+def grid_outline(puzzle: Puzzle) -> NDArray[np.float64]:
+    """The outline, and what tells a Thursday's grid from a Friday's: one has tricks, the other stacks long answers.
+
+    A trick is a square with several letters, or answers that make no grid, as a table of such a puzzle shows it.
+    """
+    entries = [entry for entry in with_squares(puzzle).entries if entry.answer]
+    if any(len(entry.squares) != len(entry.answer) for entry in entries):
+        return np.array([*outline(puzzle), 1, np.mean([len(e.answer) for e in entries]), *_stacks([])])
+    return np.array([*outline(puzzle), 0, 0, *_stacks(entries)])
+
+
+def _stacks(entries: list[Entry]) -> list[float]:
+    """For each length, the share of squares where two answers so long lie side by side. Last, if the longest do."""
+    lengths = {
+        (across, square): len(entry.squares)
+        for entry in entries
+        for across in [len({row for (row, _), _ in entry.squares}) == 1]
+        for square, _ in entry.squares
+    }
+    shorter = [
+        min(length, lengths.get((across, (row + 1, column) if across else (row, column + 1)), 0))
+        for (across, (row, column)), length in lengths.items()
+    ]
+    shares = [sum(length >= least for length in shorter) / max(1, len(shorter)) for least in _STACKED_LENGTHS]
+    return [*shares, shares[-1] > 0]

@@ -47,7 +47,8 @@ def try_entries(solver: Solver, puzzle: Puzzle) -> list[Tried]:
 def rate(solver: Solver, puzzle: Puzzle) -> PuzzleRating:
     if len(puzzle.entries) > MAX_ENTRIES:
         return _unrated(puzzle, f"It has over {MAX_ENTRIES:,} clues. In a table, name each in a `puzzle` column.")
-    tried = try_entries(solver, with_squares(puzzle))
+    puzzle = with_squares(puzzle)
+    tried = try_entries(solver, puzzle)
     judged = [(one, one.signs) for one in tried if one.signs is not None]
     if not judged:
         return _unrated(puzzle, "None of its clues can be judged.")

@@ -14,6 +14,7 @@ from models.api.difficulty import Candidate, ClueReview, Judgement, Solution
 from models.difficulty import weights
 from models.difficulty.encoder import Encoder
 from models.difficulty.estimate import Distribution, Estimate, divergence_from_uniform
+from models.difficulty.format_1 import FirstScales
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
 from models.difficulty.hardness import Scales, Vector, clue_signs
@@ -179,7 +180,7 @@ def _load_weights(folder: Path, path: Path, _modified: int) -> tuple[Encoder, Ne
     encoder, memories = Encoder(folder), len(stored.network["memories"])
     network = filled(Network(encoder.vocabulary, encoder.width, memories), stored.network)
     encoder.absorb(network.adapters)
-    scales = Scales(**{name: values.astype(float) for name, values in stored.scales.items()})
+    scales = (FirstScales if stored.format == 1 else Scales).from_arrays(stored.scales)
     return encoder, network, filled(Mixer(), stored.mixer), Vocabulary.from_arrays(stored.vocabulary, memories), scales
 
 

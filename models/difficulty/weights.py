@@ -1,4 +1,4 @@
-"""The weights file: everything fitted, in one safetensors file of under 15 MB. Nothing here needs torch."""
+"""The weights file: everything fitted, in one safetensors file. Nothing here needs torch."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from models.difficulty.pieces import fingerprint
 from models.lexicon import sealed
 from models.lexicon.documents import Arrays, Floats
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 _TABLES = ("pieces", "memories")  # nine tenths of the numbers, stored in four bits each
 _STEP = 0.335  # of the 16 levels, in standard deviations: the least squared error for normal values
@@ -23,6 +23,7 @@ class Weights:
     scales: Arrays
     vocabulary: Arrays
     encoder: int  # the fingerprint of the pretrained model that they adapt
+    format: int = FORMAT
 
     def require_encoder(self, folder: Path) -> None:
         if fingerprint(folder) != self.encoder:
@@ -54,16 +55,15 @@ def read(path: Path) -> Weights:
     def part(name: str) -> Arrays:
         return {key.removeprefix(f"{name}."): values for key, values in arrays.items() if key.startswith(f"{name}.")}
 
-    return Weights(
-        expand(part("network")), part("mixer"), part("scales"), part("vocabulary"), int(arrays["encoder"][0])
-    )
+    encoder = int(arrays["encoder"][0])
+    return Weights(expand(part("network")), part("mixer"), part("scales"), part("vocabulary"), encoder, version)
 
 
 def write(path: Path, weights: Weights) -> None:
     """The network must already be shrunk."""
     parts = {name: arrays for name, arrays in vars(weights).items() if isinstance(arrays, dict)}
     flat = {f"{name}.{key}": values for name, arrays in parts.items() for key, values in arrays.items()}
-    sealed.write(path, flat | {"format": np.array([FORMAT]), "encoder": np.array([weights.encoder])})
+    sealed.write(path, flat | {"format": np.array([weights.format]), "encoder": np.array([weights.encoder])})
 
 
 def shrink(network: Arrays) -> Arrays:

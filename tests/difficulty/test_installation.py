@@ -20,7 +20,12 @@ def faults(workspace):
 def test_a_new_home_needs_nothing(workspace):
     installation.prepare(workspace, lambda progress: pytest.fail(f"set-up did {progress.task} again"))
     assert faults(workspace) == []
-    assert weights.SHIPPED.stat().st_size < 15_000_000
+
+
+def test_all_the_shipped_weights_stay_under_25_mb():
+    sizes = [path.stat().st_size for path in weights.SHIPPED.parents[1].rglob("*.safetensors")]
+    assert len(sizes) == 2
+    assert sum(sizes) < 25_000_000
 
 
 def test_an_empty_cache_asks_for_setup(workspace, tmp_path):

@@ -9,11 +9,14 @@ from models.api import ModelError, ignore_progress
 from models.api.difficulty import Train
 from models.difficulty import weights
 from models.difficulty.glossary import Glossary
+from models.difficulty.hardness import Scales
 from models.difficulty.jobs import handle
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.solver import load
 from models.difficulty.training import lessons
 from models.difficulty.training.scaling import day_effects
+from models.difficulty.vocabulary import Vocabulary
+from models.difficulty.wording import wording_buckets
 
 # The hints have nothing to do with their answers, so only training can link them.
 HINTS = {"CAT": "marble", "DOG": "violin", "OWL": "ticket", "EEL": "ladder", "ANT": "candle", "HEN": "rocket"}
@@ -32,11 +35,22 @@ def write_puzzles(path, days):
     return path
 
 
-def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, tmp_path):
+def with_yaks_in_2009(path):
+    path.write_text(path.read_text() + "".join(f"\n2009-12-11\tYAK\tshaggy {n}" for n in range(32)))
+    return path
+
+
+@pytest.fixture
+def workspace(workspace, tmp_path):
+    """With a cache of its own, for the checkpoints."""
     glossary = Glossary(workspace).folder
-    workspace = replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)))
     (tmp_path / glossary.name).symlink_to(glossary)
-    request, tasks = Train([write_puzzles(tmp_path / "puzzles.tsv", 40)], []), set()
+    return replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)))
+
+
+def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, tmp_path):
+    path = with_yaks_in_2009(write_puzzles(tmp_path / "puzzles.tsv", 40))
+    request, tasks = Train([path], [], without_years=(2009,)), set()
 
     def interrupt(progress):
         if progress.task == "Teaching the deep reading":
@@ -54,6 +68,15 @@ def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, 
     assert [solution.candidates[0].answer for solution in solutions] == list(HINTS)
     plain, devious = solver.judge([("plain marble 77", "CAT"), ("devious marble 77", "CAT")])
     assert plain.hardness + 2 < devious.hardness
+    assert not solver.scales.wording[wording_buckets("shaggy", "YAK")].any()
+
+
+def test_a_year_that_is_left_out_can_teach_the_scales_and_nothing_else(workspace, tmp_path):
+    path = with_yaks_in_2009(write_puzzles(tmp_path / "puzzles.tsv", 40))
+    request = Train([path], [], without_years=(2009,), effort=0.01, scales_from_all_years=True)
+    stored = weights.read(handle(request, workspace, ignore_progress).path)
+    assert Scales.from_arrays(stored.scales).wording[wording_buckets("shaggy", "YAK")].sum() > 0
+    assert set(Vocabulary.from_arrays(stored.vocabulary, 0).rows_by_length[3]) == set(HINTS)
 
 
 def test_the_latest_puzzles_are_held_out_and_named_years_are_left_out(tmp_path):

@@ -54,14 +54,17 @@ def lateness_of(weekday: float) -> float:
     return (weekday - MIDWEEK) / 2.5
 
 
+def read_dated(paths: list[Path], on_progress: OnProgress) -> list[Puzzle]:
+    """The earliest first."""
+    puzzles = [puzzle for path in paths for puzzle in read_puzzles(path, on_progress) if puzzle.date]
+    return sorted(puzzles, key=lambda puzzle: str(puzzle.date))
+
+
 def split(
     paths: list[Path], without_years: tuple[int, ...], on_progress: OnProgress
 ) -> tuple[list[Puzzle], list[Puzzle]]:
     """The puzzles to teach, and those to hold out."""
-    puzzles = [
-        p for path in paths for p in read_puzzles(path, on_progress) if p.date and p.date.year not in without_years
-    ]
-    puzzles.sort(key=lambda puzzle: str(puzzle.date))
+    puzzles = [p for p in read_dated(paths, on_progress) if p.date and p.date.year not in without_years]
     dailies, minis = [p for p in puzzles if not is_mini(p)], [p for p in puzzles if is_mini(p)]
     daily_cut = len(dailies) - max(_FEWEST_HELD_OUT, math.ceil(len(dailies) * _HELD_OUT_DAILIES))
     mini_cut = len(minis) - math.ceil(len(minis) * _HELD_OUT_MINIS)

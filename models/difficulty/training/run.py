@@ -21,6 +21,7 @@ from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Guesser
 from models.difficulty.hardness import Scales, Sign, Vector
 from models.difficulty.mixer import Mixer
+from models.difficulty.outline import grid_outline, outline
 from models.difficulty.pieces import fingerprint, locate_encoder
 from models.difficulty.puzzles import try_entries
 from models.difficulty.references import why_unjudgeable
@@ -58,21 +59,21 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     guessers = [Guesser(encoder, network, mixer, syllabus.vocabulary, glossary, corpus) for corpus in corpora]
     _fit_mixer(mixer, guessers, held_out, on_progress)
 
-    on_progress(Progress("Fitting the wording model"))
-    wording = scaling.fit_wording(syllabus).astype(np.float16)
-    puzzle_wording, unfitted = scaling.fit_puzzle_wording(taught).astype(np.float16), np.empty(0)
-    outline = scaling.fit_outline(taught if any(map(lessons.weekday_of, taught)) else held_out)
-    scales = Scales(wording.astype(float), unfitted, outline, puzzle_wording.astype(float), unfitted, unfitted)
+    on_progress(Progress("Fitting the wording and the outlines"))
+    earlier = taught + _left_out(request, on_progress) if request.scales_from_all_years else taught
+    outlines = [scaling.fit_outline(earlier + held_out, describe) for describe in (outline, grid_outline)]
+    wording, unfitted = scaling.fit_wording(earlier), np.empty(0)
+    scales = Scales(wording, unfitted, outlines[0], outlines[1], unfitted, unfitted)
     bare, full = (list(_samples(Solver(guesser, scales), held_out, on_progress)) for guesser in guessers[::2])
     clue = scaling.fit_clue_scale(bare + full)
     mini = scaling.fit_mini_scale(bare + full, clue, effects) if request.times else _shipped_mini_scale()
     scales = replace(scales, clue=clue, mini=mini)
     scales = replace(scales, puzzle=scaling.fit_puzzle_scale(bare + full, scales))
+    on_progress(Progress("Fitting the wording again, with the latest puzzles"))
+    scales = replace(scales, wording=scaling.fit_wording(earlier + held_out))
 
-    fitted = vars(scales) | {"wording": wording, "puzzle_wording": puzzle_wording}
-    weights.write(
-        out, weights.Weights(shrunk, _arrays(mixer), fitted, syllabus.vocabulary.as_arrays(), fingerprint(folder))
-    )
+    parts = shrunk, _arrays(mixer), scales.as_arrays(), syllabus.vocabulary.as_arrays()
+    weights.write(out, weights.Weights(*parts, fingerprint(folder)))
     shutil.rmtree(scratch)
     figures = {
         "prior strength": mixer.log_strength.exp().item(),
@@ -84,6 +85,12 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
 
 def _arrays(module: torch.nn.Module) -> Arrays:
     return {name: values.numpy() for name, values in module.state_dict().items()}
+
+
+def _left_out(request: Train, on_progress: OnProgress) -> list[Puzzle]:
+    return [
+        p for p in lessons.read_dated(request.paths, on_progress) if p.date and p.date.year in request.without_years
+    ]
 
 
 def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> list[Corpus]:

@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,18 +13,21 @@ from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from models.api import ModelError
-from models.difficulty.hardness import WORDING_BUCKETS, Scales, Vector, mini_signs, puzzle_buckets, wording_buckets
+from models.difficulty.hardness import Scales, Vector, mini_signs
 from models.difficulty.outline import outline
 from models.difficulty.scale import is_mini
-from models.difficulty.training.lessons import Syllabus, weekday_of
-from models.lexicon.answers import grid_form
+from models.difficulty.training.lessons import MODERN_FROM, weekday_of
+from models.difficulty.wording import BUCKETS, WORDING_BUCKETS, wording_buckets
 from models.lexicon.clues import Puzzle, read_date
 from models.lexicon.tables import read_rows
 
 _FEWEST_TIMES, _FEWEST_MINIS = 5, 30
 _FIVE_BY_FIVE_CLUES = 10
 _TUESDAY, _THURSDAY = 2, 4  # the last days of the easy and the medium level
-_STYLE_HALF_LIFE_YEARS = 8
+_STYLE_HALF_LIFE_YEARS = 20
+# From Monday to Sunday. The steps are widest early in the week, where the grids are alike and the words must decide.
+_WORDING_LATENESS = np.array([0, 1.5, 3.6, 4.2, 4.6, 4.6, 4.2])
+_UNPAIRED_FREEDOM = 0.6  # the prior spread of a word's weight, against that of a word paired with its answer
 
 
 @dataclass(frozen=True)
@@ -33,29 +36,30 @@ class Sample:
     signs: Vector  # [judged clues, signs]
 
 
-def fit_wording(syllabus: Syllabus) -> Vector:
-    """Ridge regression of the day of the week on the hashed words."""
-    lateness, answers = syllabus.lessons.lateness.numpy(), [grid_form(s) for s in syllabus.vocabulary.spellings]
-    dated, owners = np.flatnonzero(~np.isnan(lateness)), syllabus.lessons.answer.tolist()
-    rows = [np.array(wording_buckets(syllabus.clues[at], answers[owners[at]]), np.int32) for at in dated]
-    return np.asarray(lsqr(_bags(rows), lateness[dated] - lateness[dated].mean(), damp=5.0, iter_lim=80)[0])
+def fit_wording(puzzles: list[Puzzle]) -> Vector:
+    """Ridge regression of the day on the hashed words. A clue counts each time that it was used."""
+    dated = [(p, p.date) for p in puzzles if p.date and p.date >= MODERN_FROM and not is_mini(p)]
+    uses = [(entry, date) for puzzle, date in dated for entry in puzzle.entries if entry.usable]
+    weights = np.zeros(BUCKETS)
+    if not uses:
+        return weights
+    days, years, lengths = np.array([(date.weekday(), date.year, len(entry.answer)) for entry, date in uses]).T
+    lateness = _WORDING_LATENESS[days]
+    # Long answers come late in the week, but the outline already says so, and says it better.
+    lateness -= np.bincount(lengths, lateness)[lengths] / np.bincount(lengths)[lengths]
+    say = 0.5 ** ((years.max() - years) / _STYLE_HALF_LIFE_YEARS)
+    say = np.sqrt(say / say.mean())
+    used, bags = _bags([np.array(wording_buckets(entry.clue, entry.answer), np.int32) for entry, _ in uses])
+    freedom = np.where(used < WORDING_BUCKETS, _UNPAIRED_FREEDOM, 1)
+    design = sparse.diags_array(say) @ bags @ sparse.diags_array(freedom)
+    weights[used] = freedom * lsqr(design, say * lateness, damp=3.0, iter_lim=150)[0]
+    return weights
 
 
-def fit_puzzle_wording(puzzles: list[Puzzle]) -> Vector:
-    """The same for whole puzzles, from Monday to Thursday: their outlines are alike, so their words must decide."""
-    dated = [(p, weekday, p.date.year) for p in puzzles if p.date and (weekday := weekday_of(p) or 7) <= _THURSDAY]
-    if not dated:
-        return np.zeros(WORDING_BUCKETS)
-    weekdays, years, sizes = np.array([(weekday, year, len(p.entries)) for p, weekday, year in dated]).T
-    say = np.sqrt(0.5 ** ((years.max() - years) / _STYLE_HALF_LIFE_YEARS))
-    design = sparse.diags_array(say / sizes) @ _bags([np.array(puzzle_buckets(p), np.int32) for p, *_ in dated])
-    return np.asarray(lsqr(design, say * (weekdays - weekdays.mean()), damp=0.4, iter_lim=200)[0])
-
-
-def fit_outline(puzzles: list[Puzzle]) -> Vector:
+def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = outline) -> Vector:
     """An outline owes nothing to the network, so this can learn from all the puzzles, not just the few held out."""
     dated = [(puzzle, weekday) for puzzle in puzzles if (weekday := weekday_of(puzzle))]
-    outlines, weekdays = np.array([outline(puzzle) for puzzle, _ in dated]), np.array([day for _, day in dated])
+    outlines, weekdays = np.array([describe(puzzle) for puzzle, _ in dated]), np.array([day for _, day in dated])
     return _fit_later_than((_TUESDAY, _THURSDAY), outlines, weekdays, penalty=3.0)
 
 
@@ -71,7 +75,7 @@ def fit_clue_scale(samples: list[Sample]) -> Vector:
 def fit_puzzle_scale(samples: list[Sample], scales: Scales) -> Vector:
     dated = [(sample, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
     signs = np.array([scales.puzzle_signs(sample.puzzle, sample.signs) for sample, _ in dated])
-    return _fit_later_than(range(1, 6), signs, np.array([weekday for _, weekday in dated]), penalty=1.0)
+    return _fit_later_than(range(1, 6), signs, np.array([weekday for _, weekday in dated]), penalty=0.3)
 
 
 def fit_mini_scale(samples: list[Sample], clue_scale: Vector, effects: dict[datetime.date, float]) -> Vector:
@@ -104,9 +108,10 @@ def day_effects(paths: Sequence[Path], fewest: int = _FEWEST_TIMES) -> dict[date
     return {datetime.date.fromordinal(days[at]): float(effects[at]) for at in np.flatnonzero(played >= fewest)}
 
 
-def _bags(rows: list[NDArray[np.int32]]) -> sparse.csr_array:
-    columns, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(columns)), columns, starts), (len(rows), WORDING_BUCKETS))
+def _bags(rows: list[NDArray[np.int32]]) -> tuple[NDArray[np.int32], sparse.csr_array]:
+    """The buckets that occur, and a matrix with a column for each."""
+    (used, columns), starts = np.unique(np.concatenate(rows), return_inverse=True), np.cumsum([0, *map(len, rows)])
+    return used, sparse.csr_array((np.ones(len(columns)), columns, starts), (len(rows), len(used)))
 
 
 def _fit_later_than(days: Sequence[int], signs: Vector, weekdays: Vector, *, penalty: float) -> Vector:

@@ -1,0 +1,30 @@
+"""The scales in weights of format 1, which users may have trained. They give the ratings that they always gave."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.difficulty.hardness import Scales, Sign, Vector, puzzle_buckets
+from models.difficulty.wording import PAIRING_BUCKETS, WORDING_BUCKETS
+from models.lexicon.clues import Puzzle
+from models.lexicon.documents import Arrays
+
+
+@dataclass(frozen=True)
+class FirstScales(Scales):
+    puzzle_wording: Vector  # [BUCKETS]: as `wording`, but for whole puzzles
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "FirstScales":
+        stored = {name: values.astype(float) for name, values in arrays.items()}
+        for name in ("wording", "puzzle_wording"):
+            # Repeated, a smaller table gives each hash the weight that it had.
+            stored[name] = np.pad(np.resize(stored[name], WORDING_BUCKETS), (0, PAIRING_BUCKETS))
+        return cls(**stored, grid=np.empty(0))
+
+    def puzzle_signs(self, puzzle: Puzzle, signs: Vector) -> Vector:
+        lengths, means = np.array([len(entry.answer) for entry in puzzle.entries if entry.answer]), signs.mean(0)
+        clues = means @ self.clue, *means[[Sign.ROOT_BITS, Sign.FAMILIARITY, Sign.PUN, Sign.REACH]]
+        shape = np.clip(lengths.mean(), 4.4, 6.6), np.mean(lengths <= 4), np.mean((lengths >= 6) & (lengths <= 10))
+        wording = self.puzzle_wording[puzzle_buckets(puzzle)].sum() / len(puzzle.entries)
+        return np.array([1, *clues, *shape, *self.outline_odds(puzzle, with_grid=False), wording])

@@ -1,0 +1,18 @@
+"""A clue and its answer as buckets of one hashed table, from which no text can be read back.
+
+Words alone say little about the day of the week. Most is in which word is used for which answer: "Frozen" for ICE is a
+Monday's choice, and "Rocks" a later one.
+"""
+
+from models.lexicon.documents import WHOLE_CLUE, WORD, clue_terms, word_terms
+
+WORDING_BUCKETS, PAIRING_BUCKETS = 1 << 19, 1 << 21
+BUCKETS = WORDING_BUCKETS + PAIRING_BUCKETS
+
+
+def wording_buckets(clue: str, answer: str) -> list[int]:
+    """First the answer, and the clue's words, pairs of words and whole. Then its words and whole with this answer."""
+    terms, stem = clue_terms(clue), sum(word_terms(answer)) // 4
+    alone = [term // 4 % WORDING_BUCKETS for term in terms | word_terms(f"0{answer}0")]
+    paired = [(term // 4 + 31 * stem) % PAIRING_BUCKETS for term in terms if term % 4 in (WORD, WHOLE_CLUE)]
+    return alone + [WORDING_BUCKETS + bucket for bucket in paired]
