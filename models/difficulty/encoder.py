@@ -24,6 +24,12 @@ def fastest_dtype() -> torch.dtype:
     return torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else torch.float32
 
 
+def _can_pack() -> bool:
+    """Packing is among torch's private operators, so it is used only on the processors where it was tried."""
+    operators = all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise"))
+    return operators and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
 class Adapter(nn.Module):
     """A trained, low-rank change to one frozen matrix."""
 
@@ -80,11 +86,22 @@ class Encoder:
             down, up = adapter.parameters()
             self._parts[name] = (torch.addmm(weight.float(), up, down).to(self._dtype), bias)
 
+    def pack(self) -> None:
+        """Lay the matrices out once as oneDNN wants them, which it otherwise does at each call. No training follows."""
+        for name, (weight, bias) in self._parts.items():
+            if weight.ndim == 2 and _can_pack():
+                self._parts[name] = torch.ops.mkldnn._reorder_linear_weight(weight), bias
+
     def encode(self, pieces: Tensor, adapters: nn.ModuleDict | None = None) -> Tensor:
         """[texts, pieces] to the mean of each text's last hidden states, [texts, width]."""
 
         def linear(x: Tensor, name: str) -> Tensor:
-            y = functional.linear(x, *self._parts[name])
+            weight, bias = self._parts[name]
+            y: Tensor = (
+                torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+                if weight.is_mkldnn
+                else functional.linear(x, weight, bias)
+            )
             if adapters is None or name not in adapters:
                 return y
             down, up = (matrix.to(x.dtype) for matrix in adapters[name].parameters())

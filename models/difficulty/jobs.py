@@ -35,7 +35,7 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             return _solver(workspace).judge(pairs, patterns, on_progress)
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
-            return _solver(workspace).solve([question])[0]
+            return _solver(workspace).solve_one(*question)
         case api.SolveTable(path):
             questions = [(r["clue"], r["pattern"]) for r in read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS)]
             return _solver(workspace).solve(questions, on_progress)

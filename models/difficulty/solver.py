@@ -23,6 +23,7 @@ from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
+from models.difficulty.threads import one_thread
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
 from models.lexicon.clues import read_clue
@@ -62,6 +63,7 @@ class Solver:
                 on_progress(Progress("Judging clues", len(found), len(pairs)))
         return [found[place] for place in range(len(pairs))]
 
+    @one_thread()
     def review(self, clue: str, answer: str, pattern: str | None = None) -> ClueReview:
         """One clue, with its whole distribution. Bad input is an error."""
         clue, answer, pattern = _read(clue, answer, pattern)
@@ -90,6 +92,10 @@ class Solver:
             if len(found) % 256 == 0:
                 on_progress(Progress("Solving clues", len(found), len(questions)))
         return [found[place] for place in range(len(questions))]
+
+    @one_thread()
+    def solve_one(self, clue: str, pattern: str) -> Solution:
+        return self.solve([(clue, pattern)])[0]
 
     def signs(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
         return clue_signs(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
@@ -180,6 +186,7 @@ def _load_weights(folder: Path, path: Path, _modified: int) -> tuple[Encoder, Ne
     encoder, memories = Encoder(folder), len(stored.network["memories"])
     network = filled(Network(encoder.vocabulary, encoder.width, memories), stored.network)
     encoder.absorb(network.adapters)
+    encoder.pack()
     scales = (FirstScales if stored.format == 1 else Scales).from_arrays(stored.scales)
     return encoder, network, filled(Mixer(), stored.mixer), Vocabulary.from_arrays(stored.vocabulary, memories), scales
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 
+from models.api import ModelError
 from models.difficulty.encoder import Encoder
 from models.difficulty.pieces import CLUE_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
@@ -32,11 +33,14 @@ SLY = {
 }
 
 
-def test_the_encoder_computes_what_the_library_does(workspace):
+@pytest.mark.parametrize("packed", [False, True])
+def test_the_encoder_computes_what_the_library_does(workspace, packed):
     from transformers import BertModel
 
     folder = locate_encoder(workspace)
     encoder, reference = Encoder(folder), BertModel.from_pretrained(folder)
+    if packed:
+        encoder.pack()
     pieces = torch.from_numpy(encoder.splitter.split(["Wild", "Café ___ lait, for one", "", "Tame"], CLUE_PIECES))
     for row, ours in zip(pieces, encoder.encode(pieces), strict=True):
         framed = torch.tensor([[encoder.splitter.start, *row[row > 0], encoder.splitter.end]])
@@ -104,6 +108,21 @@ def test_bad_input_keeps_its_place_with_a_reason(solver):
     assert [clue.judged for clue in found] == [False, False, True, False, False]
     assert all(clue.reason and 0 < clue.map <= 1 for clue in found if not clue.judged)
     assert [len(s.candidates) for s in solver.solve([("Cold", "%"), ("Cold", "QQQ"), ("Cold", "ICY")])] == [0, 0, 1]
+
+
+def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch):
+    guesses, used, before = solver.guesser.guesses, [], torch.get_num_threads()
+    monkeypatch.setattr(solver.guesser, "guesses", lambda asked: used.append(torch.get_num_threads()) or guesses(asked))
+    torch.set_num_threads(2)
+    try:
+        solver.review("Wild", "feral")
+        solver.solve_one("Wild", "5")
+        with pytest.raises(ModelError):
+            solver.review("", "feral")
+        solver.judge([("Wild", "feral"), ("Tame", "docile")])
+    finally:
+        torch.set_num_threads(before)
+    assert used == [1, 1, 2]
 
 
 def test_a_warm_model_learns_from_clues_added_meanwhile(workspace):
