@@ -82,11 +82,11 @@ def puzzle_card(rating: PuzzleRating) -> Card:
     if not rating.judged:
         return Card("This puzzle cannot be rated", name + rating.reason)
     body = f"{name}Chance of a typical answer (geometric mean of the MAP estimates): **{chance(rating.map)}**."
-    bits = f"Taken one by one, its answers hold **{rating.independent_bits:,.0f} bits**.\n"
+    bits = f"Taken one by one, its answers hold **{_whole_bits(rating.independent_bits)}**.\n"
     if rating.crossing_bits is None:
         bits += "Its grid is not known, so the crossings cannot be counted."
     else:
-        bits += f"Once crossing answers reveal each other's letters, it holds **{rating.crossing_bits:,.0f} bits**."
+        bits += f"Once crossing answers reveal each other's letters, it holds **{_whole_bits(rating.crossing_bits)}**."
     lists = {"Hardest clues": rating.hardest, "Easiest clues": rating.easiest}
     sections = [("Information", bits), *((n, "\n".join(map(_entry, found))) for n, found in lists.items() if found)]
     footer = f"From {rating.judged_clues:,} of its {count(rating.clues, 'clue')}."
@@ -111,6 +111,10 @@ def addition_line(addition: Addition) -> str:
     if addition.unusable:
         parts.append(f"Skipped for want of a usable clue or answer: {addition.unusable:,}.")
     return " ".join(parts)
+
+
+def _whole_bits(bits: float) -> str:
+    return "under 1 bit" if bits < 1 else count(round(bits), "bit")
 
 
 def _known_letters(pattern: str) -> str:
