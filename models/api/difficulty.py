@@ -187,4 +187,4 @@ class Train(Request[Training]):
     out: Path | None = None  # by default the data folder, where the weights take the shipped ones' place
     without_years: tuple[int, ...] = ()
     effort: float = 1.0  # the share of the full course that the network is taught
-    scales_from_all_years: bool = False  # `without_years` then holds for the estimate alone, and not for hardness
+    all_year_scales: bool = False  # `without_years` then holds for the estimate alone, and not for hardness

@@ -1,7 +1,6 @@
 """A clue and its answer as buckets of one hashed table, from which no text can be read back.
 
-Words alone say little about the day of the week. Most is in which word is used for which answer: "Frozen" for ICE is a
-Monday's choice, and "Rocks" a later one.
+A word can be the plain clue for one answer and a sly one for another, so each is hashed both alone and with the answer.
 """
 
 from models.lexicon.documents import WHOLE_CLUE, WORD, clue_terms, word_terms

@@ -73,7 +73,7 @@ def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, 
 
 def test_a_year_that_is_left_out_can_teach_the_scales_and_nothing_else(workspace, tmp_path):
     path = with_yaks_in_2009(write_puzzles(tmp_path / "puzzles.tsv", 40))
-    request = Train([path], [], without_years=(2009,), effort=0.01, scales_from_all_years=True)
+    request = Train([path], [], without_years=(2009,), effort=0.01, all_year_scales=True)
     stored = weights.read(handle(request, workspace, ignore_progress).path)
     assert Scales.from_arrays(stored.scales).wording[wording_buckets("shaggy", "YAK")].sum() > 0
     assert set(Vocabulary.from_arrays(stored.vocabulary, 0).rows_by_length[3]) == set(HINTS)

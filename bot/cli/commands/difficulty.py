@@ -84,13 +84,13 @@ def train_difficulty(
     without_year: Annotated[list[int] | None, typer.Option(help="Leave out this year's puzzles. Repeatable.")] = None,
     effort: Annotated[float, typer.Option(min=0.001, max=1, help="The share of the full course to teach.")] = 1.0,
     out: Annotated[Path | None, typer.Option(help="Write the weights here, not into the data folder.")] = None,
-    scales_from_all_years: Annotated[
+    all_year_scales: Annotated[
         bool,
-        typer.Option("--scales-from-all-years", help="Let hardness, but not the estimate, learn from left-out years."),
+        typer.Option("--all-year-scales", help="Let hardness, but not the estimate, learn from left-out years."),
     ] = False,
 ) -> None:
     """Train the difficulty model. A million clues take about an hour of one core."""
-    trained = ask_model(Train(files, times or [], out, tuple(without_year or ()), effort, scales_from_all_years))
+    trained = ask_model(Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales))
     typer.echo(f"Taught {trained.lessons:,} distinct clues, and fitted the last layers on {trained.held_out:,} others.")
     for name, figure in trained.figures.items():
         typer.echo(f"{name.capitalize()}: {figure:.2f}")

@@ -60,7 +60,7 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     _fit_mixer(mixer, guessers, held_out, on_progress)
 
     on_progress(Progress("Fitting the wording and the outlines"))
-    earlier = taught + _left_out(request, on_progress) if request.scales_from_all_years else taught
+    earlier = taught + _left_out(request, on_progress) if request.all_year_scales else taught
     outlines = [scaling.fit_outline(earlier + held_out, describe) for describe in (outline, grid_outline)]
     wording, unfitted = scaling.fit_wording(earlier), np.empty(0)
     scales = Scales(wording, unfitted, outlines[0], outlines[1], unfitted, unfitted)
