@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.difficulty.packing import Linear, pack_linear
 from models.difficulty.pieces import PAD, Splitter
 
 ADAPTED_LAYERS = 4
@@ -22,12 +23,6 @@ def fastest_dtype() -> torch.dtype:
     """bfloat16 is five times as fast where the processor has it, and far slower where it is emulated."""
     capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     return torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else torch.float32
-
-
-def _can_pack() -> bool:
-    """Packing is among torch's private operators, so it is used only on the processors where it was tried."""
-    operators = all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise"))
-    return operators and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
 class Adapter(nn.Module):
@@ -66,6 +61,7 @@ class Encoder:
             weight, bias = (torch.cat([stored[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
             return weight.to(self._dtype), bias.to(self._dtype)
 
+        self._packed: dict[str, Linear] = {}
         self._parts = {"first_norm": part("embeddings.LayerNorm")}
         for from_top in range(self._layers):
             layer = f"encoder.layer.{self._layers - 1 - from_top}"
@@ -87,21 +83,15 @@ class Encoder:
             self._parts[name] = (torch.addmm(weight.float(), up, down).to(self._dtype), bias)
 
     def pack(self) -> None:
-        """Lay the matrices out once as oneDNN wants them, which it otherwise does at each call. No training follows."""
-        for name, (weight, bias) in self._parts.items():
-            if weight.ndim == 2 and _can_pack():
-                self._parts[name] = torch.ops.mkldnn._reorder_linear_weight(weight), bias
+        """Make the matrices quicker to use. No training can follow."""
+        for name in [name for name, (weight, _) in self._parts.items() if weight.ndim == 2]:
+            self._packed[name] = pack_linear(*self._parts.pop(name))
 
     def encode(self, pieces: Tensor, adapters: nn.ModuleDict | None = None) -> Tensor:
         """[texts, pieces] to the mean of each text's last hidden states, [texts, width]."""
 
         def linear(x: Tensor, name: str) -> Tensor:
-            weight, bias = self._parts[name]
-            y: Tensor = (
-                torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-                if weight.is_mkldnn
-                else functional.linear(x, weight, bias)
-            )
+            y = self._packed[name](x) if self._packed else functional.linear(x, *self._parts[name])
             if adapters is None or name not in adapters:
                 return y
             down, up = (matrix.to(x.dtype) for matrix in adapters[name].parameters())
@@ -133,5 +123,5 @@ class Encoder:
     def _attend(self, block: Tensor, size: int) -> Tensor:
         split = block.view(-1, size, 3, self._heads, self.width // self._heads).permute(2, 0, 3, 1, 4)
         query, key, value = split.float().unbind()  # each [texts, heads, size, head width]
-        weights: Tensor = (query @ key.transpose(2, 3) * query.shape[-1] ** -0.5).softmax(-1)
-        return (weights @ value).transpose(1, 2).reshape(-1, self.width).to(block.dtype)
+        attended = functional.scaled_dot_product_attention(query, key, value)
+        return attended.transpose(1, 2).reshape(-1, self.width).to(block.dtype)

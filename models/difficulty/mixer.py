@@ -55,6 +55,8 @@ class Mixer(nn.Module):
     def sift(self, readings: Tensor, vectors: Tensor, traits: Tensor) -> Tensor:
         """[clues, 2, WIDTH], [words, WIDTH] and [words, TRAITS] to scores, [clues, words]."""
         blend = (readings * self.reading_weights[:, None]).sum(1) * _COSINE_SCALE
+        if vectors.dtype == torch.float16 and len(blend) > 1:  # torch is quick in float16 only for one row
+            vectors = vectors.float()
         return (blend.to(vectors.dtype) @ vectors.T).float() + traits @ self.trait_weights
 
     def forward(self, features: Tensor, context: Tensor) -> Tensor:

@@ -74,7 +74,8 @@ class Shelver:
 
     @torch.no_grad()
     def _vectors(self, spellings: list[str], gloss: NDArray[np.int32], memory: NDArray[np.int64]) -> torch.Tensor:
-        vectors = torch.empty(len(spellings), WIDTH, dtype=fastest_dtype())
+        two_bytes = torch.bfloat16 if fastest_dtype() is torch.bfloat16 else torch.float16  # each query reads them all
+        vectors = torch.empty(len(spellings), WIDTH, dtype=two_bytes)
         for first in range(0, len(spellings), 4096):
             part = slice(first, first + 4096)
             known = Answers.describe(self.splitter, spellings[part], torch.tensor(gloss[part]), memory[part].tolist())

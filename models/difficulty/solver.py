@@ -23,7 +23,7 @@ from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
-from models.difficulty.threads import one_thread
+from models.difficulty.single import single_clue
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
 from models.lexicon.clues import read_clue
@@ -63,7 +63,7 @@ class Solver:
                 on_progress(Progress("Judging clues", len(found), len(pairs)))
         return [found[place] for place in range(len(pairs))]
 
-    @one_thread()
+    @single_clue()
     def review(self, clue: str, answer: str, pattern: str | None = None) -> ClueReview:
         """One clue, with its whole distribution. Bad input is an error."""
         clue, answer, pattern = _read(clue, answer, pattern)
@@ -93,7 +93,7 @@ class Solver:
                 on_progress(Progress("Solving clues", len(found), len(questions)))
         return [found[place] for place in range(len(questions))]
 
-    @one_thread()
+    @single_clue()
     def solve_one(self, clue: str, pattern: str) -> Solution:
         return self.solve([(clue, pattern)])[0]
 

@@ -135,8 +135,8 @@ class Documents:
                 np.add.at(overlap, documents, weight**2)
             if count and share:
                 np.add.at(coverage, documents, share)
-                owners, uses = np.unique(self.answer[documents], return_counts=True)
-                found.spread[owners] += share * np.log1p(uses)
+                owners = self.answer[documents]
+                found.spread[owners] += share * np.log1p(np.bincount(owners)[owners])  # a repeated index adds once
 
         hits = np.flatnonzero(coverage > 0)
         owners, copies = self.answer[hits], self.copies[hits]

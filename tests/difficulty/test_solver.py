@@ -123,6 +123,16 @@ def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch
     finally:
         torch.set_num_threads(before)
     assert used == [1, 1, 2]
+    assert torch.backends.mkldnn.enabled
+    assert not torch.is_inference_mode_enabled()
+
+
+def test_a_shelf_first_used_for_one_clue_serves_a_table_alike(workspace):
+    pair = ("Large reptile of the Nile", "CROCODILE")
+    alone = load(workspace).review(*pair).judgement
+    among, _ = load(workspace).judge([pair, ("Florida reptile", "ALLIGATOR")])
+    assert among.surprisal_bits == pytest.approx(alone.surprisal_bits, abs=0.2)
+    assert among.hardness == pytest.approx(alone.hardness, abs=0.1)
 
 
 def test_a_warm_model_learns_from_clues_added_meanwhile(workspace):

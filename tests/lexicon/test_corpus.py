@@ -1,4 +1,5 @@
 import datetime
+import math
 import sqlite3
 from contextlib import closing
 
@@ -108,3 +109,9 @@ def test_counts_agree_with_reading_every_document(documents, clue):
         assert found.exact[answer] == sum(copies for words, copies in own if words == clue)
         assert found.nearest[answer] <= 1.0001
         assert not found.exact[answer] or found.nearest[answer] == pytest.approx(1, abs=1e-4)
+
+
+def test_a_word_counts_for_more_as_it_recurs_in_an_answers_documents():
+    documents = [(0, "Wild cat"), (2, "Wild"), (0, "Wild dog"), (1, "Tame"), (0, "Not so wild")]
+    index = Documents.index((answer, clue_terms(clue), 1) for answer, clue in documents)
+    assert index.match(clue_terms("Wild"), 3).spread.tolist() == pytest.approx([math.log(4), 0, math.log(2)])

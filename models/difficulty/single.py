@@ -1,0 +1,21 @@
+"""Torch's settings for a single clue, whose tensors are so small that overheads outweigh the sums."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from torch.backends import mkldnn
+
+from models.difficulty.encoder import fastest_dtype
+
+
+@contextmanager
+def single_clue() -> Iterator[None]:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # a second would double the processor time, nearly all of it spent waiting
+    repays_set_up = fastest_dtype() is torch.bfloat16
+    try:
+        with torch.inference_mode(), mkldnn.flags(enabled=repays_set_up, allow_tf32=None):
+            yield
+    finally:
+        torch.set_num_threads(threads)
