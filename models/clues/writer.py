@@ -26,7 +26,8 @@ SENSES_IN_A_ROUND = 3
 ROUNDS = 2  # the second runs only if the first yields too few clues
 QUIZ_RANKS = slice(400, 12_000)  # among English words by frequency
 QUIZ_LETTERS = range(4, 9)
-QUIZ_TRIES = 8
+# Only three words in ten yield an easy quiz. This many all fail once in 40,000 times, and fit the bot's deadline.
+QUIZ_TRIES = 30
 QUIZ_FAIRNESS = 0.85
 QUIZ_SOLVER_RANK = {None: 2, Level.EASY: 1, Level.MEDIUM: 3, Level.HARD: 10}
 

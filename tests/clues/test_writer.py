@@ -84,6 +84,17 @@ def test_a_pick_is_new_and_from_the_model(ask):
     assert ask(PickClue(seed=1, avoid=frozenset([first.answer]))).answer != first.answer
 
 
+def test_a_pick_outlasts_a_long_run_of_words_with_no_good_clue(ask, monkeypatch):
+    fresh, tried = writer.Writer.fresh, []
+
+    def barren_at_first(self, answer, *settings):
+        tried.append(answer)
+        return fresh(self, answer, *settings) if len(tried) > 12 else []
+
+    monkeypatch.setattr(writer.Writer, "fresh", barren_at_first)
+    assert ask(PickClue(seed=1)).answer == tried[-1]
+
+
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):
     own = ask(WriteClues(("glacier",), count=1))[0].clues[0].text
     clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("GLACIER", own)]
