@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.api import ModelError
+from models.matrices import Product, can_halve, fastest_dtype, pack_linear
 
 RANK = 12
 ADAPTED_ENCODER_BLOCKS = 4  # the top ones: no gradient then passes through the rest
@@ -53,17 +54,15 @@ class Linear(nn.Module):
         self.weight = nn.Parameter(torch.empty(outputs, inputs), requires_grad=False)
         self.down: nn.Parameter | None = None
         self.up: nn.Parameter | None = None
-        self.packed: object = None
+        self.packed: Product | None = None
 
     def pack(self) -> None:
-        """Store the matrix in half precision for FBGEMM, which still sums in full precision."""
-        self.packed = torch.ops.quantized.linear_prepack_fp16(self.weight.float(), None)
+        self.packed = pack_linear(self.weight.float())
         del self.weight
 
     def forward(self, x: Tensor) -> Tensor:
         if self.packed is not None:
-            product: Tensor = torch.ops.quantized.linear_dynamic_fp16(x, self.packed)
-            return product
+            return self.packed(x)
         x = x.to(self.weight.dtype)
         y = functional.linear(x, self.weight)
         if self.down is None or self.up is None:
@@ -239,13 +238,11 @@ def load(folder: Path, matrix_type: torch.dtype) -> T5:
 
 
 def fastest_type(device: torch.device) -> torch.dtype:
-    """Half-width matrices are four times faster where the processor has instructions for them, else far slower."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return torch.bfloat16 if native else torch.float32
+    return fastest_dtype()
 
 
 def should_pack() -> bool:
     """On x86 without bfloat16, packed matrices halve the memory and the time of a search."""
-    return fastest_type(torch.device("cpu")) is torch.float32 and "fbgemm" in torch.backends.quantized.supported_engines
+    return fastest_dtype() is torch.float32 and can_halve()

@@ -12,17 +12,11 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.difficulty.packing import Linear, pack_linear
 from models.difficulty.pieces import PAD, Splitter
+from models.matrices import Product, fastest_dtype, pack_linear
 
 ADAPTED_LAYERS = 4
 RANK = 32
-
-
-def fastest_dtype() -> torch.dtype:
-    """bfloat16 is five times as fast where the processor has it, and far slower where it is emulated."""
-    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
-    return torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else torch.float32
 
 
 class Adapter(nn.Module):
@@ -61,7 +55,7 @@ class Encoder:
             weight, bias = (torch.cat([stored[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
             return weight.to(self._dtype), bias.to(self._dtype)
 
-        self._packed: dict[str, Linear] = {}
+        self._packed: dict[str, Product] = {}
         self._parts = {"first_norm": part("embeddings.LayerNorm")}
         for from_top in range(self._layers):
             layer = f"encoder.layer.{self._layers - 1 - from_top}"

@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from models.difficulty.encoder import fastest_dtype
 from models.difficulty.glossary import Page
 from models.difficulty.network import NO_MEMORY, WIDTH, Answers, Network
 from models.difficulty.pieces import GLOSS_PIECES, Splitter
@@ -14,6 +13,7 @@ from models.difficulty.vocabulary import USE_COUNTS, Vocabulary
 from models.lexicon.corpus import Published
 from models.lexicon.documents import Documents, Floats
 from models.lexicon.spelling import spell
+from models.matrices import fastest_dtype
 
 TRAITS = 9
 FAMILIARITY, ZIPF = 0, 1  # places among the traits

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch.backends import mkldnn
 
-from models.difficulty.encoder import fastest_dtype
+from models.matrices import fastest_dtype
 
 
 @contextmanager

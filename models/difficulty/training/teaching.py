@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.difficulty.encoder import Encoder, fastest_dtype
+from models.difficulty.encoder import Encoder
 from models.difficulty.network import WIDTH, Answers, Network
 from models.difficulty.pieces import PAD
+from models.matrices import fastest_dtype
 
 _LONG = 9  # answers from this length on are few, and share their batches
 _RIVALS = 3000  # sampled for each batch's softmax

@@ -2,8 +2,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from models.difficulty.encoder import fastest_dtype
-from models.difficulty.packing import pack_linear
+from models.matrices import fastest_dtype, pack_linear
 
 TOLERANCE = {torch.float32: 0.002, torch.bfloat16: 0.02}
 
