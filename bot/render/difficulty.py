@@ -137,7 +137,8 @@ def _evidence(clue: Judgement, corpus_clues: int) -> str:
     source = "dictionary entries and published clues" if corpus_clues else "dictionary entries"
     if clue.n:
         lines = [
-            f"Of the {source} with the clue's words, {clue.i:,} of {clue.n:,} have this answer (ML {clue.ml:.2g})."
+            f"Of the {source} with the clue's words, {clue.i:,} of {clue.n:,} have this answer.",
+            f"With this clue as one more, the ML estimate is {clue.ml:.2g}.",
         ]
     else:
         lines = [f"None of the {source} have all the clue's words, so this rests on the learned model alone."]

@@ -12,6 +12,8 @@ async def test_clues_and_puzzles_are_judged_without_spoiling_them(server):
     assert re.match(r"About a \w+day clue", reply.text)
     assert "MAP" in reply.text
     assert len(re.findall(r"\d bits", reply.text)) == 3
+    i, n, ml = re.search(r"(\d+) of (\d+) have .* one more, the ML estimate is ([\d.]+)\.", reply.text).groups()
+    assert ml == f"{(int(i) + 1) / (int(n) + 1):.2g}"
     assert "FERAL" in reply.text
     assert not re.search(r"\b[A-Z]{5}\b", outside_spoilers(reply.text))
     assert reply.files["chart.png"].startswith(b"\x89PNG")
