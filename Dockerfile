@@ -3,7 +3,8 @@ FROM mambaorg/micromamba:2 AS micromamba
 
 FROM python:3.11-slim-bookworm AS build
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
-RUN apt-get update && apt-get install --yes --no-install-recommends make
+# wordllama has no wheel for Linux on ARM, so there pip builds it with g++.
+RUN apt-get update && apt-get install --yes --no-install-recommends make g++
 ENV PATH=/opt/fiveby/venv/bin:$PATH FIVEBY_CACHE=/opt/fiveby/cache PIP_NO_CACHE_DIR=1
 WORKDIR /source
 

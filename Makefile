@@ -1,4 +1,3 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: setup demo run test lint
@@ -12,17 +11,19 @@ demo: setup
 run: setup
 	$(BIN)/fiveby run
 
-test: setup
+test: .venv/dev-installed setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3
 
-lint: .venv/installed
+lint: .venv/dev-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 .venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fiveby needs Python 3.11 or newer: set PYTHON.")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	deploy/install.sh
+	touch $@
+
+.venv/dev-installed: .venv/installed
+	deploy/install.sh dev
 	touch $@

@@ -9,6 +9,12 @@ from safetensors import SafetensorError, safe_open
 
 from models.api import ModelError, OnProgress, Progress
 
+# The commits that the shipped weights were tuned on. Any other model that an operator names comes from its main branch.
+_REVISIONS = {
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+
 
 @dataclass(frozen=True)
 class Pretrained:
@@ -53,7 +59,7 @@ class Pretrained:
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=target.parent, prefix=".download-") as scratch:
             try:
-                fetched = hf_hub_download(self.name, file, local_dir=scratch)
+                fetched = hf_hub_download(self.name, file, revision=_REVISIONS.get(self.name), local_dir=scratch)
             except Exception as error:  # the hub's client passes on whatever its HTTP library raises
                 cause = str(error).strip().partition("\n")[0]
                 raise ModelError(
