@@ -2,7 +2,11 @@
 
 import logging
 import pkgutil
+import ssl
+from functools import cache
 
+import aiohttp
+import certifi
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -11,20 +15,40 @@ from bot.chat import cogs
 from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
 from bot.chat.limits import Limits
+from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
 from bot.services.app import App
 
 log = logging.getLogger(__name__)
+_NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 
 class Tree(app_commands.CommandTree["Fiveby"]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        """An app that was added without its bot user gets commands, but cannot see the server's channels."""
+        bot = interaction.client
+        if interaction.guild_id is None or not bot.is_ready() or bot.get_guild(interaction.guild_id):
+            return True
+        if interaction.type is discord.InteractionType.application_command:
+            link = invite_url(interaction.application_id)
+            await interaction.response.send_message(f"{_NO_BOT_USER} <{link}>", ephemeral=True)
+        return False
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Commands answer their own errors, so this is one that could not be started."""
         log.warning("A command could not be started: %s", error)
         async with answering(interaction):
             raise UserError("That command or one of its options is out of date. Reload Discord and try again.")
+
+
+@cache
+def _trusted_roots() -> ssl.SSLContext:
+    """The system's certificates, and certifi's too, since python.org's Python for macOS comes with none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 class Fiveby(commands.AutoShardedBot):
@@ -38,6 +62,8 @@ class Fiveby(commands.AutoShardedBot):
             ),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            connector=aiohttp.TCPConnector(limit=0, ssl=_trusted_roots()),
             max_messages=None,  # raw events serve instead, and no message text stays in memory
         )
         self.app = app

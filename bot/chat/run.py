@@ -79,6 +79,13 @@ async def _serve(app: App, token: str) -> None:
         wait = min(2 * wait, LONGEST_RETRY_SECONDS)
 
 
+def _require_intent(bot: Fiveby) -> None:
+    """The gateway would refuse too, but each refusal spends one of the day's connections, and Docker keeps trying."""
+    granted = bot.application_flags
+    if bot.intents.message_content and not (granted.gateway_message_content or granted.gateway_message_content_limited):
+        raise UserError(NO_INTENT)
+
+
 async def _connect(app: App, token: str) -> None:
     bot = Fiveby(app)
     scheduler = Scheduler(app, DiscordOutlet(bot))
@@ -91,6 +98,7 @@ async def _connect(app: App, token: str) -> None:
     try:
         async with bot:
             await bot.login(token)
+            _require_intent(bot)
             log.info("Invite the bot with %s", invite_url(bot.application_id or 0))
             scheduler.start()
             await bot.connect()

@@ -75,6 +75,7 @@ async def test_a_bot_that_cannot_start_says_what_to_do(deployment, privileged, t
     assert status == 1
     assert advice in printed
     assert "Traceback" not in printed
+    assert not any("gateway" in call.path for call in deployment.discord.calls)
 
 
 async def test_the_bot_waits_for_a_discord_that_is_down_at_the_start(deployment):
