@@ -2,25 +2,24 @@
 
 import asyncio
 import logging
-import os
-import pickle
-import signal
-import sys
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
-from models.api import ModelError, OnProgress, Progress, Request, Workspace, ignore_progress
-from models.api.wire import LENGTH, frame
+from bot.child import Child
+from bot.turns import Turns
+from models.api import ModelError, OnProgress, Request, Workspace, ignore_progress
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
+IDLE_SECONDS = 8 * 60  # a warm process then exits, and its memory is free until the next request
+# The threads of these libraries spin while they wait for each other, which on a busy machine is most of the time.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 # glibc then gives large arrays back to the system. Loading the models would otherwise leave 300 MB of holes.
-_FRUGAL_HEAP = {"MALLOC_MMAP_THRESHOLD_": "1000000"}
+_FRUGAL_HEAP = {"MALLOC_MMAP_THRESHOLD_": "1000000", "MALLOC_ARENA_MAX": "1"}
 
 
 class BusyError(ModelError):
@@ -38,10 +37,21 @@ class _Job:
     result: "asyncio.Future[Any]"
 
 
+@dataclass
+class _Lane:
+    """A queue of jobs, and the channel on which they go to the process one at a time."""
+
+    channel: int
+    jobs: Turns[_Job] = field(default_factory=Turns)
+    serving: "asyncio.Task[None] | None" = None
+
+
 class Worker:
     """One process, started on demand, that answers requests in turn. If it dies or overruns, the next is new.
 
-    A warm process is kept between requests. `deadline` is in seconds of work, not counting the wait in the queue.
+    A warm process is kept between requests, until it has been idle for `idle_seconds`. `deadline` is in seconds of
+    work, not counting the wait in the queue. With `quick_lane`, a second thread of the process answers the requests
+    that are marked quick, so that they share its models with the long ones and never wait behind them.
     """
 
     MODULE = "models.worker"
@@ -56,49 +66,56 @@ class Worker:
         queue_limit: int = 1,
         niceness: int = 0,
         environment: dict[str, str] | None = None,
+        quick_lane: bool = False,
     ) -> None:
         self.name, self.deadline = name, deadline
-        self._workspace, self._warm, self._niceness = workspace, warm, niceness
-        self._environment = environment or {}
-        self._queue: asyncio.Queue[_Job] = asyncio.Queue(queue_limit)
-        self._serving: asyncio.Task[None] | None = None
-        self._process: Process | None = None
+        self.idle_seconds: float = IDLE_SECONDS
+        self._workspace, self._warm, self._niceness, self._queue_limit = workspace, warm, niceness, queue_limit
+        self._environment = ONE_THREAD if environment is None else environment
+        self._lanes = [_Lane(channel) for channel in range(1 + quick_lane)]
+        self._child: Child | None = None
+        self._changing_child = asyncio.Lock()
+        self._idling: asyncio.Task[None] | None = None
 
     @property
     def waiting(self) -> int:
-        return self._queue.qsize()
+        return sum(len(lane.jobs) for lane in self._lanes)
 
     @property
     def pid(self) -> int | None:
-        return self._process.pid if self._process else None
+        return self._child.process.pid if self._child else None
 
     async def ask(self, request: Request[Result], on_progress: OnProgress = ignore_progress) -> Result:
-        return cast(Result, await self._submit(request, on_progress))
+        return cast(Result, await self._submit(request, on_progress, self._lanes[-1 if request.quick else 0]))
 
-    async def _submit(self, request: object, on_progress: OnProgress) -> Any:
+    async def _submit(self, request: object, on_progress: OnProgress, lane: _Lane) -> Any:
         """A caller may give up at any time. The process is spared, since it may be slow to load again."""
-        if self._queue.full():
+        if len(lane.jobs) >= self._queue_limit:
             raise BusyError(f"The {self.name} is busy. Try again in a minute.")
         result = asyncio.get_running_loop().create_future()
-        self._queue.put_nowait(_Job(request, on_progress, result))
-        self._serving = self._serving or asyncio.create_task(self._serve())
+        lane.jobs.add(_Job(request, on_progress, result))
+        if self._idling:
+            self._idling.cancel()
+        lane.serving = lane.serving or asyncio.create_task(self._serve(lane))
         return await result
 
     async def close(self) -> None:
-        if serving := self._serving:
-            self._serving = None
-            serving.cancel()
-            await asyncio.wait([serving])
-        while not self._queue.empty():
-            self._queue.get_nowait().result.cancel()
-        await self._stop()
+        tasks = [task for task in (self._idling, *(lane.serving for lane in self._lanes)) if task]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for lane in self._lanes:
+            lane.serving = None
+            while lane.jobs:
+                lane.jobs.take().result.cancel()
+        await self._stop(self._child)
 
-    async def _serve(self) -> None:
-        while True:
-            job = await self._queue.get()
+    async def _serve(self, lane: _Lane) -> None:
+        while lane.jobs:
+            job = lane.jobs.take()
             try:
                 if not job.result.cancelled():
-                    result = await self._run(job)
+                    result = await self._run(job, lane)
                     with suppress(asyncio.InvalidStateError):
                         job.result.set_result(result)
             except Exception as error:
@@ -106,61 +123,50 @@ class Worker:
                     job.result.set_exception(error)
             finally:
                 job.result.cancel()  # has an effect only if the worker is closing
-                del job  # a league's whole history may hang on it
+        lane.serving = None
+        if self._child and not any(other.serving for other in self._lanes):
+            self._idling = asyncio.create_task(self._stop_when_idle())
 
-    async def _run(self, job: _Job) -> Any:
-        reusable = False
+    async def _stop_when_idle(self) -> None:
+        await asyncio.sleep(self.idle_seconds)
+        await self._stop(self._child)
+
+    async def _run(self, job: _Job, lane: _Lane) -> Any:
+        child, reusable = await self._running_child(), False
         try:
             async with asyncio.timeout(self.deadline):
-                reply = await self._exchange(job)
+                reply = await child.exchange(lane.channel, (job.request, self._workspace), job.on_progress)
             reusable = self._warm
         except TimeoutError:
             log.warning("The %s overran its %.0f seconds and was stopped", self.name, self.deadline)
             raise ModelError(f"The {self.name} took over {self.deadline:.0f} seconds and was stopped.") from None
-        except asyncio.IncompleteReadError:
+        except EOFError:
             log.warning("The %s's process died; if this recurs, the machine may be short of memory", self.name)
             raise CrashError(f"The {self.name} stopped unexpectedly, perhaps for lack of memory. Try again.") from None
         finally:
             if not reusable:
-                await self._stop()
+                await self._stop(child)
         if isinstance(reply, Exception):
             raise reply
         return reply.result
 
-    async def _exchange(self, job: _Job) -> Any:
-        if self._process is None or self._process.returncode is not None:
-            await self._stop()
-            self._process = await self._start()
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests
-        assert replies
-        requests.write(frame((job.request, self._workspace)))
-        while True:
-            (size,) = LENGTH.unpack(await replies.readexactly(LENGTH.size))
-            reply = pickle.loads(await replies.readexactly(size))
-            if not isinstance(reply, Progress):
-                return reply
-            job.on_progress(reply)
+    async def _running_child(self) -> Child:
+        async with self._changing_child:
+            if self._child and self._child.process.returncode is not None:
+                await self._stop(self._child)
+            try:
+                self._child = self._child or await Child.start(
+                    self.MODULE, len(self._lanes), self._niceness, self._environment
+                )
+            except OSError as error:
+                raise ModelError(f"The {self.name} could not be started: {error.strerror}.") from error
+            return self._child
 
-    async def _start(self) -> Process:
-        environment = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
-        # -P: a folder named `models` in the working directory must not be taken for ours.
-        command = (sys.executable, "-P", "-m", self.MODULE, str(self._niceness))
-        try:
-            # A group and not a session: Linux shares the processor equally between sessions, whatever their niceness.
-            return await asyncio.create_subprocess_exec(
-                *command, stdin=PIPE, stdout=PIPE, env=self._environment | environment, process_group=0
-            )
-        except OSError as error:
-            raise ModelError(f"The {self.name} could not be started: {error.strerror}.") from error
-
-    async def _stop(self) -> None:
-        """End the whole group, since CmdStan is a grandchild."""
-        if process := self._process:
-            self._process = None
-            with suppress(ProcessLookupError, PermissionError):  # macOS says the latter of a group of zombies
-                os.killpg(process.pid, signal.SIGKILL)
-            await process.communicate()
+    async def _stop(self, child: Child | None) -> None:
+        """The other lane may have stopped it already."""
+        if child and child is self._child:
+            self._child = None
+            await child.stop()
 
 
 class Chores(Worker):
@@ -169,21 +175,29 @@ class Chores(Worker):
     async def call(
         self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        return cast(Result, await self._submit(partial(function, *args, **kwargs), ignore_progress))
+        return cast(Result, await self._submit(partial(function, *args, **kwargs), ignore_progress, self._lanes[0]))
 
 
 class Workers:
-    """Separate lanes, so that a report never waits behind a fit, nor a rating behind a clue."""
+    """Separate processes, so that a report never waits behind a fit, nor a rating behind a clue."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.ratings = Worker("rating model", workspace, warm=True, deadline=120, queue_limit=64, niceness=5)
         self.words = Worker(
-            "clue model", workspace, warm=True, deadline=120, queue_limit=16, niceness=10, environment=_FRUGAL_HEAP
+            "clue model",
+            workspace,
+            warm=True,
+            deadline=5 * 60,
+            queue_limit=64,
+            niceness=10,
+            environment=ONE_THREAD | _FRUGAL_HEAP,
+            quick_lane=True,
         )
+        self.bank = Worker("clue bank", workspace, warm=True, deadline=30, queue_limit=64)
         self.fits = Worker("Stan fit", workspace, deadline=30 * 60, queue_limit=8, niceness=15)
         self.charts = Chores("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
         self.files = Chores("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
-        self.all = self.ratings, self.words, self.fits, self.charts, self.files
+        self.all = self.ratings, self.words, self.bank, self.fits, self.charts, self.files
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self.all))

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import subprocess
 import time
 from datetime import date
@@ -9,8 +10,11 @@ import pytest
 
 from bot.errors import UserError
 from bot.rules.durations import parse_time
+from bot.turns import asking_member
 from bot.workers import BusyError, Chores, CrashError, Worker
 from models.api import ModelError
+from models.api.clues import WriteForFile
+from models.api.difficulty import JudgeClue
 from models.api.skill import Simulate
 
 
@@ -71,3 +75,46 @@ async def test_a_process_that_is_not_warm_ends_with_its_request(workspace):
     assert len((await worker.ask(Simulate(3, 10, date(2026, 11, 17), seed=1))).days) > 0
     assert worker.pid is None
     await worker.close()
+
+
+async def test_an_idle_process_exits_and_the_next_request_starts_another(chores):
+    chores.idle_seconds = 0.2
+    process = psutil.Process(await chores.call(os.getpid))
+    await chores.call(time.sleep, 0.4)
+    assert chores.pid == process.pid
+    family = [process, *process.children()]
+    await asyncio.sleep(0.5)
+    assert chores.pid is None
+    assert [each for each in psutil.wait_procs(family, timeout=5)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert await chores.call(os.getpid) != process.pid
+
+
+async def test_members_take_turns(workspace):
+    worker, served = Chores("helper", workspace, warm=True, queue_limit=9), []
+
+    async def ask(member, label):
+        asking_member.set(member)
+        served.append(await worker.call(str, label))
+
+    await asyncio.gather(*(ask(label[0], label) for label in ("a1", "a2", "a3", "b1", "b2", "c1")))
+    await worker.close()
+    assert served == ["a1", "b1", "c1", "a2", "b2", "a3"]
+
+
+async def test_a_quick_request_is_answered_while_a_long_one_is_stuck(workspace, tmp_path):
+    os.mkfifo(never_written := tmp_path / "answers.txt")
+    worker = Worker("model", workspace, warm=True, deadline=120, quick_lane=True)
+    stuck = asyncio.create_task(worker.ask(WriteForFile(never_written)))
+    with pytest.raises(ModelError, match="letters A to Z"):
+        await worker.ask(JudgeClue("Wild", "?!"))
+    assert not stuck.done()
+    os.kill(worker.pid, signal.SIGKILL)
+    with pytest.raises(CrashError):
+        await stuck
+    await worker.close()
+
+
+async def test_models_use_one_thread_unless_the_operator_says_otherwise(chores, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "3")
+    assert [await chores.call(os.getenv, f"{library}_NUM_THREADS") for library in ("OMP", "OPENBLAS")] == ["1", "3"]

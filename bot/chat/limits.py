@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bot.errors import UserError
+from bot.turns import asking_member
 
 WINDOW_SECONDS = 60
 REQUESTS_A_MINUTE = 60
@@ -48,6 +49,7 @@ class Limits:
     @contextmanager
     def request(self, member: int, *, heavy: bool) -> Iterator[None]:
         self._requests.use(member)
+        asking_member.set(member)  # each interaction runs in a task of its own
         if not heavy:
             yield
             return

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -14,10 +15,11 @@ from rich.progress import Progress as Bars
 from bot.config import load_settings
 from bot.render.card import Card
 from bot.workers import Worker
-from models.api import OnProgress, Progress, Request
+from models.api import OnProgress, Progress, Ready, Request, ignore_progress
 
 Result = TypeVar("Result")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+_SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}  # threads that spin while they wait ruin a busy machine
 
 # The groups in which `fiveby --help` lists the commands.
 BOT_PANEL, LEAGUE_PANEL, CLUES_PANEL = "Running the bot", "The league", "Clues and puzzles"
@@ -68,15 +70,35 @@ def progress_bars() -> Iterator[OnProgress]:
         yield draw_progress
 
 
-def ask_model(request: Request[Result]) -> Result:
+def ask_model(request: Request[Result], *, every_core: bool = False) -> Result:
     """Run one request in a process of its own, with no deadline: the user can interrupt."""
-
-    async def ask(on_progress: OnProgress) -> Result:
-        worker = Worker("model", load_settings().workspace)
-        try:
-            return await worker.ask(request, on_progress)
-        finally:
-            await worker.close()
-
     with progress_bars() as on_progress:
-        return asyncio.run(ask(on_progress))
+        return asyncio.run(_ask(request, on_progress, _SLEEPING_THREADS if every_core else None))
+
+
+def stream_model(request: Request[list[Result]], on_item: Callable[[Result], None]) -> int:
+    """Hand over each item of a request's result as soon as it is ready, and return how many there were."""
+    handed = 0
+    # On a terminal the items show the progress themselves, and a bar would be drawn over them.
+    with nullcontext(ignore_progress) if sys.stdout.isatty() else progress_bars() as show_progress:
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal handed
+            for item in progress.items if isinstance(progress, Ready) else ():
+                on_item(item)
+                handed += 1
+            if progress.total != 1:
+                show_progress(progress)
+
+        items = asyncio.run(_ask(request, on_progress, None))
+    for item in items[handed:]:
+        on_item(item)
+    return len(items)
+
+
+async def _ask(request: Request[Result], on_progress: OnProgress, environment: dict[str, str] | None) -> Result:
+    worker = Worker("model", load_settings().workspace, environment=environment)
+    try:
+        return await worker.ask(request, on_progress)
+    finally:
+        await worker.close()

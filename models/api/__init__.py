@@ -6,13 +6,15 @@ Everything here is plain data that pickles, and nothing here imports a heavy lib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 Result_co = TypeVar("Result_co", covariant=True)
 
 
 class Request(Generic[Result_co]):
     """A job for a model process. One defined in `models.api.X` is answered by `models.X.jobs.handle`."""
+
+    quick: ClassVar[bool] = False  # it takes well under a second, and so must not wait behind a long request
 
 
 class ModelError(Exception):
@@ -24,6 +26,13 @@ class Progress:
     task: str
     done: int = 0
     total: int | None = None
+
+
+@dataclass(frozen=True)
+class Ready(Progress):
+    """The next items of a request whose result is a list, so that they can be shown before the rest."""
+
+    items: tuple[Any, ...] = ()
 
 
 OnProgress = Callable[[Progress], None]

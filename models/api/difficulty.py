@@ -127,6 +127,7 @@ class Training:
 
 @dataclass(frozen=True)
 class JudgeClue(Request[ClueReview]):
+    quick = True
     clue: str
     answer: str
     pattern: str | None = None
@@ -141,6 +142,7 @@ class JudgeTable(Request[list[Judgement]]):
 
 @dataclass(frozen=True)
 class SolveClue(Request[Solution]):
+    quick = True
     clue: str
     pattern: str
 

@@ -3,13 +3,15 @@
 import logging
 import os
 import pickle
-import select
 import signal
+import socket
 import struct
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any
 
 from models.api import ModelError, OnProgress, Workspace
 
@@ -28,51 +30,61 @@ def frame(message: object) -> bytes:
 
 
 def serve(answer: Callable[[Any, Workspace, OnProgress], Any], explained: type[Exception]) -> None:
-    """Answer requests from standard input. The process must lead a group, and its argument is its niceness.
+    """Answer requests until the bot hangs up. An `explained` error is sent back as it is, and others as a ModelError.
 
-    An `explained` error is sent back as it is, and any other as a ModelError.
+    The process must lead a group. Its arguments are its niceness, then the descriptors of its lifeline and channels.
     """
-    # Libraries print, and their children read, so the pipes move to private descriptors.
-    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    _start_watchdog(source, sink)
-    os.nice(int(sys.argv[1]))
+    niceness, lifeline, *channels = map(int, sys.argv[1:])
+    _start_watchdog(lifeline, channels)
+    os.nice(niceness)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    sys.setswitchinterval(0.0002)  # or each small step of a quick request would wait 5 ms for a long one's thread
+    for channel in channels[1:]:
+        threading.Thread(target=_serve_channel, args=(channel, answer, explained), daemon=True).start()
+    _serve_channel(channels[0], answer, explained)
+
+
+def _serve_channel(
+    descriptor: int, answer: Callable[[Any, Workspace, OnProgress], Any], explained: type[Exception]
+) -> None:
+    os.set_inheritable(descriptor, False)
+    channel = socket.socket(fileno=descriptor)
+    source = channel.makefile("rb")
 
     def send(message: object) -> None:
         try:
-            sink.write(frame(message))
-            sink.flush()
-        except BrokenPipeError:
+            channel.sendall(frame(message))
+        except ConnectionError:
             os.killpg(os.getpid(), signal.SIGKILL)
 
-    while header := source.read(LENGTH.size):
-        request = None
-        try:
-            request, workspace = pickle.loads(source.read(*LENGTH.unpack(header)))
-            send(Done(answer(request, workspace, send)))
-        except explained as error:
-            send(explained(str(error)))
-        except OSError as error:
-            send(ModelError(f"A file could not be used: {error.strerror or error}. Run `fiveby doctor`."))
-        except Exception as error:
-            log.exception("%s failed", type(request).__name__)
-            send(ModelError(f"That failed unexpectedly ({type(error).__name__}). The log has the details."))
+    with suppress(ConnectionError):
+        while header := source.read(LENGTH.size):
+            request = None
+            try:
+                request, workspace = pickle.loads(source.read(*LENGTH.unpack(header)))
+                send(Done(answer(request, workspace, send)))
+            except explained as error:
+                send(explained(str(error)))
+            except OSError as error:
+                send(ModelError(f"A file could not be used: {error.strerror or error}. Run `fiveby doctor`."))
+            except Exception as error:
+                log.exception("%s failed", type(request).__name__)
+                send(ModelError(f"That failed unexpectedly ({type(error).__name__}). The log has the details."))
 
 
-def _start_watchdog(source: BinaryIO, sink: BinaryIO) -> None:
-    """The pipe closes when the parent ends, however it ends. Then so does this whole group, CmdStan included.
+def _start_watchdog(lifeline: int, channels: list[int]) -> None:
+    """The lifeline closes when the parent ends, however it ends. Then so does this whole group, CmdStan included.
 
-    It is a process, since a thread would not run if the work hung while holding the interpreter's lock.
+    It is a process, since a thread would not run if the work hung while holding the interpreter's lock. It reads a
+    descriptor of its own, since polling a channel for a hang-up is unreliable on macOS.
     """
     group = os.getpid()
     if os.fork() == 0:
         try:
-            sink.close()
-            hang_up = select.poll()
-            hang_up.register(source, select.POLLHUP)
-            hang_up.poll()
+            for channel in channels:
+                os.close(channel)  # or the parent would not see the worker die
+            os.read(lifeline, 1)
             os.killpg(group, signal.SIGKILL)
         finally:
             os._exit(1)
+    os.close(lifeline)

@@ -1,12 +1,11 @@
 """Answers the requests of `models.api.clues`."""
 
-from collections.abc import Iterator
-
-from models.api import ModelError, OnProgress, Progress, Workspace
+from models.api import ModelError, OnProgress, Workspace
 from models.api.clues import MAX_COUNT, PickClue, TrainDeepDown, Trained, TrainWriter, WriteClues, WriteForFile, Written
 from models.clues import training, writer
 from models.clues.answer_lists import read_answers
 from models.lexicon.answers import read_answer
+from models.streaming import in_parts
 
 
 def handle(
@@ -16,9 +15,9 @@ def handle(
 ) -> list[Written] | Written | list[Trained] | Trained | None:
     match request:
         case WriteClues():
-            return list(_write([*map(read_answer, request.answers)], request, workspace, on_progress))
+            return _write([*map(read_answer, request.answers)], request, workspace, on_progress)
         case WriteForFile():
-            return list(_write(read_answers(request.path), request, workspace, on_progress))
+            return _write(read_answers(request.path), request, workspace, on_progress)
         case PickClue():
             return writer.load(workspace).pick(request.seed, request.level, request.avoid)
         case TrainWriter():
@@ -29,15 +28,15 @@ def handle(
 
 def _write(
     answers: list[str], request: WriteClues | WriteForFile, workspace: Workspace, on_progress: OnProgress
-) -> Iterator[Written]:
+) -> list[Written]:
     if not 1 <= request.count <= MAX_COUNT:
         raise ModelError(f"Ask for 1 to {MAX_COUNT} clues.")
-    for done, typed in enumerate(answers):
-        if len(answers) > 1:
-            on_progress(Progress("Writing clues", done, len(answers)))
+
+    def write(typed: str) -> Written:
         try:
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
-            yield Written(typed, [], str(error))
-        else:
-            yield writer.load(workspace).write(answer, request.count, request.level, request.seed)
+            return Written(typed, [], str(error))
+        return writer.load(workspace).write(answer, request.count, request.level, request.seed)
+
+    return in_parts("Writing clues", answers, lambda part: [*map(write, part)], on_progress)

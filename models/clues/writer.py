@@ -21,6 +21,7 @@ from models.lexicon import dictionary
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import letters
 from models.lexicon.inflection import Form
+from models.loading import loaded_once
 
 SENSES_IN_A_ROUND = 3
 ROUNDS = 2  # the second runs only if the first yields too few clues
@@ -117,6 +118,6 @@ def load(workspace: Workspace) -> Writer:
     return _load(workspace, path.stat().st_mtime_ns if path.exists() else 0)
 
 
-@lru_cache(maxsize=1)
+@loaded_once
 def _load(workspace: Workspace, _weights_changed_at: int) -> Writer:
     return Writer(workspace)

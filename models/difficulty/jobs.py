@@ -1,11 +1,13 @@
 """Answers the requests of `models.api.difficulty`. Those about the corpus never load torch."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from models.api import ModelError, OnProgress, Progress, Request, Workspace
+from models.api import ModelError, OnProgress, Request, Workspace
 from models.api import difficulty as api
 from models.lexicon.answers import read_answer, read_pattern
 from models.lexicon.clue_files import Skipped, read_clues, read_puzzles
@@ -13,13 +15,15 @@ from models.lexicon.clues import Puzzle, read_clue
 from models.lexicon.corpus import Corpus
 from models.lexicon.download import download
 from models.lexicon.puzzle_files import parse_puzzle
-from models.lexicon.tables import read_rows
+from models.lexicon.tables import Row, read_rows
+from models.streaming import in_parts
 
 if TYPE_CHECKING:
     from models.difficulty.solver import Solver
 
 MAX_TABLE_ROWS = 250_000  # results are held in memory until the last is ready
 MAX_DOWNLOAD_BYTES = 500_000_000
+_ROWS_IN_A_PART = 256  # a few seconds' work. Clues for answers of one length share much of theirs
 
 
 def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress) -> Any:
@@ -31,14 +35,13 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             return _solver(workspace).review(clue, answer, pattern)
         case api.JudgeTable(path):
             rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS))
-            pairs, patterns = [(row["clue"], row["answer"]) for row in rows], [row.get("pattern", "") for row in rows]
-            return _solver(workspace).judge(pairs, patterns, on_progress)
+            return in_parts("Judging clues", rows, partial(_judge, workspace), on_progress, _ROWS_IN_A_PART)
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
             return _solver(workspace).solve_one(*question)
         case api.SolveTable(path):
             questions = [(r["clue"], r["pattern"]) for r in read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS)]
-            return _solver(workspace).solve(questions, on_progress)
+            return in_parts("Solving clues", questions, _solver(workspace).solve, on_progress, _ROWS_IN_A_PART)
         case api.RateFile(path):
             return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS), workspace, on_progress)
         case api.RateUpload(name, data):
@@ -62,15 +65,16 @@ def _solver(workspace: Workspace) -> "Solver":
     return load(workspace)
 
 
+def _judge(workspace: Workspace, rows: Sequence[Row]) -> list[api.Judgement]:
+    pairs, patterns = [(row["clue"], row["answer"]) for row in rows], [row.get("pattern", "") for row in rows]
+    return _solver(workspace).judge(pairs, patterns)
+
+
 def _rate(puzzles: list[Puzzle], workspace: Workspace, on_progress: OnProgress) -> list[api.PuzzleRating]:
     from models.difficulty.puzzles import rate
 
-    solver, ratings = _solver(workspace), []
-    for done, puzzle in enumerate(puzzles):
-        if done:
-            on_progress(Progress("Rating puzzles", done, len(puzzles)))
-        ratings.append(rate(solver, puzzle))
-    return ratings
+    solver = _solver(workspace)
+    return in_parts("Rating puzzles", puzzles, lambda part: [rate(solver, puzzle) for puzzle in part], on_progress)
 
 
 def _add(paths: list[Path], workspace: Workspace, on_progress: OnProgress) -> api.Addition:

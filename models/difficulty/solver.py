@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,6 +28,7 @@ from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
 from models.lexicon.clues import read_clue
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
+from models.loading import loaded_once
 
 Module = TypeVar("Module", bound=torch.nn.Module)
 
@@ -173,13 +173,13 @@ def load(workspace: Workspace) -> Solver:
     return _load(workspace, path, path.exists() and path.stat().st_mtime_ns, Corpus(workspace.home).edition())
 
 
-@lru_cache(maxsize=1)
+@loaded_once
 def _load(workspace: Workspace, path: Path, modified: int, _edition: tuple[int, int]) -> Solver:
     encoder, network, mixer, vocabulary, scales = _load_weights(locate_encoder(workspace), path, modified)
     return Solver(Guesser(encoder, network, mixer, vocabulary, Glossary(workspace), Corpus(workspace.home)), scales)
 
 
-@lru_cache(maxsize=1)
+@loaded_once
 def _load_weights(folder: Path, path: Path, _modified: int) -> tuple[Encoder, Network, Mixer, Vocabulary, Scales]:
     stored = weights.read(path)
     stored.require_encoder(folder)

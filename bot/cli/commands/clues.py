@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, show, train
+from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, show, stream_model, train
 from bot.errors import UserError
 from bot.render.clues import clues_card, training_card
 from models.api.clues import (
@@ -19,6 +19,7 @@ from models.api.clues import (
     TrainWriter,
     WriteClues,
     WriteForFile,
+    Written,
 )
 
 app = typer.Typer()
@@ -40,12 +41,15 @@ def clue(
     if bool(words) == bool(file):
         raise UserError("Give either some answers or `--file`, as in `fiveby clue glacier`.")
     request = WriteForFile(file, count, level, seed) if file else WriteClues(tuple(words or ()), count, level, seed)
-    for at, written in enumerate(ask_model(request)):
+
+    def present(written: Written) -> None:
         if as_json:
             emit({"answer": written.answer, "clues": [*map(vars, written.clues)], "reason": written.reason})
         else:
-            typer.echo(nl=at > 0)
             show(clues_card(written, count, level))
+            typer.echo(nl=len(words or ()) != 1)
+
+    stream_model(request, present)
 
 
 @train.command("clues")
@@ -56,7 +60,7 @@ def train_clues(
     as_json: JsonFlag = False,
 ) -> None:
     """Tune the clue writer. If interrupted, the same command resumes."""
-    _report([ask_model(TrainWriter(tuple(files), epochs, out))], as_json)
+    _report([ask_model(TrainWriter(tuple(files), epochs, out), every_core=True)], as_json)
 
 
 @train.command("deepdown")
@@ -68,7 +72,8 @@ def train_deepdown(
     as_json: JsonFlag = False,
 ) -> None:
     """Train the DeepDowNN paper's networks, the clue writer's baseline. If interrupted, the same command resumes."""
-    _report(ask_model(TrainDeepDown(tuple(files), tuple(network or Network), epochs, out)), as_json)
+    request = TrainDeepDown(tuple(files), tuple(network or Network), epochs, out)
+    _report(ask_model(request, every_core=True), as_json)
 
 
 def _report(results: Iterable[Trained], as_json: bool) -> None:

@@ -1,15 +1,17 @@
 """Rating clues and puzzles, solving clues, and training the model that does so."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, note, show, train
+from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, note, show, stream_model, train
 from bot.errors import UserError
 from bot.render import difficulty as render
 from bot.render.difficulty_chart import distribution_chart
+from models.api import Request
 from models.api.difficulty import JudgeClue, JudgeTable, RateFile, SolveClue, SolveTable, Train
 
 app = typer.Typer()
@@ -28,8 +30,7 @@ def difficulty(
 ) -> None:
     """Say how hard a clue is."""
     if file and (clue, answer, pattern, chart) == (None,) * 4:
-        for judgement in ask_model(JudgeTable(file)):
-            emit(asdict(judgement)) if as_json else typer.echo(render.clue_line(judgement))
+        _print_each(JudgeTable(file), render.clue_line, as_json)
         return
     if file or clue is None or answer is None:
         raise UserError("Give a clue and its answer, as in `fiveby difficulty Wild feral`, or else --file alone.")
@@ -50,8 +51,7 @@ def solve(
 ) -> None:
     """List the ten likeliest answers for a clue."""
     if file and clue is None:
-        for solution in ask_model(SolveTable(file)):
-            emit(asdict(solution)) if as_json else typer.echo(render.solution_line(solution))
+        _print_each(SolveTable(file), render.solution_line, as_json)
         return
     if file or clue is None or pattern is None:
         raise UserError("Give a clue and a pattern, as in `fiveby solve Wild 'F???L'`, or else --file alone.")
@@ -65,14 +65,12 @@ def rate(
     as_json: JsonFlag = False,
 ) -> None:
     """Say how hard a whole puzzle is."""
-    ratings = ask_model(RateFile(file))
-    if not ratings:
+    if not _print_each(RateFile(file), lambda rating: render.puzzle_card(rating).as_text() + "\n", as_json):
         note(f"{file.name} has no clues below its header.")
-    elif as_json:
-        for rating in ratings:
-            emit(asdict(rating))
-    else:
-        typer.echo("\n\n\n".join(render.puzzle_card(rating).as_text() for rating in ratings))
+
+
+def _print_each(request: Request[list[Any]], as_text: Callable[[Any], str], as_json: bool) -> int:
+    return stream_model(request, lambda result: emit(asdict(result)) if as_json else typer.echo(as_text(result)))
 
 
 @train.command("difficulty")
@@ -90,7 +88,8 @@ def train_difficulty(
     ] = False,
 ) -> None:
     """Train the difficulty model. A million clues take about an hour of one core."""
-    trained = ask_model(Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales))
+    request = Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales)
+    trained = ask_model(request, every_core=True)
     typer.echo(f"Taught {trained.lessons:,} distinct clues, and fitted the last layers on {trained.held_out:,} others.")
     for name, figure in trained.figures.items():
         typer.echo(f"{name.capitalize()}: {figure:.2f}")
