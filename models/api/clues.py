@@ -20,6 +20,11 @@ class Source(StrEnum):
     MODEL = "model"
     DICTIONARY = "dictionary"  # a rule rearranged the dictionary's own words
     PUBLISHED = "published"  # a puzzle in the user's corpus has it
+    BANK = "bank"  # written in advance, by a large model or by the operator
+    ENDPOINT = "endpoint"  # the operator's OpenAI-compatible server wrote it
+
+
+EVERY_SOURCE = frozenset(Source)
 
 
 class Kind(StrEnum):
@@ -34,7 +39,7 @@ class Kind(StrEnum):
 class Clue:
     text: str
     source: Source
-    level: Level  # as the difficulty model rates it, whatever level was asked for
+    level: Level  # the one that a bank clue was written for; for any other, as the difficulty model rates it
     kind: Kind
 
 
@@ -53,6 +58,7 @@ class WriteClues(Request[list[Written]]):
     count: int = DEFAULT_COUNT
     level: Level | None = None
     seed: int = 0
+    sources: frozenset[Source] = EVERY_SOURCE
 
 
 @dataclass(frozen=True)
@@ -63,15 +69,17 @@ class WriteForFile(Request[list[Written]]):
     count: int = DEFAULT_COUNT
     level: Level | None = None
     seed: int = 0
+    sources: frozenset[Source] = EVERY_SOURCE
 
 
 @dataclass(frozen=True)
 class PickClue(Request[Written | None]):
-    """One fresh, solvable clue for a familiar word of the writer's choice."""
+    """One solvable clue for a familiar word, chosen at random."""
 
     seed: int
     level: Level | None = None
     avoid: frozenset[str] = frozenset()  # answers
+    from_bank: bool = False  # and so at once. Otherwise the model writes it
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,8 @@ class TrainWriter(Request[Trained]):
     files: tuple[Path, ...]
     epochs: float
     out: Path | None = None  # by default, where the writer looks first
+    further: bool = False  # start from the weights in use, and not from the base model
+    least_clues: int = 1  # for a meaning to be learnt from
 
 
 class Network(StrEnum):

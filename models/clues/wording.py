@@ -5,8 +5,6 @@ import unicodedata
 from functools import lru_cache
 from itertools import takewhile
 
-from wordfreq import zipf_frequency
-
 from models.api.clues import Kind
 
 PREPOSITIONS = frozenset(
@@ -58,6 +56,8 @@ def head_nouns(phrase: str) -> set[str]:
 
 def familiarity(text: str) -> float:
     """Zipf frequency: 3 is once in a million words. A phrase is taken as rarer than its words suggest."""
+    from wordfreq import zipf_frequency  # slow to import, and the bank's process needs only the rest of this module
+
     return float(zipf_frequency(text, "en")) - 1.2 * (len(words(text)) - 1)
 
 
@@ -75,6 +75,17 @@ def kind_of(clue: str) -> Kind:
         return Kind.EXAMPLE
     first, *rest = clue.lower().split() or [""]
     return Kind.SYNONYM if first and set(rest) <= PREPOSITIONS and len(rest) <= 1 else Kind.DEFINITION
+
+
+def is_quoted(clue: str) -> bool:
+    """Whether the whole clue is something said, as in "Count me in!" with its quotation marks."""
+    return bool(re.fullmatch(r'"[^"]+"', clue))
+
+
+def facts(clue: str) -> list[str]:
+    """The names and numbers in a clue. Its first word is left out, since that has a capital anyway."""
+    inner = clue.removesuffix(": Abbr.")[is_quoted(clue) :]
+    return content_words(" ".join(re.findall(r"(?<=[ \"(])[A-Z]\w+|\d+", inner)))
 
 
 def capitalised(text: str) -> str:

@@ -4,12 +4,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 from models.api import ModelError, OnProgress, Workspace
 from models.api.installation import Diagnose, Finding, Install
+from models.bank import installation as bank
 from models.clues import installation as clues
 from models.difficulty import installation as difficulty
 from models.lexicon import installation as lexicon
 from models.skill import installation as skill
 
-PARTS = {"Skill model": skill, "Dictionary": lexicon, "Difficulty model": difficulty, "Clue writer": clues}
+PARTS = {
+    "Skill model": skill,
+    "Dictionary": lexicon,
+    "Difficulty model": difficulty,
+    "Clue writer": clues,
+    "Clue bank": bank,
+}
 
 
 def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnProgress) -> list[Finding]:

@@ -1,0 +1,42 @@
+"""Taking clues from the bank: those of one answer, or one at random for a quiz."""
+
+import random
+
+from models.api.clues import Clue, Level, Source, Written
+from models.bank.entries import BankEntry
+from models.bank.files import Bank
+from models.clues.wording import kind_of
+
+_LEAST_QUIZ_SCORE = 4
+_LEAST_QUIZ_LETTERS = 4
+_NEAREST_FIRST = {
+    None: (Level.EASY, Level.MEDIUM, Level.HARD),
+    Level.EASY: (Level.EASY, Level.MEDIUM, Level.HARD),
+    Level.MEDIUM: (Level.MEDIUM, Level.EASY, Level.HARD),
+    Level.HARD: (Level.HARD, Level.MEDIUM, Level.EASY),
+}
+
+
+def clues_of(entry: BankEntry | None, level: Level | None) -> list[Clue]:
+    """The clue of that level comes first. Each carries the level that it was written for."""
+    texts = entry.clues if entry else {}
+    return [
+        Clue(texts[each], Source.BANK, each, kind_of(texts[each])) for each in _NEAREST_FIRST[level] if each in texts
+    ]
+
+
+def pick(bank: Bank, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:
+    """A clue for a word that everyone knows. With no level it is a medium one, which is fair without crossings."""
+    wanted = level or Level.MEDIUM
+    entries = [
+        entry
+        for entry in bank.values()
+        if entry.score >= _LEAST_QUIZ_SCORE
+        and len(entry.answer) >= _LEAST_QUIZ_LETTERS
+        and wanted in entry.clues
+        and entry.answer not in avoid
+    ]
+    if not entries:
+        return None
+    entry = random.Random(seed).choice(entries)
+    return Written(entry.answer, clues_of(entry, wanted)[:1])

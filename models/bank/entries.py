@@ -1,0 +1,69 @@
+"""An entry of the clue bank, and the line of text that holds it: `spelling | score | easy | medium | hard`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from models.api import ModelError
+from models.api.clues import Level
+from models.lexicon.answers import read_answer, without_accents
+
+SCORES = range(1, 6)  # how welcome an answer is in a grid: 1 is obscure or ugly, and 5 is lively
+MAX_CLUE_CHARACTERS = 200
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+_FORM = "spelling | score | easy clue | medium clue | hard clue"
+
+
+@dataclass(frozen=True, slots=True)
+class BankEntry:
+    answer: str  # as in a grid: IMOUT
+    spelling: str  # as people write it: "I'm out"
+    score: int
+    clues: dict[Level, str]  # the easiest first. An operator's own entry may lack some
+
+    @property
+    def plain_spelling(self) -> str:
+        """As word lists have it, with nothing but letters and spaces: "im out"."""
+        return " ".join(re.findall(r"[^\W_]+", re.sub("[.'’]", "", without_accents(self.spelling).lower())))
+
+    @property
+    def is_abbreviation(self) -> bool:
+        return self.spelling.endswith(".") or (self.spelling.isupper() and len(self.answer) > 1)
+
+    @property
+    def is_name(self) -> bool:
+        return not (self.spelling.islower() or self.is_abbreviation or re.match(r"I\b", self.spelling))
+
+    @property
+    def is_affix(self) -> bool:
+        return self.spelling.startswith("-") or self.spelling.endswith("-")
+
+
+def parse_entries(lines: Iterable[str], file_name: str) -> Iterator[BankEntry]:
+    """Blank lines and those that start with # are passed over. Any fault is an error that names its line."""
+    first_lines: dict[str, int] = {}
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line or line.startswith("#"):
+            continue
+        try:
+            entry = _parse(line)
+            if (first := first_lines.setdefault(entry.answer, number)) != number:
+                raise ModelError(f"{entry.answer} is on line {first} too.")
+        except ModelError as error:
+            raise ModelError(f"Line {number} of {file_name} cannot be used. {error}") from None
+        yield entry
+
+
+def _parse(line: str) -> BankEntry:
+    spelling, *cells = (" ".join(cell.split()) for cell in line.split("|"))
+    if not cells or not _NUMBER.fullmatch(cells[0]):
+        raise ModelError(f"Write it as: {_FORM}. Clues that you do not want can be left out.")
+    score, *texts = cells
+    if not score.isdecimal() or len(score) > 1 or int(score) not in SCORES:
+        raise ModelError(f"The score must be a whole number from {SCORES[0]} to {SCORES[-1]}.")
+    clues = {level: text for level, text in zip(Level, texts, strict=False) if text}
+    if not clues or any(texts[len(Level) :]):
+        raise ModelError(f"It needs one to three clues: {_FORM}.")
+    if max(map(len, texts)) > MAX_CLUE_CHARACTERS:
+        raise ModelError(f"A clue can have at most {MAX_CLUE_CHARACTERS} characters.")
+    return BankEntry(read_answer(spelling), spelling, int(score), clues)

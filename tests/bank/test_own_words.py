@@ -1,0 +1,88 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from models.api import ModelError, ignore_progress
+from models.api.clues import Level, PickClue, Source, WriteClues
+from models.bank import files
+from models.bank.entries import parse_entries
+from models.clues import jobs
+
+OWN = "# Our jokes\n\nZoë's van | 5 | Ride to every quiz night | | Rolling pub?\ntowel|4|What Bo always forgets\n"
+BANK_ONLY = frozenset({Source.BANK})
+
+
+def save(workspace, data):
+    workspace.home.mkdir(exist_ok=True)
+    (workspace.home / files.OWN_FILE).write_bytes(data)
+
+
+def clues(workspace, answer, level=None):
+    (written,) = jobs.handle(WriteClues((answer,), 10, level, sources=BANK_ONLY), workspace, ignore_progress)
+    return [(clue.level, clue.text) for clue in written.clues]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_own_words_are_added_and_replace_the_shipped_ones(workspace, encoding, line_end):
+    assert len(clues(workspace, "towel")) == 3
+    save(workspace, OWN.replace("\n", line_end).encode(encoding))
+    assert clues(workspace, "zoes van", Level.HARD) == [("hard", "Rolling pub?"), ("easy", "Ride to every quiz night")]
+    assert clues(workspace, "towel") == [("easy", "What Bo always forgets")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("van\t5\tRide", "Write it as"),
+        ("van | Ride | Wheels", "Write it as"),
+        ("van | 50 | Ride", "from 1 to 5"),
+        ("van | 4,5 | Ride", "from 1 to 5"),
+        ("van | 5 | |", "one to three clues"),
+        ("van | 5 | a | b | c | d", "one to three clues"),
+        ("van | 5 | " + "x" * 201, "at most 200"),
+        ("?! | 5 | Ride", "letters A to Z"),
+        ("B.U.S. | 5 | Ride", "on line 1 too"),
+    ],
+)
+def test_a_fault_names_its_line(workspace, line, cause):
+    save(workspace, f"bus | 4 | Coach\n{line}".encode())
+    with pytest.raises(ModelError, match=f"Line 2 of words.txt .*{cause}"):
+        files.load(workspace.home)
+
+
+@given(st.lists(st.text("aé1 5|#\t.-²", max_size=20), max_size=4))
+def test_any_text_gives_whole_entries_or_a_message(lines):
+    try:
+        entries = list(parse_entries(lines, "words.txt"))
+    except ModelError:
+        return
+    assert len(entries) == sum(1 for line in lines if line.strip() and not line.strip().startswith("#"))
+    assert all(entry.answer and entry.clues and 1 <= entry.score <= 5 for entry in entries)
+
+
+@pytest.mark.parametrize("level", Level)
+def test_a_pick_has_the_level_asked_for_and_avoids_used_answers(workspace, level):
+    def pick(avoid=()):
+        return jobs.handle(PickClue(1, level, frozenset(avoid), from_bank=True), workspace, ignore_progress)
+
+    first = pick()
+    assert [(clue.text, clue.level) for clue in first.clues] == [(files.shipped()[first.answer].clues[level], level)]
+    assert pick() == first != pick([first.answer])
+    assert pick(files.shipped()) is None
+
+
+def test_the_bank_alone_needs_no_model(tmp_path):
+    program = """
+import sys
+from pathlib import Path
+from models.api import Workspace, clues
+from models.worker import answer
+request = clues.WriteClues(("towel",), sources=frozenset({clues.Source.BANK}))
+assert answer(request, Workspace(Path(), Path()), lambda _: None)[0].clues
+sys.exit("torch" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
