@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
-from models.api import Workspace
+from models.api import ClueEndpoint, Workspace
 
 ENV_FILE = Path(".env")
 
@@ -30,6 +30,9 @@ class Settings(BaseSettings):
     fiveby_wordnet: Path | None = None
     fiveby_base_model: str | None = None
     fiveby_encoder_model: str | None = None
+    fiveby_clue_api_base: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    fiveby_clue_api_model: str | None = Field(default=None, validate_default=True)
+    fiveby_clue_api_key: SecretStr | None = None
     cmdstan: Path | None = None
 
     @field_validator("fiveby_home", "fiveby_cache", "fiveby_wordnet", "cmdstan")
@@ -42,8 +45,16 @@ class Settings(BaseSettings):
     def _in_capitals(cls, level: str) -> str:
         return level.upper()
 
+    @field_validator("fiveby_clue_api_model")
+    @classmethod
+    def _set_with_its_server(cls, model: str | None, info: ValidationInfo) -> str | None:
+        if "fiveby_clue_api_base" in info.data and bool(model) != bool(info.data["fiveby_clue_api_base"]):
+            raise ValueError("set both this and FIVEBY_CLUE_API_BASE, or neither")
+        return model
+
     @property
     def workspace(self) -> Workspace:
+        base, model, key = self.fiveby_clue_api_base, self.fiveby_clue_api_model, self.fiveby_clue_api_key
         return Workspace(
             home=self.fiveby_home,
             cache=self.fiveby_cache,
@@ -51,6 +62,9 @@ class Settings(BaseSettings):
             wordnet=self.fiveby_wordnet,
             base_model=self.fiveby_base_model,
             encoder_model=self.fiveby_encoder_model,
+            clue_endpoint=ClueEndpoint(base, model, key.get_secret_value() if key else None)
+            if base and model
+            else None,
         )
 
 

@@ -3,7 +3,9 @@
 Packing takes torch's private operators, so it is done only if torch has them, and on the processors where it was tried.
 """
 
+import warnings
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -34,6 +36,32 @@ def pack_linear(weight: Tensor, bias: Tensor | None = None) -> Product:
         blocks = onednn._reorder_linear_weight(weight)
         return lambda x: onednn._linear_pointwise(x, blocks, bias, "none", [], "")
     return lambda x: functional.linear(x, weight, bias)
+
+
+def can_quantize() -> bool:
+    usable = _usable(torch.ops.quantized, "linear_prepack", "linear_dynamic")
+    return usable and torch.backends.quantized.engine == "x86"
+
+
+def quantize_linear(weight: Tensor) -> Product:
+    """`functional.linear` in 8-bit integers, at a quarter of the memory. Only where `can_quantize` says so.
+
+    Each row of the matrix and of the input has a scale of its own, so no token's result depends on its neighbours'.
+    """
+    scales = (weight.abs().amax(1) / 127).clamp(min=1e-12).double()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*quantized tensor creation")  # pyproject.toml bounds torch for this
+        integers = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
+    packed = torch.ops.quantized.linear_prepack(integers, None)
+    # Seven bits for the input, since with eight the sums overflow on processors that lack VNNI.
+    linear = partial(torch.ops.quantized.linear_dynamic, reduce_range=True)
+
+    def product(x: Tensor) -> Tensor:
+        largest = x.abs().amax(1, keepdim=True).clamp_(min=1e-12)
+        y: Tensor = linear(x / largest, packed)
+        return y.mul_(largest)
+
+    return product
 
 
 def _usable(library: object, *operators: str) -> bool:

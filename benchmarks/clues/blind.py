@@ -1,11 +1,11 @@
-"""A blind judgement of fairness: our first clue, D-CA's and a published one, shuffled together.
+"""A blind judgement of fairness: the first clue of `/clue`, the model's first, and a published one, shuffled together.
 
-python -m benchmarks.clues.blind sheet FOLDER NETWORKS_FOLDER --trained-on FILE... --minis FILE --later FILE...
+python -m benchmarks.clues.blind sheet FOLDER --minis FILE [--networks FOLDER]
 python -m benchmarks.clues.blind score FOLDER
 
 Between the two, put 1 or 0 in the `fair` column of FOLDER/sheet.tsv without opening key.tsv. A clue is fair if it is
-true of the answer, grammatical, and of the same part of speech and inflection. The sheet hides case and punctuation,
-which D-CA does not write.
+true of the answer, grammatical, and of the same part of speech and inflection. With DeepDowNN's networks, D-CA's clue
+joins them, and the sheet hides case and punctuation, which D-CA does not write.
 """
 
 import argparse
@@ -16,16 +16,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wordfreq import zipf_frequency
-
-from benchmarks.clues.common import clues_by_answer, deepdown_clues, our_clues, read_table, write_table
+from benchmarks.clues.common import NEW, clues_by_answer, deepdown_clues, our_clues, read_table, write_table
 from bot.config import load_settings
 from models.api.clues import Network
 from models.clues.pairs import is_held_out
 from models.difficulty.references import why_unjudgeable
-from models.lexicon import dictionary
 
-MIN_ZIPF = 2.5  # of later answers that are new, most are themed phrases; this keeps the words and names
+WORDS = 100
 
 
 def disguised(clue: str) -> str:
@@ -33,41 +30,31 @@ def disguised(clue: str) -> str:
 
 
 def make_sheet(args: argparse.Namespace) -> None:
-    chance, seen = random.Random(args.seed), clues_by_answer(args.trained_on)
-    minis, later = clues_by_answer([args.minis]), clues_by_answer([args.minis, *args.later])
-    later = {
-        answer: alone for answer, clues in later.items() if (alone := [c for c in clues if not why_unjudgeable(c)])
-    }
-    senses = dictionary.load(load_settings().workspace).senses
-    new = [answer for answer in later if answer not in seen and zipf_frequency(answer.lower(), "en") >= MIN_ZIPF]
-    pools = {  # an answer is drawn as often as the Minis use it
-        "held-out Mini answers": (
-            50,
-            [a for a, clues in minis.items() if a in later and is_held_out(a) for _ in clues],
-        ),
-        "words that were never an answer": (50, [answer for answer in new if senses(answer)]),
-        "the same, outside the dictionary": (20, [answer for answer in new if not senses(answer)]),
-    }
-    groups: dict[str, str] = {}
-    for name, (size, pool) in pools.items():
-        drawn = [answer for answer in dict.fromkeys(chance.sample(sorted(pool), len(pool))) if answer not in groups]
-        groups |= dict.fromkeys(drawn[:size], name)
-    answers = list(groups)
+    chance = random.Random(args.seed)
+    found = clues_by_answer([args.minis]).items()
+    minis = {answer: alone for answer, clues in found if (alone := [c for c in clues if not why_unjudgeable(c)])}
+    uses = sorted(answer for answer, clues in minis.items() for _ in clues)  # an answer is drawn as often as it is used
+    drawn = list(dict.fromkeys(chance.sample(uses, len(uses))))
+    any_answers, held_out = drawn[:WORDS], [*filter(is_held_out, drawn)][:WORDS]
     with TemporaryDirectory() as home:
         workspace = replace(load_settings().workspace, home=Path(home))
-        sources = {
-            "ours": our_clues(workspace, answers),
-            "D-CA": deepdown_clues(workspace, args.networks, Network.ATTENTION, answers),
-            "published": [chance.choice(later[answer]) for answer in answers],
+        groups = {
+            ("the first clue", "any answers"): (any_answers, our_clues(workspace, any_answers)),
+            ("the model", "held-out answers"): (held_out, our_clues(workspace, held_out, sources=NEW)),
+            ("published", "held-out answers"): (held_out, [chance.choice(minis[answer]) for answer in held_out]),
         }
+        if args.networks:
+            theirs = deepdown_clues(workspace, args.networks, Network.ATTENTION, held_out)
+            groups["D-CA", "held-out answers"] = held_out, theirs
     key = [
-        {"answer": answer, "group": groups[answer], "source": source, "clue": clue}
-        for source, clues in sources.items()
+        {"answer": answer, "group": group, "source": source, "clue": clue}
+        for (source, group), (answers, clues) in groups.items()
         for answer, clue in zip(answers, clues, strict=True)
     ]
+    shown = disguised if args.networks else str
     chance.shuffle(key)
     key = [{"id": str(number), **row} for number, row in enumerate(key)]
-    sheet = [{"id": r["id"], "answer": r["answer"], "clue": disguised(r["clue"]), "fair": ""} for r in key if r["clue"]]
+    sheet = [{"id": r["id"], "answer": r["answer"], "clue": shown(r["clue"]), "fair": ""} for r in key if r["clue"]]
     args.folder.mkdir(parents=True, exist_ok=True)
     write_table(args.folder / "key.tsv", key)
     write_table(args.folder / "sheet.tsv", sheet)
@@ -90,10 +77,8 @@ def main() -> None:
     for step, run in ((sheet, make_sheet), (scoring, score)):
         step.add_argument("folder", type=Path)
         step.set_defaults(run=run)
-    sheet.add_argument("networks", type=Path, help="the folder that `fiveby train deepdown` filled")
-    sheet.add_argument("--trained-on", type=Path, nargs="+", required=True)
+    sheet.add_argument("--networks", type=Path, help="the folder that `fiveby train deepdown` filled")
     sheet.add_argument("--minis", type=Path, required=True, help="Minis later than those trained on")
-    sheet.add_argument("--later", type=Path, nargs="*", default=[], help="other later puzzles")
     sheet.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     args.run(args)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from models.api import Workspace
-from models.api.clues import Level, Network
+from models.api.clues import EVERY_SOURCE, Level, Network, Source
 from models.clues import deepdown_training, writer
 from models.clues.triples import Triple, first_definition
 from models.lexicon import dictionary
 from models.lexicon.clue_files import read_clues
 
 Row = dict[str, str]
+NEW = frozenset({Source.MODEL})
 
 
 def clues_by_answer(files: Iterable[Path]) -> dict[str, list[str]]:
@@ -23,9 +24,11 @@ def clues_by_answer(files: Iterable[Path]) -> dict[str, list[str]]:
     return dict(found)
 
 
-def our_clues(workspace: Workspace, answers: Sequence[str], level: Level | None = None) -> list[str]:
+def our_clues(
+    workspace: Workspace, answers: Sequence[str], level: Level | None = None, sources: frozenset[Source] = EVERY_SOURCE
+) -> list[str]:
     """The first clue for each answer, or nothing."""
-    written = (writer.load(workspace).write(answer, 1, level, seed=0) for answer in answers)
+    written = (writer.load(workspace).write(answer, 1, level, seed=0, sources=sources) for answer in answers)
     return [each.clues[0].text if each.clues else "" for each in written]
 
 

@@ -19,7 +19,7 @@ import numpy as np
 from sacrebleu import BLEU
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.clues.common import clues_by_answer, deepdown_clues, our_clues
+from benchmarks.clues.common import NEW, clues_by_answer, deepdown_clues, our_clues
 from bot.config import load_settings
 from models.api import Workspace
 from models.api.clues import Level, Network
@@ -84,7 +84,7 @@ def compare_systems(
 def compare_levels(workspace: Workspace, answers: list[str], judge: Judge) -> None:
     print("\n| Level asked for | Hardness | Rated at that level | Answer first | In the first ten |")
     for level in Level:
-        clues = our_clues(workspace, answers, level)
+        clues = our_clues(workspace, answers, level, NEW)
         judged = [each for each in solver.load(workspace).judge([*zip(clues, answers, strict=True)]) if each.judged]
         hardness, met = fmean(each.hardness for each in judged), fmean(each.level == level for each in judged)
         print(f"| {level} | {hardness:.1f} | {met:.0%} | {judge.shares(clues, answers)} |")
@@ -115,7 +115,7 @@ def main() -> None:
             for network in Network
             for manner, seed in (("sampled", 0), ("likeliest", None))
         }
-        compare_systems({**systems, "Ours": partial(our_clues, workspace)}, answers, published, judge)
+        compare_systems({**systems, "Ours": partial(our_clues, workspace, sources=NEW)}, answers, published, judge)
         compare_levels(workspace, answers[: args.level_words], judge)
 
 

@@ -22,7 +22,7 @@ from models.clues.ranking import FAIR_ENOUGH, WEIGHTS, Rated, in_order
 from models.lexicon.answers import read_answer
 
 LABELS = Path(__file__).with_name("fairness.tsv")
-BEST, OTHERS = 3, 3  # drafts for each word: those that would be chosen, and some at random
+BEST, OTHERS = 4, 5  # drafts for each word: those that would be chosen, and some at random
 
 
 def unlabelled(rated: Rated) -> Row:
@@ -37,7 +37,7 @@ def draft(table: Path, words: list[str]) -> None:
         best = list(in_order(pool, None, []))[:BEST]
         others = [rated for rated in pool if rated not in best]
         rows += map(unlabelled, best + random.Random(word).sample(others, min(OTHERS, len(others))))
-    write_table(table, rows)
+        write_table(table, rows)
 
 
 def fit(table: Path) -> None:

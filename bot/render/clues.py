@@ -4,24 +4,34 @@ from bot.render.card import Card, escape
 from models.api.clues import Level, Source, Trained, Written
 
 SOURCES = {
-    Source.MODEL: "written by the model",
+    Source.MODEL: "newly written by the model",
     Source.DICTIONARY: "from the dictionary, by rule",
     Source.PUBLISHED: "from a published puzzle",
+    Source.BANK: "from the clue bank",
+    Source.ENDPOINT: "newly written by the operator's model",
 }
 
 
 def clues_card(written: Written, count: int, level: Level | None = None) -> Card:
     """`count` and `level` are what was asked for, so that the card can say where it falls short."""
-    lines = [f"Answer: ||{escape(written.answer)}||"]
-    lines += [f"**{escape(clue.text)}**\n-# {credit(clue.level, clue.source)}" for clue in written.clues]
     if not written.clues:
-        return Card("No clue", lines[0], footer=written.reason)
+        return Card("No clue", _listing(written), footer=written.reason)
     notes = []
     if len(written.clues) < count:
         notes.append("No other clue seemed fair.")
     if level and any(clue.level is not level for clue in written.clues):
         notes.append(f"These are the nearest to {level} that seemed fair.")
-    return Card(f"Clues for {len(written.answer)} letters", "\n".join(lines), footer=" ".join(notes))
+    return Card(f"Clues for {len(written.answer)} letters", _listing(written), footer=" ".join(notes))
+
+
+def unfinished_card(written: Written, note: str) -> Card:
+    """The clues that there are without the model, and why there are no more."""
+    return Card(f"Clues for {len(written.answer)} letters", _listing(written), footer=note)
+
+
+def _listing(written: Written) -> str:
+    clues = (f"**{escape(clue.text)}**\n-# {credit(clue.level, clue.source)}" for clue in written.clues)
+    return "\n".join([f"Answer: ||{escape(written.answer)}||", *clues])
 
 
 def daily_clue_section(result: Written) -> tuple[str, str]:

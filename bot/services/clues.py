@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from bot.errors import UserError
 from bot.services.app import App
 from models.api import ModelError
-from models.api.clues import DEFAULT_COUNT, Level, PickClue, WriteClues, Written
+from models.api.clues import DEFAULT_COUNT, Level, PickClue, Source, WriteClues, Written
 
 log = logging.getLogger(__name__)
 REPORT_WAITS_SECONDS = 45  # then it goes without its clue
@@ -21,6 +21,12 @@ async def write(app: App, answer: str, count: int = DEFAULT_COUNT, level: Level 
     (written,) = await app.workers.words.ask(WriteClues((answer,), count, level))
     if not written.clues:
         raise UserError(written.reason)
+    return written
+
+
+async def from_bank(app: App, answer: str, count: int, level: Level | None) -> Written:
+    """At once, and perhaps with no clue. The first is also the first that `write` gives."""
+    (written,) = await app.workers.bank.ask(WriteClues((answer,), count, level, sources=frozenset({Source.BANK})))
     return written
 
 
@@ -48,7 +54,7 @@ def _failed(pick: _Pick) -> bool:
 async def _pick(app: App, puzzle: date) -> Written | None:
     try:
         async with asyncio.timeout(REPORT_WAITS_SECONDS):
-            return await app.workers.words.ask(PickClue(seed=puzzle.toordinal()))
+            return await app.workers.bank.ask(PickClue(seed=puzzle.toordinal(), from_bank=True))
     except (ModelError, TimeoutError) as error:
-        log.warning("There is no clue of the day for %s: %s", puzzle, str(error) or "the clue writer was too slow.")
+        log.warning("There is no clue of the day for %s: %s", puzzle, str(error) or "the clue bank was too slow.")
         return None

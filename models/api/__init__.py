@@ -4,7 +4,7 @@ Everything here is plain data that pickles, and nothing here imports a heavy lib
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -43,6 +43,15 @@ def ignore_progress(_: Progress) -> None:
 
 
 @dataclass(frozen=True)
+class ClueEndpoint:
+    """An OpenAI-compatible server that the operator has named as a source of clues."""
+
+    base_url: str
+    model: str
+    key: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
 class Workspace:
     """Where the models find things. The optional fields are the user's own choices."""
 
@@ -52,3 +61,4 @@ class Workspace:
     wordnet: Path | None = None
     base_model: str | None = None  # hub name or folder of the clue writer's pretrained model
     encoder_model: str | None = None  # the same for the difficulty model
+    clue_endpoint: ClueEndpoint | None = None

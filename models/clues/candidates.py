@@ -3,28 +3,29 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 from models.api.clues import Kind, Level, Source
-from models.clues import slurs
-from models.clues.entries import Entry, bare_prompt, commonness, entry_for
+from models.bank.files import Bank, shipped
+from models.clues.entries import Entry, bare_prompt
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
 from models.clues.pairs import is_plain
-from models.clues.rules import anagram_clues, name_clues, phrase_clues, rule_clues
+from models.clues.rules import anagram_clues, name_clues, rule_clues
 from models.clues.search import Beam, search
+from models.clues.senses import BankMeaning, weighed_entries
 from models.clues.wording import repeats_itself
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import Dictionary
 
 MIN_SHARE = 0.03  # a rarer sense is not clued at all
-WIDTH = 36  # clues grown at once, over all of a round's beams
+WIDTH = 24  # clues grown at once, over all of a round's beams
 PUBLISHED_CLUES = 30
 
 
 @dataclass(frozen=True)
 class Meaning:
-    entry: Entry | None  # None for an answer that the dictionary lacks
+    entry: Entry | None  # None for an answer that the dictionary and the bank lack
     share: float  # the chance that a solver thinks of this sense first
 
 
@@ -40,25 +41,22 @@ class Candidate:
     tokens: int = 1
 
 
-def meanings(answer: str, dictionary: Dictionary) -> list[Meaning]:
+def meanings(answer: str, dictionary: Dictionary, bank: Bank | None = None) -> list[Meaning]:
     """An answer's senses that are fit to clue, commonest first."""
-    senses = [sense for sense in dictionary.senses(answer) if not slurs.is_offensive(sense.synset, dictionary)]
-    entries = [entry_for(sense, dictionary) for sense in senses]
-    if not entries:
+    weighed = weighed_entries(answer, dictionary, shipped() if bank is None else bank)
+    if not weighed:
         return [UNKNOWN_MEANING]
-    weights = [math.exp(commonness(entry)) for entry in entries]
-    found = [Meaning(entry, weight / sum(weights)) for entry, weight in zip(entries, weights, strict=True)]
+    total = sum(math.exp(weight) for _, weight in weighed)
+    found = [Meaning(entry, math.exp(weight) / total) for entry, weight in weighed]
     found.sort(key=lambda meaning: -meaning.share)
     return [meaning for meaning in found if meaning.share >= min(MIN_SHARE, found[0].share)]
 
 
 def from_rules(answer: str, chosen: Sequence[Meaning], dictionary: Dictionary) -> Iterator[Candidate]:
     for meaning in chosen:
-        if meaning.entry:
-            clues = rule_clues(meaning.entry, dictionary)
-        else:
-            clues = chain(name_clues(answer, dictionary), phrase_clues(answer, dictionary))
-        yield from (Candidate(text, Source.DICTIONARY, meaning) for text in clues)
+        if not isinstance(entry := meaning.entry, BankMeaning):  # a rule would only copy the bank's clue
+            clues = rule_clues(entry, dictionary) if entry else name_clues(answer, dictionary)
+            yield from (Candidate(text, Source.DICTIONARY, meaning) for text in clues)
 
 
 def from_model(
@@ -74,6 +72,11 @@ def from_model(
     samples = search(model, prompts, beams, lambda text: not (giveaways.in_clue(text) or repeats_itself(text)), seed)
     for sample in samples:
         yield Candidate(sample.text, Source.MODEL, chosen[sample.beam.prompt], sample.log_probability, len(sample.ids))
+
+
+def from_endpoint(texts: Sequence[str], known: Sequence[Meaning]) -> Iterator[Candidate]:
+    """The server does not say which sense it clued, so each clue is tried against every one."""
+    return (Candidate(text, Source.ENDPOINT, meaning) for text in texts for meaning in known)
 
 
 def from_corpus(corpus: Corpus, answer: str) -> Iterator[Candidate]:

@@ -6,7 +6,6 @@ from models.api.clues import Kind
 from models.clues import slurs
 from models.clues.entries import Entry
 from models.clues.giveaways import Giveaways
-from models.clues.grammar import agrees
 from models.clues.wording import (
     PREPOSITIONS,
     RELATIVES,
@@ -23,7 +22,9 @@ from models.lexicon.wordnet import Pos
 
 MAX_WORDS = 10
 _BACKED = 0.7  # the support of a word that is in the entry, or in its neighbours
-_SIGNAL = re.compile(r"abbr|for short|brief|inits|initial|letters|informal|familiarly|acronym|symbol", re.IGNORECASE)
+_SIGNAL = re.compile(
+    r"abbr|for short|brief|inits|initial|letters|informal|familiarly|acronym|symbol|slang", re.IGNORECASE
+)
 _ABBREVIATION_LABEL = re.compile(r"(?::| \(|,) ?(?:abbr|var)\.?\)?$", re.IGNORECASE)
 _HEDGE = re.compile(r"in a way|in a manner|perhaps|maybe|say|often|sometimes")
 _SHORTENING = re.compile(r",? (?:for short|briefly|in brief|informally|slangily|familiarly)$")
@@ -39,11 +40,11 @@ def polished(text: str, entry: Entry | None) -> str:
     if entry is None:
         return text
     text = _ABBREVIATION_LABEL.sub("", text)
-    if not entry.abbreviated:
+    if not entry.signal:
         text = _SHORTENING.sub("", text)
     if letters(text) in {*map(letters, entry.examples)} - {*map(letters, entry.synonyms)}:
         text += ", e.g."
-    return f"{text}: Abbr." if text and entry.abbreviated and not _SIGNAL.search(text) else text
+    return text if not text or _SIGNAL.search(text) else text + entry.signal
 
 
 def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, dictionary: Dictionary) -> bool:
@@ -63,7 +64,7 @@ def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, diction
         return False
     if not (_names_examples if kind_of(clue) is Kind.EXAMPLE else _backs_its_afterthought)(clue, entry):
         return False
-    return agrees(clue, entry.sense.pos, entry.sense.form, dictionary)
+    return entry.agrees_with(clue, dictionary)
 
 
 def _backs_its_afterthought(clue: str, entry: Entry) -> bool:

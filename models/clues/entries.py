@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from models.clues.grammar import readings
+from models.clues.grammar import agrees, readings
 from models.clues.wording import content_words, familiarity, head_nouns, stem, words
 from models.lexicon.dictionary import Dictionary, Sense, letters
 from models.lexicon.inflection import Form, inflect
@@ -17,7 +17,7 @@ from models.lexicon.spelling import spell
 from models.lexicon.vectors import Vectors, embed
 from models.lexicon.wordnet import Link, Pos, Synset
 
-MAX_DEFINITION_WORDS = 22
+MAX_DEFINITION_WORDS = 18
 _POS_NAMES = {Pos.NOUN: "noun", Pos.VERB: "verb", Pos.ADJECTIVE: "adjective", Pos.ADVERB: "adverb"}
 _JOINS = re.compile(r"^(?:or|and)$|,$")
 _ASIDE = re.compile(r"\s*\([^)]*\)")
@@ -34,27 +34,52 @@ class Entry:
     examples: list[str]  # kinds of it
     opposites: list[str]
     context: str  # more text on the same subject, which the model is not shown
+    ordinary: bool = False  # the bank spells the answer as a plain word or name, whatever the dictionary suggests
 
     @cached_property
     def abbreviated(self) -> bool:
+        return not self.ordinary and (self._is_contracted or self._is_clipped)
+
+    @property
+    def signal(self) -> str:
+        """What a clue must end with, unless it tells in some other way that the answer is short for something."""
+        if not self.abbreviated:
+            return ""
+        return ": Abbr." if self._is_contracted else ", for short"
+
+    @property
+    def _is_contracted(self) -> bool:
+        """Initials, or a form such as "lbs" that is written and not spoken."""
+        lemma, short = self.sense.lemma, letters(self.sense.lemma)
+        unspoken = (lemma.isupper() and len(short) > 1) or not re.search("[aeiouy0-9]", short)
+        return lemma.endswith(".") or (unspoken and self.sense.pos is Pos.NOUN)
+
+    @property
+    def _is_clipped(self) -> bool:
+        """The start of a longer word, as "lat" is."""
         lemma = self.sense.lemma
         short, longer = letters(lemma), [letters(word) for word in self.sense.synset.words if word != lemma]
-        if (lemma.isupper() and len(short) > 1) or lemma.endswith(".") or not re.search("[aeiouy0-9]", short):
-            return self.sense.pos is Pos.NOUN or lemma.endswith(".")
         clipped = any(word.startswith(short) and len(word) >= len(short) + 4 for word in longer)
         has_become_a_word = familiarity(lemma) > 4.2 or stem(short) in map(stem, words(" ".join(self.sense.synonyms)))
         return clipped and len(short) <= 4 and self.sense.pos is Pos.NOUN and not has_become_a_word
 
-    @cached_property
-    def prompt(self) -> str:
+    @property
+    def grammar(self) -> str:
         sense = self.sense
         name = "name" if sense.pos is Pos.NOUN and sense.lemma[0].isupper() else _POS_NAMES[sense.pos]
-        grammar = ("" if sense.form is Form.BASE else f"{sense.form} ") + ("abbreviation" if self.abbreviated else name)
+        return ("" if sense.form is Form.BASE else f"{sense.form} ") + ("abbreviation" if self.abbreviated else name)
+
+    def agrees_with(self, clue: str, dictionary: Dictionary) -> bool:
+        return agrees(clue, self.sense.pos, self.sense.form, dictionary)
+
+    @cached_property
+    def prompt(self) -> str:
+        sense, grammar = self.sense, self.grammar
         parts = [f"{sense.written} ({grammar}): {' '.join(self.definition.split()[:MAX_DEFINITION_WORDS])}"]
         lists = {
-            "Same": self.synonyms[:4],
-            "Is": self.classes[:3],
-            "Like": self.examples[:3],
+            "Same": self.synonyms[:3],
+            "Is": self.classes[:2],
+            "Like": self.examples[:2],
             "Not": self.opposites[:1],
         }
         return ". ".join(parts + [f"{label}: {', '.join(items)}" for label, items in lists.items() if items])

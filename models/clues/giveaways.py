@@ -25,17 +25,25 @@ class Giveaways:
             for kin in dictionary.related(sense.synset, Link.DERIVED, Link.PERTAINS_TO, word=sense.lemma):
                 pieces.update(word.lower() for word in kin.words if word[:2].lower() == sense.lemma[:2].lower())
             phrases += [word for word in sense.synset.words if _initials(word) == letters(sense.lemma)]
-        pieces.update(words(" ".join(phrases or [spell(self.answer)])))
+            pieces.update(word.lower() for word in sense.synset.words if _is_shortened(letters(sense.lemma), word))
+        spelled = words(" ".join(phrases or [spell(self.answer)]))
+        self._particles = PREPOSITIONS.intersection([*spelled, *words(answer)])
+        pieces.update(spelled)
         pieces.update(_halves(self.answer))
         self._pieces = {self.answer, *content_words(" ".join(pieces))}
         self._roots = {stem(form) for piece in self._pieces for form in (piece, _PREFIX.sub("", piece))}
+        self._roots |= {stem(root) for root in self._roots if root.endswith("er")}  # "bakery", "baker", "bake"
 
     def in_clue(self, clue: str) -> bool:
         parts = words(clue)
         spelled_out = any(self.answer in accumulate(parts[start:]) for start in range(len(parts)))
         respelled = SequenceMatcher(None, "".join(parts), self.answer).ratio() >= RESPELLED  # "Roma" for ROME
         same_root = stem(self.answer) in map(stem, parts)
-        return spelled_out or respelled or same_root or any(map(self._in_word, content_words(clue)))
+        same_particle = not self._particles.isdisjoint(parts[-1:] + parts[1:2])  # "Pass by" for RUNBY
+        expanded = len(self.answer) > 2 and self.answer == "".join(part[0] for part in parts)
+        if spelled_out or respelled or same_root or same_particle or expanded:
+            return True
+        return any(map(self._in_word, content_words(clue)))
 
     def _in_word(self, word: str) -> bool:
         root = stem(word)
@@ -59,6 +67,11 @@ def _halves(answer: str) -> Iterator[str]:
 def _initials(phrase: str) -> str:
     parts = content_words(phrase)
     return "".join(word[0] for word in parts) if len(parts) > 1 else ""
+
+
+def _is_shortened(short: str, word: str) -> bool:
+    """As "uke" is from "ukulele": the same start, and its other letters in order."""
+    return word.isalpha() and len(word) >= len(short) + 3 and bool(re.match(short[:2] + ".*".join(short[1:])[1:], word))
 
 
 def _is_part(part: str, whole: str, shortest: int = 3) -> bool:

@@ -48,7 +48,7 @@ def adapters_path(workspace: Workspace) -> Path:
 
 def pack_adapters(adapters: Adapters, base_folder: Path) -> bytes:
     halved: Adapters = {name: array.astype(np.float16) for name, array in adapters.items()}
-    return save(halved, {"format": FORMAT, "base": _fingerprint(base_folder), "crc32": _checksum(halved)})
+    return save(halved, {"format": FORMAT, "base": fingerprint(base_folder), "crc32": _checksum(halved)})
 
 
 def read_adapters(workspace: Workspace) -> Adapters:
@@ -68,7 +68,7 @@ def read_adapters(workspace: Workspace) -> Adapters:
         raise ModelError(f"The clue writer's weights, {path}, are not in this release's format. {fix}")
     if metadata.get("crc32") != _checksum(adapters):
         raise ModelError(f"The clue writer's weights, {path}, are damaged. {fix}")
-    if metadata.get("base") != _fingerprint(base_model(workspace).locate()):
+    if metadata.get("base") != fingerprint(base_model(workspace).locate()):
         raise ModelError(
             f"The clue writer's weights, {path}, were tuned for another base model. "
             "Change FIVEBY_BASE_MODEL back, or run `fiveby train clues` for this one."
@@ -80,7 +80,7 @@ def _checksum(adapters: Adapters) -> str:
     return str(zlib.crc32(b"".join(name.encode() + adapters[name].tobytes() for name in sorted(adapters))))
 
 
-def _fingerprint(base_folder: Path) -> str:
+def fingerprint(base_folder: Path) -> str:
     """Tells base models apart, even those of one shape, by one small tensor."""
     try:
         with safe_open(base_folder / "model.safetensors", "numpy") as file:

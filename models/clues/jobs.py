@@ -1,11 +1,27 @@
-"""Answers the requests of `models.api.clues`."""
+"""Answers the requests of `models.api.clues`. Those that the bank alone can meet never load torch."""
+
+from typing import TYPE_CHECKING
 
 from models.api import ModelError, OnProgress, Workspace
-from models.api.clues import MAX_COUNT, PickClue, TrainDeepDown, Trained, TrainWriter, WriteClues, WriteForFile, Written
-from models.clues import training, writer
+from models.api.clues import (
+    MAX_COUNT,
+    PickClue,
+    Source,
+    TrainDeepDown,
+    Trained,
+    TrainWriter,
+    WriteClues,
+    WriteForFile,
+    Written,
+)
+from models.bank import choice
+from models.bank import files as bank
 from models.clues.answer_lists import read_answers
 from models.lexicon.answers import read_answer
 from models.streaming import in_parts
+
+if TYPE_CHECKING:
+    from models.clues.writer import Writer
 
 
 def handle(
@@ -18,12 +34,24 @@ def handle(
             return _write([*map(read_answer, request.answers)], request, workspace, on_progress)
         case WriteForFile():
             return _write(read_answers(request.path), request, workspace, on_progress)
+        case PickClue(from_bank=True):
+            return choice.pick(bank.load(workspace.home), request.seed, request.level, request.avoid)
         case PickClue():
-            return writer.load(workspace).pick(request.seed, request.level, request.avoid)
+            return _writer(workspace).pick(request.seed, request.level, request.avoid)
         case TrainWriter():
-            return training.train_writer(request, workspace, on_progress)
+            from models.clues.training import train_writer
+
+            return train_writer(request, workspace, on_progress)
         case TrainDeepDown():
-            return training.train_deepdown(request, workspace, on_progress)
+            from models.clues.training import train_deepdown
+
+            return train_deepdown(request, workspace, on_progress)
+
+
+def _writer(workspace: Workspace) -> "Writer":
+    from models.clues.writer import load
+
+    return load(workspace)
 
 
 def _write(
@@ -37,6 +65,9 @@ def _write(
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
-        return writer.load(workspace).write(answer, request.count, request.level, request.seed)
+        if request.sources != {Source.BANK}:
+            return _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
+        clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
+        return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
 
     return in_parts("Writing clues", answers, lambda part: [*map(write, part)], on_progress)

@@ -1,8 +1,9 @@
-"""The language model as the clue writer uses it: texts and styles in, predictions out."""
+"""The language model as the clue writer and the second reader use it: texts and styles in, predictions out."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
 import torch
 from tokenizers import Tokenizer
@@ -10,7 +11,10 @@ from torch import Tensor
 
 from models.api.clues import Kind, Level
 from models.clues import t5
-from models.clues.pairs import Lesson
+from models.loading import loaded_once
+
+if TYPE_CHECKING:  # it brings the dictionary, which reading a clue does not need
+    from models.clues.pairs import Lesson
 
 START, END = 0, 1  # T5's own token numbers
 MAX_PROMPT_TOKENS = 72
@@ -22,19 +26,19 @@ def style(kind: Kind, level: Level) -> list[float]:
 
 
 class LanguageModel:
-    def __init__(self, folder: Path, device: torch.device, matrix_type: torch.dtype | None = None) -> None:
+    def __init__(
+        self, folder: Path, device: torch.device, matrix_type: torch.dtype | None = None, *, packed: bool = False
+    ) -> None:
         self.device = device
-        self.network = t5.load(folder, matrix_type or t5.fastest_type(device)).to(device)
+        self.network = t5.load(folder, matrix_type or t5.fastest_type(device), packed=packed).to(device)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     @classmethod
     def for_writing(cls, folder: Path, adapters: dict[str, Tensor]) -> Self:
-        """On the CPU, as small and fast as this one allows."""
-        model = cls(folder, torch.device("cpu"), torch.float16 if t5.should_pack() else None)
-        model.network.merge(adapters)
-        if t5.should_pack():
-            model.network.pack()
-        return model
+        """On the CPU, as small and fast as this one allows. Those made from one folder share its matrices."""
+        model = copy.copy(_untuned(folder))
+        model.network = model.network.with_adapters(adapters)
+        return cast(Self, model)
 
     def read(self, prompts: Sequence[str]) -> t5.Memory:
         return self.network.encode([[*self.tokens(prompt)[:MAX_PROMPT_TOKENS], END] for prompt in prompts])
@@ -43,7 +47,7 @@ class LanguageModel:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def predict(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
+    def predict(self, lessons: Sequence["Lesson"]) -> tuple[Tensor, Tensor]:
         """For each token of the lessons' clues: the logits given the tokens before it, and the token itself."""
         targets = [(owner, target) for owner, lesson in enumerate(lessons) for target in lesson.targets]
         rows = []
@@ -58,3 +62,13 @@ class LanguageModel:
             memory, given, owners=owners, positions=positions, visible=visible, styles=styles[clues]
         )
         return logits, wanted
+
+    def cased(self, spelling: str) -> str:
+        """The model knows a word best in the case that takes the fewest tokens: "table", "Paris", "NASA"."""
+        return min(spelling.lower(), spelling.title(), spelling.upper(), key=lambda text: len(self.tokens(text)))
+
+
+@loaded_once
+def _untuned(folder: Path) -> LanguageModel:
+    packed = t5.should_pack()
+    return LanguageModel(folder, torch.device("cpu"), torch.float32 if packed else None, packed=packed)

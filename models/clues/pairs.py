@@ -1,4 +1,4 @@
-"""Training data: published clues, each paired with the sense of its answer that it describes.
+"""Training data: published clues and the bank's, each paired with the meaning of its answer that it describes.
 
 A clue that no sense backs is dropped. Tuned on such clues, a model learns to make things up.
 """
@@ -13,11 +13,12 @@ from statistics import fmean
 
 from models.api import OnProgress, Progress
 from models.api.clues import Kind, Level
+from models.bank.files import Bank
 from models.clues import slurs
-from models.clues.entries import Entry, bare_prompt, commonness, entry_for
+from models.clues.entries import Entry
 from models.clues.giveaways import Giveaways
-from models.clues.grammar import agrees
-from models.clues.wording import content_words, familiarity, kind_of, words
+from models.clues.senses import BankMeaning, weighed_entries
+from models.clues.wording import content_words, facts, is_quoted, kind_of
 from models.lexicon.clues import Clue
 from models.lexicon.dictionary import Dictionary, letters
 
@@ -29,6 +30,7 @@ MAX_WORDS = 9
 MIN_SUPPORT = 0.5  # the mean over a clue's words
 MIN_WORD_SUPPORT = 0.17
 MIN_USES_WITHOUT_ENTRY = 6  # an answer outside the dictionary must be this common to be worth learning
+_REWORDED = 0.15  # a cosine
 _LEVEL_BY_WEEKDAY = (Level.EASY, Level.EASY, Level.MEDIUM, Level.MEDIUM, Level.HARD, Level.HARD, Level.MEDIUM)
 # Puns, blanks, cross-references, theme markers and anything outside plain ASCII.
 _NOT_PLAIN = re.compile(r"\?$|_|\d-? ?(?:across|down)|^see |this puzzle|[*\[\]<>{}&/;]|--|\.\.|[^ -~]|\bvar\b", re.I)
@@ -63,7 +65,17 @@ def is_plain(clue: str) -> bool:
     return 0 < len(clue.split()) <= MAX_WORDS and not _NOT_PLAIN.search(clue)
 
 
-def lessons(published: Iterable[Clue], dictionary: Dictionary, on_progress: OnProgress) -> Iterator[Lesson]:
+def lessons(
+    published: Iterable[Clue],
+    dictionary: Dictionary,
+    on_progress: OnProgress,
+    bank: Bank | None = None,
+    least_clues: int = 1,
+) -> Iterator[Lesson]:
+    """The bank adds its meanings and its clues for the answers that were published.
+
+    A meaning with fewer than `least_clues` is left out. A prompt costs as much to learn from as four of its clues.
+    """
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     levels: dict[tuple[str, str], Level] = {}
     for row in published:
@@ -74,27 +86,26 @@ def lessons(published: Iterable[Clue], dictionary: Dictionary, on_progress: OnPr
     for done, (answer, counts) in enumerate(sorted(uses.items())):
         if done % 500 == 0:
             on_progress(Progress("Pairing clues with senses", done, len(uses)))
-        for prompt, clues in _by_prompt(answer, counts, dictionary).items():
-            yield Lesson(answer, prompt, [Target(clue, kind_of(clue), levels[answer, clue]) for clue in clues])
+        banked = bank.get(answer.upper()) if bank else None
+        for level, clue in banked.clues.items() if banked else ():
+            if is_plain(clue):
+                counts[clue], levels[answer, clue] = counts.total(), level
+        found = _by_prompt(answer, counts, dictionary, bank or {}) if len(counts) >= least_clues else {}
+        for prompt, clues in found.items():
+            if len(clues) >= least_clues:
+                yield Lesson(answer, prompt, [Target(clue, kind_of(clue), levels[answer, clue]) for clue in clues])
 
 
-def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary) -> dict[str, list[str]]:
-    senses = dictionary.senses(answer)
-    if (not senses and counts.total() < MIN_USES_WITHOUT_ENTRY) or slurs.is_slur(answer, dictionary):
+def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: Bank) -> dict[str, list[str]]:
+    if slurs.is_slur(answer, dictionary):
         return {}
-    giveaways = Giveaways(answer, dictionary)
-    clues = [clue for clue, _ in counts.most_common(CLUES_READ_FOR_ANSWER) if not giveaways.in_clue(clue)]
-    clues = [clue for clue in clues if not slurs.holds_slur(clue, dictionary)]
-    if not senses:
-        everyday = [clue for clue in clues if all(familiarity(word) >= 3 for word in words(clue)) and counts[clue] > 1]
-        return {bare_prompt(answer): everyday[:3]} if everyday else {}
-
-    entries = [entry_for(sense, dictionary) for sense in senses if not slurs.is_offensive(sense.synset, dictionary)]
-    priors = [commonness(entry) for entry in entries]
+    weighed = weighed_entries(answer, dictionary, bank)
     matches: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for clue in filter(content_words, clues):
-        fits = [(_fit(clue, entry, dictionary), prior, entry) for entry, prior in zip(entries, priors, strict=True)]
-        if backed := [(fit + 0.03 * prior, entry.prompt) for fit, prior, entry in fits if fit]:
+    giveaways = Giveaways(answer, dictionary)
+    for clue, _ in counts.most_common(CLUES_READ_FOR_ANSWER):
+        fits = [(_fit(clue, entry, dictionary), prior, entry) for entry, prior in weighed]
+        backed = [(fit + 0.03 * prior, entry.prompt) for fit, prior, entry in fits if fit]
+        if backed and not (giveaways.in_clue(clue) or slurs.holds_slur(clue, dictionary)):
             fit, prompt = max(backed)
             # Left alone, one-word synonyms would crowd out the clues that take more craft.
             matches[prompt].append((fit + 0.08 * min(len(clue.split()), 5), clue))
@@ -104,11 +115,12 @@ def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary) -> dic
 def _fit(clue: str, entry: Entry, dictionary: Dictionary) -> float:
     """How surely the clue describes this sense; 0 if it may not."""
     support = entry.support(clue)
-    if fmean(support) < MIN_SUPPORT or min(support) < MIN_WORD_SUPPORT:
+    if not support or (isinstance(entry, BankMeaning) and entry.own_words.issuperset(content_words(clue))):
+        return 0.0  # the model must not learn to copy the bank's clue, or to cut it short
+    # Two ways to say one thing need share no word: "Count me in!" and "Sure thing!"
+    reworded = is_quoted(clue) and is_quoted(entry.definition) and entry.closeness(clue) >= _REWORDED
+    if not reworded and (fmean(support) < MIN_SUPPORT or min(support) < MIN_WORD_SUPPORT):
         return 0.0
-    facts = words(" ".join(re.findall(r"(?<=[ \"(])[A-Z]\w+|\d+", clue.removesuffix(": Abbr."))))
-    if not entry.own_words.issuperset(content_words(" ".join(facts))):
-        return 0.0
-    if not agrees(clue, entry.sense.pos, entry.sense.form, dictionary):
+    if not entry.own_words.issuperset(facts(clue)) or not entry.agrees_with(clue, dictionary):
         return 0.0
     return fmean(support) + 0.5 * entry.closeness(clue)

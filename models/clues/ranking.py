@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from statistics import fmean
 
 from models.api.clues import Clue, Kind, Level, Source
 from models.api.difficulty import Judgement
 from models.clues.candidates import Candidate
-from models.clues.wording import content_words, kind_of, stem
+from models.clues.senses import BankMeaning
+from models.clues.wording import content_words, facts, kind_of, stem
 from models.lexicon.dictionary import letters
 
 # A logistic model of whether a clue is fair. `python -m benchmarks.clues.fairness` fits it to model-labelled clues.
@@ -29,9 +31,18 @@ WEIGHTS = {
     "wrong_head": -0.30,
     "cut_short": 0.24,
     "afterthought": 0.80,
+    "from_bank": 0.0,
+    "weakest": 0.0,
+    "new_words": 0.0,
+    "new_fact": 0.0,
+    "first_guess": 0.0,
 }
 FAIR_ENOUGH = 0.5
 CERTAIN = 4.0  # log odds, for a clue that an editor passed or that is true by construction
+NEWLY_WRITTEN = frozenset({Source.MODEL, Source.ENDPOINT})
+_SOLVED = 1.5  # the least log odds of an endpoint's clue that the solver gets, which our entries need not back
+_SOLVED_WITHIN = 3  # guesses
+_RESPELLED = 0.8  # the share of letters that two clues have in common
 _PULL = {None: 0.0, Level.EASY: -1.0, Level.MEDIUM: 0.0, Level.HARD: 1.0}
 
 
@@ -53,7 +64,8 @@ class Rated:
     @cached_property
     def evidence(self) -> dict[str, float]:
         candidate, entry = self.candidate, self.candidate.meaning.entry
-        text, content = candidate.text.removesuffix(": Abbr."), content_words(candidate.text)
+        text = candidate.text.removesuffix(entry.signal) if entry else candidate.text
+        content = content_words(text)
         found = {
             "constant": 1.0,
             "recovery": math.log(max(self.judgement.probability, 1e-6)),
@@ -64,10 +76,16 @@ class Rated:
             "no_entry": entry is None,
             "afterthought": candidate.source is Source.MODEL and ", " in text and self.clue.kind is not Kind.EXAMPLE,
             "blank": self.clue.kind is Kind.BLANK,
+            "first_guess": self.judgement.rank == 1,
         }
         if entry:
+            support = entry.support(text) or [0.0]
             found |= {
-                "support": fmean(entry.support(text)),
+                "from_bank": isinstance(entry, BankMeaning),
+                "support": fmean(support),
+                "weakest": min(support),
+                "new_words": sum(backing < 1 for backing in support),
+                "new_fact": not entry.own_words.issuperset(facts(text)),
                 "coverage": entry.closeness(text),
                 "phrasing": entry.phrasing(text),
                 "wrong_head": self.clue.kind is not Kind.BLANK and not entry.has_head_of(text),
@@ -80,7 +98,9 @@ class Rated:
     def log_odds(self) -> float:
         if self.candidate.source is Source.PUBLISHED or self.clue.kind is Kind.ANAGRAM:
             return CERTAIN
-        return sum(WEIGHTS[name] * value for name, value in self.evidence.items())
+        odds = sum(WEIGHTS[name] * value for name, value in self.evidence.items())
+        solved = self.candidate.source is Source.ENDPOINT and self.judgement.rank <= _SOLVED_WITHIN
+        return max(odds, _SOLVED) if solved else odds
 
     @property
     def fairness(self) -> float:
@@ -92,7 +112,7 @@ class Rated:
         fit = -abs(hardness - 3.5) if level is Level.MEDIUM else _PULL[level] * hardness
         fit += level is self.clue.level
         wordiness = max(0, len(self.candidate.text.split()) - 5)
-        style = 0.6 * (self.clue.source is Source.MODEL) - 0.15 * wordiness - 1.0 * (self.clue.kind is Kind.BLANK)
+        style = 0.6 * (self.clue.source in NEWLY_WRITTEN) - 0.15 * wordiness - 1.0 * (self.clue.kind is Kind.BLANK)
         aptness = 0.5 * self.evidence["share"] + 3 * self.evidence.get("coverage", 0) + 0.3 * self.evidence["recovery"]
         return 10 * math.log(self.fairness) + fit + aptness + style
 
@@ -100,15 +120,18 @@ class Rated:
 def in_order(pool: Sequence[Rated], level: Level | None, chosen: list[Rated]) -> Iterator[Rated]:
     """The fair clues, best first. Each is added to `chosen`, and each differs from all that are there."""
     left = [rated for rated in pool if rated.fairness >= FAIR_ENOUGH]
-    while left := [rated for rated in left if not any(_repeats(rated, other) for other in chosen)]:
+    while left := [rated for rated in left if not any(repeats(rated.clue.text, o.clue.text) for o in chosen)]:
         chosen.append(max(left, key=lambda rated: rated.merit(level) - sum(_likeness(rated, o) for o in chosen)))
         yield chosen[-1]
 
 
-def _repeats(one: Rated, other: Rated) -> bool:
-    """Whether the two share most of the shorter one's words."""
-    shared = len(one.stems & other.stems)
-    return 2 * shared > min(len(one.stems), len(other.stems)) or letters(one.clue.text) == letters(other.clue.text)
+def repeats(one: str, other: str) -> bool:
+    """Whether two clues share most of the shorter one's words, or are one clue in two spellings."""
+    ours, theirs = ({*map(stem, content_words(clue))} for clue in (one, other))
+    if 2 * len(ours & theirs) > min(len(ours), len(theirs)):
+        return True
+    matcher = SequenceMatcher(None, letters(one), letters(other))
+    return matcher.quick_ratio() >= _RESPELLED and matcher.ratio() >= _RESPELLED
 
 
 def _likeness(one: Rated, other: Rated) -> float:

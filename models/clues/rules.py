@@ -32,7 +32,6 @@ def rule_clues(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
         *_definitions(entry, dictionary),
         *(synonym for synonym in entry.synonyms[:3] if familiarity(synonym) >= FAMILIAR),
         *_compounds_with_a_blank(entry, dictionary),
-        *_usages_with_a_blank(entry),
     ]
     if len(examples) > 1:
         found.append(f"{examples[0]} {'and' if plural else 'or'} {examples[1]}, e.g.")
@@ -47,7 +46,10 @@ def name_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
 
 
 def phrase_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
-    """For a phrase that is no headword, the dictionary's shortest usages of it: "___ raining?" for ISIT."""
+    """For a phrase that is no headword, the dictionary's shortest usages of it: "___ raining?" for ISIT.
+
+    The writer offers none of these, since a scrap of a sentence seldom points to one answer.
+    """
     spaced = re.compile(r"(?<![\w'-])" + "[ '-]?".join(answer) + r"(?![\w'-])", re.IGNORECASE)
     wanted = letters(answer)
     usages = (spaced.sub(BLANK, usage) for its_letters, usage in dictionary.usages if wanted in its_letters)
@@ -87,14 +89,6 @@ def _in_plural(definition: str, dictionary: Dictionary) -> str:
     if readings(tokens[end - 1], dictionary).get(SINGULAR, 0) < 0.5:  # "share set aside | for a purpose"
         return ""
     return " ".join([inflect(" ".join(tokens[:end]), Pos.NOUN, Form.PLURAL), *tokens[end:]])
-
-
-def _usages_with_a_blank(entry: Entry) -> Iterator[str]:
-    answer = re.compile(rf"(?<![\w'-]){re.escape(entry.sense.written)}(?![\w'-])", re.IGNORECASE)
-    hints = [hint for hint in (*entry.synonyms, *entry.classes) if familiarity(hint) >= FAMILIAR]
-    for usage in entry.sense.synset.examples:
-        if hints and answer.search(usage) and content_words(blanked := answer.sub(BLANK, usage)):
-            yield f'"{capitalised(blanked)}" ({hints[0]})'
 
 
 def _compounds_with_a_blank(entry: Entry, dictionary: Dictionary) -> Iterator[str]:

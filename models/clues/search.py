@@ -11,7 +11,7 @@ import torch
 from models.api.clues import Kind, Level
 from models.clues.language import END, START, LanguageModel, style
 
-MAX_TOKENS = 14
+MAX_TOKENS = 12
 CHOICES = 10  # next tokens considered for each unfinished clue
 NOISE = 0.4  # at 1, choices would follow the model's own probabilities; at 0, every seed would give the same
 GIVE_UP_BELOW = -13.0  # log probability

@@ -24,7 +24,14 @@ _OFFENSIVE_GLOSS = re.compile(
     r"\b(?:offensive|derogatory|disparaging|obscene|vulgar) (?:term|name|slang|word)|ethnic slur"
 )
 # The dictionary is old, and speaks of people in ways that a clue should not.
-_DATED = re.compile(r"\b(?:blacks|first black to|orientals|savages|primitive (?:people|tribe))\b")
+_DATED = re.compile(
+    r"\b(?:blacks|first black to|orientals?|savages?|primitive (?:people|tribe)|eskimos?|esquimau|lapps?|hottentots?"
+    r"|(?:american|red) indians?|indian (?:tribe|chief|brave)|midgets?|cripples?|crippled|lunatics?|imbeciles?"
+    r"|feebleminded|deaf mutes?|hermaphrodites?|homosexuals?|spinsters?|old maids?|mohammedans?|moslems?)\b"
+)
+_HURTFUL = re.compile(
+    r"\b(?:anti ?semit|nazi|racis|bigot|misogyn|rap(?:e|ist)|molest|suicid|genital|sexual|prostitut|pedophil|lynch)"
+)
 _GRIM = re.compile(r"sex|genital|\brape|suicide|kill\w* (?:your|one)self|\brac(?:ial|is)|slave|tortur|pregnan|\banus")
 
 
@@ -57,6 +64,6 @@ def is_harmless(word: str, dictionary: Dictionary) -> bool:
 
 def holds_slur(clue: str, dictionary: Dictionary) -> bool:
     parts = words(clue)
-    return bool(_DATED.search(" ".join(parts))) or any(
+    return any(pattern.search(" ".join(parts)) for pattern in (_DATED, _HURTFUL)) or any(
         is_slur(text, dictionary) for text in (*parts, *map(" ".join, pairwise(parts)))
     )

@@ -5,6 +5,7 @@ prompt is encoded once for all its clues, in training and in search, and search 
 Shapes: P prompt tokens, N clue tokens, M clue tokens so far, D width, H heads.
 """
 
+import copy
 import json
 import math
 import re
@@ -17,7 +18,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.api import ModelError
-from models.matrices import Product, can_halve, fastest_dtype, pack_linear
+from models.matrices import Product, can_halve, can_quantize, fastest_dtype, pack_linear, quantize_linear
 
 RANK = 12
 ADAPTED_ENCODER_BLOCKS = 4  # the top ones: no gradient then passes through the rest
@@ -47,24 +48,26 @@ class Config:
 
 
 class Linear(nn.Module):
-    """A frozen matrix and, while tuning, a trainable low-rank change to it."""
+    """A frozen matrix and perhaps a low-rank change to it."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, inputs: int, outputs: int, *, has_outliers: bool = False) -> None:
         super().__init__()
+        self.has_outliers = has_outliers  # a few of its inputs dwarf the rest, which 8 bits would then lose
         self.weight = nn.Parameter(torch.empty(outputs, inputs), requires_grad=False)
         self.down: nn.Parameter | None = None
         self.up: nn.Parameter | None = None
         self.packed: Product | None = None
 
     def pack(self) -> None:
-        self.packed = pack_linear(self.weight.float())
+        self.packed = (pack_linear if self.has_outliers else quantize_linear)(self.weight.float())
         del self.weight
 
     def forward(self, x: Tensor) -> Tensor:
         if self.packed is not None:
-            return self.packed(x)
-        x = x.to(self.weight.dtype)
-        y = functional.linear(x, self.weight)
+            y = self.packed(x)
+        else:
+            x = x.to(self.weight.dtype)
+            y = functional.linear(x, self.weight)
         if self.down is None or self.up is None:
             return y
         return torch.addmm(y, functional.linear(x, self.down.to(x.dtype)), self.up.to(x.dtype).T)
@@ -100,7 +103,7 @@ class Block(nn.Module):
         if reads_prompt:
             self.cross = Attention(config)
         self.wi_0, self.wi_1 = (Linear(config.d_model, config.d_ff) for _ in range(2))
-        self.wo = Linear(config.d_ff, config.d_model)
+        self.wo = Linear(config.d_ff, config.d_model, has_outliers=True)
 
     def forward(
         self, x: Tensor, bias: Tensor, past: KeysValues | None = None, prompt: tuple[KeysValues, Tensor] | None = None
@@ -189,6 +192,14 @@ class T5(nn.Module):
         self.styles.requires_grad_()
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
 
+    def with_adapters(self, adapters: dict[str, Tensor]) -> "T5":
+        """A tuned model that shares this one's matrices, so that writing and reading need only one copy of them."""
+        tuned = copy.deepcopy(self, {id(parameter): parameter for parameter in self.parameters()})
+        for name, values in adapters.items():
+            owner, _, attribute = name.rpartition(".")
+            setattr(tuned.get_submodule(owner), attribute, nn.Parameter(values.float(), requires_grad=False))
+        return tuned
+
     def merge(self, adapters: dict[str, Tensor]) -> None:
         """Fold tuned adapters into the matrices, so that they cost nothing in use."""
         self.styles.copy_(adapters["styles"])
@@ -217,23 +228,35 @@ _OUR_NAMES = {
 }
 
 
-def load(folder: Path, matrix_type: torch.dtype) -> T5:
-    """The pretrained model, frozen. Only matrices take `matrix_type`: sums and norms stay in full precision."""
+def load(folder: Path, matrix_type: torch.dtype, *, packed: bool = False) -> T5:
+    """The pretrained model, frozen. Only matrices take `matrix_type`: sums and norms stay in full precision.
+
+    If `packed`, each matrix is packed as it is read, so that the whole model is never in memory at full size.
+    """
     config = Config.read(folder)
     with torch.device("meta"):
         model = T5(config)
-    weights = {"styles": torch.zeros(STYLES, config.d_model)}
+    model.styles = nn.Parameter(torch.zeros(STYLES, config.d_model))
+    unread = {name for name, parameter in model.named_parameters() if parameter.is_meta}
     with safe_open(path := folder / "model.safetensors", "pt") as file:
         their_names = file.offset_keys()
     for theirs in their_names:
         name = theirs
         for pattern, ours in _OUR_NAMES.items():
             name = re.sub(pattern, ours, name)
-        exact = "norm" in name or "bias" in name
-        with safe_open(path, "pt") as file:  # mapped afresh, or the whole file would be in memory beside its copy
-            weights[name] = file.get_tensor(theirs).to(torch.float32 if exact else matrix_type, copy=True)
-    if missing := model.load_state_dict(weights, assign=True, strict=False).missing_keys:
-        raise ModelError(f"The base model in {folder} lacks {missing[0]}.")
+        if name in unread:
+            unread.remove(name)
+            owner, _, attribute = name.rpartition(".")
+            layer, exact = model.get_submodule(owner), "norm" in name or "bias" in name
+            # Mapped afresh, or the whole file would be in memory beside its copy. A packed model leaves its table of
+            # embeddings mapped, so that only the rows in use take memory.
+            with safe_open(path, "pt") as file:
+                values = file.get_tensor(theirs).to(torch.float32 if exact else matrix_type, copy=not packed)
+            setattr(layer, attribute, nn.Parameter(values, requires_grad=False))
+            if packed and isinstance(layer, Linear):
+                layer.pack()
+    if unread:
+        raise ModelError(f"The base model in {folder} lacks {min(unread)}.")
     return model.requires_grad_(False)
 
 
@@ -244,5 +267,5 @@ def fastest_type(device: torch.device) -> torch.dtype:
 
 
 def should_pack() -> bool:
-    """On x86 without bfloat16, packed matrices halve the memory and the time of a search."""
-    return fastest_dtype() is torch.float32 and can_halve()
+    """On x86, packed matrices take under a third of the memory, and a search is faster."""
+    return can_halve() and can_quantize()

@@ -7,6 +7,7 @@ import torch
 
 from models.api import ModelError, OnProgress, Workspace
 from models.api.clues import TrainDeepDown, Trained, TrainWriter
+from models.bank import files as bank
 from models.clues import deepdown_training, installation, pairs
 from models.clues.checkpoints import replacing, token_scores, training_device
 from models.clues.language import LanguageModel
@@ -21,14 +22,19 @@ def train_writer(request: TrainWriter, workspace: Workspace, on_progress: OnProg
     folder = installation.base_model(workspace).locate()
     path = request.out or installation.own_folder(workspace) / installation.SHIPPED.name
     path.parent.mkdir(parents=True, exist_ok=True)
-    lessons = list(pairs.lessons(_read(request.files, on_progress), dictionary.load(workspace), on_progress))
+    start = installation.read_adapters(workspace) if request.further else {}
+    published = _read(request.files, on_progress)
+    lessons = list(
+        pairs.lessons(published, dictionary.load(workspace), on_progress, bank.shipped(), request.least_clues)
+    )
     training = [lesson for lesson in lessons if not pairs.is_held_out(lesson.answer)]
     held_out = [lesson for lesson in lessons if pairs.is_held_out(lesson.answer)]
     if not training or not held_out:
         raise ModelError("These files have too few plain clues for dictionary words to train on. It takes thousands.")
 
     model = LanguageModel(folder, training_device())
-    adapters = tune(model, training, request.epochs, path.with_suffix(".checkpoint"), on_progress)
+    tensors = {name: torch.from_numpy(array) for name, array in start.items()}
+    adapters = tune(model, training, request.epochs, path.with_suffix(".checkpoint"), on_progress, start=tensors)
     with replacing(path) as partial:
         partial.write_bytes(installation.pack_adapters({name: a.numpy() for name, a in adapters.items()}, folder))
     with torch.no_grad():

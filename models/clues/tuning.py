@@ -22,22 +22,33 @@ LEARNING_RATE = 1.5e-3
 WARM_UP_STEPS = 30
 
 
-def passes_of(lessons: Sequence[Lesson]) -> list[Sequence[Lesson]]:
-    return [lessons[at : at + LESSONS_IN_A_PASS] for at in range(0, len(lessons), LESSONS_IN_A_PASS)]
+def passes_of(lessons: Sequence[Lesson], size: int = LESSONS_IN_A_PASS) -> list[Sequence[Lesson]]:
+    return [lessons[at : at + size] for at in range(0, len(lessons), size)]
 
 
 def tune(
-    model: LanguageModel, lessons: Sequence[Lesson], epochs: float, checkpoint_path: Path, on_progress: OnProgress
+    model: LanguageModel,
+    lessons: Sequence[Lesson],
+    epochs: float,
+    checkpoint_path: Path,
+    on_progress: OnProgress,
+    *,
+    task: str = "Tuning the clue writer",
+    lessons_in_a_pass: int = LESSONS_IN_A_PASS,
+    start: dict[str, Tensor] | None = None,
 ) -> dict[str, Tensor]:
-    """Return the tuned adapters. Run again with the same lessons and epochs, it resumes."""
+    """Return the tuned adapters, which begin as `start`. Run again with the same lessons and epochs, it resumes."""
     torch.manual_seed(0)
     adapters = model.network.add_adapters()
+    for name, values in (start or {}).items():
+        adapters[name].data.copy_(values)
     optimiser = torch.optim.AdamW(adapters.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     recipe = f"{epochs} {zlib.crc32(repr(lessons).encode())} {[tuple(a.shape) for a in adapters.values()]}"
+    recipe += " continued" if start else ""
     checkpoint = Checkpoint(checkpoint_path, recipe, optimiser)
 
     shuffles = (random.Random(epoch).sample(lessons, len(lessons)) for epoch in range(math.ceil(epochs)))
-    passes = passes_of(list(chain.from_iterable(shuffles))[: math.ceil(epochs * len(lessons))])
+    passes = passes_of(list(chain.from_iterable(shuffles))[: math.ceil(epochs * len(lessons))], lessons_in_a_pass)
     steps = math.ceil(len(passes) / PASSES_IN_A_STEP)
     for step in range(checkpoint.resume(), steps):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
@@ -47,6 +58,6 @@ def tune(
         optimiser.step()
         optimiser.zero_grad()
         checkpoint.save_if_due(step + 1)
-        on_progress(Progress("Tuning the clue writer", step + 1, steps))
+        on_progress(Progress(task, step + 1, steps))
     checkpoint.discard()
     return {name: adapter.detach().cpu() for name, adapter in adapters.items()}

@@ -1,21 +1,26 @@
 """The clue writer: gather many candidates, drop the ill-formed, have the solver try the rest, and choose."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 import torch
 from wordfreq import top_n_list
 
-from models.api import Workspace
-from models.api.clues import Level, Source, Written
+from models.api import ModelError, Workspace
+from models.api.clues import EVERY_SOURCE, Clue, Level, Source, Written
+from models.bank import choice
+from models.bank import files as bank_files
+from models.bank.entries import BankEntry
 from models.clues import candidates, craft, installation, slurs
 from models.clues.candidates import Candidate
+from models.clues.endpoint import Endpoint
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
-from models.clues.ranking import Rated, in_order
+from models.clues.ranking import NEWLY_WRITTEN, Rated, in_order, repeats
+from models.clues.wording import words
 from models.difficulty import solver
 from models.lexicon import dictionary
 from models.lexicon.corpus import Corpus
@@ -37,18 +42,23 @@ class Writer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._dictionary = dictionary.load(workspace)
-        # Kept so that asking for more clues costs nothing until these run out.
-        self._drafts = lru_cache(maxsize=32)(self._draft)
+        self._endpoint = Endpoint(workspace.clue_endpoint) if workspace.clue_endpoint else None
+        # Kept so that asking for more clues costs nothing until these run out, and repeats none of the endpoint's.
+        self._drafts = lru_cache(maxsize=256)(self._draft)
 
-    def write(self, answer: str, count: int, level: Level | None, seed: int) -> Written:
+    def write(
+        self, answer: str, count: int, level: Level | None, seed: int, sources: frozenset[Source] = EVERY_SOURCE
+    ) -> Written:
         """`answer` is in grid form."""
-        if slurs.is_slur(answer, self._dictionary):
+        if sources == {Source.ENDPOINT} and not self._endpoint:
+            raise ModelError("No endpoint is set. Name one in FIVEBY_CLUE_API_BASE and FIVEBY_CLUE_API_MODEL.")
+        if slurs.is_slur(answer, self._dictionary) and not self._banked(answer):
             return Written(answer, [], "That word can be a slur or an obscenity, so it gets no clue.")
-        if clues := [rated.clue for rated in islice(self.ranked(answer, level, seed), count)]:
+        if clues := list(islice(self._best_first(answer, level, seed, sources), count)):
             return Written(answer, clues)
-        if self._dictionary.senses(answer):
+        if self._dictionary.senses(answer) or self._banked(answer):
             return Written(answer, [], "No clue for that answer seemed fair, and a wrong clue is worse than none.")
-        return Written(answer, [], "That answer is not in the dictionary, and no clue for it seemed fair.")
+        return Written(answer, [], "That answer is not in the dictionary or the bank, and no clue for it seemed fair.")
 
     def pick(self, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:
         """A familiar word with a clue that is new, very likely fair, and solvable."""
@@ -59,47 +69,104 @@ class Writer:
                     return Written(answer, [rated.clue])
         return None
 
-    def ranked(self, answer: str, level: Level | None, seed: int) -> Iterator[Rated]:
-        """Every fair clue, best first. A later source is tried only when the one before has run out."""
+    def ranked(
+        self,
+        answer: str,
+        level: Level | None,
+        seed: int,
+        sources: frozenset[Source] = EVERY_SOURCE,
+        shown: Sequence[Clue] = (),
+    ) -> Iterator[Rated]:
+        """Every fair clue that is not the bank's, and that repeats none of `shown`, best first.
+
+        An editor has passed a published clue, so one leads unless something is shown already. The rest come last.
+        """
+
+        def usable(pool: list[Rated]) -> list[Rated]:
+            wanted = (rated for rated in pool if rated.clue.source in sources)
+            return [rated for rated in wanted if not any(repeats(rated.clue.text, clue.text) for clue in shown)]
+
         chosen: list[Rated] = []
-        for round_number in range(ROUNDS):
-            yield from in_order(self.fresh(answer, level, seed, round_number), level, chosen)
-        yield from in_order(
-            self._rate(answer, candidates.from_corpus(Corpus(self._workspace.home), answer)), level, chosen
+        from_corpus = (
+            candidates.from_corpus(Corpus(self._workspace.home), answer) if Source.PUBLISHED in sources else ()
         )
-        if not chosen:
-            yield from islice(
-                in_order(self._rate(answer, candidates.from_letters(answer, self._dictionary)), level, chosen), 1
-            )
+        published = usable(self._rate(answer, from_corpus))
+        yield from islice(in_order(published, level, chosen), 0 if shown else 1)
+        for round_number in range(ROUNDS):
+            yield from in_order(usable(self.fresh(answer, level, seed, round_number, sources)), level, chosen)
+        yield from in_order(published, level, chosen)
+        if not (chosen or shown):
+            anagrams = usable(self._rate(answer, candidates.from_letters(answer, self._dictionary)))
+            yield from islice(in_order(anagrams, level, chosen), 1)
 
-    def fresh(self, answer: str, level: Level | None, seed: int, round_number: int) -> list[Rated]:
-        """What the model and the rules offer, fair or not."""
-        return self._rate(answer, self._drafts(answer, level, seed, round_number))
+    def fresh(
+        self, answer: str, level: Level | None, seed: int, round_number: int, sources: frozenset[Source] = EVERY_SOURCE
+    ) -> list[Rated]:
+        """What the model, the endpoint and the rules offer, fair or not."""
+        return self._rate(answer, self._drafts(answer, level, seed, round_number, sources, self._banked_text(answer)))
 
-    def _draft(self, answer: str, level: Level | None, seed: int, round_number: int) -> list[Candidate]:
-        meanings = candidates.meanings(answer, self._dictionary)
+    def _best_first(self, answer: str, level: Level | None, seed: int, sources: frozenset[Source]) -> Iterator[Clue]:
+        """The bank's clues lead, and the best newly written one comes no later than second."""
+        banked = choice.clues_of(self._banked(answer), level) if Source.BANK in sources else []
+        clues = chain(banked, (rated.clue for rated in self.ranked(answer, level, seed, sources, banked)))
+        passed_over = []
+        for place, clue in enumerate(clues):
+            if place == 0 or clue.source in NEWLY_WRITTEN:
+                yield clue
+            else:
+                passed_over.append(clue)
+            if clue.source in NEWLY_WRITTEN:
+                break
+        yield from chain(passed_over, clues)
+
+    def _draft(
+        self, answer: str, level: Level | None, seed: int, round_number: int, sources: frozenset[Source], _banked: str
+    ) -> list[Candidate]:
+        """`_banked` is part of the cache's key, so that an edit to the operator's words counts at once."""
+        if slurs.is_slur(answer, self._dictionary):
+            return []
+        endpoint = self._endpoint if Source.ENDPOINT in sources and round_number == 0 else None
+        asked = endpoint.ask(answer, seed) if endpoint else None
+        meanings = candidates.meanings(answer, self._dictionary, bank_files.load(self._workspace.home))
         start = round_number * SENSES_IN_A_ROUND
         chosen = meanings[start : start + SENSES_IN_A_ROUND] or meanings[:SENSES_IN_A_ROUND]
         style, chance = level or (Level.EASY, Level.HARD)[round_number], f"{answer} {seed} {round_number}"
-        drafts = [
-            *candidates.from_model(self._model, Giveaways(answer, self._dictionary), chosen, style, chance),
-            *candidates.from_rules(answer, chosen, self._dictionary),
-        ]
+        drafts = list(candidates.from_rules(answer, chosen, self._dictionary)) if Source.DICTIONARY in sources else []
+        if Source.MODEL in sources and chosen[0].entry:  # with no meaning to go by, the model makes things up
+            drafts += candidates.from_model(self._model, self._giveaways(answer), chosen, style, chance)
+        if asked:
+            drafts += candidates.from_endpoint(asked.clues(), meanings)
         return sorted(drafts, key=lambda draft: -draft.log_probability)
 
     def _rate(self, answer: str, drafts: Iterable[Candidate]) -> list[Rated]:
-        giveaways, kept = Giveaways(answer, self._dictionary), dict[object, Candidate]()
+        giveaways, banked, kept = self._giveaways(answer), self._banked_text(answer), dict[object, Candidate]()
         for draft in drafts:
-            text = craft.polished(draft.text, draft.meaning.entry)
+            entry = draft.meaning.entry
+            text = craft.polished(draft.text, entry)
             key = letters(text), draft.source, id(draft.meaning)
-            if key not in kept and craft.is_well_formed(text, draft.meaning.entry, giveaways, self._dictionary):
+            copied = f" {' '.join(words(draft.text))} " in banked and len(words(draft.text)) > 1
+            if not (key in kept or copied) and craft.is_well_formed(text, entry, giveaways, self._dictionary):
                 kept[key] = replace(draft, text=text)
-        judgements = solver.load(self._workspace).judge([(each.text, answer) for each in kept.values()])
-        return [Rated(*pair) for pair in zip(kept.values(), judgements, strict=True) if pair[1].judged]
+        texts = list(dict.fromkeys(each.text for each in kept.values()))
+        judgements = solver.load(self._workspace).judge([(text, answer) for text in texts]) if texts else []
+        judged = {text: judgement for text, judgement in zip(texts, judgements, strict=True) if judgement.judged}
+        return [Rated(each, judged[each.text]) for each in kept.values() if each.text in judged]
+
+    def _banked(self, answer: str) -> BankEntry | None:
+        return bank_files.load(self._workspace.home).get(answer)
+
+    def _banked_text(self, answer: str) -> str:
+        """The words of the bank's clues. A draft that is a run of them is not newly written."""
+        return "|".join(f" {' '.join(words(clue.text))} " for clue in choice.clues_of(self._banked(answer), None))
+
+    def _giveaways(self, answer: str) -> Giveaways:
+        """The bank knows where a phrase's spaces go."""
+        banked = self._banked(answer)
+        return Giveaways(banked.spelling if banked else answer, self._dictionary)
 
     def _familiar_words(self, seed: int) -> Iterator[str]:
-        words = top_n_list("en", QUIZ_RANKS.stop)[QUIZ_RANKS]
-        for word in random.Random(seed).sample(words, len(words)):
+        common = top_n_list("en", QUIZ_RANKS.stop)[QUIZ_RANKS]
+        for word in random.Random(seed).sample(common, len(common)):
             senses = self._dictionary.senses(word) if len(word) in QUIZ_LETTERS and word.isalpha() else []
             plain = all(sense.form is Form.BASE and sense.lemma == word for sense in senses)
             if plain and any(sense.count for sense in senses) and slurs.is_harmless(word, self._dictionary):

@@ -24,6 +24,7 @@ from models.lexicon.wordnet import Pos
         ("KNIVES", "Knife set"),
         ("WRUNG", "Did wring"),
         ("ADDTO", "Addition"),
+        ("ADDTO", "Make a contribution to"),
         ("GUNFIGHT", "Fighting out west"),
         ("SUNUP", "When the sun rises"),
         ("BACKDROP", "Background"),
@@ -44,7 +45,7 @@ def test_giveaways_are_caught(dictionary, answer, clue):
     [
         ("ART", "Apartment decoration"),
         ("GLACIER", "Mass of ice"),
-        ("ADDTO", "Make a contribution to"),
+        ("ADDTO", "Make a contribution"),
         ("EMBER", "Hot coal"),
     ],
 )
@@ -117,7 +118,6 @@ def test_rules_follow_the_answers_inflection(dictionary, entry):
     assert "Walked a long way" in rule_clues(entry("hiked", "long way"), dictionary)
     assert "Couches" in rule_clues(entry("sofas"), dictionary)
     assert "Far from hot" in rule_clues(entry("cold", "low or inadequate"), dictionary)
-    assert any("___" in clue for clue in rule_clues(entry("sunny"), dictionary))
 
 
 def test_a_bare_example_is_signalled(entry):
@@ -147,7 +147,7 @@ def test_only_real_words_get_an_anagram(dictionary):
 
 def test_the_commonest_sense_comes_first(dictionary):
     assert "victory" not in candidates.meanings("WALTZ", dictionary)[0].entry.definition
-    assert "tool" in candidates.meanings("KNIVES", dictionary)[0].entry.prompt
+    assert "tool" in candidates.meanings("KNIVES", dictionary, bank={})[0].entry.prompt
 
 
 @pytest.mark.parametrize("hidden", ["xvxr", "XVXRF", "jrg onpx", "qnexvrf", "fuvxfn"])

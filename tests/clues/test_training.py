@@ -1,12 +1,10 @@
 """Pairing, tuning and the paper's networks, on invented clues and a tiny T5."""
 
-import shutil
 from dataclasses import replace
 from datetime import date
 
 import pytest
 import torch
-from transformers import T5Config, T5ForConditionalGeneration
 
 from models.api import ModelError, ignore_progress
 from models.api.clues import Kind, Level, Network, TrainDeepDown, TrainWriter
@@ -38,19 +36,6 @@ def stop_at(step):
     return on_progress
 
 
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory, installed):
-    folder = tmp_path_factory.mktemp("tiny")
-    torch.manual_seed(0)
-    config = T5Config(d_model=16, d_kv=4, d_ff=24, num_heads=2, num_layers=2, feed_forward_proj="gated-gelu")
-    config.scale_decoder_outputs = False
-    peer = T5ForConditionalGeneration(config).eval()
-    peer.lm_head.weight = torch.nn.Parameter(torch.randn_like(peer.lm_head.weight))
-    peer.save_pretrained(folder)
-    shutil.copy(installation.base_model(installed).locate() / "tokenizer.json", folder)
-    return folder, peer
-
-
 @pytest.fixture
 def exact(monkeypatch):
     monkeypatch.setattr(t5, "fastest_type", lambda _: torch.float32)
@@ -75,7 +60,11 @@ def test_packed_texts_get_the_logits_that_transformers_gives_each_alone(tiny):
 def test_the_model_for_writing_gives_the_tuned_ones_logits(tiny, tmp_path):
     tuned = LanguageModel(tiny[0], CPU)
     writing = LanguageModel.for_writing(tiny[0], tune(tuned, LESSONS * 8, 2, tmp_path / "checkpoint", ignore_progress))
-    torch.testing.assert_close(writing.predict(LESSONS)[0], tuned.predict(LESSONS)[0], atol=0.05, rtol=0.05)
+    untuned = LanguageModel.for_writing(tiny[0], {})
+    ours, exact, other = (model.predict(LESSONS)[0] for model in (writing, tuned, untuned))
+    assert (ours - exact).norm() < 0.05 * exact.norm()  # 8-bit matrices round a little
+    assert not torch.equal(ours, other)
+    assert writing.network.shared is untuned.network.shared
 
 
 @pytest.mark.usefixtures("exact")
@@ -176,7 +165,12 @@ def test_weights_trained_here_replace_the_shipped_ones(workspace, clue_file, tin
     mine = replace(workspace, base_model=str(tiny[0]))
     assert "another base model" in installation.check(mine)[0].detail
     trained = jobs.handle(TrainWriter((clue_file,), epochs=1), mine, ignore_progress)
-    assert (trained.path, trained.clues) == (installation.adapters_path(mine), 3)
+    assert trained.path == installation.adapters_path(mine)
+    assert trained.clues > 3  # the bank adds its own
+    first = installation.read_adapters(mine)
+    jobs.handle(TrainWriter((clue_file,), epochs=1, further=True), mine, ignore_progress)
+    moved = [abs(array - first[name]).max() for name, array in installation.read_adapters(mine).items()]
+    assert 0 < max(moved) < 0.01
     assert installation.check(mine)[0].ok
 
     whole = trained.path.read_bytes()

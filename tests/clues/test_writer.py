@@ -20,8 +20,7 @@ from models.lexicon.wordnet import Pos
 
 @pytest.fixture(scope="module")
 def ask(installed):
-    yield lambda request: jobs.handle(request, installed, ignore_progress)
-    writer._load.cache_clear()  # half a gigabyte
+    return lambda request: jobs.handle(request, installed, ignore_progress)
 
 
 def test_the_shipped_weights_are_small_and_fit_the_base_model(installed):
@@ -34,8 +33,19 @@ def test_clues_differ_keep_the_secret_and_only_grow_with_the_count(ask, dictiona
     assert (three.answer, three.clues[:1]) == ("STORM", one.clues)
     assert len({frozenset(content_words(clue.text)) for clue in three.clues}) == 3
     assert "ice" in ask(WriteClues(("glacier",), count=1))[0].clues[0].text.lower()
-    assert Source.MODEL in {clue.source for clue in three.clues}
+    assert [clue.source for clue in three.clues] == [Source.BANK, Source.MODEL, Source.BANK]
     assert not any(Giveaways("STORM", dictionary).in_clue(clue.text) for clue in three.clues)
+
+
+@pytest.mark.parametrize("source", [Source.BANK, Source.MODEL, Source.DICTIONARY])
+def test_only_the_sources_asked_for_are_used(ask, source):
+    (written,) = ask(WriteClues(("storm",), count=2, sources=frozenset({source})))
+    assert {clue.source for clue in written.clues} == {source}
+
+
+def test_a_name_gets_a_new_clue_from_the_banks_meaning(ask):
+    results = ask(WriteClues(("Adele", "TikTok", "Nikon"), count=1, sources=frozenset({Source.MODEL})))
+    assert any(written.clues for written in results)
 
 
 def test_a_seed_gives_the_same_drafts_and_another_gives_others(ask, installed, dictionary):
@@ -96,7 +106,7 @@ def test_a_pick_outlasts_a_long_run_of_words_with_no_good_clue(ask, monkeypatch)
 
 
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):
-    own = ask(WriteClues(("glacier",), count=1))[0].clues[0].text
+    own = ask(WriteClues(("glacier",), count=2))[0].clues[1].text
     clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("GLACIER", own)]
     Corpus(workspace.home).add(clues)
     unknown, glacier = jobs.handle(WriteClues(("xqzvwk", "glacier"), count=10), workspace, ignore_progress)

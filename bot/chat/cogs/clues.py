@@ -1,5 +1,7 @@
 """/clue, and its button for more."""
 
+from dataclasses import replace
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -7,8 +9,9 @@ from bot.chat.buttons import ActionButton
 from bot.chat.client import Fiveby
 from bot.chat.context import Short
 from bot.chat.replies import Interaction, answering
-from bot.render.clues import clues_card
+from bot.render.clues import clues_card, unfinished_card
 from bot.services import clues
+from models.api import ModelError
 from models.api.clues import DEFAULT_COUNT, MAX_COUNT, Level
 
 LEVELS = [app_commands.Choice(name=level.value, value=level.value) for level in Level]
@@ -40,7 +43,17 @@ class Clues(commands.Cog):
         self, interaction: Interaction, answer: str, count: int, level: Level | None, *, update: bool
     ) -> None:
         async with answering(interaction, heavy=True, update=update) as reply:
-            written = await clues.write(self.app, answer, count, level)
+            written = banked = await clues.from_bank(self.app, answer, count, level)
+            if count > 1 or not banked.clues:
+                if banked.clues and not update:
+                    await reply.send(unfinished_card(replace(banked, clues=banked.clues[:1]), "Writing more…"))
+                try:
+                    written = await clues.write(self.app, answer, count, level)
+                except ModelError as error:
+                    if update or not banked.clues:
+                        raise
+                    await reply.send(unfinished_card(banked, f"No new clue could be written. {error}"))
+                    return
             more = ActionButton.of("More", "more-clues", written.answer, count, level or "")
             buttons = [more] if len(written.clues) == count < MAX_COUNT else []
             await reply.send(clues_card(written, count, level), buttons=buttons)

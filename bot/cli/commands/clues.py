@@ -14,6 +14,7 @@ from models.api.clues import (
     MAX_COUNT,
     Level,
     Network,
+    Source,
     TrainDeepDown,
     Trained,
     TrainWriter,
@@ -36,11 +37,15 @@ def clue(
     level: Annotated[Level | None, typer.Option(case_sensitive=False, help="How hard they should be.")] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same clues.")] = 0,
     as_json: JsonFlag = False,
+    source: Annotated[
+        list[Source] | None, typer.Option(case_sensitive=False, help="Take clues only from this source. Repeatable.")
+    ] = None,
 ) -> None:
     """Write crossword clues."""
     if bool(words) == bool(file):
         raise UserError("Give either some answers or `--file`, as in `fiveby clue glacier`.")
-    request = WriteForFile(file, count, level, seed) if file else WriteClues(tuple(words or ()), count, level, seed)
+    choices = count, level, seed, frozenset(source or Source)
+    request = WriteForFile(file, *choices) if file else WriteClues(tuple(words or ()), *choices)
 
     def present(written: Written) -> None:
         if as_json:
@@ -58,9 +63,11 @@ def train_clues(
     epochs: Annotated[float, typer.Option(min=0.001, max=100, help="Passes over the clues.")] = 1.0,
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="By default, where fiveby will use them.")] = None,
     as_json: JsonFlag = False,
+    further: Annotated[bool, typer.Option("--further", help="Go on from the weights in use.")] = False,
+    least_clues: Annotated[int, typer.Option(min=1, help="Skip meanings with fewer clues, which saves time.")] = 1,
 ) -> None:
     """Tune the clue writer. If interrupted, the same command resumes."""
-    _report([ask_model(TrainWriter(tuple(files), epochs, out), every_core=True)], as_json)
+    _report([ask_model(TrainWriter(tuple(files), epochs, out, further, least_clues), every_core=True)], as_json)
 
 
 @train.command("deepdown")
