@@ -8,7 +8,7 @@ from typing import Any
 from storage.database import Reader, Transaction
 from storage.leagues import moment
 
-KEPT = 200  # quizzes for each league
+KEPT = 1000  # quizzes for each league
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Quiz:
     source: str
     level: str
     posted_at: datetime
+    number: int = 1  # its place in its round
+    round_length: int = 1
+    ended: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Attempt:
 
 
 def _quiz(row: sqlite3.Row) -> Quiz:
-    fields: dict[str, Any] = dict(row) | {"posted_at": moment(row["posted_at"])}
+    fields: dict[str, Any] = dict(row) | {"posted_at": moment(row["posted_at"]), "ended": bool(row["ended"])}
     return Quiz(**fields)
 
 
@@ -43,12 +46,22 @@ def _attempt(row: sqlite3.Row) -> Attempt:
 
 
 async def add(
-    tx: Transaction, league_id: int, channel_id: int, *, answer: str, clue: str, source: str, level: str, at: datetime
+    tx: Transaction,
+    league_id: int,
+    channel_id: int,
+    *,
+    answer: str,
+    clue: str,
+    source: str,
+    level: str,
+    at: datetime,
+    number: int = 1,
+    round_length: int = 1,
 ) -> Quiz:
     """Open a quiz, and drop the league's oldest past the limit."""
     (row,) = await tx.rows(
-        "INSERT INTO quizzes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
-        *(league_id, channel_id, answer, clue, source, level, at.timestamp()),
+        "INSERT INTO quizzes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING *",
+        *(league_id, channel_id, answer, clue, source, level, at.timestamp(), number, round_length),
     )
     await tx.execute(
         """DELETE FROM quizzes WHERE id IN
@@ -57,6 +70,10 @@ async def add(
         KEPT,
     )
     return _quiz(row)
+
+
+async def end(tx: Transaction, quiz_id: int) -> None:
+    await tx.execute("UPDATE quizzes SET ended = 1 WHERE id = ?", quiz_id)
 
 
 async def by_id(db: Reader, league_id: int, quiz_id: int) -> Quiz | None:
@@ -100,6 +117,29 @@ async def solvers(db: Reader, quiz_id: int) -> list[tuple[str, Attempt]]:
         quiz_id,
     )
     return [(row["name"], _attempt(row)) for row in rows]
+
+
+async def has_stumped_everyone(db: Reader, quiz_id: int) -> bool:
+    """Someone has tried it, and all who have tried it have given up."""
+    return bool(await db.value("SELECT min(gave_up) FROM quiz_attempts WHERE quiz_id = ?", quiz_id))
+
+
+async def scores(db: Reader, league_id: int, round_of: Quiz | None = None) -> list[tuple[str, int]]:
+    """Names and points, the most first: over all the kept quizzes, or over one round up to the given quiz.
+
+    A solve is worth two points, one more for being first, and one less if letters were revealed.
+    """
+    rows = await db.rows(
+        """SELECT name, sum(2 + (place = 1) - (revealed > 0)) AS points
+           FROM quiz_attempts JOIN members ON members.id = member_id
+           WHERE place IS NOT NULL AND quiz_id IN (
+               SELECT id FROM quizzes WHERE league_id = ?1 AND (?2 IS NULL OR (channel_id = ?2 AND id <= ?3))
+               ORDER BY id DESC LIMIT ?4)
+           GROUP BY member_id ORDER BY points DESC, name""",
+        league_id,
+        *((round_of.channel_id, round_of.id, round_of.number) if round_of else (None, None, -1)),
+    )
+    return [(row["name"], row["points"]) for row in rows]
 
 
 async def of_member(db: Reader, member_id: int) -> list[dict[str, Any]]:

@@ -14,6 +14,7 @@ from discord.ext import commands
 from bot.chat import cogs
 from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
+from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
@@ -82,6 +83,10 @@ class Fiveby(commands.AutoShardedBot):
 
     async def on_message(self, _: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
+
+    async def on_interaction(self, interaction: Interaction, /) -> None:
+        if interaction.type is discord.InteractionType.modal_submit:
+            await submit_form(interaction)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         self.connected_shards.add(shard_id)

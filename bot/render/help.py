@@ -29,7 +29,7 @@ def help_page(channel_id: int | None, *, reads_messages: bool, privacy_url: str 
                 "`/difficulty` rates a clue, `/rate` a whole puzzle\n"
                 "`/solve` suggests answers\n"
                 "`/clue` writes clues\n"
-                "`/quiz` posts one to `/guess`",
+                "`/quiz` starts a round of them to guess",
             ),
             (
                 "Your data",

@@ -2,22 +2,35 @@
 
 from bot.render.card import Card, escape
 from bot.render.clues import credit
-from bot.render.words import count
+from bot.render.words import count, listed
 from bot.rules.durations import format_seconds
 from bot.services.quiz import Results, Standing, Started
-from storage.quizzes import Attempt, Quiz
+from storage.quizzes import KEPT, Attempt, Quiz
 
 SOLVERS_SHOWN = 10
+_SCORING = (
+    "A solve scores 2, with 1 more for being first and 1 less if you revealed letters. "
+    f"The server's score covers its last {KEPT:,} clues."
+)
 
 
 def quiz_card(started: Started) -> Card:
     quiz = started.quiz
-    body = f"{_clue(quiz)}\n-# {credit(quiz.level, quiz.source)}\nAnswer with `/guess`. Only you see your guesses."
+    body = f"{_clue(quiz)}\n-# {credit(quiz.level, quiz.source)}\nPress Guess, or use `/guess`. Guesses are private."
     sections = []
     if previous := started.previous:
-        outcome = f"first solved by {escape(previous.solvers[0][0])}" if previous.solvers else "unsolved"
-        sections = [("The last quiz", f"{escape(previous.quiz.clue)}: ||{previous.quiz.answer}||, {outcome}")]
-    return Card("Quiz", body, sections)
+        sections = [("The last clue", _outcome(previous))]
+        if quiz.number > 1 and previous.round_scores:
+            sections.append(("This round", _scores(previous.round_scores)))
+    return Card(f"Quiz · clue {quiz.number} of {quiz.round_length}", body, sections)
+
+
+def round_card(results: Results) -> Card:
+    sections = [("The last clue", _outcome(results)), *_score_sections(results)]
+    points = max((points for _, points in results.round_scores), default=0)
+    winners = [f"**{escape(name)}**" for name, theirs in results.round_scores if theirs == points]
+    body = f"🏆 {listed(winners, SOLVERS_SHOWN)}, with {count(points, 'point')}" if winners else "Nobody scored."
+    return Card("The round is over", body, sections, _SCORING)
 
 
 def guess_line(standing: Standing) -> str:
@@ -42,7 +55,7 @@ def answer_line(standing: Standing) -> str:
 
 def first_solver_line(name: str, standing: Standing) -> str:
     effort = _effort(standing.quiz, standing.attempt)
-    return f"**{escape(name)}** got the quiz first: {effort}. Others can still `/guess`."
+    return f"**{escape(name)}** got it first: {effort}. Others can still guess, until someone presses Next."
 
 
 def results_card(results: Results) -> Card:
@@ -53,7 +66,21 @@ def results_card(results: Results) -> Card:
         lines.append(f"and {len(solvers) - SOLVERS_SHOWN} more")
     if not solvers:
         lines.append("Nobody got it." if results.closed else "Nobody has got it yet.")
-    return Card("Who got it", "\n".join(lines))
+    return Card("Who got it", "\n".join(lines), _score_sections(results), _SCORING)
+
+
+def _outcome(results: Results) -> str:
+    outcome = f"first solved by {escape(results.solvers[0][0])}" if results.solvers else "unsolved"
+    return f"{escape(results.quiz.clue)}: ||{results.quiz.answer}||, {outcome}"
+
+
+def _score_sections(results: Results) -> list[tuple[str, str]]:
+    tables = {"This round": results.round_scores, "This server": results.server_scores}
+    return [(name, _scores(scores)) for name, scores in tables.items() if scores]
+
+
+def _scores(scores: list[tuple[str, int]]) -> str:
+    return listed((f"{escape(name, 40)} **{points:,}**" for name, points in scores), SOLVERS_SHOWN, " · ")
 
 
 def _clue(quiz: Quiz) -> str:

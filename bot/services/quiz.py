@@ -1,21 +1,23 @@
-"""Quizzes: a clue for a channel to guess. Guesses and revealed letters are private to each member."""
+"""Quizzes: rounds of clues for a channel to guess. Guesses and revealed letters are private to each member."""
 
 import random
 import unicodedata
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from bot.errors import UserError
 from bot.services.app import App
-from models.api.clues import Level, PickClue
+from models.api.clues import Level, PickClue, Written
 from storage import leagues, members, quizzes
 from storage.database import Reader, Transaction
 from storage.quizzes import Attempt, Quiz
 
 PROTECTED_FOR = timedelta(minutes=2)  # until then, an unsolved quiz cannot be replaced
 MAX_GUESSES = 10
+ROUND_LENGTH, MAX_ROUND_LENGTH = 5, 20
+_SKIPPABLE_AFTER = timedelta(seconds=30)  # until then, Next waits for a solver
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Results:
     quiz: Quiz
     solvers: list[tuple[str, Attempt]]
     closed: bool
+    round_scores: list[tuple[str, int]] = field(default_factory=list)
+    server_scores: list[tuple[str, int]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -60,34 +64,35 @@ class Standing:
         return MAX_GUESSES - self.attempt.guesses
 
 
-async def start(app: App, player: Player, level: Level | None = None) -> Started:
+async def start(app: App, player: Player, level: Level | None = None, round_length: int = ROUND_LENGTH) -> Started:
+    """The first clue of a new round."""
     league = await leagues.of_server(app.db, player.server_id)
     if league:
         await _replaceable(app, app.db, league.id, player.channel_id)
-    used = await quizzes.answers(app.db, league.id) if league else frozenset()
-    written = await app.workers.words.ask(PickClue(random.getrandbits(32), level, used))
-    if written is None:
-        raise UserError("The clue writer found nothing good enough this time. Try again.")
-    clue = written.clues[0]
+    written = await _draw(app, league.id if league else None, level)
     async with app.db.transaction() as tx:
         league = await leagues.ensure(tx, player.server_id)
         previous = await _replaceable(app, tx, league.id, player.channel_id)  # again: another may have been quicker
-        quiz = await quizzes.add(
-            tx,
-            league.id,
-            player.channel_id,
-            answer=written.answer,
-            clue=clue.text,
-            source=clue.source,
-            level=clue.level,
-            at=app.clock(),
-        )
-    return Started(quiz, previous)
+        return Started(await _add(app, tx, league.id, player.channel_id, written, 1, round_length), previous)
 
 
-async def guess(app: App, player: Player, text: str) -> Standing:
+async def advance(app: App, player: Player, quiz_id: int) -> Started | Results:
+    """Close a quiz. Then comes the next clue of its round or, after the last, the round's results."""
+    quiz = await _closable(app, app.db, player, quiz_id)
+    written = await _draw(app, quiz.league_id, Level(quiz.level)) if quiz.number < quiz.round_length else None
+    async with app.db.transaction() as tx:
+        await _closable(app, tx, player, quiz_id)  # again: another may have been quicker
+        await quizzes.end(tx, quiz.id)
+        closed = await _results(tx, quiz, closed=True)
+        if written is None:
+            return closed
+        following = await _add(app, tx, quiz.league_id, quiz.channel_id, written, quiz.number + 1, quiz.round_length)
+    return Started(following, closed)
+
+
+async def guess(app: App, player: Player, text: str, quiz_id: int | None = None) -> Standing:
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).upper()
-    async with _playing(app, player, None) as turn:
+    async with _playing(app, player, quiz_id) as turn:
         answer, attempt = turn.quiz.answer, replace(turn.attempt, guesses=turn.attempt.guesses + 1)
         if len(letters) != len(answer):
             raise UserError(f"The answer has {len(answer)} letters, and that has {len(letters)}. It was not counted.")
@@ -113,9 +118,45 @@ async def give_up(app: App, player: Player, quiz_id: int) -> Standing:
     return Standing(turn.quiz, turn.attempt)
 
 
+async def find(app: App, player: Player, quiz_id: int) -> Quiz:
+    """A quiz that can still be answered."""
+    return await _find_open(app.db, player, quiz_id)
+
+
 async def results(app: App, player: Player, quiz_id: int) -> Results:
     quiz, closed = await _find(app.db, player, quiz_id)
-    return Results(quiz, await quizzes.solvers(app.db, quiz.id), closed)
+    return await _results(app.db, quiz, closed=closed)
+
+
+async def _results(db: Reader, quiz: Quiz, *, closed: bool) -> Results:
+    scores = await quizzes.scores(db, quiz.league_id, quiz), await quizzes.scores(db, quiz.league_id)
+    return Results(quiz, await quizzes.solvers(db, quiz.id), closed, *scores)
+
+
+async def _draw(app: App, league_id: int | None, level: Level | None) -> Written:
+    used = await quizzes.answers(app.db, league_id) if league_id else frozenset()
+    written = await app.workers.bank.ask(PickClue(random.getrandbits(32), level, used, from_bank=True))
+    if written is None:
+        raise UserError("The clue bank has no clue of that level that this server has not had.")
+    return written
+
+
+async def _add(
+    app: App, tx: Transaction, league_id: int, channel_id: int, written: Written, number: int, round_length: int
+) -> Quiz:
+    clue = written.clues[0]
+    return await quizzes.add(
+        tx,
+        league_id,
+        channel_id,
+        answer=written.answer,
+        clue=clue.text,
+        source=clue.source,
+        level=clue.level,
+        at=app.clock(),
+        number=number,
+        round_length=round_length,
+    )
 
 
 @dataclass
@@ -129,13 +170,11 @@ class _Turn:
 async def _playing(app: App, player: Player, quiz_id: int | None) -> AsyncIterator[_Turn]:
     """A member's attempt at an open quiz, saved as the block leaves it."""
     async with app.db.transaction() as tx:
-        quiz, closed = await _find(tx, player, quiz_id)
-        if closed:
-            raise UserError(f"That quiz is over. The answer was {quiz.answer}.")
+        quiz = await _find_open(tx, player, quiz_id)
         member = await members.ensure(tx, quiz.league_id, player.discord_id, player.name)
         turn = _Turn(tx, quiz, await quizzes.attempt(tx, quiz.id, member.id))
         if turn.attempt.solved_at or turn.attempt.gave_up:
-            raise UserError(f"You have finished this quiz: the answer is {quiz.answer}. `/quiz` starts another.")
+            raise UserError(f"You have finished this quiz: the answer is {quiz.answer}. Press Next for another.")
         yield turn
         await quizzes.save_attempt(tx, quiz.id, member.id, turn.attempt)
 
@@ -149,19 +188,40 @@ async def _find(db: Reader, player: Player, quiz_id: int | None) -> tuple[Quiz, 
     quiz = newest if quiz_id is None else await quizzes.by_id(db, newest.league_id, quiz_id)
     if quiz is None or quiz.channel_id != player.channel_id:
         raise UserError("That quiz is no longer kept. Start another with `/quiz`.")
-    return quiz, quiz != newest
+    return quiz, quiz.ended or quiz != newest
+
+
+async def _find_open(db: Reader, player: Player, quiz_id: int | None) -> Quiz:
+    quiz, closed = await _find(db, player, quiz_id)
+    if closed:
+        raise UserError(f"That quiz is over. The answer was {quiz.answer}.")
+    return quiz
+
+
+async def _closable(app: App, db: Reader, player: Player, quiz_id: int) -> Quiz:
+    quiz, closed = await _find(db, player, quiz_id)
+    if closed:
+        raise UserError("The quiz has moved on from that clue. Use the latest one, or start a round with `/quiz`.")
+    if wait := await _seconds_protected(app, db, quiz, _SKIPPABLE_AFTER):
+        raise UserError(f"Nobody has got this one yet. It can be skipped in {wait} s, or once all who tried give up.")
+    return quiz
+
+
+async def _seconds_protected(app: App, db: Reader, quiz: Quiz, protection: timedelta) -> int:
+    wait = quiz.posted_at + protection - app.clock()
+    if wait <= timedelta(0) or await quizzes.solvers(db, quiz.id) or await quizzes.has_stumped_everyone(db, quiz.id):
+        return 0
+    return wait.seconds + 1
 
 
 async def _replaceable(app: App, db: Reader, league_id: int, channel_id: int) -> Results | None:
     """The quiz that a new one would close."""
     quiz = await quizzes.newest(db, league_id, channel_id)
-    if quiz is None:
+    if quiz is None or quiz.ended:
         return None
-    solvers = await quizzes.solvers(db, quiz.id)
-    wait = quiz.posted_at + PROTECTED_FOR - app.clock()
-    if not solvers and wait > timedelta(0):
+    if wait := await _seconds_protected(app, db, quiz, PROTECTED_FOR):
         raise UserError(
             f"This channel's quiz is still unsolved: {quiz.clue} ({len(quiz.answer)}). "
-            f"Answer it with `/guess`, or start another in {wait.seconds + 1} s."
+            f"Answer it with `/guess`, or start another in {wait} s."
         )
-    return Results(quiz, solvers, closed=True)
+    return await _results(db, quiz, closed=True)

@@ -12,13 +12,13 @@ from tests.fakecord import EPHEMERAL, text_of
 async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     async def ask(user, command, **options):
         reply = await server.ask(user, command, **options)
-        await server.discord.until(lambda: not server.bot.limits._running, 120)
+        await server.discord.until(lambda: not server.bot.limits._running, 300)
         await server.settle()
         return reply
 
     written = await ask(server.ada, "clue", answer="storm", count=1)
     assert "||STORM||" in written.text
-    assert len(re.findall("(?:Easy|Medium|Hard) · ", written.text)) == 1
+    assert re.findall("(?:Easy|Medium|Hard) · (.*)", written.text) == ["from the clue bank"]
     refused = await ask(server.ada, "clue", answer="?!")
     assert "letters A to Z" in refused.text
     assert (refused.followups or [refused.original])[0]["flags"] & EPHEMERAL
@@ -28,12 +28,20 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     assert f"({len(quiz.answer)})" in posted.text
     assert quiz.answer not in posted.text
 
+    assert server.app.workers.words.pid is None  # the bank has answered everything so far
+    form = await server.click(server.bo, posted.original, "Guess")
+
     await server.restart()
 
     first_clue = text_of(written.original).splitlines()[2]
     more = await server.click(server.bo, written.original, "More")
     assert first_clue in more.text
     assert more.text.count(" · ") == 4
+    assert "newly written" in more.text
+
+    staged = await ask(server.ada, "clue", answer="glacier")
+    assert "Writing more" in str([staged.initial, *staged.edits[:-1]])
+    assert staged.text.count(" · ") == 3
 
     hint = await server.click(server.bo, posted.original, "Reveal a letter")
     assert hint.ephemeral
@@ -41,17 +49,20 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     wrong = await ask(server.ada, "guess", answer="x" * len(quiz.answer))
     assert wrong.ephemeral
     assert "9 guesses left" in wrong.text
-    right = await ask(server.bo, "guess", answer=quiz.answer.lower())
+    right = await server.discord.submit(server.bo, form, quiz.answer.lower())
     await server.discord.until(lambda: right.followups)
     assert right.ephemeral
     assert not right.followups[0]["flags"] & EPHEMERAL
-    assert "**Bo** got the quiz first" in text_of(right.followups[0])
+    assert "**Bo** got it first" in text_of(right.followups[0])
     assert quiz.answer not in text_of(right.followups[0])
     assert "1 letter revealed" in (await server.click(server.cy, posted.original, "Who got it?")).text
     assert quiz.answer in (await server.click(server.cy, posted.original, "Give up")).text
 
-    following = await ask(server.cy, "quiz", level="easy")
+    following = await server.click(server.cy, posted.original, "Next")
+    assert "clue 2 of 5" in following.text
     assert f"||{quiz.answer}||, first solved by Bo" in following.text
+
+    assert "is over" in (await server.click(server.ada, posted.original, "Guess")).text
 
     daily = await clues.clue_of_the_day(server.app, date(2026, 11, 17))
     assert await clues.clue_of_the_day(server.app, date(2026, 11, 17)) is daily

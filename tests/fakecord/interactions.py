@@ -18,7 +18,7 @@ from tests.fakecord.protocol import (
     need,
     walk,
 )
-from tests.fakecord.validation import check_choices
+from tests.fakecord.validation import check_choices, check_modal
 
 
 class Interactions(Messages):
@@ -46,6 +46,20 @@ class Interactions(Messages):
                 data = {"custom_id": p["custom_id"], "component_type": p["type"], "values": values}
                 return await self._interact(3, user, int(message["channel_id"]), data, message=message)
         raise Refused(f"no enabled component {target!r}")
+
+    async def submit(self, user: int, opened: Reply, *values: str) -> Reply:
+        """Type `values` into the text inputs of the modal that an interaction opened, and submit it."""
+        if not opened.initial or opened.initial["type"] != 9:
+            raise Refused("no modal was opened")
+        modal, request = opened.initial["data"], opened.request
+        inputs = [label["component"] for label in modal["components"] if label["type"] == 18]
+        typed = [
+            {"type": 18, "component": {"type": 4, "custom_id": field["custom_id"], "value": value}}
+            for field, value in zip(inputs, values, strict=True)
+        ]
+        source = {"message": request["message"]} if "message" in request else {}
+        data = {"custom_id": modal["custom_id"], "components": typed}
+        return await self._interact(5, user, int(request["channel_id"]), data, **source)
 
     def _command(self, user: int, channel: int, name: str, kind: int) -> Json:
         for c in self.commands.get(int(self.channels[channel]["guild_id"]), []) + self.commands.get(0, []):
@@ -143,8 +157,13 @@ class Interactions(Messages):
         reply, kind, body = self._replies[token], call.body["type"], call.body.get("data") or {}
         need(reply.initial is None, "Interaction has already been acknowledged", code=40060)
         need((elapsed := time.monotonic() - reply.started) <= 3, "Unknown interaction", 404, 10062)
-        need(kind in {2: (4, 5, 9), 3: (4, 5, 6, 7, 9), 4: (8,)}[reply.request["type"]], "wrong callback type")
+        need(
+            kind in {2: (4, 5, 9), 3: (4, 5, 6, 7, 9), 4: (8,), 5: (4, 5, 6, 7)}[reply.request["type"]],
+            "wrong callback type",
+        )
         check_choices(body.get("choices", []))
+        if kind == 9:
+            check_modal(body)
         m = self._answer(reply, body) if kind in (4, 5) else reply.request["message"] if kind in (6, 7) else {}
         if kind == 5:
             m["flags"] |= LOADING

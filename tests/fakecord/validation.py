@@ -35,6 +35,14 @@ def check_choices(choices: list[Json]) -> None:
     need(all(0 < len(c["name"]) <= 100 and len(str(c["value"])) <= 100 for c in choices), "choice: over 100")
 
 
+def check_modal(modal: Json) -> None:
+    need(0 < len(modal["title"]) <= 45 and len(modal["custom_id"]) <= 100, "modal: title or custom_id too long")
+    need(1 <= len(modal["components"]) <= 5, "modal: needs 1 to 5 components")
+    for part in modal["components"]:
+        need(part["type"] in (10, 18), "modal: only labels and text displays")
+        need(len(part.get("label", "")) <= 45 and len(part.get("description") or "") <= 100, "label: too long")
+
+
 def check_commands(commands: list[Json]) -> None:
     for kind, limit in ((1, 100), (2, 15), (3, 15)):
         names = [c["name"] for c in commands if c.get("type", 1) == kind]

@@ -1,0 +1,28 @@
+"""Forms (Discord's modals) that carry their state in their id, as buttons do, and so work after a restart."""
+
+from typing import Any, cast
+
+import discord
+
+from bot.chat.replies import Interaction
+
+_PREFIX = "form"
+
+
+async def open_form(
+    interaction: Interaction, title: str, fields: list[discord.ui.Item[Any]], action: str, *arguments: object
+) -> None:
+    """It must be the interaction's first response. Its submission goes to the function in `bot.actions`."""
+    form = discord.ui.Modal(title=title, custom_id=":".join(map(str, (_PREFIX, action, *arguments))))
+    for field in fields:
+        form.add_item(field)
+    form.stop()  # so that the library need not remember it
+    await interaction.response.send_modal(form)
+
+
+async def submit_form(interaction: Interaction) -> None:
+    """Call the form's action with its arguments, and then with what was typed in each field."""
+    data = cast(dict[str, Any], interaction.data)
+    _, action, *arguments = data["custom_id"].split(":")
+    typed = [label["component"]["value"] for label in data["components"] if "component" in label]
+    await interaction.client.actions[action](interaction, *arguments, *typed)
