@@ -18,9 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from bot.config import load_settings
-from models.api import Workspace, ignore_progress
-from models.api.difficulty import JudgeClue
-from models.difficulty.jobs import handle
+from models.api import Workspace
+from models.difficulty import solver
 from models.lexicon.clue_files import read_clues
 from models.lexicon.clues import Clue
 from models.lexicon.corpus import Corpus
@@ -43,11 +42,11 @@ def milliseconds(ask: Callable[[Clue], object], queries: list[Clue]) -> np.ndarr
     return np.array(spent)
 
 
-def time_model(workspace: Workspace, queries: list[Clue]) -> float:
+def time_model(workspace: Workspace, queries: list[Clue], thorough: bool = False) -> float:
     """Prints the figures, and returns the mean."""
 
     def ask(query: Clue) -> object:
-        return handle(JudgeClue(query.clue, query.answer), workspace, ignore_progress)
+        return solver.load(workspace).review(query.clue, query.answer, thorough=thorough)
 
     cold, *firsts = milliseconds(ask, [Clue("E" * length, "Wild") for length in (5, *range(3, LONGEST_ANSWER + 1))])
     warm = milliseconds(ask, queries)
@@ -79,10 +78,10 @@ def main() -> None:
     corpus = Corpus(workspace.home)
     if not corpus.status().clues:
         sys.exit("FIVEBY_HOME has no corpus to search.")
-    ours, plain = time_model(workspace, queries), time_tf_idf(corpus, queries)
-    print(
-        f"TF-IDF search of {corpus.status().clues:,} clues: mean {plain:.1f} ms; ours takes {ours / plain:.2f} of that"
-    )
+    quick, thorough = time_model(workspace, queries), time_model(workspace, queries[: QUERIES // 4], thorough=True)
+    plain = time_tf_idf(corpus, queries)
+    print(f"TF-IDF search of {corpus.status().clues:,} clues: mean {plain:.1f} ms")
+    print(f"The quick reading takes {quick / plain:.2f} of that, and the thorough one {thorough / plain:.1f} times it")
 
 
 if __name__ == "__main__":

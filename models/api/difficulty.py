@@ -1,6 +1,6 @@
 """Requests to the difficulty model and to the corpus of published clues."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -44,6 +44,8 @@ class Judgement:
     misleading: bool
     published: int  # how often the corpus has this very clue for this answer
     rivals: list[Candidate]
+    plausible: bool = True  # false if the answer looks wrong for the clue
+    thorough: bool = False  # whether the language model read the clue too
 
     @property
     def probability(self) -> float:
@@ -74,6 +76,16 @@ class RatedEntry:
     answer: str
     hardness: float
     map: float
+    plausible: bool = True
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that an editor would query about one entry."""
+
+    label: str
+    answer: str
+    note: str  # it names no answer, so it spoils nothing
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,9 @@ class PuzzleRating:
     crossing_bits: float | None  # the same when solved answers reveal letters; None if the grid is unknown
     hardest: list[RatedEntry]
     easiest: list[RatedEntry]
+    entries: list[RatedEntry] = field(default_factory=list)  # every judged clue, in the puzzle's order
+    weak_fill: list[Remark] = field(default_factory=list)
+    giveaways: list[Remark] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -138,6 +153,7 @@ class JudgeTable(Request[list[Judgement]]):
     """A table with `clue`, `answer` and perhaps `pattern`. Every row gets a result."""
 
     path: Path
+    thorough: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,6 +168,7 @@ class SolveTable(Request[list[Solution]]):
     """A table with `clue` and `pattern`. Every row gets a result."""
 
     path: Path
+    thorough: bool = False
 
 
 @dataclass(frozen=True)
@@ -159,6 +176,7 @@ class RateFile(Request[list[PuzzleRating]]):
     """A puzzle file, or a table of the clues of many puzzles."""
 
     path: Path
+    thorough: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
-"""From clues and lengths to distributions over answers: the network, the dictionary and the corpus together."""
+"""From clues and lengths to distributions over answers: the network, the dictionary, the bank and the corpus."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from threading import Lock
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from models.bank.entries import BankEntry
 from models.difficulty.encoder import Encoder
 from models.difficulty.estimate import Distribution
 from models.difficulty.glossary import Glossary
@@ -21,7 +23,7 @@ from models.lexicon.answers import UNKNOWN
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Floats
 
-_BATCH = 128
+_BATCH = 64  # each guess holds a megabyte of arrays
 # For the answers that a document gives for this very clue. The mixer met only repeats that the network had learnt.
 _LEAST_PRIOR_OF_A_REPEAT = 0.7
 _LEAST_PRIOR = np.float32(1e-14)  # no word is ruled out, so that any known letters leave a distribution
@@ -65,20 +67,24 @@ class Guesser:
         vocabulary: Vocabulary,
         glossary: Glossary,
         corpus: Corpus,
+        bank: Collection[BankEntry] = (),
     ) -> None:
         """`encoder` must have absorbed the network's adapters."""
         self._encoder, self._network, self._mixer = encoder, network, mixer
-        self._glossary, self._corpus = glossary, corpus
+        self._glossary, self._corpus, self._bank = glossary, corpus, bank
         self._shelver = Shelver(network, encoder.splitter, vocabulary)
         self._shelves: dict[int, Shelf] = {}
+        self._shelving: dict[int, Lock] = {}  # by length, so that a thread waits only for the shelf that it needs
         self.corpus_clues = corpus.status().clues
         # The mixer was fitted on corpora of up to a million clues, and must not guess beyond them.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
     def shelf(self, length: int) -> Shelf:
-        if length not in self._shelves:
-            page, published = self._glossary.page(length), self._corpus.published(length)
-            self._shelves[length] = self._shelver.shelve(length, page, published, self.corpus_clues)
+        with self._shelving.setdefault(length, Lock()):
+            if length not in self._shelves:
+                page, published = self._glossary.page(length), self._corpus.published(length)
+                banked = [entry for entry in self._bank if len(entry.answer) == length]
+                self._shelves[length] = self._shelver.shelve(length, page, published, self.corpus_clues, banked)
         return self._shelves[length]
 
     @torch.no_grad()

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_TABLE_ROWS = 250_000  # results are held in memory until the last is ready
 MAX_DOWNLOAD_BYTES = 500_000_000
-_ROWS_IN_A_PART = 256  # a few seconds' work. Clues for answers of one length share much of theirs
 
 
 def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress) -> Any:
@@ -33,19 +32,20 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             clue, answer = read_clue(clue), read_answer(answer)
             pattern = pattern and read_pattern(pattern, answer)
             return _solver(workspace).review(clue, answer, pattern)
-        case api.JudgeTable(path):
+        case api.JudgeTable(path, thorough):
             rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS))
-            return in_parts("Judging clues", rows, partial(_judge, workspace), on_progress, _ROWS_IN_A_PART)
+            return in_parts("Judging clues", rows, partial(_judge, workspace, thorough), on_progress, _part(thorough))
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
             return _solver(workspace).solve_one(*question)
-        case api.SolveTable(path):
+        case api.SolveTable(path, thorough):
             questions = [(r["clue"], r["pattern"]) for r in read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS)]
-            return in_parts("Solving clues", questions, _solver(workspace).solve, on_progress, _ROWS_IN_A_PART)
-        case api.RateFile(path):
-            return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS), workspace, on_progress)
+            solve = partial(_solver(workspace).solve, thorough=thorough)
+            return in_parts("Solving clues", questions, solve, on_progress, _part(thorough))
+        case api.RateFile(path, thorough):
+            return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS), workspace, on_progress, thorough)
         case api.RateUpload(name, data):
-            return _rate([parse_puzzle(data, name)], workspace, on_progress)[0]
+            return _rate([parse_puzzle(data, name)], workspace, on_progress, thorough=False)[0]
         case api.AddClues(paths):
             return _add(paths, workspace, on_progress)
         case api.FetchClues(url):
@@ -65,16 +65,25 @@ def _solver(workspace: Workspace) -> "Solver":
     return load(workspace)
 
 
-def _judge(workspace: Workspace, rows: Sequence[Row]) -> list[api.Judgement]:
+def _part(thorough: bool) -> int:
+    """Rows for a few seconds' work. Quick readings are made together, since those of one length share much of it."""
+    return 1 if thorough else 256
+
+
+def _judge(workspace: Workspace, thorough: bool, rows: Sequence[Row]) -> list[api.Judgement]:
     pairs, patterns = [(row["clue"], row["answer"]) for row in rows], [row.get("pattern", "") for row in rows]
-    return _solver(workspace).judge(pairs, patterns)
+    return _solver(workspace).judge(pairs, patterns, thorough=thorough)
 
 
-def _rate(puzzles: list[Puzzle], workspace: Workspace, on_progress: OnProgress) -> list[api.PuzzleRating]:
+def _rate(
+    puzzles: list[Puzzle], workspace: Workspace, on_progress: OnProgress, thorough: bool
+) -> list[api.PuzzleRating]:
     from models.difficulty.puzzles import rate
 
     solver = _solver(workspace)
-    return in_parts("Rating puzzles", puzzles, lambda part: [rate(solver, puzzle) for puzzle in part], on_progress)
+    return in_parts(
+        "Rating puzzles", puzzles, lambda part: [rate(solver, puzzle, thorough) for puzzle in part], on_progress
+    )
 
 
 def _add(paths: list[Path], workspace: Workspace, on_progress: OnProgress) -> api.Addition:

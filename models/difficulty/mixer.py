@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from models.difficulty.shelf import TRAITS, ZIPF, Shelf
-from models.lexicon.documents import Floats, Matches, clue_terms, words_of
+from models.lexicon.documents import Arrays, Floats, Matches, clue_terms, words_of
 
 SHORTLIST = 64
-FEATURES, CONTEXT = TRAITS + 18, 11
+FEATURES, CONTEXT = TRAITS + 24, 12
 IMPOSSIBLE = -60.0  # a log probability, for the places that a short shelf leaves empty
+_OLD_TRAITS, _OLD_FEATURES, _OLD_CONTEXT = 9, 27, 11  # in weights before format 3
 _HIDDEN = 48
 _COSINE_SCALE = 10.0  # brings cosines to the size of the other features
 
@@ -67,57 +68,74 @@ class Mixer(nn.Module):
         return torch.cat([listed, (context[:, 0] + others)[:, None], outside[:, None] - 4], 1).log_softmax(1)
 
 
+def widened(mixer: Arrays) -> Arrays:
+    """A mixer from before format 3, with a weight of zero for each input that it lacks."""
+    traits, context = (0, TRAITS - _OLD_TRAITS), (0, CONTEXT - _OLD_CONTEXT)
+    places = [3 + _OLD_TRAITS] * traits[1] + [_OLD_FEATURES] * (FEATURES - _OLD_FEATURES - traits[1])
+    return mixer | {
+        "trait_weights": np.pad(mixer["trait_weights"], traits),
+        "reweigh.0.weight": np.pad(np.insert(mixer["reweigh.0.weight"], places, 0, axis=1), ((0, 0), context)),
+        "remainder.0.weight": np.pad(mixer["remainder.0.weight"], ((0, 0), context)),
+    }
+
+
 def gather(clue: str, readings: Tensor, scores: Floats, shelf: Shelf, reach: float) -> Evidence:
-    """`readings` and `scores` are this clue's rows; `reach` is the corpus's size, from 0 to 1."""
+    """`readings` and `scores` are this clue's rows; `reach` is the corpus's size, from 0 to 1.
+
+    The multipliers only bring the inputs to a like size. Their order is part of the weights' format.
+    """
     terms, words, size = clue_terms(clue), words_of(clue), len(shelf.answers)
-    published, defined = shelf.clues.match(terms, size), shelf.entries.match(terms, size)
+    published, defined, banked = (each.match(terms, size) for each in (shelf.clues, shelf.entries, shelf.banked))
     peak = scores.max(initial=IMPOSSIBLE)
     shares = np.exp(scores - peak)
     total = max(float(shares.sum()), 1.0)
     sifted = scores - (log_total := float(peak) + math.log(total))
 
-    promise = sifted + 12 * published.nearest + 4 * published.covered + 6 * (defined.nearest + defined.covered)
+    as_clued = 12 * np.maximum(published.nearest, banked.nearest) + 4 * np.maximum(published.covered, banked.covered)
+    promise = sifted + as_clued + 6 * (defined.nearest + defined.covered)
     shortlist = np.argpartition(-promise, SHORTLIST)[:SHORTLIST] if size > SHORTLIST else np.arange(size)
     shares[shortlist] = 0
-    cosines = readings @ shelf.vectors[torch.from_numpy(shortlist)].float().T * _COSINE_SCALE
+    cosines = (readings @ shelf.vectors[torch.from_numpy(shortlist)].float().T * _COSINE_SCALE).numpy()
     said = {word.upper() for word in words}
     stems = [word[:5] for word in said if len(word) > 3]
     answers = [shelf.answers[row] for row in shortlist]
+    columns = {
+        "sifted log probability": sifted[shortlist],
+        "each reading's cosine": cosines,
+        "traits": shelf.traits[shortlist].T,
+        "matches in the corpus": _documents_say(published, shortlist),
+        "matches in the dictionary": _documents_say(defined, shortlist),
+        "times published with this clue": 3 * np.log1p(published.exact[shortlist]),
+        "ever published with this clue": 3 * (published.exact[shortlist] > 0),
+        "is in the clue, as an answer never is": [3 * (answer in said) for answer in answers],
+        "shares a stem with the clue": [3 * any(stem in answer for stem in stems) for answer in answers],
+        "rank after sifting": np.log1p(np.argsort(np.argsort(-sifted[shortlist]))),
+        "matches in the bank": _documents_say(banked, shortlist),
+        "has this clue in the bank": 3 * (banked.exact[shortlist] > 0),
+    }
     features = np.zeros((SHORTLIST, FEATURES), np.float32)
     features[:, 0] = IMPOSSIBLE
-    features[: len(shortlist)] = np.transpose(
-        [
-            sifted[shortlist],
-            *cosines.numpy(),
-            *shelf.traits[shortlist].T,
-            *_documents_say(published, shortlist),
-            *_documents_say(defined, shortlist),
-            np.log1p(published.exact[shortlist]) * 3,
-            (published.exact[shortlist] > 0) * 3,
-            [3 * (answer in said) for answer in answers],  # a clue never holds its own answer
-            [3 * any(stem in answer for stem in stems) for answer in answers],
-            np.log1p(np.argsort(np.argsort(-sifted[shortlist]))),
-        ]
-    )
-    context = [
-        max(math.log(float(shares.sum()) / total + 1e-30), IMPOSSIBLE),
-        float(peak) - log_total,
-        3 * reach,
-        2 * math.log(len(shelf.letters)),
-        2 * math.log1p(len(words)),
-        3 * ("_" in words),
-        3 * ("?" in words),
-        3 * bool(published.exact.any()),
-        5 * published.nearest.max(initial=0),
-        5 * defined.nearest.max(initial=0),
-        cosines.numpy().max(initial=0),
-    ]
-    counts = published.holding + defined.holding
-    exact = published.exact
+    features[: len(shortlist)] = np.vstack(list(columns.values())).T  # type: ignore[arg-type]
+    context = {
+        "sifted log probability of all other words": max(math.log(float(shares.sum()) / total + 1e-30), IMPOSSIBLE),
+        "that of the likeliest": float(peak) - log_total,
+        "size of the corpus": 3 * reach,
+        "length of the answer": 2 * math.log(len(shelf.letters)),
+        "length of the clue": 2 * math.log1p(len(words)),
+        "has a blank": 3 * ("_" in words),
+        "ends in a question mark": 3 * ("?" in words),
+        "was published before": 3 * bool(published.exact.any()),
+        "nearest published clue": 5 * published.nearest.max(initial=0),
+        "nearest dictionary entry": 5 * defined.nearest.max(initial=0),
+        "best cosine": cosines.max(initial=0),
+        "nearest clue in the bank": 5 * banked.nearest.max(initial=0),
+    }
+    counts = published.holding + defined.holding + banked.holding
+    repeats = exact = published.exact.copy()  # a view would keep all the other matches in memory
     if defined.exact.any() and not exact.any() and "_" not in words:  # a blank has more answers than the dictionary's
         exact = defined.exact * 10 ** shelf.traits[:, ZIPF]
     return Evidence(
-        sifted, log_total, counts, published.exact, exact, shortlist, features, np.array(context, np.float32)
+        sifted, log_total, counts, repeats, exact, shortlist, features, np.array(list(context.values()), np.float32)
     )
 
 

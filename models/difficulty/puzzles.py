@@ -1,7 +1,7 @@
 """Rating a whole puzzle, and counting the bits that it holds once its answers cross."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from models.difficulty.estimate import Estimate
 from models.difficulty.guesser import Attempt
 from models.difficulty.hardness import Vector
 from models.difficulty.references import why_unjudgeable
+from models.difficulty.remarks import giveaways, weak_fill
 from models.difficulty.scale import MIDWEEK, is_mini, level_of, mini_hardness
 from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
@@ -28,40 +29,48 @@ class Tried:
     attempt: Attempt
     estimate: Estimate
     signs: Vector | None  # None if the clue cannot be judged
+    plausible: bool = True
 
 
-def try_entries(solver: Solver, puzzle: Puzzle) -> list[Tried]:
+def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> list[Tried]:
     """Every entry that has an answer, in the puzzle's order."""
     entries = [entry for entry in puzzle.entries if 0 < len(entry.answer) <= MAX_ANSWER_LETTERS]
     clues = [entry.clue[:MAX_CLUE_LENGTH] for entry in entries]
     tried = {}
-    for at, guess in solver.guesser.guesses([(clue, len(e.answer)) for clue, e in zip(clues, entries, strict=True)]):
-        clue, answer = clues[at], entries[at].answer
-        attempt = solver.guesser.attempt(guess, answer)
+    for at, attempt, plausible in solver.attempts(
+        [(c, e.answer) for c, e in zip(clues, entries, strict=True)], thorough
+    ):
+        clue, entry = clues[at], entries[at]
         estimate = attempt.guess.distribution.estimate(attempt.row)
-        signs = None if why_unjudgeable(clue) else solver.signs(clue, answer, attempt, estimate)
-        tried[at] = Tried(entries[at], attempt, estimate, signs)
+        signs = None if why_unjudgeable(clue) else solver.signs(clue, entry.answer, attempt, estimate)
+        tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, signs, plausible)
     return [tried[at] for at in range(len(entries))]
 
 
-def rate(solver: Solver, puzzle: Puzzle) -> PuzzleRating:
+def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
+    """Only the words that can outlast a revealed letter. Whole guesses for the largest puzzle would take gigabytes."""
+    guess, whole = attempt.guess, attempt.guess.distribution
+    answer = np.frombuffer(entry.answer.encode(), np.uint8)[:, None]
+    kept = np.append((guess.shelf.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]
+    few = replace(whole, rows=whole.rows[kept], prior=whole.prior[kept], counts=whole.counts[kept])
+    nothing = np.empty(0, np.float32)
+    evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
+    return replace(attempt, guess=replace(guess, distribution=few, evidence=evidence))
+
+
+def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> PuzzleRating:
     if len(puzzle.entries) > MAX_ENTRIES:
         return _unrated(puzzle, f"It has over {MAX_ENTRIES:,} clues. In a table, name each in a `puzzle` column.")
     puzzle = with_squares(puzzle)
-    tried = try_entries(solver, puzzle)
+    tried = try_entries(solver, puzzle, thorough)
     judged = [(one, one.signs) for one in tried if one.signs is not None]
     if not judged:
         return _unrated(puzzle, "None of its clues can be judged.")
     signs = np.array([signs for _, signs in judged])
     factor = solver.scales.time_factor(puzzle, signs) if is_mini(puzzle) else None
     hardness = mini_hardness(factor) if factor else solver.scales.puzzle_hardness(puzzle, signs)
-    rated = [
-        RatedEntry(
-            one.entry.label, one.entry.clue, one.entry.answer, solver.scales.clue_hardness(its), one.estimate.map
-        )
-        for one, its in judged
-    ]
-    rated.sort(key=lambda entry: entry.hardness)
+    entries = [_rated(one, solver.scales.clue_hardness(its)) for one, its in judged]
+    rated = sorted(entries, key=lambda entry: entry.hardness)
     shown = min(_SHOWN, len(rated) // 2)
     return PuzzleRating(
         puzzle=puzzle.title,
@@ -78,7 +87,14 @@ def rate(solver: Solver, puzzle: Puzzle) -> PuzzleRating:
         crossing_bits=crossing_bits(tried) if any(one.entry.squares for one in tried) else None,
         hardest=rated[::-1][:shown],
         easiest=rated[:shown],
+        entries=entries,
+        weak_fill=weak_fill([(one.entry, one.attempt) for one in tried]),
+        giveaways=giveaways([one.entry for one in tried]),
     )
+
+
+def _rated(one: Tried, hardness: float) -> RatedEntry:
+    return RatedEntry(one.entry.label, one.entry.clue, one.entry.answer, hardness, one.estimate.map, one.plausible)
 
 
 def crossing_bits(tried: list[Tried]) -> float:

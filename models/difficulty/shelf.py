@@ -1,22 +1,24 @@
-"""Everything known about the words of one length, from the word list, the training answers and the user's corpus."""
+"""Everything known about the words of one length, from the word list, the training answers, the bank and the corpus."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from models.bank.entries import BankEntry
 from models.difficulty.glossary import Page
 from models.difficulty.network import NO_MEMORY, WIDTH, Answers, Network
 from models.difficulty.pieces import GLOSS_PIECES, Splitter
 from models.difficulty.vocabulary import USE_COUNTS, Vocabulary
 from models.lexicon.corpus import Published
-from models.lexicon.documents import Documents, Floats
+from models.lexicon.documents import Documents, Floats, clue_terms
 from models.lexicon.spelling import spell
 from models.matrices import fastest_dtype
 
-TRAITS = 9
-FAMILIARITY, ZIPF = 0, 1  # places among the traits
+TRAITS = 11
+FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # places among the traits
 _USUAL_CORPUS = 1_000_000  # clues; counts from a larger one are scaled down to it
 
 
@@ -29,6 +31,8 @@ class Shelf:
     traits: Floats  # [answers, TRAITS]: what makes a word likely, whatever the clue
     entries: Documents
     clues: Documents
+    banked: Documents = field(default_factory=lambda: Documents.index([]))  # the clue bank's clues
+    spellings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,14 @@ class Shelver:
     splitter: Splitter
     vocabulary: Vocabulary
 
-    def shelve(self, length: int, page: Page, published: Published, corpus_clues: int) -> Shelf:
+    def shelve(
+        self, length: int, page: Page, published: Published, corpus_clues: int, bank: Sequence[BankEntry] = ()
+    ) -> Shelf:
         taught = self.vocabulary.rows_by_length[length]
         spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, so that its entries' places hold
         spellings |= {answer: self.vocabulary.spellings[row] for answer, row in taught.items()}
+        for entry in bank:
+            spellings.setdefault(entry.answer, entry.plain_spelling)
         for answer, spelling in zip(published.answers, published.spellings, strict=True):
             spellings.setdefault(answer, spelling)
         rows = {answer: row for row, answer in enumerate(spellings)}
@@ -54,6 +62,9 @@ class Shelver:
         memory[here] = np.where(there < self.vocabulary.memories, there, NO_MEMORY)
         in_corpus = np.bincount(clues.answer, minlength=len(rows)) * _USUAL_CORPUS / max(corpus_clues, _USUAL_CORPUS)
         uses[:, 0] = np.maximum(uses[:, 0], in_corpus)
+        scores = np.zeros(len(rows), np.float32)
+        scores[[rows[entry.answer] for entry in bank]] = [entry.score for entry in bank]
+        banked = ((rows[entry.answer], clue_terms(clue), 1) for entry in bank for clue in entry.clues.values())
 
         written, gloss = list(spellings.values()), np.pad(page.gloss, ((0, extra), (0, 0)))
         return Shelf(
@@ -61,16 +72,19 @@ class Shelver:
             rows=rows,
             letters=np.frombuffer("".join(rows).encode(), np.uint8).reshape(-1, length).T.copy(),
             vectors=self._vectors(written, gloss, memory),
-            traits=_traits(written, uses, np.pad(page.zipf, (0, extra)), gloss, memory),
+            traits=_traits(written, uses, np.pad(page.zipf, (0, extra)), gloss, memory, scores),
             entries=page.entries,
             clues=clues,
+            banked=Documents.index(banked),
+            spellings=written,
         )
 
     def stranger(self, answer: str) -> tuple[torch.Tensor, Floats]:
         """The vector and traits of an answer that is on no list."""
         written, gloss, memory = [spell(answer)], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
         unused = np.zeros((1, USE_COUNTS), np.float32)
-        return self._vectors(written, gloss, memory)[0], _traits(written, unused, unused[:, 0], gloss, memory)[0]
+        traits = _traits(written, unused, unused[:, 0], gloss, memory, unused[:, 0])
+        return self._vectors(written, gloss, memory)[0], traits[0]
 
     @torch.no_grad()
     def _vectors(self, spellings: list[str], gloss: NDArray[np.int32], memory: NDArray[np.int64]) -> torch.Tensor:
@@ -84,9 +98,25 @@ class Shelver:
 
 
 def _traits(
-    spellings: list[str], uses: Floats, zipf: Floats, gloss: NDArray[np.int32], memory: NDArray[np.int64]
+    spellings: list[str],
+    uses: Floats,
+    zipf: Floats,
+    gloss: NDArray[np.int32],
+    memory: NDArray[np.int64],
+    scores: Floats,
 ) -> Floats:
-    ever, modern, minis = np.log1p(uses.T)
-    phrase = [" " in spelling for spelling in spellings]
-    columns = ever, zipf, modern, minis, ever > 0, zipf > 0, gloss[:, 0] > 0, memory != NO_MEMORY, phrase
-    return np.array(columns, np.float32).T.copy()
+    ever, modern, minis, recent = np.log1p(uses.T)
+    columns = {
+        "uses in all puzzles": ever,
+        "frequency in English": zipf,
+        "uses in modern puzzles": modern,
+        "uses in Minis": minis,
+        "ever an answer": ever > 0,
+        "a known English word": zipf > 0,
+        "in the dictionary": gloss[:, 0] > 0,
+        "has a memory": memory != NO_MEMORY,
+        "a phrase": [" " in spelling for spelling in spellings],
+        "uses in recent puzzles": recent,
+        "score in the bank": np.sqrt(scores),
+    }
+    return np.array(list(columns.values()), np.float32).T.copy()

@@ -1,7 +1,9 @@
 """The difficulty model as the rest of the program sees it: judge clues, and solve them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +12,7 @@ import torch
 
 from models.api import ModelError, OnProgress, Progress, Workspace, ignore_progress
 from models.api.difficulty import Candidate, ClueReview, Judgement, Solution
+from models.bank import files as bank
 from models.difficulty import weights
 from models.difficulty.encoder import Encoder
 from models.difficulty.estimate import Distribution, Estimate, divergence_from_uniform
@@ -17,9 +20,11 @@ from models.difficulty.format_1 import FirstScales
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
 from models.difficulty.hardness import Scales, Vector, clue_signs
-from models.difficulty.mixer import Mixer
+from models.difficulty.mixer import Mixer, widened
 from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
+from models.difficulty.plausibility import is_plausible
+from models.difficulty.reader import Reader, base_fingerprint, load_reader, rescored
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
 from models.difficulty.single import single_clue
@@ -38,15 +43,43 @@ _CURVE_POINTS = 80
 _MISLEADING_CHANCE, _MISLEADING_RATIO = 0.3, 10
 
 
+@dataclass(frozen=True)
+class Rereading:
+    """What weights of format 3 add: a second reader, loaded when it is first needed, and fitted weights by name."""
+
+    reader: Callable[[], Reader]
+    weights: Arrays
+
+
 class Solver:
-    def __init__(self, guesser: Guesser, scales: Scales) -> None:
-        self.guesser, self.scales = guesser, scales
+    def __init__(self, guesser: Guesser, scales: Scales, rereading: Rereading | None = None) -> None:
+        """Without `rereading`, every reading is a quick one."""
+        self.guesser, self.scales, self._rereading = guesser, scales, rereading
+
+    def attempts(self, pairs: Sequence[tuple[str, str]], thorough: bool) -> Iterator[tuple[int, Attempt, bool]]:
+        """For clues and their answers, in any order: each one's place, its attempt, and whether it is plausible."""
+        fitted = self._rereading.weights if self._rereading else {}
+        for at, guess in self.guesser.guesses([(clue, len(answer)) for clue, answer in pairs]):
+            clue, answer = pairs[at]
+            reread, score = self._reread(clue, guess, answer) if thorough else (guess, None)
+            attempt = self.guesser.attempt(reread, answer)
+            yield at, attempt, is_plausible(attempt, score, fitted.get("quick" if score is None else "thorough"))
+
+    def _reread(self, clue: str, guess: Guess, answer: str = "") -> tuple[Guess, float | None]:
+        """The guess after a thorough reading, and the second reader's score for the answer if that is listed."""
+        if not self._rereading or why_unjudgeable(clue):
+            return guess, None
+        row = guess.shelf.rows.get(answer)
+        reading = self._rereading.reader().read(clue, guess, [] if row is None else [guess.shelf.spellings[row]])
+        score = None if row is None else float(reading.extra_scores[0])
+        return rescored(guess, reading, self._rereading.weights["rescoring"]), score
 
     def judge(
         self,
         pairs: Sequence[tuple[str, str]],
         patterns: Sequence[str] | None = None,
         on_progress: OnProgress = ignore_progress,
+        thorough: bool = False,
     ) -> list[Judgement]:
         """A judgement for each clue and answer, in order. Bad input gets one too, with `judged` false."""
         found: dict[int, Judgement] = {}
@@ -56,26 +89,27 @@ class Solver:
                 asked.append((place, *_read(clue, answer, pattern)))
             except ModelError as error:
                 found[place] = _unjudged(clue, answer, pattern, str(error), fitting=1)
-        for at, guess in self.guesser.guesses([(clue, len(answer)) for _, clue, answer, _ in asked]):
+        for at, attempt, plausible in self.attempts([(clue, answer) for _, clue, answer, _ in asked], thorough):
             place, clue, answer, pattern = asked[at]
-            found[place] = self._judge(clue, answer, pattern, self.guesser.attempt(guess, answer))
+            found[place] = self._judge(clue, answer, pattern, attempt, plausible, thorough)
             if len(found) % 256 == 0:
                 on_progress(Progress("Judging clues", len(found), len(pairs)))
         return [found[place] for place in range(len(pairs))]
 
     @single_clue()
-    def review(self, clue: str, answer: str, pattern: str | None = None) -> ClueReview:
+    def review(self, clue: str, answer: str, pattern: str | None = None, thorough: bool = True) -> ClueReview:
         """One clue, with its whole distribution. Bad input is an error."""
         clue, answer, pattern = _read(clue, answer, pattern)
-        [(_, guess)] = self.guesser.guesses([(clue, len(answer))])
-        attempt = self.guesser.attempt(guess, answer)
-        judgement = self._judge(clue, answer, pattern, attempt)
+        [(_, attempt, plausible)] = self.attempts([(clue, answer)], thorough)
+        judgement = self._judge(clue, answer, pattern, attempt, plausible, thorough)
         chances = np.sort(attempt.guess.narrowed(pattern).probabilities)[::-1]
         ranks = sorted({*np.geomspace(1, len(chances), _CURVE_POINTS).round().astype(int).tolist(), judgement.rank})
         curve = [(rank, float(chances[rank - 1])) for rank in ranks] if judgement.judged else []
         return ClueReview(judgement, curve, self.guesser.corpus_clues)
 
-    def solve(self, questions: Sequence[tuple[str, str]], on_progress: OnProgress = ignore_progress) -> list[Solution]:
+    def solve(
+        self, questions: Sequence[tuple[str, str]], on_progress: OnProgress = ignore_progress, thorough: bool = False
+    ) -> list[Solution]:
         """The likeliest answers for each clue and pattern, in order. Bad input gets none, and a reason."""
         found: dict[int, Solution] = {}
         asked: list[tuple[int, str, str]] = []
@@ -84,8 +118,9 @@ class Solver:
                 asked.append((place, read_clue(clue), read_pattern(pattern)))
             except ModelError as error:
                 found[place] = Solution(clue, pattern, [], 0, str(error))
-        for at, guess in self.guesser.guesses([(clue, len(pattern)) for _, clue, pattern in asked]):
+        for at, quick in self.guesser.guesses([(clue, len(pattern)) for _, clue, pattern in asked]):
             place, clue, pattern = asked[at]
+            guess = self._reread(clue, quick)[0] if thorough else quick
             distribution, reason = guess.narrowed(pattern), why_unjudgeable(clue)
             candidates = [] if reason else _candidates(guess, distribution, CANDIDATES)
             found[place] = Solution(clue, pattern, candidates, len(distribution.rows), reason)
@@ -95,12 +130,14 @@ class Solver:
 
     @single_clue()
     def solve_one(self, clue: str, pattern: str) -> Solution:
-        return self.solve([(clue, pattern)])[0]
+        return self.solve([(clue, pattern)], thorough=True)[0]
 
     def signs(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
         return clue_signs(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
 
-    def _judge(self, clue: str, answer: str, pattern: str, attempt: Attempt) -> Judgement:
+    def _judge(
+        self, clue: str, answer: str, pattern: str, attempt: Attempt, plausible: bool, thorough: bool
+    ) -> Judgement:
         guess, distribution = attempt.guess, attempt.guess.narrowed(pattern)
         if reason := why_unjudgeable(clue):
             return _unjudged(clue, answer, pattern, reason, len(distribution.rows))
@@ -128,6 +165,8 @@ class Solver:
             misleading=lure >= max(_MISLEADING_CHANCE, _MISLEADING_RATIO * estimate.map),
             published=int(guess.evidence.published[attempt.row]) if listed else 0,
             rivals=rivals,
+            plausible=plausible,
+            thorough=thorough and self._rereading is not None,
         )
 
 
@@ -175,20 +214,33 @@ def load(workspace: Workspace) -> Solver:
 
 @loaded_once
 def _load(workspace: Workspace, path: Path, modified: int, _edition: tuple[int, int]) -> Solver:
-    encoder, network, mixer, vocabulary, scales = _load_weights(locate_encoder(workspace), path, modified)
-    return Solver(Guesser(encoder, network, mixer, vocabulary, Glossary(workspace), Corpus(workspace.home)), scales)
+    encoder, network, mixer, vocabulary, scales, rereading = _load_weights(
+        replace(workspace, home=Path()), path, modified
+    )
+    guesser = Guesser(
+        encoder, network, mixer, vocabulary, Glossary(workspace), Corpus(workspace.home), bank.shipped().values()
+    )
+    return Solver(guesser, scales, rereading)
 
 
 @loaded_once
-def _load_weights(folder: Path, path: Path, _modified: int) -> tuple[Encoder, Network, Mixer, Vocabulary, Scales]:
-    stored = weights.read(path)
+def _load_weights(
+    workspace: Workspace, path: Path, _modified: int
+) -> tuple[Encoder, Network, Mixer, Vocabulary, Scales, Rereading | None]:
+    """Nothing here comes from the data folder, so `workspace` names none, and a change of corpus reloads nothing."""
+    stored, folder = weights.read(path), locate_encoder(workspace)
     stored.require_encoder(folder)
     encoder, memories = Encoder(folder), len(stored.network["memories"])
     network = filled(Network(encoder.vocabulary, encoder.width, memories), stored.network)
     encoder.absorb(network.adapters)
     encoder.pack()
+    mixer = filled(Mixer(), stored.mixer if stored.format >= 3 else widened(stored.mixer))
     scales = (FirstScales if stored.format == 1 else Scales).from_arrays(stored.scales)
-    return encoder, network, filled(Mixer(), stored.mixer), Vocabulary.from_arrays(stored.vocabulary, memories), scales
+    rereading = None
+    # An operator who has tuned the writer on another base model keeps the quick reading until they train this too.
+    if stored.reader and stored.rereading["base"][0] == base_fingerprint(workspace):
+        rereading = Rereading(loaded_once(partial(load_reader, workspace, stored.reader)), stored.rereading)
+    return encoder, network, mixer, Vocabulary.from_arrays(stored.vocabulary, memories), scales, rereading
 
 
 def filled(module: Module, arrays: Arrays) -> Module:

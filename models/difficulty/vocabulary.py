@@ -10,13 +10,13 @@ import numpy as np
 from models.lexicon.answers import grid_form
 from models.lexicon.documents import Arrays, Floats, pack_texts, unpack_texts
 
-USE_COUNTS = 3
+USE_COUNTS = 4
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     spellings: list[str]  # the commonest first
-    uses: Floats  # [answers, USE_COUNTS]: distinct clues in all puzzles, in modern ones, and in Minis
+    uses: Floats  # [answers, USE_COUNTS]: distinct clues in all puzzles, modern ones, Minis, and all since 2015
     memories: int  # how many of the first answers have a row in `Network.memories`
 
     @cached_property
@@ -33,5 +33,7 @@ class Vocabulary:
     @classmethod
     def from_arrays(cls, arrays: Arrays, memories: int) -> "Vocabulary":
         spellings, uses = (zlib.decompress(arrays[name].tobytes()) for name in ("spellings", "uses"))
-        counts = np.frombuffer(uses, "<u2").reshape(USE_COUNTS, -1).T.astype(np.float32)
-        return cls(unpack_texts(np.frombuffer(spellings, np.uint8)), counts, memories)
+        written = unpack_texts(np.frombuffer(spellings, np.uint8))
+        counts = np.frombuffer(uses, "<u2").reshape(-1, len(written)).T.astype(np.float32)
+        missing = USE_COUNTS - counts.shape[1]  # weights before format 3 lack the last count
+        return cls(written, np.pad(counts, ((0, 0), (0, missing))), memories)

@@ -1,6 +1,6 @@
 """The weights file: everything fitted, in one safetensors file. Nothing here needs torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from models.difficulty.pieces import fingerprint
 from models.lexicon import sealed
 from models.lexicon.documents import Arrays, Floats
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 _TABLES = ("pieces", "memories")  # nine tenths of the numbers, stored in four bits each
 _STEP = 0.335  # of the 16 levels, in standard deviations: the least squared error for normal values
@@ -24,6 +24,9 @@ class Weights:
     vocabulary: Arrays
     encoder: int  # the fingerprint of the pretrained model that they adapt
     format: int = FORMAT
+    # From format 3 on:
+    reader: Arrays = field(default_factory=dict)  # the language model's adapters
+    rereading: Arrays = field(default_factory=dict)  # how it is weighed, when to doubt an answer, and its base model
 
     def require_encoder(self, folder: Path) -> None:
         if fingerprint(folder) != self.encoder:
@@ -56,7 +59,8 @@ def read(path: Path) -> Weights:
         return {key.removeprefix(f"{name}."): values for key, values in arrays.items() if key.startswith(f"{name}.")}
 
     encoder = int(arrays["encoder"][0])
-    return Weights(expand(part("network")), part("mixer"), part("scales"), part("vocabulary"), encoder, version)
+    first_parts = expand(part("network")), part("mixer"), part("scales"), part("vocabulary")
+    return Weights(*first_parts, encoder, version, part("reader"), part("rereading"))
 
 
 def write(path: Path, weights: Weights) -> None:

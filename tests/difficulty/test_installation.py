@@ -22,10 +22,10 @@ def test_a_new_home_needs_nothing(workspace):
     assert faults(workspace) == []
 
 
-def test_all_the_shipped_weights_stay_under_25_mb():
+def test_all_the_shipped_weights_stay_under_35_mb():
     sizes = [path.stat().st_size for path in weights.SHIPPED.parents[1].rglob("*.safetensors")]
     assert len(sizes) == 2
-    assert sum(sizes) < 25_000_000
+    assert sum(sizes) < 35_000_000
 
 
 def test_an_empty_cache_asks_for_setup(workspace, tmp_path):

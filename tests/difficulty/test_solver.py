@@ -7,10 +7,11 @@ import pytest
 import torch
 
 from models.api import ModelError
+from models.difficulty import mixer, reader
 from models.difficulty.encoder import Encoder
 from models.difficulty.pieces import CLUE_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
-from models.difficulty.solver import load
+from models.difficulty.solver import filled, load
 from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
 from models.lexicon.puzzle_files import parse_puzzle
@@ -79,6 +80,55 @@ def test_the_numbers_obey_the_formulas_and_agree_with_solving(solver):
     assert solution.candidates[clue.rank - 1].probability == pytest.approx(clue.map, rel=1e-3)
 
 
+def test_a_thorough_reading_moves_chances_and_they_still_sum_to_one(solver):
+    pair = ("Place to keep milk cold", "FRIDGE")
+    (_, quick, _), (_, thorough, _) = (next(solver.attempts([pair], thorough)) for thorough in (False, True))
+    spread = thorough.guess.distribution
+    assert spread.probabilities.sum() + spread.outside == pytest.approx(1, abs=1e-4)
+    assert 0 < (spread.prior != quick.guess.distribution.prior).sum() <= reader.RESCORED + reader.PROPOSALS
+
+    clue, solution = solver.review(*pair).judgement, solver.solve_one(pair[0], "6")
+    assert clue.thorough
+    assert clue.map == pytest.approx((clue.alpha + clue.i - 1) / (clue.alpha + clue.beta + clue.n - 2))
+    assert solution.candidates[clue.rank - 1].probability == pytest.approx(clue.map, rel=0.02)
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+def test_an_answer_that_has_nothing_to_do_with_its_clue_is_doubted(solver, thorough):
+    pairs = [("Big cat with orange fur", answer) for answer in ("TIGER", "SPOON", "ZQXVW")]
+    right, wrong, unknown = solver.judge(pairs, thorough=thorough)
+    assert (right.plausible, wrong.plausible, wrong.listed, unknown.listed) == (True, False, True, False)
+
+
+def test_a_mixer_from_before_the_bank_gives_what_it_gave():
+    torch.manual_seed(0)
+    new_features = [12, 13, *range(29, mixer.FEATURES)]
+    old_inputs = [at for at in range(mixer.FEATURES + 11) if at not in new_features]
+    current = mixer.Mixer().requires_grad_(False)
+    current.reweigh[0].weight[:, [*new_features, -1]] = current.remainder[0].weight[:, -1] = 0
+    arrays = {name: values.numpy() for name, values in current.state_dict().items()}
+    old = arrays | {
+        "trait_weights": arrays["trait_weights"][:9],
+        "reweigh.0.weight": arrays["reweigh.0.weight"][:, old_inputs],
+        "remainder.0.weight": arrays["remainder.0.weight"][:, :11],
+    }
+    inputs = torch.randn(2, mixer.SHORTLIST, mixer.FEATURES), torch.randn(2, mixer.CONTEXT)
+    torch.testing.assert_close(filled(mixer.Mixer(), mixer.widened(old))(*inputs), current(*inputs))
+
+
+def test_a_rating_points_out_weak_fill_and_giveaways(solver):
+    clues = {"ESNE": "Serf of old", "LEMON": "Sour fruit", "TIGER": "Tiger cub's parent", "PIE": "Lemon meringue ___"}
+    rating = rate(
+        solver, Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items())])
+    )
+    assert [entry.answer for entry in rating.entries] == list(clues)
+    assert [remark.answer for remark in rating.weak_fill] == ["ESNE"]
+    assert [(each.answer, each.note) for each in rating.giveaways] == [
+        ("TIGER", "in its own clue"),
+        ("LEMON", "in the clue for 3A"),
+    ]
+
+
 def test_known_letters_narrow_the_field(solver):
     bare, some, every = solver.judge([("Wild", "feral")] * 3, ["", "F???L", "FERAL"])
     assert bare.map < some.map < every.map == pytest.approx(1)
@@ -129,7 +179,7 @@ def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch
 
 def test_a_shelf_first_used_for_one_clue_serves_a_table_alike(workspace):
     pair = ("Large reptile of the Nile", "CROCODILE")
-    alone = load(workspace).review(*pair).judgement
+    alone = load(workspace).review(*pair, thorough=False).judgement
     among, _ = load(workspace).judge([pair, ("Florida reptile", "ALLIGATOR")])
     assert among.surprisal_bits == pytest.approx(alone.surprisal_bits, abs=0.2)
     assert among.hardness == pytest.approx(alone.hardness, abs=0.1)

@@ -7,19 +7,22 @@ import pytest
 
 from models.api import ModelError, ignore_progress
 from models.api.difficulty import Train
+from models.bank import files as bank
+from models.bank.entries import parse_entries
 from models.difficulty import weights
 from models.difficulty.glossary import Glossary
 from models.difficulty.hardness import Scales
 from models.difficulty.jobs import handle
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.solver import load
-from models.difficulty.training import lessons
+from models.difficulty.training import lessons, reader_stage, run
 from models.difficulty.training.scaling import day_effects
 from models.difficulty.vocabulary import Vocabulary
 from models.difficulty.wording import wording_buckets
 
 # The hints have nothing to do with their answers, so only training can link them.
 HINTS = {"CAT": "marble", "DOG": "violin", "OWL": "ticket", "EEL": "ladder", "ANT": "candle", "HEN": "rocket"}
+BANK = ["cat | 4 | Purring pet | Mouser | Lap warmer", "Zqy | 3 | Our mascot | Team gnome | Lucky charm"]
 MONDAY = datetime.date(2010, 12, 6)
 
 
@@ -41,11 +44,15 @@ def with_yaks_in_2009(path):
 
 
 @pytest.fixture
-def workspace(workspace, tmp_path):
-    """With a cache of its own, for the checkpoints."""
+def workspace(workspace, tmp_path, tiny, monkeypatch):
+    """With a cache of its own, for the checkpoints, a tiny language model and a bank of two words."""
+    small_bank = {entry.answer: entry for entry in parse_entries(BANK, "words.txt")}
+    monkeypatch.setattr(bank, "shipped", lambda: small_bank)
+    monkeypatch.setattr(reader_stage, "_CLUES_OF_EACH_KIND", 40)
+    monkeypatch.setattr(run, "_REREAD_CLUES", 40)
     glossary = Glossary(workspace).folder
     (tmp_path / glossary.name).symlink_to(glossary)
-    return replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)))
+    return replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)), base_model=str(tiny[0]))
 
 
 def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, tmp_path):
@@ -68,6 +75,9 @@ def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, 
     assert [solution.candidates[0].answer for solution in solutions] == list(HINTS)
     plain, devious = solver.judge([("plain marble 77", "CAT"), ("devious marble 77", "CAT")])
     assert plain.hardness + 2 < devious.hardness
+    right, wrong = (solver.review("plain marble 77", answer).judgement for answer in ("CAT", "DOG"))
+    assert (right.thorough, right.plausible, wrong.plausible) == (True, True, False)
+    assert solver.review("Team gnome", "ZQY").judgement.i == 1
     assert not solver.scales.wording[wording_buckets("shaggy", "YAK")].any()
 
 
@@ -83,6 +93,12 @@ def test_the_latest_puzzles_are_held_out_and_named_years_are_left_out(tmp_path):
     taught, held_out = lessons.split([write_puzzles(tmp_path / "puzzles.tsv", 60)], (2010,), ignore_progress)
     assert (len(taught), len(held_out)) == (22, 12)
     assert datetime.date(2011, 1, 1) == taught[0].date < taught[-1].date < held_out[0].date
+
+
+def test_with_many_puzzles_every_eighth_is_held_out_so_that_the_latest_are_taught_too(tmp_path):
+    taught, held_out = lessons.split([write_puzzles(tmp_path / "puzzles.tsv", 100)], (), ignore_progress)
+    assert [(puzzle.date - MONDAY).days for puzzle in held_out] == list(range(11, 100, 8))
+    assert sorted(puzzle.date for puzzle in taught + held_out) == [MONDAY + datetime.timedelta(n) for n in range(100)]
 
 
 def test_too_few_puzzles_are_refused(workspace, tmp_path):

@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -11,6 +12,8 @@ import numpy as np
 import torch
 
 from models.api import ModelError, OnProgress
+from models.api.clues import Level
+from models.bank.entries import BankEntry
 from models.difficulty.glossary import Glossary
 from models.difficulty.network import NO_MEMORY, Answers
 from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, Splitter
@@ -18,21 +21,33 @@ from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import MIDWEEK, is_mini
 from models.difficulty.training.teaching import Course, Lessons
 from models.difficulty.vocabulary import Vocabulary
+from models.lexicon.answers import grid_form
 from models.lexicon.clue_files import read_puzzles
 from models.lexicon.clues import Puzzle
 from models.lexicon.spelling import spell
 
 MODERN_FROM = datetime.date(1993, 11, 21)  # today's editing style, and with it the rise from Monday to Saturday
-_HELD_OUT_DAILIES, _HELD_OUT_MINIS = 0.03, 0.2  # the latest of each, since the model is used on later puzzles still
+_RECENT_FROM = datetime.date(2015, 1, 1)
+_HELD_OUT_DAILIES, _HELD_OUT_MINIS = 0.03, 0.2
+# Only the latest dailies know today's names, so most of them are taught. A stride of eight visits every weekday.
+_HELD_OUT_STRIDE = 8
 _FEWEST_HELD_OUT = 12
 _MOST_MEMORIES, _MEMORY_FROM_CLUES = 43_000, 3
 _BAG_PASSES = 3
+_DEEP_SHARE_OF_MODERN = 0.5  # the deep reading is slow to teach, and the bag reading has seen them all
+_FINAL_SHARE_OF_RECENT = 0.3
+_WEEKDAY_OF_LEVEL = {Level.EASY: 2.0, Level.MEDIUM: 3.25, Level.HARD: 4.5}
 
 
 class Era(IntEnum):
     OLD = 0
     MODERN = 1
     MINI = 2
+    RECENT = 3
+    BANK = 4
+
+
+_NEWEST_LAST = (Era.OLD, Era.MODERN, Era.RECENT, Era.MINI)
 
 
 @dataclass(frozen=True)
@@ -66,33 +81,49 @@ def split(
     """The puzzles to teach, and those to hold out."""
     puzzles = [p for p in read_dated(paths, on_progress) if p.date and p.date.year not in without_years]
     dailies, minis = [p for p in puzzles if not is_mini(p)], [p for p in puzzles if is_mini(p)]
-    daily_cut = len(dailies) - max(_FEWEST_HELD_OUT, math.ceil(len(dailies) * _HELD_OUT_DAILIES))
+    count = max(_FEWEST_HELD_OUT, math.ceil(len(dailies) * _HELD_OUT_DAILIES))
+    stride = _HELD_OUT_STRIDE if len(dailies) >= count * _HELD_OUT_STRIDE else 1
+    places = range(len(dailies))[::-stride][:count]
+    held_out = [dailies[at] for at in reversed(places)]
     mini_cut = len(minis) - math.ceil(len(minis) * _HELD_OUT_MINIS)
-    if daily_cut < _FEWEST_HELD_OUT or len({weekday_of(puzzle) for puzzle in dailies[daily_cut:]} - {None}) < 6:
+    if len(dailies) < count + _FEWEST_HELD_OUT or len({*map(weekday_of, held_out)} - {None}) < 6:
         raise ModelError(
             f"Training needs at least {2 * _FEWEST_HELD_OUT} full-size puzzles, the latest from every day of a week "
             "since 1994. Give tables with the columns date (as 2024-01-31), number, direction, answer and clue."
         )
-    return dailies[:daily_cut] + minis[:mini_cut], dailies[daily_cut:] + minis[mini_cut:]
+    taught = [puzzle for at, puzzle in enumerate(dailies) if at not in places]
+    return taught + minis[:mini_cut], held_out + minis[mini_cut:]
+
+
+def _era_of(puzzle: Puzzle) -> Era:
+    if is_mini(puzzle):
+        return Era.MINI
+    if puzzle.date is None or puzzle.date < MODERN_FROM:
+        return Era.OLD
+    return Era.MODERN if puzzle.date < _RECENT_FROM else Era.RECENT
 
 
 def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Syllabus:
     eras: dict[tuple[str, str], Era] = {}
     weekdays: dict[tuple[str, str], list[int]] = defaultdict(list)
     for puzzle in puzzles:
-        era = Era.MINI if is_mini(puzzle) else Era(puzzle.date is not None and puzzle.date >= MODERN_FROM)
-        weekday = weekday_of(puzzle)
+        era, weekday = _era_of(puzzle), weekday_of(puzzle)
         for entry in puzzle.entries:
             if entry.usable and not refers_elsewhere(entry.clue):
                 pair = (entry.clue.lower(), entry.answer)
-                eras[pair] = max(era, eras.get(pair, era))
+                eras[pair] = max(era, eras.get(pair, era), key=_NEWEST_LAST.index)
                 if weekday:
                     weekdays[pair].append(weekday)
 
-    counts = [Counter(answer for (_, answer), era in eras.items() if era >= least) for least in Era]
-    rows = {answer: row for row, (answer, _) in enumerate(counts[0].most_common())}
-    spellings, gloss = _look_up(rows, glossary)
-    memories = max(1, min(_MOST_MEMORIES, sum(count >= _MEMORY_FROM_CLUES for count in counts[0].values())))
+    ever, modern, recent, minis = (
+        Counter(answer for (_, answer), era in eras.items() if era in _NEWEST_LAST[first:]) for first in range(4)
+    )
+    counts = ever, modern, minis, recent
+    # The first rows get a memory, and today's answers deserve one before those that have died out.
+    ranked = sorted(ever, key=lambda answer: -sum(count[answer] for count in counts))
+    rows = {answer: row for row, answer in enumerate(ranked)}
+    spellings, gloss = _look_up(rows, glossary, {})
+    memories = max(1, min(_MOST_MEMORIES, sum(count >= _MEMORY_FROM_CLUES for count in ever.values())))
     memory = [row if row < memories else NO_MEMORY for row in rows.values()]
     clues = [clue for clue, _ in eras]
     lessons = Lessons(
@@ -108,8 +139,32 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Sy
     return Syllabus(lessons, Vocabulary(spellings, uses, memories), torch.tensor(list(eras.values())), clues)
 
 
-def _look_up(rows: dict[str, int], glossary: Glossary) -> tuple[list[str], torch.Tensor]:
-    spellings, gloss = {}, np.zeros((len(rows), GLOSS_PIECES), np.int32)
+def with_bank(syllabus: Syllabus, bank: Collection[BankEntry], glossary: Glossary, splitter: Splitter) -> Syllabus:
+    """The bank's clues and its new answers go last, so a network taught without them can go on with them."""
+    old, vocabulary = syllabus.lessons, syllabus.vocabulary
+    rows = {grid_form(spelling): row for row, spelling in enumerate(vocabulary.spellings)}
+    triples = [(entry.answer, level, clue.lower()) for entry in bank for level, clue in entry.clues.items()]
+    new = {answer: at for at, answer in enumerate(sorted({answer for answer, _, _ in triples} - rows.keys()))}
+    rows |= {answer: len(vocabulary.spellings) + at for answer, at in new.items()}
+    spellings, gloss = _look_up(new, glossary, {entry.answer: entry.plain_spelling for entry in bank})
+    described = Answers.describe(splitter, spellings, gloss, [NO_MEMORY] * len(new))
+    clues = [clue for _, _, clue in triples]
+
+    def joined(before: torch.Tensor, added: object) -> torch.Tensor:
+        return torch.cat([before, torch.as_tensor(added, dtype=before.dtype)])
+
+    lessons = Lessons(
+        clues=joined(old.clues, splitter.split(clues, CLUE_PIECES)),
+        answer=joined(old.answer, [rows[answer] for answer, _, _ in triples]),
+        lateness=joined(old.lateness, [lateness_of(_WEEKDAY_OF_LEVEL[level]) for _, level, _ in triples]),
+        answers=Answers(*map(joined, vars(old.answers).values(), vars(described).values())),
+        lengths=joined(old.lengths, [len(answer) for answer in new]),
+    )
+    return Syllabus(lessons, vocabulary, joined(syllabus.eras, [Era.BANK] * len(clues)), syllabus.clues + clues)
+
+
+def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) -> tuple[list[str], torch.Tensor]:
+    spellings, gloss = dict(known), np.zeros((len(rows), GLOSS_PIECES), np.int32)
     for page in map(glossary.page, {len(answer) for answer in rows}):
         for at, answer in enumerate(page.answers):
             if answer in rows:
@@ -118,20 +173,37 @@ def _look_up(rows: dict[str, int], glossary: Glossary) -> tuple[list[str], torch
 
 
 def courses(eras: torch.Tensor, effort: float) -> dict[str, Course]:
-    """Each course ends on modern clues, with the Minis' twice over. Less effort drops the start."""
-
-    def shuffled(*parts: torch.Tensor) -> torch.Tensor:
-        rows = torch.cat(parts)
-        return rows[torch.randperm(len(rows))]
-
-    def ending(*passes: torch.Tensor) -> torch.Tensor:
-        rows = torch.cat(passes)
-        return rows[-math.ceil(len(rows) * effort) :]
-
-    old, modern, minis = ((eras == era).nonzero()[:, 0] for era in Era)
-    quick = ending(*(shuffled(old, modern, minis) for _ in range(_BAG_PASSES)), shuffled(modern, minis, minis))
-    slow = ending(shuffled(modern, minis, minis))
+    """Each course ends on the newest clues. Less effort drops the start."""
+    old, modern, recent, minis = (_rows_of(eras, era) for era in _NEWEST_LAST)
+    passes = [_shuffled(old, modern, recent, minis) for _ in range(_BAG_PASSES)]
+    quick = _ending(effort, *passes, _shuffled(modern, recent, minis, minis))
+    slow = _ending(effort, _shuffled(_some(modern, _DEEP_SHARE_OF_MODERN), recent, minis))
     return {
         "Teaching the bag reading": Course(quick, deep=False, batch=1024, rate=2e-3, table_rate=0.07),
         "Teaching the deep reading": Course(slow, deep=True, batch=384, rate=2e-3, table_rate=0.015),
     }
+
+
+def final_course(eras: torch.Tensor, effort: float) -> Course:
+    """The bank twice over, among enough published clues that their style is not forgotten."""
+    bank, recent, minis = (_rows_of(eras, era) for era in (Era.BANK, Era.RECENT, Era.MINI))
+    rows = _ending(effort, _shuffled(bank, bank, _some(recent, _FINAL_SHARE_OF_RECENT), minis))
+    return Course(rows, deep=True, batch=384, rate=1e-3, table_rate=0.012)
+
+
+def _rows_of(eras: torch.Tensor, era: Era) -> torch.Tensor:
+    return (eras == era).nonzero()[:, 0]
+
+
+def _shuffled(*parts: torch.Tensor) -> torch.Tensor:
+    rows = torch.cat(parts)
+    return rows[torch.randperm(len(rows))]
+
+
+def _some(rows: torch.Tensor, share: float) -> torch.Tensor:
+    return _shuffled(rows)[: math.ceil(len(rows) * share)]
+
+
+def _ending(effort: float, *passes: torch.Tensor) -> torch.Tensor:
+    rows = torch.cat(passes)
+    return rows[-math.ceil(len(rows) * effort) :]

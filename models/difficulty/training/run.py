@@ -1,11 +1,13 @@
 """The whole of `fiveby train difficulty`.
 
-The network learns from the earlier puzzles. The mixer and the scales are then fitted on the latest, which the network
-never saw, with corpora of three sizes drawn from the earlier ones. So one set of weights suits any user's corpus.
+The network and the second reader learn from most of the puzzles. The mixer and the scales are then fitted on recent
+ones that those two never saw, with corpora of three sizes drawn from the rest. So one set of weights suits any corpus.
 """
 
+import math
 import random
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +17,8 @@ import torch
 
 from models.api import ModelError, OnProgress, Progress, Workspace
 from models.api.difficulty import Train, Training
+from models.bank import files as bank
+from models.bank.entries import BankEntry
 from models.difficulty import weights
 from models.difficulty.encoder import Encoder
 from models.difficulty.glossary import Glossary
@@ -24,17 +28,22 @@ from models.difficulty.mixer import Mixer
 from models.difficulty.outline import grid_outline, outline
 from models.difficulty.pieces import fingerprint, locate_encoder
 from models.difficulty.puzzles import try_entries
+from models.difficulty.reader import base_fingerprint, load_reader
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import is_mini
 from models.difficulty.solver import Solver, filled
 from models.difficulty.training import lessons, mixing, scaling
-from models.difficulty.training.network_stage import train_network
-from models.lexicon.clues import Clue, Puzzle
+from models.difficulty.training.network_stage import finish_network, train_network
+from models.difficulty.training.reader_stage import train_reader
+from models.difficulty.training.rereading import fit_rereading
+from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
 
 _CORPUS_STRIDES = (0, 20, 1)  # no puzzles, every twentieth, and all
-_MIXING_CLUES = 7000  # of each kind, daily and Mini, for each corpus
+_MIXING_CLUES = 5000  # of each kind, daily and Mini, for each corpus
+_REREAD_CLUES = 1000
+_USES_OF_A_STAPLE = 20  # an answer with this many clues in modern dailies would be in the bank even if no Mini had it
 
 
 def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Training:
@@ -43,6 +52,7 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
         raise ModelError(f"The encoder in {folder} is not a BERT model with 32-bit weights.")
     if out.is_dir():
         raise ModelError(f"{out} is a folder. Name the file to write.")
+    base = base_fingerprint(workspace)
     effects = scaling.day_effects(request.times)
     taught, held_out = lessons.split(request.paths, request.without_years, on_progress)
     scratch, encoder, glossary = workspace.cache / "difficulty-training", Encoder(folder), Glossary(workspace)
@@ -50,21 +60,33 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     on_progress(Progress("Preparing the lessons"))
     syllabus = lessons.prepare(taught, glossary, encoder.splitter)
     network = train_network(syllabus, encoder, request.effort, scratch, on_progress)
+    with_bank = lessons.with_bank(syllabus, bank.shipped().values(), glossary, encoder.splitter)
+    finish_network(network, with_bank, encoder, request.effort, scratch, on_progress)
+    adapters = train_reader(taught, syllabus.vocabulary, workspace, request.effort, scratch, on_progress)
     shrunk = weights.shrink(_arrays(network))
     filled(network, weights.expand(shrunk))  # what follows must see the network as users will
     encoder.absorb(network.adapters)
 
     torch.manual_seed(0)
     mixer, corpora = Mixer(), _corpora(taught, scratch, on_progress)
-    guessers = [Guesser(encoder, network, mixer, syllabus.vocabulary, glossary, corpus) for corpus in corpora]
+    unbiased = _unbiased_bank(taught, held_out)
+    guessers = [Guesser(encoder, network, mixer, syllabus.vocabulary, glossary, each, unbiased) for each in corpora]
     _fit_mixer(mixer, guessers, held_out, on_progress)
+    reread = _reread_entries(held_out, request.effort)
+    rereading = fit_rereading(load_reader(workspace, adapters), guessers[::2], reread, on_progress)
 
     on_progress(Progress("Fitting the wording and the outlines"))
     earlier = taught + _left_out(request, on_progress) if request.all_year_scales else taught
     outlines = [scaling.fit_outline(earlier + held_out, describe) for describe in (outline, grid_outline)]
     wording, unfitted = scaling.fit_wording(earlier), np.empty(0)
     scales = Scales(wording, unfitted, outlines[0], outlines[1], unfitted, unfitted)
-    bare, full = (list(_samples(Solver(guesser, scales), held_out, on_progress)) for guesser in guessers[::2])
+    # The dailies are many, so each is tried with one corpus. Sundays tell nothing about the rise through the week.
+    minis, dailies = [*filter(is_mini, held_out)], [*filter(lessons.weekday_of, held_out)]
+    random.Random(0).shuffle(dailies)  # or each corpus would get the same three weekdays
+    bare, full = (
+        list(_samples(Solver(guesser, scales), minis + half, on_progress))
+        for guesser, half in zip(guessers[::2], (dailies[::2], dailies[1::2]), strict=True)
+    )
     clue = scaling.fit_clue_scale(bare + full)
     mini = scaling.fit_mini_scale(bare + full, clue, effects) if request.times else _shipped_mini_scale()
     scales = replace(scales, clue=clue, mini=mini)
@@ -72,15 +94,16 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     on_progress(Progress("Fitting the wording again, with the latest puzzles"))
     scales = replace(scales, wording=scaling.fit_wording(earlier + held_out))
 
+    rereading["base"] = np.array([base])
     parts = shrunk, _arrays(mixer), scales.as_arrays(), syllabus.vocabulary.as_arrays()
-    weights.write(out, weights.Weights(*parts, fingerprint(folder)))
+    weights.write(out, weights.Weights(*parts, fingerprint(folder), reader=adapters, rereading=rereading))
     shutil.rmtree(scratch)
     figures = {
         "prior strength": mixer.log_strength.exp().item(),
         "mean surprisal in bits, with no corpus": _mean_bits(bare),
         "mean surprisal in bits, with the corpus": _mean_bits(full),
     }
-    return Training(out, out.stat().st_size, len(syllabus.clues), sum(len(p.entries) for p in held_out), figures)
+    return Training(out, out.stat().st_size, len(with_bank.clues), sum(len(p.entries) for p in held_out), figures)
 
 
 def _arrays(module: torch.nn.Module) -> Arrays:
@@ -104,12 +127,27 @@ def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> li
     return corpora
 
 
+def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> list[BankEntry]:
+    """The bank without the answers that it may owe to held-out Minis, or the mixer would think that it has them all."""
+    in_taught, in_held_out = ({e.answer for p in part if is_mini(p) for e in p.entries} for part in (taught, held_out))
+    uses = Counter(e.answer for p in taught if p.date and p.date >= lessons.MODERN_FROM for e in p.entries)
+    owed = {answer for answer in in_held_out - in_taught if uses[answer] < _USES_OF_A_STAPLE}
+    return [entry for entry in bank.shipped().values() if entry.answer not in owed]
+
+
+def _judgeable(puzzles: list[Puzzle], *, minis: bool) -> list[Entry]:
+    return [e for p in puzzles if is_mini(p) == minis for e in p.entries if e.usable and not why_unjudgeable(e.clue)]
+
+
+def _reread_entries(held_out: list[Puzzle], effort: float) -> list[Entry]:
+    """Minis' clues if there are any, since members ask about those."""
+    entries = _judgeable(held_out, minis=True) or _judgeable(held_out, minis=False)
+    return random.Random(0).sample(entries, min(len(entries), max(20, math.ceil(_REREAD_CLUES * effort))))
+
+
 def _fit_mixer(mixer: Mixer, guessers: list[Guesser], held_out: list[Puzzle], on_progress: OnProgress) -> None:
     chance = random.Random(0)
-    kinds = [
-        [e for p in held_out if is_mini(p) == mini for e in p.entries if e.usable and not why_unjudgeable(e.clue)]
-        for mini in (False, True)
-    ]
+    kinds = [_judgeable(held_out, minis=minis) for minis in (False, True)]
     rows = []
     for done, guesser in enumerate(guessers):
         on_progress(Progress("Fitting the mixer", done, len(guessers)))

@@ -66,7 +66,7 @@ def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = ou
 def fit_clue_scale(samples: list[Sample]) -> Vector:
     dated = [(sample.signs, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
     signs = np.concatenate([signs for signs, _ in dated])
-    weights = _regress(signs, np.concatenate([np.full(len(signs), weekday) for signs, weekday in dated]), penalty=1.0)
+    weights = regress(signs, np.concatenate([np.full(len(signs), weekday) for signs, weekday in dated]), penalty=1.0)
     scores = signs @ weights
     weights[0] -= scores.mean()
     return np.asarray(weights / scores.std())
@@ -84,7 +84,7 @@ def fit_mini_scale(samples: list[Sample], clue_scale: Vector, effects: dict[date
     if usual.sum() < _FEWEST_MINIS:
         raise ModelError(f"The times cover under {_FEWEST_MINIS} of the latest Minis. Train without --times.")
     signs = np.array([mini_signs(sample.puzzle, sample.signs, clue_scale) for sample, _ in timed])
-    weights = _regress(signs, np.array([effect for _, effect in timed]), penalty=len(timed) / 50)
+    weights = regress(signs, np.array([effect for _, effect in timed]), penalty=len(timed) / 50)
     weights[0] -= np.median(signs[usual] @ weights)
     return weights
 
@@ -117,11 +117,11 @@ def _bags(rows: list[NDArray[np.int32]]) -> tuple[NDArray[np.int32], sparse.csr_
 def _fit_later_than(days: Sequence[int], signs: Vector, weekdays: Vector, *, penalty: float) -> Vector:
     """[signs, days]"""
     return np.transpose(
-        [_regress(signs, (weekdays > day).astype(float), penalty=penalty, logistic=True) for day in days]
+        [regress(signs, (weekdays > day).astype(float), penalty=penalty, logistic=True) for day in days]
     )
 
 
-def _regress(signs: Vector, targets: Vector, *, penalty: float, logistic: bool = False) -> Vector:
+def regress(signs: Vector, targets: Vector, *, penalty: float, logistic: bool = False) -> Vector:
     """Ridge regression by Newton's method. The first sign is the constant; the others are standardised."""
     centre, spread = signs.mean(0), signs.std(0)
     centre[0], spread[spread < 1e-9] = 0, 1

@@ -1,0 +1,112 @@
+"""The second reader of a thorough reading: the clue writer's language model, tuned to answer clues instead.
+
+It scores the quick reading's likeliest words, and proposes a few of its own. Fitted weights then say how far each
+score moves that word's `q`. All other words keep theirs, so the result is still one distribution over the same words.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models.api import Workspace
+from models.api.clues import Kind, Level
+from models.clues import installation
+from models.clues.language import END, START, LanguageModel, style
+from models.clues.t5 import Memory
+from models.difficulty.guesser import Guess
+from models.difficulty.shelf import FAMILIARITY, ZIPF, Shelf
+from models.lexicon.documents import Arrays, Floats
+
+STYLE = Kind.SYNONYM, Level.EASY  # the model takes a style for whatever it writes, and an answer needs only one
+RESCORED, PROPOSALS = 12, 4
+LEAST_SCORE = -30.0  # below this, one log probability is as hopeless as another
+_TOKENS_LOOKED_AT = 400  # for proposals
+_BLANK = re.compile(r"_{2,}")
+_STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."})
+
+
+@dataclass(frozen=True)
+class SecondReading:
+    rows: list[int]  # of the shelf
+    scores: Floats  # the language model's log probability of each
+    extra_scores: Floats  # of words that were asked about, and that must not affect the distribution
+
+
+class Reader:
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+
+    @torch.inference_mode()
+    def read(self, clue: str, guess: Guess, extra_spellings: Sequence[str] = ()) -> SecondReading:
+        memory, shelf = self._model.read([prompt_for(clue)]), guess.shelf
+        first = self._next_tokens(memory, torch.tensor([START]), torch.tensor([0]), torch.ones(1, 1, dtype=torch.bool))
+        rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(shelf.answers)]
+        rows += [row for row in self._one_token_words(first[0], shelf) if row not in rows][:PROPOSALS]
+        scores = self._score(memory, first[0], [*(shelf.spellings[row] for row in rows), *extra_spellings])
+        return SecondReading(rows, scores[: len(rows)], scores[len(rows) :])
+
+    def _one_token_words(self, first: Tensor, shelf: Shelf) -> list[int]:
+        """The likeliest first. Most everyday words are one token, and the quick reading finds the rest."""
+        tokens = map(self._model.tokenizer.id_to_token, first.topk(_TOKENS_LOOKED_AT).indices.tolist())
+        words = (token[1:].upper() for token in tokens if token and token.startswith("▁"))
+        return list(dict.fromkeys(shelf.rows[word] for word in words if word in shelf.rows))
+
+    def _score(self, memory: Memory, first: Tensor, spellings: list[str]) -> Floats:
+        """All the words go through the decoder at once, each seeing the start token and its own earlier tokens."""
+        texts = [[*self._model.tokens(self._model.cased(spelling)), END] for spelling in spellings]
+        steps = [(ids[at], ids[at + 1], word, at + 1) for word, ids in enumerate(texts) for at in range(len(ids) - 1)]
+        if not steps:
+            return np.zeros(0, np.float32)
+        given, wanted, words, positions = torch.tensor(steps).T
+        own_past = (words[:, None] == words) & (positions[:, None] >= positions)
+        visible = torch.cat([torch.ones(len(steps), 1, dtype=torch.bool), own_past], dim=1)
+        later = self._next_tokens(memory, given, positions, visible).gather(1, wanted[:, None])[:, 0]
+        scores: Floats = first[[ids[0] for ids in texts]].index_add(0, words, later).clamp(min=LEAST_SCORE).numpy()
+        return scores
+
+    def _next_tokens(self, memory: Memory, given: Tensor, positions: Tensor, visible: Tensor) -> Tensor:
+        """Log probabilities, [given, vocabulary]."""
+        owners, styles = torch.zeros_like(given), torch.tensor([style(*STYLE)])
+        decode = self._model.network.decode
+        return decode(memory, given, owners=owners, positions=positions, visible=visible, styles=styles).log_softmax(-1)
+
+
+def load_reader(workspace: Workspace, adapters: Arrays) -> Reader:
+    tensors = {name: torch.from_numpy(values) for name, values in adapters.items()}
+    return Reader(LanguageModel.for_writing(installation.base_model(workspace).locate(), tensors))
+
+
+def base_fingerprint(workspace: Workspace) -> int:
+    return int(installation.fingerprint(installation.base_model(workspace).locate()))
+
+
+def prompt_for(clue: str) -> str:
+    return f"Crossword answer for: {_BLANK.sub('___', clue).translate(_STRAIGHT)}"
+
+
+def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
+    """[words read, features]"""
+    distribution, traits, scores = guess.distribution, guess.shelf.traits[reading.rows], reading.scores
+    best, ones = scores.max(initial=LEAST_SCORE), np.ones(len(scores))
+    features = {
+        "constant": ones,
+        "log q": np.log(distribution.prior[reading.rows] / distribution.prior.sum()),
+        "the reader's log probability": scores,
+        "the reader's probability": np.exp(scores),  # when it is sure, it is worth more than its log says
+        "how far below the reader's best": np.log1p(best - scores),
+        "the reader's best": best * ones,
+        # Both readers favour common words, and that should not count twice.
+        "frequency in English": traits[:, ZIPF],
+        "frequency in puzzles": traits[:, FAMILIARITY],
+    }
+    return np.array(list(features.values()), np.float32).T
+
+
+def rescored(guess: Guess, reading: SecondReading, weights: Floats) -> Guess:
+    prior = guess.distribution.prior.copy()
+    prior[reading.rows] *= np.exp(rescoring_features(guess, reading) @ weights)
+    return replace(guess, distribution=replace(guess.distribution, prior=prior))

@@ -1,0 +1,63 @@
+"""Tuning the language model to answer clues, for the thorough reading."""
+
+import math
+import random
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from models.api import OnProgress, Workspace
+from models.clues import installation
+from models.clues.checkpoints import training_device
+from models.clues.language import LanguageModel
+from models.clues.pairs import Lesson, Target
+from models.clues.tuning import tune
+from models.difficulty.reader import STYLE, prompt_for
+from models.difficulty.references import refers_elsewhere
+from models.difficulty.scale import is_mini
+from models.difficulty.vocabulary import Vocabulary
+from models.lexicon import sealed
+from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.documents import Arrays
+
+# The model already has the knowledge. These few teach it what a clue asks for.
+_CLUES_OF_EACH_KIND = 5000  # from Minis, and from dailies
+_LATEST_DAILIES = 1500
+_LESSONS_IN_A_PASS = 20
+
+
+def train_reader(
+    puzzles: list[Puzzle],
+    vocabulary: Vocabulary,
+    workspace: Workspace,
+    effort: float,
+    scratch: Path,
+    on_progress: OnProgress,
+) -> Arrays:
+    """The adapters. They are kept in `scratch` too, so that a rerun after an interruption does not tune them again."""
+    entries = _choose(puzzles, math.ceil(_CLUES_OF_EACH_KIND * effort))
+    kept = scratch / f"reader-{zlib.crc32(repr([(e.clue, e.answer) for e in entries]).encode()):08x}"
+    if kept.exists():
+        return sealed.unseal(kept.read_bytes())
+    model = LanguageModel(installation.base_model(workspace).locate(), training_device())
+
+    def lesson(entry: Entry) -> Lesson:
+        spelling = vocabulary.spellings[vocabulary.rows_by_length[len(entry.answer)][entry.answer]]
+        return Lesson(entry.answer, prompt_for(entry.clue), [Target(model.cased(spelling), *STYLE)])
+
+    lessons, checkpoint = [*map(lesson, entries)], kept.with_suffix(".checkpoint")
+    task = "Tuning the language model to read clues"
+    tuned = tune(model, lessons, 1, checkpoint, on_progress, task=task, lessons_in_a_pass=_LESSONS_IN_A_PASS)
+    adapters: Arrays = {name: values.numpy().astype(np.float16) for name, values in tuned.items()}
+    sealed.write(kept, adapters)
+    return adapters
+
+
+def _choose(puzzles: list[Puzzle], count: int) -> list[Entry]:
+    chance, chosen = random.Random(0), []
+    for kind in ([*filter(is_mini, puzzles)], [p for p in puzzles if not is_mini(p)][-_LATEST_DAILIES:]):
+        usable = (e for puzzle in kind for e in puzzle.entries if e.usable and not refers_elsewhere(e.clue))
+        distinct = list({(entry.clue, entry.answer): entry for entry in usable}.values())
+        chosen += chance.sample(distinct, min(count, len(distinct)))
+    return chosen
