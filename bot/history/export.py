@@ -19,7 +19,7 @@ _GUARD = re.compile(_CELL_START + "'")
 
 def write_history(rows: Iterable[Row], out: TextIO) -> None:
     """Write times as CSV. Open a file for it with `newline=""`, or line breaks in names may change."""
-    name_field = cache(_name_field)
+    name_field = cache(csv_field)
     out.write(",".join(COLUMNS) + "\n")
     for row in rows:
         seconds = "dnf" if row.seconds is None else row.seconds
@@ -36,7 +36,8 @@ def unguarded(cell: str) -> str:
     return _GUARD.sub("", cell)
 
 
-def _name_field(name: str) -> str:
+def csv_field(name: str) -> str:
+    """Users' text as a cell that no spreadsheet takes for a formula."""
     # Not csv.writer, which before Python 3.13 leaves a carriage return unquoted when lines end in "\n".
     guarded = _NEEDS_GUARD.sub("'", name)
     return '"' + guarded.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', guarded) else guarded

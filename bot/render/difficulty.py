@@ -1,8 +1,9 @@
 """Clues, solutions and puzzles as the difficulty model sees them. Answers always sit behind spoiler bars."""
 
+from bot.history.export import csv_field
 from bot.render.card import Card, escape, one_line
 from bot.render.difficulty_chart import distribution_chart
-from bot.render.words import count
+from bot.render.words import count, listed, percent
 from models.api.difficulty import (
     Addition,
     Candidate,
@@ -11,11 +12,15 @@ from models.api.difficulty import (
     Judgement,
     PuzzleRating,
     RatedEntry,
+    Remark,
     Solution,
 )
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 _LEAST_RIVAL = 0.005
+_REMARKS_SHOWN = 6
+# For each level, the chances that need no explaining. The level weighs the wording and the answer's familiarity too.
+_EXPECTED_CHANCES = {"easy": (0.15, 1.0), "medium": (0.02, 0.75), "hard": (0.0, 0.3)}
 _USUAL_TIME = 0.08  # a Mini within this share of the typical time is called typical
 
 
@@ -24,13 +29,7 @@ def weekday(hardness: float) -> str:
 
 
 def chance(probability: float) -> str:
-    if probability >= 0.995:
-        return "over 99%"
-    if probability >= 0.01:
-        return f"{probability:.0%}" if probability >= 0.095 else f"{probability:.1%}"
-    if probability < 1e-6:
-        return "under 1 in a million"
-    return f"1 in {float(f'{1 / probability:.2g}'):,.0f}"
+    return percent(probability)
 
 
 def clue_card(review: ClueReview, *, chart: bool) -> Card:
@@ -39,26 +38,25 @@ def clue_card(review: ClueReview, *, chart: bool) -> Card:
     asked = f"**{escape(clue.clue, 300)}** ({len(clue.answer)}) → ||{clue.answer}||{_known_letters(clue.pattern)}"
     if not clue.judged:
         return Card("This clue cannot be judged", f"{asked}\n{clue.reason}")
-    lines = [asked, f"Chance of the answer (MAP estimate): **{chance(clue.map)}**. {_standing(clue)}"]
-    if clue.misleading:
-        lines.append(f"**It misleads:** it points firmly to ||{clue.rivals[0].answer}||.")
-    shape = "The length leaves" if set(clue.pattern) == {"?"} else "The length and known letters leave"
-    bits = (
-        f"{shape} **{clue.structure_bits:.1f} bits** open ({count(clue.fitting, 'word')}).\n"
-        f"The clue gives **{clue.clue_bits:.1f} bits**.\n"
-        f"For this answer, **{clue.surprisal_bits:.1f} bits** are still missing."
+    lines = [asked, *_caveats(clue), f"Chance of this answer (MAP estimate): **{chance(clue.map)}**. {_standing(clue)}"]
+    lines.append(
+        f"The clue gives **{clue.clue_bits:.1f} bits** of information. "
+        f"Reaching this answer takes **{clue.surprisal_bits:.1f} bits** more."
     )
-    sections = [("Information", bits)]
-    if rivals := [rival for rival in clue.rivals if rival.probability >= _LEAST_RIVAL]:
-        sections.append(("Rival answers", " · ".join(map(_candidate, rivals))))
-    sections.append(("Evidence", _evidence(clue, review.corpus_clues)))
-    title = f"About a {weekday(clue.hardness)} clue ({clue.level})"
-    return Card(title, "\n".join(lines), sections, chart=distribution_chart(review) if chart else None)
+    rivals = " · ".join(_candidate(rival) for rival in clue.rivals if rival.probability >= _LEAST_RIVAL)
+    return Card(
+        _verdict(clue),
+        "\n".join(lines),
+        [("Rival answers", rivals)] if rivals else [],
+        "One bit is one yes-or-no question's worth.",
+        distribution_chart(review) if chart else None,
+    )
 
 
 def clue_line(clue: Judgement) -> str:
     """For a table of clues, in plain text."""
-    verdict = f"{weekday(clue.hardness)}\t{chance(clue.map)}" if clue.judged else f"not judged\t{clue.reason}"
+    day = "unknown word" if not clue.listed else weekday(clue.hardness) if clue.plausible else "looks wrong"
+    verdict = f"{day}\t{chance(clue.map)}" if clue.judged else f"not judged\t{clue.reason}"
     return f"{one_line(clue.clue)}\t{one_line(clue.answer)}\t{verdict}"
 
 
@@ -82,17 +80,31 @@ def puzzle_card(rating: PuzzleRating) -> Card:
     if not rating.judged:
         return Card("This puzzle cannot be rated", name + rating.reason)
     body = f"{name}Chance of a typical answer (geometric mean of the MAP estimates): **{chance(rating.map)}**."
-    bits = f"Taken one by one, its answers hold **{_whole_bits(rating.independent_bits)}**.\n"
-    if rating.crossing_bits is None:
-        bits += "Its grid is not known, so the crossings cannot be counted."
-    else:
-        bits += f"Once crossing answers reveal each other's letters, it holds **{_whole_bits(rating.crossing_bits)}**."
     lists = {"Hardest clues": rating.hardest, "Easiest clues": rating.easiest}
-    sections = [("Information", bits), *((n, "\n".join(map(_entry, found))) for n, found in lists.items() if found)]
+    remarks = {"Weak fill": rating.weak_fill, "Answers given away": rating.giveaways}
+    sections = [(name, "\n".join(map(_entry, found))) for name, found in lists.items() if found]
+    sections += [(name, listed(map(_remark, found), _REMARKS_SHOWN, "\n")) for name, found in remarks.items() if found]
     footer = f"From {rating.judged_clues:,} of its {count(rating.clues, 'clue')}."
+    footer += " Hardness runs from 1 for Monday to 6 for Saturday."
     if rating.time_factor:
         footer += " A Mini's time is a rough guess."
     return Card(f"{_puzzle_verdict(rating)} ({rating.level})", body, sections, footer)
+
+
+def puzzle_table(rating: PuzzleRating) -> str:
+    """Every judged clue, as CSV."""
+    notes: dict[tuple[str, str], list[str]] = {}
+    for remark in (*rating.weak_fill, *rating.giveaways):
+        notes.setdefault((remark.label, remark.answer), []).append(remark.note)
+    rows = [("entry", "clue", "answer", "hardness", "day", "chance", "notes")]
+    for entry in rating.entries:
+        noted = [
+            *notes.get((entry.label, entry.answer), []),
+            *([] if entry.plausible else ["hard to see from its clue"]),
+        ]
+        figures = f"{entry.hardness:.1f}", weekday(entry.hardness), chance(entry.map)
+        rows.append((entry.label, entry.clue, entry.answer, *figures, "; ".join(noted)))
+    return "".join(",".join(map(csv_field, row)) + "\n" for row in rows)
 
 
 def corpus_card(status: CorpusStatus) -> Card:
@@ -113,8 +125,29 @@ def addition_line(addition: Addition) -> str:
     return " ".join(parts)
 
 
-def _whole_bits(bits: float) -> str:
-    return "under 1 bit" if bits < 1 else count(round(bits), "bit")
+def _verdict(clue: Judgement) -> str:
+    if not clue.listed:
+        return "That is not a word that fiveby knows"
+    if not clue.plausible:
+        return "That answer looks wrong for this clue"
+    return f"About a {weekday(clue.hardness)} clue ({clue.level})"
+
+
+def _caveats(clue: Judgement) -> list[str]:
+    """Why there is no weekday, or why the weekday and the chance seem to disagree."""
+    if not clue.listed:
+        return ["Check its spelling. If it is right, the figures below are only rough."]
+    if not clue.plausible:
+        return ["If it is right, it rests on a fact or a trick that the model does not know."]
+    least, most = _EXPECTED_CHANCES[clue.level]
+    day = weekday(clue.hardness)
+    if clue.map > most:
+        return [f"The wording is a {day}'s, though the answer is guessable."]
+    if clue.misleading:
+        return [f"The wording is a {day}'s, and **it misleads:** it points firmly to ||{clue.rivals[0].answer}||."]
+    if clue.map < least:
+        return [f"The wording and the answer are a {day}'s, though the model would need crossing letters to find it."]
+    return []
 
 
 def _known_letters(pattern: str) -> str:
@@ -126,27 +159,16 @@ def _candidate(candidate: Candidate) -> str:
 
 
 def _entry(entry: RatedEntry) -> str:
-    return f"**{escape(entry.label or 'Clue', 20)}** {escape(entry.clue, 100)} ||{entry.answer}|| ({chance(entry.map)})"
+    clue = f"**{escape(entry.label or 'Clue', 20)}** {escape(entry.clue, 100)} ||{entry.answer}||"
+    return f"{clue} · {entry.hardness:.1f} ({weekday(entry.hardness)[:3]})"
+
+
+def _remark(remark: Remark) -> str:
+    return f"**{escape(remark.label or 'Entry', 20)}** ||{remark.answer}||: {escape(remark.note, 60)}"
 
 
 def _standing(clue: Judgement) -> str:
     return "It is the model's first guess." if clue.rank == 1 else f"It is the model's guess number {clue.rank:,}."
-
-
-def _evidence(clue: Judgement, corpus_clues: int) -> str:
-    source = "dictionary entries and published clues" if corpus_clues else "dictionary entries"
-    if clue.n:
-        lines = [
-            f"Of the {source} with the clue's words, {clue.i:,} of {clue.n:,} have this answer.",
-            f"With this clue as one more, the ML estimate is {clue.ml:.2g}.",
-        ]
-    else:
-        lines = [f"None of the {source} have all the clue's words, so this rests on the learned model alone."]
-    if clue.published:
-        lines.append(f"The corpus has this very clue and answer {count(clue.published, 'time')}.")
-    if not clue.listed:
-        lines.append("The answer is not on the word list, so its chance is a rough guess.")
-    return " ".join(lines)
 
 
 def _puzzle_verdict(rating: PuzzleRating) -> str:

@@ -36,6 +36,15 @@ def chance(probability: float) -> str:
     return f"{min(max(probability, 0.01), 0.99):.0%}"
 
 
+def percent(probability: float) -> str:
+    """For a chance that may be tiny, or all but certain."""
+    if probability >= 0.995:
+        return "over 99%"
+    if probability < 0.001:
+        return "under 0.1%"
+    return f"{probability:.0%}" if probability >= 0.095 else f"{probability:.1%}"
+
+
 def age(then: datetime, now: datetime) -> str:
     minutes = int((now - then).total_seconds() // 60)
     if minutes < 1:

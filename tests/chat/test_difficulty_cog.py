@@ -1,5 +1,7 @@
+import csv
 import re
 
+from bot.render.difficulty import chance
 from tests.lexicon import puzzle_samples as samples
 
 
@@ -9,11 +11,15 @@ def outside_spoilers(text):
 
 async def test_clues_and_puzzles_are_judged_without_spoiling_them(server):
     reply = await server.ask(server.ada, "difficulty", clue="Wild", answer="feral")
+    await server.discord.until(lambda: reply.text, 300)
     assert re.match(r"About a \w+day clue", reply.text)
     assert "MAP" in reply.text
-    assert len(re.findall(r"\d bits", reply.text)) == 3
-    i, n, ml = re.search(r"(\d+) of (\d+) have .* one more, the ML estimate is ([\d.]+)\.", reply.text).groups()
-    assert ml == f"{(int(i) + 1) / (int(n) + 1):.2g}"
+    assert len(re.findall(r"\d bits", reply.text)) == 2
+    assert "ML" not in reply.text
+    details = await server.click(server.bo, reply.original, "Details")
+    i, n, ml = re.search(r"(\d+) of (\d+) have .* one more, the ML estimate is (.+%)\.", details.text).groups()
+    assert ml == chance((int(i) + 1) / (int(n) + 1))
+    assert details.ephemeral
     assert "FERAL" in reply.text
     assert not re.search(r"\b[A-Z]{5}\b", outside_spoilers(reply.text))
     assert reply.files["chart.png"].startswith(b"\x89PNG")
@@ -29,7 +35,11 @@ async def test_clues_and_puzzles_are_judged_without_spoiling_them(server):
 
     reply = await server.ask(server.bo, "rate", file=("sample.puz", samples.as_puz()))
     assert "typical 5×5 Mini (easy)" in reply.text
-    assert "Hardest clues" in reply.text
+    assert re.search(r"Hardest clues\n.* · \d\.\d \(\w+\)", reply.text)
+    table = csv.DictReader(reply.files["clues.csv"].decode("utf-8-sig").splitlines())
+    assert {row["answer"] for row in table} == {answer for _, _, answer, _ in samples.ENTRIES}
+    assert "bit" not in reply.text
+    assert "crossing answers" in (await server.click(server.bo, reply.original, "Details")).text
     assert not any(answer in outside_spoilers(reply.text) for _, _, answer, _ in samples.ENTRIES)
     assert reply.ephemeral
 

@@ -1,25 +1,48 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.render.difficulty import puzzle_card
-from models.api.difficulty import PuzzleRating
+from bot.render.difficulty import chance, clue_card, puzzle_table
+from bot.render.difficulty_details import puzzle_details
+from models.api.difficulty import Candidate, ClueReview, Judgement, PuzzleRating, RatedEntry
+
+COUNTS = {"ml": 0.5, "i": 0, "n": 1, "alpha": 2.0, "beta": 2.0, "fitting": 9000, "rank": 1, "published": 0}
+BITS = {"structure_bits": 13.1, "clue_bits": 9.0, "surprisal_bits": 1.0}
+CLUE = Judgement(
+    *("Hot coal", "EMBER", "?????", True, ""),
+    **COUNTS | BITS | {"map": 0.5, "hardness": 1.0, "level": "easy", "listed": True, "misleading": False},
+    rivals=[Candidate("SPARK", 0.2)],
+)
+
+
+def reply(**changes):
+    return clue_card(ClueReview(replace(CLUE, **changes), [], 0), chart=False).as_text()
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"), [({"plausible": False}, "looks wrong"), ({"listed": False}, "not a word")]
+)
+def test_a_doubtful_answer_gets_no_weekday(changes, said):
+    assert said in reply(**changes)
+    assert "day" not in reply(**changes)
+
+
+def test_a_verdict_that_seems_at_odds_with_the_chance_is_explained():
+    assert "though" not in reply()
+    assert "a Monday's, though the model would need crossing letters" in reply(map=0.011)
+    assert "a Friday's, though the answer is guessable" in reply(map=0.8, hardness=5.0, level="hard")
+
+
+def test_chances_have_one_format():
+    assert [*map(chance, (1e-9, 0.004, 0.011, 0.43, 0.999))] == ["under 0.1%", "0.4%", "1.1%", "43%", "over 99%"]
 
 
 @pytest.mark.parametrize(("bits", "said"), [(0.3, "under 1 bit"), (1.2, "1 bit"), (1234.6, "1,235 bits")])
 def test_a_puzzle_never_holds_no_bits(bits, said):
-    rating = PuzzleRating(
-        puzzle="Sample",
-        judged=True,
-        reason="",
-        hardness=2.0,
-        level="easy",
-        time_factor=None,
-        map=0.3,
-        ml=0.5,
-        clues=78,
-        judged_clues=78,
-        independent_bits=2000.0,
-        crossing_bits=bits,
-        hardest=[],
-        easiest=[],
-    )
-    assert f"it holds {said}." in puzzle_card(rating).as_text()
+    assert f"it holds {said}." in puzzle_details(2000.0, bits).as_text()
+
+
+def test_a_clue_is_no_formula_in_the_table():
+    entries = [RatedEntry("1-Across", '=1+1, or "two"', "SUM", 2.04, 0.5)]
+    rating = PuzzleRating("", True, "", 2.0, "easy", None, 0.5, 0.5, 1, 1, 1.0, None, [], [], entries)
+    assert puzzle_table(rating).splitlines()[1] == """1-Across,"'=1+1, or ""two\""",SUM,2.0,Tuesday,50%,"""

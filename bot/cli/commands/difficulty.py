@@ -11,12 +11,17 @@ from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, note, show, 
 from bot.errors import UserError
 from bot.render import difficulty as render
 from bot.render.difficulty_chart import distribution_chart
+from bot.render.difficulty_details import clue_details, clue_figures, puzzle_details, puzzle_figures
 from models.api import Request
-from models.api.difficulty import JudgeClue, JudgeTable, RateFile, SolveClue, SolveTable, Train
+from models.api.difficulty import JudgeClue, JudgeTable, PuzzleRating, RateFile, SolveClue, SolveTable, Train
 
 app = typer.Typer()
 
 Clue = Annotated[str | None, typer.Argument(help="In quotes, if it has spaces.", show_default=False)]
+Thorough = Annotated[
+    bool, typer.Option("--thorough", help="Have the language model read each clue of a file too, as it does one clue.")
+]
+Details = Annotated[bool, typer.Option("--details", help="Add the figures behind the verdict.")]
 
 
 @app.command(rich_help_panel=CLUES_PANEL)
@@ -24,18 +29,22 @@ def difficulty(
     clue: Clue = None,
     answer: Annotated[str | None, typer.Argument(help="Spaces and accents are fine.", show_default=False)] = None,
     pattern: Annotated[str | None, typer.Option(help="The letters already known, like F???L.")] = None,
-    chart: Annotated[Path | None, typer.Option(help="Save the clue's distribution as this PNG.")] = None,
+    chart: Annotated[Path | None, typer.Option(help="Save a chart of the answers' chances as this PNG.")] = None,
     file: Annotated[Path | None, typer.Option(help="A TSV with clue, answer and perhaps pattern.")] = None,
     as_json: JsonFlag = False,
+    thorough: Thorough = False,
+    details: Details = False,
 ) -> None:
     """Say how hard a clue is."""
     if file and (clue, answer, pattern, chart) == (None,) * 4:
-        _print_each(JudgeTable(file), render.clue_line, as_json)
+        _print_each(JudgeTable(file, thorough), render.clue_line, as_json)
         return
     if file or clue is None or answer is None:
         raise UserError("Give a clue and its answer, as in `fiveby difficulty Wild feral`, or else --file alone.")
     review = ask_model(JudgeClue(clue, answer, pattern))
     emit(asdict(review.judgement)) if as_json else show(render.clue_card(review, chart=False))
+    if details and not as_json and review.judgement.judged:
+        typer.echo(f"\n{clue_details(*clue_figures(review.judgement)).as_text()}")
     if chart and review.curve:
         chart.write_bytes(distribution_chart(review))
     elif chart:
@@ -48,10 +57,11 @@ def solve(
     pattern: Annotated[str | None, typer.Argument(help="Like F???L, or the length.", show_default=False)] = None,
     file: Annotated[Path | None, typer.Option(help="A TSV with clue and pattern.")] = None,
     as_json: JsonFlag = False,
+    thorough: Thorough = False,
 ) -> None:
     """List the ten likeliest answers for a clue."""
     if file and clue is None:
-        _print_each(SolveTable(file), render.solution_line, as_json)
+        _print_each(SolveTable(file, thorough), render.solution_line, as_json)
         return
     if file or clue is None or pattern is None:
         raise UserError("Give a clue and a pattern, as in `fiveby solve Wild 'F???L'`, or else --file alone.")
@@ -63,9 +73,18 @@ def solve(
 def rate(
     file: Annotated[Path, typer.Argument(help="A .puz, .ipuz, .jpz, .xd or NYT JSON file, or a TSV of many puzzles.")],
     as_json: JsonFlag = False,
+    thorough: Thorough = False,
+    details: Details = False,
 ) -> None:
     """Say how hard a whole puzzle is."""
-    if not _print_each(RateFile(file), lambda rating: render.puzzle_card(rating).as_text() + "\n", as_json):
+
+    def as_text(rating: PuzzleRating) -> str:
+        blocks = [render.puzzle_card(rating).as_text()]
+        if details and rating.judged:
+            blocks += [puzzle_details(*puzzle_figures(rating)).as_text(), render.puzzle_table(rating)]
+        return "\n\n".join(blocks) + "\n"
+
+    if not _print_each(RateFile(file, thorough), as_text, as_json):
         note(f"{file.name} has no clues below its header.")
 
 
@@ -87,7 +106,7 @@ def train_difficulty(
         typer.Option("--all-year-scales", help="Let hardness, but not the estimate, learn from left-out years."),
     ] = False,
 ) -> None:
-    """Train the difficulty model. A million clues take about an hour of one core."""
+    """Train the difficulty model. A million clues take one to two hours of one core."""
     request = Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales)
     trained = ask_model(request, every_core=True)
     typer.echo(f"Taught {trained.lessons:,} distinct clues, and fitted the last layers on {trained.held_out:,} others.")
