@@ -12,7 +12,7 @@ import typer
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
 from bot.errors import UserError
 from bot.history import Options, Row, read_history
-from bot.history.export import _name_field
+from bot.history.export import csv_field
 from bot.history.reading import DateOrder, Unit
 from bot.render.backtest import backtest_card
 from models.api.skill import DNF, Backtest, History, Predictions
@@ -64,7 +64,7 @@ def _numbered(rows: list[Row]) -> tuple[History, list[str]]:
 
 
 def _write(path: Path, predictions: Predictions, names: list[str]) -> None:
-    fields = [_name_field(name) for name in names]
+    fields = [csv_field(name) for name in names]
     columns = predictions.days, predictions.first_members, predictions.second_members, predictions.chances
     with path.open("w", encoding="utf-8", newline="") as out:
         out.write("date,player_a,player_b,p_a_faster\n")
