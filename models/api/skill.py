@@ -1,5 +1,6 @@
 """Requests to the skill model. Members are the league's own integer ids."""
 
+import os
 from array import array
 from dataclasses import dataclass, field
 from datetime import date
@@ -7,6 +8,12 @@ from datetime import date
 from models.api import Request
 
 DNF = 0  # stands in `History.seconds` for giving up
+CHAINS = 4  # of a Stan fit, which can therefore keep that many cores busy
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, which in a container can be fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,20 @@ class History:
     members: "array[int]"
     days: "array[int]"  # date.toordinal() of the puzzle
     seconds: "array[int]"
+
+
+@dataclass(frozen=True)
+class Priors:
+    """What is believed of a game before a league has played it. The defaults are those measured on the Mini.
+
+    Puzzles fall into classes by their weekday. Class 0 is the typical puzzle, on which ratings are stated.
+    """
+
+    usual_seconds: float = 60.0
+    class_of_weekday: tuple[int, ...] = (0, 0, 0, 0, 0, 1, 0)  # from Monday
+    class_effects: tuple[float, ...] = (0.7,)  # log of how many times as long classes 1, 2... take as class 0
+    class_doubt: float = 0.15  # the standard deviation of each of those
+    difficulty_spread: float = 0.3  # between puzzles of one class, in log seconds
 
 
 @dataclass(frozen=True)
@@ -105,6 +126,7 @@ class Refit(Request[Fit]):
 
     history: History
     seed: int = 1
+    priors: Priors = Priors()
 
 
 @dataclass(frozen=True)
@@ -113,6 +135,7 @@ class Evidence:
 
     history: History
     parameters: Parameters | None = field(default=None)
+    priors: Priors = Priors()
 
 
 @dataclass(frozen=True)
@@ -195,3 +218,4 @@ class Backtest(Request[Hindcast]):
     """Predict each day from earlier days alone, with the fast engine and with simpler methods."""
 
     history: History
+    priors: Priors = Priors()

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.api import ModelError, OnProgress, Progress
-from models.api.skill import Hindcast, History, Predictions, Score
+from models.api.skill import Hindcast, History, Predictions, Priors, Score
 from models.skill.arrays import Floats, Ints, Mask
 from models.skill.baselines import AverageTime, Elo, Method, TrueSkill
 from models.skill.fast import Posterior
 from models.skill.forecast import Forecast
-from models.skill.parameters import Model
+from models.skill.parameters import DEFAULT_PRIORS, Model
 from models.skill.times import Times
 
 MAX_PAIRS = 2_000_000
@@ -46,12 +46,13 @@ class Pairs:
         return Score(method, float(-np.log(np.maximum(given, LEAST_CHANCE)).mean()), float(np.mean(given > 0.5)))
 
 
-def backtest(history: History, on_progress: OnProgress) -> Hindcast:
+def backtest(history: History, on_progress: OnProgress, priors: Priors = DEFAULT_PRIORS) -> Hindcast:
     if not history.days:
         raise ModelError("There are no times to predict.")
-    times = Times.read(history, Model())
+    model = Model.load(None, priors)
+    times = Times.read(history, model)
     pairs = Pairs.of(times)
-    ours, coverage = replay_model(times, Model(), on_progress)
+    ours, coverage = replay_model(times, model, on_progress)
     counted = int(pairs.counted(times).sum())
     scores = []
     if counted:

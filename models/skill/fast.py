@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from models.skill.arrays import Floats, Ints, look_up, medians
-from models.skill.parameters import NOISE_FLOOR, USUAL_SECONDS, Model, inexperience, is_saturday
+from models.skill.parameters import NOISE_FLOOR, Model, inexperience
 from models.skill.paths import Paths, Precision
 from models.skill.times import Times
 
@@ -37,7 +37,7 @@ class Posterior:
         """`near` is the posterior of an overlapping history, to start from."""
         self.times, self.model = times, model
         self.paths = Paths(times)
-        self.usual = model.scales.saturday * is_saturday(times.puzzles)
+        self.usual = model.usual_difficulty(times.puzzles)
         self._design = self.paths.matrix(self.paths.played)
         self._transposed = self._design.T
         self._fitted_noise = self._stored_noise()
@@ -103,7 +103,7 @@ class Posterior:
         typical = medians(times.member, practised)
         # Any value between the middle two members is a median. The most usual one is safe from either being absurd.
         middle = np.sort(typical)[[(len(typical) - 1) // 2, len(typical) // 2]]
-        self.level = float(np.clip(np.log(USUAL_SECONDS), *middle))
+        self.level = float(np.clip(np.log(self.model.priors.usual_seconds), *middle))
         self.skill = typical[times.member] + as_weekday - practised
         self.difficulty = self.usual.copy()
         self.doubt = np.full(len(times.puzzles), scales.difficulty_spread**2)

@@ -7,7 +7,7 @@ import numpy as np
 from models.skill.arrays import Floats, Ints, Mask, look_up
 from models.skill.fast import Posterior
 from models.skill.luck import Luck
-from models.skill.parameters import USUAL_SECONDS, Model, is_saturday
+from models.skill.parameters import Model
 
 ROUNDS = 5
 
@@ -33,9 +33,10 @@ class Forecast:
     def __init__(self, posterior: Posterior | None, model: Model, members: Ints, day: int) -> None:
         scales = model.scales
         self._model = model
-        self._usual = scales.saturday * float(is_saturday(np.array([day]))[0])
+        self._usual = float(model.usual_difficulty(np.array([day]))[0])
         self.known: Mask = np.zeros(len(members), dtype=bool)
-        self.skill = np.full(len(members), posterior.level + scales.practice if posterior else np.log(USUAL_SECONDS))
+        beginner = posterior.level + scales.practice if posterior else np.log(model.priors.usual_seconds)
+        self.skill = np.full(len(members), beginner)
         self.variance = np.full(len(members), scales.skill_spread**2 + scales.practice_spread**2)
         self.noise = np.full(len(members), scales.noise)
         self.sensitivity = np.ones(len(members))

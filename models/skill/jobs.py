@@ -39,17 +39,17 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             return answers.profile(_posterior(evidence), member, today)
         case Matchup(evidence, first, second, puzzle):
             return answers.matchup(_posterior(evidence), first, second, puzzle)
-        case Refit(history, seed):
-            return refit(history, seed, workspace, on_progress)
-        case Backtest(history):
-            return backtest(history, on_progress)
+        case Refit(history, seed, priors):
+            return refit(history, seed, workspace, on_progress, priors=priors)
+        case Backtest(history, priors):
+            return backtest(history, on_progress, priors)
         case Simulate(members, days, last, seed):
             return simulate(members, days, last, seed).history
     raise TypeError(f"{type(request).__name__} is not a request to the skill model")
 
 
 def _read(evidence: Evidence) -> tuple[Times, Model]:
-    model = Model.load(evidence.parameters)
+    model = Model.load(evidence.parameters, evidence.priors)
     return Times.read(evidence.history, model), model
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 import numpy as np
 
 from models.api import ModelError
-from models.api.skill import Parameters
+from models.api.skill import Parameters, Priors
 from models.skill.arrays import Floats, Ints, Mask
 from models.skill.luck import Luck
 
@@ -14,7 +14,8 @@ VERSION = 1
 KNOT_DAYS = 28  # skill is linear between knots this far apart
 PRACTICE_GAMES = 30  # after this many puzzles, half of a beginner's handicap is gone
 NOISE_FLOOR = 0.15  # or whoever posts the same time every day would be trusted without limit
-USUAL_SECONDS = 60.0  # all that is known of a league in which nobody has finished
+DEFAULT_PRIORS = Priors()
+USUAL_SECONDS = DEFAULT_PRIORS.usual_seconds  # all that is known of a league in which nobody has finished
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Scales:
     skill_drift: float = 0.006  # in a day
     practice: float = 0.2  # the average beginner's handicap
     practice_spread: float = 0.3
-    saturday: float = 0.7
+    saturday: float = 0.7  # the effect of class 1 of the days, which in the crosswords is Saturday
     difficulty_spread: float = 0.3
     sensitivity_spread: float = 0.06
     noise: float = 0.33  # the scale of the typical member's luck
@@ -44,29 +45,47 @@ class Model:
     scales: Scales = Scales()
     members: dict[int, MemberFit] = field(default_factory=dict)
     luck: Luck = field(default_factory=Luck)
+    priors: Priors = DEFAULT_PRIORS
+    further_effects: tuple[float, ...] = ()  # of the classes of day from 2 on
 
     @classmethod
-    def load(cls, stored: Parameters | None) -> "Model":
+    def load(cls, stored: Parameters | None, priors: Priors = DEFAULT_PRIORS) -> "Model":
+        first, *further = priors.class_effects or (0.0,)
         if stored is None:
-            return cls()
+            scales = Scales(saturday=first, difficulty_spread=priors.difficulty_spread)
+            return cls(scales, priors=priors, further_effects=tuple(further))
         if stored.version > VERSION:
             raise ModelError("This league's fit was made by a newer fiveby. Upgrade, or run `fiveby refit`.")
         try:
             league = {scale.name: float(stored.league[scale.name]) for scale in fields(Scales)}
+            further = [float(stored.league.get(f"class_{n}", prior)) for n, prior in enumerate(further, 2)]
             members = {
                 member: MemberFit(float(fit["noise"]), int(fit["games"]), int(fit["last_day"]))
                 for member, fit in stored.members.items()
             }
             positive = [value for name, value in league.items() if name not in ("practice", "saturday")]
             positive += [fit.noise for fit in members.values()]
-            if not all(0 < value < math.inf for value in positive) or not math.isfinite(sum(league.values())):
+            if not all(0 < value < math.inf for value in positive) or not math.isfinite(
+                sum([*league.values(), *further])
+            ):
                 raise ValueError
         except (KeyError, TypeError, ValueError, OverflowError):
             raise ModelError("This league's stored fit is damaged. Run `fiveby refit`.") from None
-        return cls(Scales(**league), members)
+        return cls(Scales(**league), members, priors=priors, further_effects=tuple(further))
 
     def stored(self) -> Parameters:
-        return Parameters(VERSION, asdict(self.scales), {member: asdict(fit) for member, fit in self.members.items()})
+        league = asdict(self.scales) | {f"class_{n}": effect for n, effect in enumerate(self.further_effects, 2)}
+        return Parameters(VERSION, league, {member: asdict(fit) for member, fit in self.members.items()})
+
+    @property
+    def class_effects(self) -> Floats:
+        return np.array([0, self.scales.saturday, *self.further_effects])
+
+    def class_of(self, days: Ints) -> Ints:
+        return np.take(self.priors.class_of_weekday, (days - 1) % 7)  # day 1 was a Monday
+
+    def usual_difficulty(self, days: Ints) -> Floats:
+        return self.class_effects[self.class_of(days)]
 
 
 def inexperience(games: Ints) -> Floats:

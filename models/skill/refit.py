@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from models.api import ModelError, OnProgress, Progress, Workspace
-from models.api.skill import Fit, History
+from models.api.skill import Fit, History, Priors
 from models.skill import convergence, stan, toolchain
-from models.skill.parameters import MemberFit, Model, Scales
+from models.skill.parameters import DEFAULT_PRIORS, MemberFit, Model, Scales
 from models.skill.sampler import Effort, Sample
 from models.skill.times import Times
 
@@ -34,7 +34,9 @@ class Diagnostics:
     @classmethod
     def of(cls, found: Sample) -> "Diagnostics":
         """Over everything that is published: the league's scales, members' noise, and current ratings."""
-        watched = np.dstack([found.draws[name] for name in (*_SCALES, "own_noise", "rating")]).transpose(2, 0, 1)
+        watched = np.dstack(
+            [found.draws[name] for name in (*_SCALES, "class_effect", "own_noise", "rating")]
+        ).transpose(2, 0, 1)
         rhat, ess = max(map(convergence.rhat, watched)), min(map(convergence.effective_size, watched))
         return cls(min(rhat, 99.0), ess, found.divergences)  # a stuck chain's R-hat is infinite, which JSON lacks
 
@@ -49,18 +51,23 @@ class Diagnostics:
 
 
 def refit(
-    history: History, seed: int, workspace: Workspace, on_progress: OnProgress, efforts: tuple[Effort, ...] = EFFORTS
+    history: History,
+    seed: int,
+    workspace: Workspace,
+    on_progress: OnProgress,
+    efforts: tuple[Effort, ...] = EFFORTS,
+    priors: Priors = DEFAULT_PRIORS,
 ) -> Fit:
     if not history.days:
         raise ModelError("There are no times to fit yet.")
     compiled = toolchain.compiled_model(workspace, on_progress)
     started = time.monotonic()
-    times = stan.window(Times.read(history, Model()))
+    times = stan.window(Times.read(history, Model.load(None, priors)))
     for attempt, effort in enumerate(efforts, 1):
         on_progress(Progress("Fitting with Stan" if attempt == 1 else "Fitting again, with safer settings"))
         diagnostics = parameters = None
         try:
-            found = stan.posterior(compiled, times, effort, seed + attempt)
+            found = stan.posterior(compiled, times, effort, seed + attempt, priors=priors)
         except TimeoutError:
             fault: str | None = f"A Stan chain took over {effort.chain_seconds:g} seconds. The machine may be too busy."
         except (RuntimeError, ValueError) as error:  # cmdstanpy's, for a chain that died and for cut-off output
@@ -91,4 +98,5 @@ def fitted_model(times: Times, found: Sample) -> Model:
         for row, own, finishes in zip(times.last_row, noise, times.by_member(~times.gave_up), strict=True)
         if finishes >= OWN_NOISE_FINISHES
     }
-    return Model(Scales(**{name: float(np.median(found.draws[name])) for name in _SCALES}), members)
+    scales = Scales(**{name: float(np.median(found.draws[name])) for name in _SCALES})
+    return Model(scales, members, further_effects=tuple(np.median(found.pooled("class_effect"), axis=0)[1:].tolist()))

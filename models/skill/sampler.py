@@ -1,7 +1,6 @@
 """Running a compiled Stan program through cmdstanpy."""
 
 import logging
-import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from models.api.skill import CHAINS, usable_cores
 from models.skill.arrays import Floats
 from models.skill.scratch import scratch_folder
-
-CHAINS = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def sample(compiled: Path, data: Mapping[str, Any], effort: Effort, seed: int) -
         fit = CmdStanModel(exe_file=compiled).sample(
             data_file,
             chains=CHAINS,
-            parallel_chains=min(CHAINS, os.cpu_count() or 1),
+            parallel_chains=min(CHAINS, usable_cores()),
             seed=seed % 2**31,
             iter_warmup=effort.warmup,
             iter_sampling=effort.draws,

@@ -54,7 +54,8 @@ data {
   array[times] int<lower=1, upper=members> member;
   array[times] int<lower=1, upper=puzzles> puzzle;
   vector[times] log_seconds; // less the league's usual; for a dnf, its bound
-  vector<lower=0, upper=1>[puzzles] is_saturday;
+  int<lower=1> classes; // of day, besides the typical one. A game that has none gives one with no puzzles
+  matrix<lower=0, upper=1>[puzzles, classes] in_class;
   // Skill at a time or a point is a weighted sum of three unknowns: two knots and a handicap.
   vector[3 * times] time_weights;
   array[3 * times] int<lower=1> time_unknowns;
@@ -69,7 +70,9 @@ data {
   real<lower=0> noise_floor;
   real<lower=0> usual_skill_spread, usual_skill_drift, usual_practice_spread, usual_difficulty_spread;
   real<lower=0> usual_sensitivity_spread, usual_noise, usual_noise_spread;
-  real usual_practice, usual_saturday;
+  real usual_practice;
+  vector[classes] usual_class_effect;
+  real<lower=0> class_doubt;
 }
 transformed data {
   int knots = first_knot[members + 1] - 1;
@@ -94,7 +97,7 @@ transformed data {
   }
   vector[members] level_information = 0.5 * games / square(usual_noise);
   vector[members] sensitivity_information = 0.75 * games;
-  vector[puzzles] share_of_weekdays = (1 - is_saturday) / fmax(1, puzzles - sum(is_saturday));
+  vector[puzzles] share_of_typical = (1 - in_class * ones_vector(classes)) / fmax(1, puzzles - sum(in_class));
   real tide_stretch = sqrt(1 + square(usual_difficulty_spread) * mean(puzzle_information));
 }
 parameters {
@@ -108,14 +111,15 @@ parameters {
   real<offset=log(usual_noise_spread), multiplier=0.3> log_noise_spread;
   real<multiplier=0.2> league_level;
   real<offset=usual_practice, multiplier=0.2> practice;
-  real<offset=usual_saturday, multiplier=0.1> saturday;
+  array[classes] real<multiplier=0.1> class_shift; // as a vector, it makes stanc's --O1 write C++ that does not compile
 
   vector<offset=league_level * prior_share(log_skill_spread, level_information),
          multiplier=pooled_scale(log_skill_spread, level_information)>[members] level;
   vector<multiplier=exp(log_skill_drift) * sqrt(knot_days)>[knots - members] steps;
   vector<offset=practice * prior_share(log_practice_spread, handicap_information),
          multiplier=pooled_scale(log_practice_spread, handicap_information)>[members] handicap;
-  vector<offset=saturday * is_saturday .* prior_share(log_difficulty_spread, puzzle_information),
+  vector<offset=(in_class * (usual_class_effect + to_vector(class_shift)))
+                .* prior_share(log_difficulty_spread, puzzle_information),
          multiplier=pooled_scale(log_difficulty_spread, puzzle_information)>[puzzles] raw_difficulty;
   vector<multiplier=pooled_scale(log_sensitivity_spread, sensitivity_information)>[members] lean;
   vector<offset=log(usual_noise) + (log_noise - log(usual_noise)) * prior_share(log_noise_spread, games),
@@ -131,7 +135,7 @@ transformed parameters {
   real noise_spread = exp(log_noise_spread);
   // Harder puzzles and faster members, all alike, give the same times. Only the priors hold that direction, so the
   // sampler would crawl along it. It is stretched, and taken out of the levels. Both maps have constant Jacobians.
-  real tide = tide_stretch * dot_product(share_of_weekdays, raw_difficulty);
+  real tide = tide_stretch * dot_product(share_of_typical, raw_difficulty);
   vector[puzzles] difficulty = raw_difficulty + tide * (1 - 1 / tide_stretch);
   // The average member's is 1, which fixes the scale of difficulty.
   vector[members] sensitivity = 1 + lean - dot_product(games / times, lean);
@@ -150,12 +154,12 @@ model {
   log_noise_spread ~ normal(log(usual_noise_spread), 0.3);
   league_level ~ normal(0, 0.5);
   practice ~ normal(usual_practice, 0.2);
-  saturday ~ normal(usual_saturday, 0.15);
+  class_shift ~ normal(0, class_doubt);
 
   skills[first_knot[ : members]] ~ normal(league_level, skill_spread); // a shear of `level`, so no Jacobian
   steps ~ normal(0, skill_drift * sqrt(knot_days));
   handicap ~ normal(practice, practice_spread);
-  difficulty ~ normal(saturday * is_saturday, difficulty_spread);
+  difficulty ~ normal(in_class * (usual_class_effect + to_vector(class_shift)), difficulty_spread);
   lean ~ normal(0, sensitivity_spread);
   log_own_noise ~ normal(log_noise, noise_spread);
 
@@ -176,6 +180,7 @@ model {
   }
 }
 generated quantities {
+  vector[classes] class_effect = usual_class_effect + to_vector(class_shift);
   vector[points] rating = csr_matrix_times_vector(points, knots + members, point_weights, point_unknowns, point_rows,
                             unknowns(level - tide, steps, handicap, first_knot, share_of_times));
   for (p in 1 : points) {

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from models.api.skill import Priors
 from models.skill.arrays import Ints
 from models.skill.luck import Luck
-from models.skill.parameters import KNOT_DAYS, NOISE_FLOOR, Scales, is_saturday
+from models.skill.parameters import DEFAULT_PRIORS, KNOT_DAYS, NOISE_FLOOR, Model
 from models.skill.paths import Paths
 from models.skill.sampler import Effort, Sample, sample
 from models.skill.times import Times
@@ -28,18 +29,28 @@ def window(times: Times) -> Times:
     return recent.select(recent.day > np.sort(recent.day)[-MAX_TIMES - 1])
 
 
-def posterior(compiled: Path, times: Times, effort: Effort, seed: int, rate: tuple[Ints, Ints] | None = None) -> Sample:
+def posterior(
+    compiled: Path,
+    times: Times,
+    effort: Effort,
+    seed: int,
+    rate: tuple[Ints, Ints] | None = None,
+    priors: Priors = DEFAULT_PRIORS,
+) -> Sample:
     """`rating` is in log seconds, for the given members and days; by default for every member on the last day."""
     everyone = np.arange(len(times.members))
     member, day = rate or (everyone, np.full(len(everyone), times.day.max()))
     usual = float(np.median(times.log_seconds))
-    found = sample(compiled, _data(times, usual, member, day), effort, seed)
-    return replace(found, draws=found.draws | {"rating": found.draws["rating"] + usual})
+    found = sample(compiled, _data(times, usual, member, day, Model.load(None, priors)), effort, seed)
+    return replace(
+        found,
+        draws=found.draws | {"rating": found.draws["rating"] + usual, "saturday": found.draws["class_effect"][..., 0]},
+    )
 
 
-def _data(times: Times, usual: float, rated: Ints, rated_day: Ints) -> dict[str, Any]:
+def _data(times: Times, usual: float, rated: Ints, rated_day: Ints, model: Model) -> dict[str, Any]:
     """As skill.stan describes it. Stan counts from 1."""
-    paths, luck = Paths(times), Luck()
+    paths, luck, effects = Paths(times), Luck(), model.class_effects[1:]
     order = np.argsort(times.gave_up, kind="stable")
     points = paths.locate(rated, rated_day, times.games_by(rated, rated_day))
     time_weights, time_unknowns = paths.terms(paths.played)
@@ -54,7 +65,10 @@ def _data(times: Times, usual: float, rated: Ints, rated_day: Ints) -> dict[str,
         "member": times.member[order] + 1,
         "puzzle": times.puzzle[order] + 1,
         "log_seconds": times.log_seconds[order] - usual,
-        "is_saturday": is_saturday(times.puzzles).astype(int),
+        "classes": len(effects),
+        "in_class": np.equal.outer(model.class_of(times.puzzles), 1 + np.arange(len(effects))).astype(int),
+        "usual_class_effect": effects,
+        "class_doubt": model.priors.class_doubt,
         "time_weights": time_weights[order].ravel(),
         "time_unknowns": time_unknowns[order].ravel() + 1,
         "point_weights": point_weights.ravel(),
@@ -65,4 +79,4 @@ def _data(times: Times, usual: float, rated: Ints, rated_day: Ints) -> dict[str,
         "skew": luck.skew,
         "mode": luck.mode,
         "noise_floor": NOISE_FLOOR,
-    } | {f"usual_{name}": value for name, value in asdict(Scales()).items()}
+    } | {f"usual_{name}": value for name, value in asdict(model.scales).items()}

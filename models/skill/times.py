@@ -9,7 +9,7 @@ import numpy as np
 from models.api import ModelError
 from models.api.skill import DNF, History
 from models.skill.arrays import Floats, Ints, Mask, look_up, medians
-from models.skill.parameters import USUAL_SECONDS, Model
+from models.skill.parameters import Model
 
 BOUND_CAP = 3  # a dnf's bound is at most this many times the day's median, or one forgotten timer would set it
 _ALL_DAYS = date.max.toordinal() + 1
@@ -36,7 +36,7 @@ class Times:
         gave_up = seconds == DNF
         log_seconds = np.log(np.maximum(seconds, 1))
         if gave_up.any():
-            log_seconds[gave_up] = _bounds(day[gave_up], day[~gave_up], log_seconds[~gave_up])
+            log_seconds[gave_up] = _bounds(day[gave_up], day[~gave_up], log_seconds[~gave_up], model)
         games = np.arange(len(day)) - np.searchsorted(member_id, member_id)
         for member, fit in model.members.items():
             rows = slice(np.searchsorted(member_id, member), np.searchsorted(member_id, member, "right"))
@@ -89,10 +89,10 @@ class Times:
         return self.games[self.first_row[member]] + rows - self.first_row[member]
 
 
-def _bounds(days: Ints, finish_days: Ints, finishes: Floats) -> Floats:
+def _bounds(days: Ints, finish_days: Ints, finishes: Floats, model: Model) -> Floats:
     """Giving up is slower than that day's slowest finish or, if nobody finished, than a usual time."""
     if not len(finishes):
-        return np.full(len(days), np.log(USUAL_SECONDS))
+        return np.full(len(days), np.log(model.priors.usual_seconds))
     puzzles, puzzle = np.unique(finish_days, return_inverse=True)
     slowest = np.zeros(len(puzzles))
     np.maximum.at(slowest, puzzle, finishes)
