@@ -1,6 +1,5 @@
 """Settings, from the environment or a `.env` file in the working folder."""
 
-import codecs
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
 from models.api import ClueEndpoint, Workspace
+from models.api.files import encoding_of
 
 ENV_FILE = Path(".env")
 
@@ -81,5 +81,4 @@ def load_settings() -> Settings:
 
 def _env_file_encoding() -> str:
     """Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16."""
-    start = ENV_FILE.read_bytes()[:2] if ENV_FILE.is_file() else b""
-    return "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    return encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else "utf-8"

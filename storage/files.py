@@ -6,6 +6,8 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from boltons.fileutils import AtomicSaver
+
 from storage.errors import explained
 
 
@@ -28,12 +30,8 @@ def connect_read_only(path: Path) -> "closing[sqlite3.Connection]":
 def copy_database(source: Path, target: Path) -> Path:
     """A snapshot in one file, safe to take while the bot writes. It appears whole or not at all."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-    try:
-        partial.touch(mode=0o600)
-        with explained(), connect_read_only(source) as original, closing(sqlite3.connect(partial)) as copy:
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
-        return partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    saver = AtomicSaver(target, part_file=f"{target.name}.{os.getpid()}.partial", overwrite_part=True, file_perms=0o600)
+    with saver, explained(), connect_read_only(source) as original, closing(sqlite3.connect(saver.part_path)) as copy:
+        original.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+    return target

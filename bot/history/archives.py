@@ -2,15 +2,14 @@
 
 import gzip
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.errors import UserError
 from bot.history.limits import MB, Meter
+from models.api import files
 
-ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+ZIP_MAGIC = files.ZIP_MAGIC
 GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -18,7 +17,9 @@ GZIP_MAGIC = b"\x1f\x8b"
 def _damage_reported() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError) as error:
+    except files.ZipRefusedError as error:
+        raise UserError(f"The file {error}.") from None
+    except (*files.DAMAGE, OSError, ValueError) as error:
         raise UserError("The file is damaged or cut short. Save or download it again.") from error
 
 
@@ -37,19 +38,13 @@ class Archive:
     def __init__(self, data: bytes, meter: Meter) -> None:
         # Counted first, because zipfile builds an object for every entry of the directory.
         meter.use("parts", data.count(b"PK\x01\x02"))
-        self._meter = meter
+        self.data, self._meter = data, meter
         with _damage_reported():
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
-        self._members = {member.filename: member for member in self._zip.infolist()}
-        self.names = self._members.keys()
+            self._zip = files.Zip(io.BytesIO(data))
+        self.names = self._zip.sizes.keys()
 
     def read(self, name: str) -> bytes:
-        member = self._members[name]
-        if member.flag_bits & 1:
-            raise UserError("The file is locked with a password. Save it without one.")
-        # zipfile cannot bound what the other methods unpack to.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UserError("The zip uses an unusual compression method. Unpack it and import what is inside.")
-        self._meter.use("unpacked", member.file_size)
-        with _damage_reported(), self._zip.open(member) as file:
-            return file.read(member.file_size)
+        size = self._zip.sizes[name]
+        with _damage_reported(), self._zip.open(name) as file:
+            self._meter.use("unpacked", size)
+            return file.read(size)

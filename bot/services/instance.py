@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from boltons.fileutils import atomic_save
 from filelock import FileLock, Timeout
 
 from bot.errors import UserError
@@ -35,9 +36,8 @@ def sole_use(home: Path) -> Iterator[None]:
 
 
 def report_health(home: Path, fault: str | None) -> None:
-    draft = home / "health.new"
-    draft.write_text(fault or _WELL, encoding="utf-8")
-    draft.replace(home / "health")
+    with atomic_save(home / "health", overwrite_part=True) as file:
+        file.write((fault or _WELL).encode())
 
 
 def clear_health(home: Path) -> None:

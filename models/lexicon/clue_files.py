@@ -18,7 +18,7 @@ _DIRECTIONS = {"A": "Across", "D": "Down"}
 
 @dataclass
 class Skipped:
-    clues: int = 0  # with no clue, no usable answer, or either over its limit
+    clues: int = 0  # with no clue, no usable answer, either over its limit, or bytes in another encoding
     files: list[str] = field(default_factory=list)  # why each file in a folder was passed over
 
 
@@ -26,7 +26,7 @@ def read_clues(path: Path, on_progress: OnProgress = ignore_progress, skipped: S
     """The usable clues in a file, or in a folder's files. In a folder, a bad file is noted and passed over."""
     skipped = skipped or Skipped()
     for clue in _folder(path, on_progress, skipped) if path.is_dir() else _file(path, on_progress):
-        if is_usable(clue.clue, clue.answer):
+        if is_usable(clue.clue, clue.answer) and "\N{REPLACEMENT CHARACTER}" not in clue.clue:
             yield clue
         else:
             skipped.clues += 1

@@ -3,11 +3,11 @@
 import io
 import json
 import re
-import zipfile
 from pathlib import Path
 
 from models.api import ModelError
 from models.api.difficulty import MAX_PUZZLE_BYTES
+from models.api.files import ZIP_MAGIC, Zip, ZipRefusedError
 from models.lexicon import puzzle_formats
 from models.lexicon.clues import MAX_CLUE_LENGTH, Puzzle
 from models.lexicon.puzzle_formats import UnusableError
@@ -30,7 +30,7 @@ def parse_puzzle(data: bytes, name: str) -> Puzzle:
     try:
         puzzle = _parse(data)
         _check(puzzle)
-    except UnusableError as error:
+    except (UnusableError, ZipRefusedError) as error:
         raise ModelError(f"{name} {error}.") from None
     except Exception as error:  # the libraries trust their input, and fail in every way on a damaged file
         raise ModelError(f"{name} is damaged, or is not {_KINDS}.") from error
@@ -38,7 +38,7 @@ def parse_puzzle(data: bytes, name: str) -> Puzzle:
 
 
 def _parse(data: bytes) -> Puzzle:
-    if data.startswith(b"PK\x03\x04") and len(data) <= MAX_PUZZLE_BYTES:
+    if data.startswith(ZIP_MAGIC) and len(data) <= MAX_PUZZLE_BYTES:
         data = _unzipped(data)
     if len(data) > MAX_PUZZLE_BYTES:
         raise UnusableError(f"is over the limit of {MAX_PUZZLE_BYTES // 1_000_000} MB for a puzzle")
@@ -60,14 +60,12 @@ def _parse(data: bytes) -> Puzzle:
 
 
 def _unzipped(data: bytes) -> bytes:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        files = [member for member in archive.infolist() if not member.is_dir() and "__MACOSX" not in member.filename]
-        # Python unpacks bzip2 and LZMA with no bound on their output.
-        if not files or files[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UnusableError("is not an ordinary zip file with a puzzle in it")
-        if sum(member.filename.lower().endswith(PUZZLE_SUFFIXES) for member in files) > 1:
-            raise UnusableError("holds several puzzles: unpack it first")
-        return archive.open(files[0]).read(MAX_PUZZLE_BYTES + 1)
+    archive = Zip(io.BytesIO(data))
+    if not archive.sizes:
+        raise UnusableError("is not an ordinary zip file with a puzzle in it")
+    if sum(name.lower().endswith(PUZZLE_SUFFIXES) for name in archive.sizes) > 1:
+        raise UnusableError("holds several puzzles: unpack it first")
+    return archive.open(next(iter(archive.sizes))).read(MAX_PUZZLE_BYTES + 1)
 
 
 def _check(puzzle: Puzzle) -> None:

@@ -1,11 +1,11 @@
 """Named arrays as safetensors bytes with a checksum, since a flipped bit in an array would otherwise pass unseen."""
 
-import os
 import zlib
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
+from boltons.fileutils import atomic_save
 from safetensors import SafetensorError
 
 from models.lexicon.documents import Arrays
@@ -25,15 +25,8 @@ def seal(arrays: Arrays) -> bytes:
 def write(path: Path, arrays: Arrays) -> None:
     """The file appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(seal(arrays))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_save(path, overwrite_part=True) as file:
+        file.write(seal(arrays))
 
 
 def unseal(data: bytes) -> Arrays:

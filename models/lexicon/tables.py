@@ -1,12 +1,9 @@
 """Streaming the rows of a text table, plain or packed, as people really save it."""
 
-import codecs
 import csv
 import gzip
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -14,13 +11,15 @@ from pathlib import Path
 from typing import IO, cast
 
 from models.api import ModelError, OnProgress, Progress, ignore_progress
+from models.api.files import DAMAGE, ZIP_MAGIC, Zip, ZipRefusedError, encoding_of
 
 MAX_LINE_LENGTH = 50_000
 MAX_UNPACKED_CHARACTERS = 2_000_000_000  # about eight times xd's clues
 MAX_PACKING_RATIO = 200  # real tables shrink three to ten times
 TABLE_SUFFIXES = (".tsv", ".csv", ".tab", ".txt")
-UNPACKING_ERRORS = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+UNPACKING_ERRORS = (gzip.BadGzipFile, *DAMAGE)
 
+_ENCODING_SAMPLE = 16_000_000  # bytes; a table can be too large to hold
 _LINES_ABOVE_HEADER = 20
 _SYNONYMS = {"word": "answer", "solution": "answer", "entry": "answer"}
 _QUOTED_BY_A_SPREADSHEET = re.compile(r'"(?:[^"]|"")*"')
@@ -29,16 +28,9 @@ Row = dict[str, str]
 
 
 def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
-    """UTF-16 if it is marked so, else UTF-8. Bytes that are not UTF-8 are taken as Windows writes them."""
-    codecs.register_error("windows", _as_windows_text)
-    buffered = io.BufferedReader(cast("io.RawIOBase", stream))
-    marked = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return io.TextIOWrapper(buffered, "utf-16" if marked else "utf-8-sig", "replace" if marked else "windows")
-
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+    """A stream in whichever encoding its start shows. A later byte that does not fit becomes U+FFFD."""
+    buffered = io.BufferedReader(cast("io.RawIOBase", stream), _ENCODING_SAMPLE)
+    return io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace")
 
 
 def read_rows(
@@ -74,19 +66,21 @@ def _unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
             magic = file.peek(4)[:4]
             if magic.startswith(b"\x1f\x8b"):
                 yield file, cast("IO[bytes]", gzip.GzipFile(fileobj=file))
-            elif magic == b"PK\x03\x04":
-                with zipfile.ZipFile(file) as archive:
-                    yield file, archive.open(_table_in(archive, path.name))
+            elif magic in ZIP_MAGIC:
+                archive = Zip(file)
+                yield file, archive.open(_table_in(archive, path.name))
             else:
                 yield file, file
+    except ZipRefusedError as error:
+        raise ModelError(f"{path.name} {error}.") from None
     except UNPACKING_ERRORS as error:
-        raise ModelError(f"{path.name} cannot be unpacked: it is damaged, cut short or encrypted.") from error
+        raise ModelError(f"{path.name} cannot be unpacked: it is damaged or cut short.") from error
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _table_in(archive: zipfile.ZipFile, name: str) -> str:
-    members = [member for member in archive.namelist() if not Path(member).name.startswith(".")]
+def _table_in(archive: Zip, name: str) -> str:
+    members = [member for member in archive.sizes if not Path(member).name.startswith(".")]
     tables = [member for member in members if member.lower().endswith((".tsv", ".csv"))]
     named = [member for member in tables if Path(member).stem.lower() == "clues"] or tables
     if len(named) != 1:
