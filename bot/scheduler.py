@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from datetime import UTC, date, datetime
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -12,12 +14,16 @@ from bot.errors import UserError
 from bot.rules.schedule import Owed
 from bot.services import EXPLAINED_ERRORS, fits, instance, leagues, privacy, reports
 from bot.services.app import App
+from bot.workers import Worker
 from storage import backups
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
 TICK_SECONDS: float = 60
 REPORTS_AT_ONCE = 3  # at two requests each, far below Discord's 50 a second
+# After the clock leaps this far ahead, nothing is deleted for its age until the new time has held for a while.
+_LEAP = timedelta(days=2)
+_LEAP_HOLDS_SECONDS = 3600
 
 
 class Outlet(Protocol):
@@ -42,6 +48,8 @@ class Scheduler:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._faults: dict[str, str] = {}
         self._tidied_on: date | None = None
+        self._ticked_at = app.clock()
+        self._clock_trusted_from = 0.0
 
     def start(self) -> None:
         # On the minute, so that a report set for 08:30 comes then. However late the loop is, the job still runs.
@@ -64,6 +72,8 @@ class Scheduler:
             "Fitting": self.fit,
             "Backing up": self.tidy,
         }
+        if not self._trusts_clock():
+            del duties["Backing up"]
         for name, duty in duties.items():
             if name not in self._running or self._running[name].done():
                 self._running[name] = asyncio.create_task(self._guard(name, duty))
@@ -72,6 +82,13 @@ class Scheduler:
             instance.report_health(self._app.settings.fiveby_home, fault)
         except OSError as error:
             log.error("Cannot write to the data folder: %s", error.strerror)
+
+    def _trusts_clock(self) -> bool:
+        now = self._app.clock()
+        if now - self._ticked_at > _LEAP:
+            self._clock_trusted_from = time.monotonic() + _LEAP_HOLDS_SECONDS
+        self._ticked_at = now
+        return time.monotonic() >= self._clock_trusted_from
 
     async def settle(self) -> None:
         """Wait for the duties under way."""
@@ -98,9 +115,7 @@ class Scheduler:
                 if self._outlet.is_up_to_date(league):
                     await self._post(league, owed)
 
-        for result in await asyncio.gather(*(work() for _ in range(REPORTS_AT_ONCE)), return_exceptions=True):
-            if isinstance(result, BaseException):
-                raise result
+        await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
 
     async def _post(self, league: League, owed: list[Owed]) -> None:
         """One league's trouble, even a bug that its data sets off, must not stop the others' reports."""
@@ -117,11 +132,14 @@ class Scheduler:
             await reports.note_fault(self._app, league, fault)
 
     async def fit(self) -> None:
-        for server_id in await fits.owed(self._app):
-            try:
-                await fits.refit(self._app, await leagues.choose(self._app, server_id))
-            except UserError:
-                continue  # an admin has just started the same fit
+        queue = iter(await fits.due(self._app))
+
+        async def work(lane: Worker) -> None:
+            for server_id, game in queue:
+                with suppress(UserError):  # an admin has just started the same fit
+                    await fits.refit(self._app, await leagues.choose(self._app, server_id), game=game, lane=lane)
+
+        await _to_the_end(map(work, self._app.workers.fit_lanes))
 
     async def tidy(self) -> None:
         now = self._app.clock()
@@ -130,3 +148,10 @@ class Scheduler:
             if backup := await asyncio.to_thread(backups.back_up_daily, self._app.settings.fiveby_home, now):
                 log.info("Backed up the database to %s", backup)
             self._tidied_on = now.date()
+
+
+async def _to_the_end(jobs: Iterable[Awaitable[None]]) -> None:
+    """Run them side by side. One's failure is raised only once the others have finished."""
+    for result in await asyncio.gather(*jobs, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result

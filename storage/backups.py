@@ -11,6 +11,8 @@ from storage.files import backup_folder, backup_path, connect_read_only, copy_da
 
 KEPT_FOR = timedelta(days=14)
 _SIDE_FILES = ("-wal", "-shm")
+_FORGET_EVERYWHERE = """INSERT INTO forgotten_everywhere VALUES (:digest, :at)
+                        ON CONFLICT DO UPDATE SET at = :at WHERE at < :at"""
 
 
 def listing(home: Path) -> list[tuple[datetime, Path]]:
@@ -80,17 +82,27 @@ def _keep(database: Path, kept: Path) -> None:
 def _forget_again(candidate: Path, current: Path) -> None:
     """Members forgotten since the backup was taken stay forgotten."""
     with connect_read_only(current) as connection:
-        requests = connection.execute(
-            "SELECT server_id, digest, at FROM forgotten JOIN leagues ON leagues.id = league_id"
-        ).fetchall()
+        connection.row_factory = sqlite3.Row
+        requests = [
+            *map(
+                dict, connection.execute("SELECT forgotten.*, server_id FROM forgotten JOIN leagues ON id = league_id")
+            )
+        ]
+        with suppress(sqlite3.OperationalError):  # format 2 has no such table
+            requests += map(dict, connection.execute("SELECT *, NULL AS server_id FROM forgotten_everywhere"))
     with explained(), closing(sqlite3.connect(candidate)) as connection:
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
         connection.create_function("digest", 1, forgotten.digest)
-        for server_id, digest, at in requests:
+        for request in requests:
+            digest = request["digest"]
+            if request["server_id"] is None and not connection.execute(_FORGET_EVERYWHERE, request).rowcount:
+                continue  # the backup knows, and what it has of them is their fresh start
             new = connection.execute(
-                """INSERT INTO forgotten SELECT id, ?, ? FROM leagues WHERE server_id = ?
-                   ON CONFLICT DO UPDATE SET at = excluded.at WHERE at < excluded.at RETURNING league_id""",
-                (digest, at, server_id),
+                """INSERT INTO forgotten SELECT id, :digest, :at, :excluded FROM leagues
+                   WHERE server_id = coalesce(:server_id, server_id)
+                   ON CONFLICT DO UPDATE SET at = excluded.at, excluded = max(excluded, :excluded)
+                   WHERE at < excluded.at RETURNING league_id""",
+                {"excluded": False} | request,
             )
             for (league_id,) in new.fetchall():
                 connection.execute(

@@ -1,16 +1,16 @@
-"""The record of recent fits, and the parameters of the last good one."""
+"""The record of recent fits, and the parameters of each game's last good one."""
 
 import json
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from storage.database import Reader, Transaction
-from storage.leagues import moment
+from storage.leagues import FIRST_GAME, moment
 
-KEPT = 30
+KEPT = 30  # of each league and game
 Values = dict[str, float]
-_LAST_GOOD = "(SELECT max(id) FROM fits WHERE league_id = ?1 AND published)"
+_LAST_GOOD = "(SELECT max(id) FROM fits WHERE league_id = ?1 AND game = ?2 AND published)"
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,13 @@ def _record(row: sqlite3.Row) -> FitRecord:
     return FitRecord(moment(row["at"]), bool(row["published"]), *figures)
 
 
-async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord) -> int:
+async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord, game: str = FIRST_GAME) -> int:
     fit_id = await tx.value(
-        """INSERT INTO fits (league_id, revision, at, published, times, seconds, max_rhat, min_ess, divergences, fault)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        """INSERT INTO fits
+           (league_id, game, revision, at, published, times, seconds, max_rhat, min_ess, divergences, fault)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         league_id,
+        game,
         revision,
         fit.at.timestamp(),
         fit.published,
@@ -46,9 +48,10 @@ async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord) ->
         fit.fault,
     )
     await tx.execute(
-        f"""DELETE FROM fits WHERE league_id = ?1 AND id IS NOT {_LAST_GOOD}
-            AND id NOT IN (SELECT id FROM fits WHERE league_id = ?1 ORDER BY id DESC LIMIT ?2)""",
+        f"""DELETE FROM fits WHERE league_id = ?1 AND game = ?2 AND id IS NOT {_LAST_GOOD}
+            AND id NOT IN (SELECT id FROM fits WHERE league_id = ?1 AND game = ?2 ORDER BY id DESC LIMIT ?3)""",
         league_id,
+        game,
         KEPT,
     )
     return int(fit_id)
@@ -57,9 +60,12 @@ async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord) ->
 async def set_parameters(
     tx: Transaction, league_id: int, fit_id: int, version: int, league: Values, members: dict[int, Values]
 ) -> None:
-    """They take the place of earlier fits'. A member forgotten while the fit ran is left out."""
+    """They take the place of those of the game's earlier fits. A member forgotten while the fit ran is left out."""
     await tx.execute(
-        "DELETE FROM member_parameters WHERE fit_id IN (SELECT id FROM fits WHERE league_id = ?)", league_id
+        """DELETE FROM member_parameters WHERE fit_id IN
+           (SELECT id FROM fits WHERE league_id = ? AND game = (SELECT game FROM fits WHERE id = ?))""",
+        league_id,
+        fit_id,
     )
     await tx.execute("UPDATE fits SET version = ?, parameters = ? WHERE id = ?", version, json.dumps(league), fit_id)
     await tx.execute_many(
@@ -68,23 +74,26 @@ async def set_parameters(
     )
 
 
-async def latest(db: Reader, league_id: int) -> FitRecord | None:
-    row = await db.row("SELECT * FROM fits WHERE league_id = ? ORDER BY id DESC LIMIT 1", league_id)
+async def latest(db: Reader, league_id: int, game: str = FIRST_GAME) -> FitRecord | None:
+    row = await db.row("SELECT * FROM fits WHERE league_id = ? AND game = ? ORDER BY id DESC LIMIT 1", league_id, game)
     return _record(row) if row else None
 
 
-async def last_good(db: Reader, league_id: int) -> FitRecord | None:
-    row = await db.row(f"SELECT * FROM fits WHERE id = {_LAST_GOOD}", league_id)
+async def last_good(db: Reader, league_id: int, game: str = FIRST_GAME) -> FitRecord | None:
+    row = await db.row(f"SELECT * FROM fits WHERE id = {_LAST_GOOD}", league_id, game)
     return _record(row) if row else None
 
 
-async def parameters(db: Reader, league_id: int) -> tuple[int, Values, dict[int, Values]] | None:
+async def parameters(
+    db: Reader, league_id: int, game: str = FIRST_GAME
+) -> tuple[int, Values, dict[int, Values]] | None:
     """The last good fit's: their version, the league's and each member's."""
     row = await db.row(
         f"""SELECT version, parameters, (SELECT json_group_object(CAST(member_id AS TEXT), json(parameters))
                                          FROM member_parameters WHERE fit_id = fits.id)
             FROM fits WHERE id = {_LAST_GOOD}""",
         league_id,
+        game,
     )
     if row is None:
         return None
@@ -93,12 +102,27 @@ async def parameters(db: Reader, league_id: int) -> tuple[int, Values, dict[int,
 
 async def owed(db: Reader, not_tried_since: datetime) -> list[int]:
     """The servers whose times have changed since their last good fit, the longest untried first."""
+    return list(dict.fromkeys(server for server, _ in await due(db, not_tried_since, 1, timedelta(0))))
+
+
+async def due(db: Reader, night: datetime, changes: int, longest_wait: timedelta) -> list[tuple[int, str]]:
+    """Each server and followed game that is to be fitted in the night that began then, the longest untried first.
+
+    It takes so many changes since the last good fit, or any change if that fit is old or there is none. A fit dated
+    after the next night was made under a wrong clock, and holds nothing up.
+    """
     rows = await db.rows(
-        """SELECT server_id, (SELECT coalesce(max(at), 0) FROM fits WHERE league_id = leagues.id) AS tried FROM leagues
-           WHERE removed_at IS NULL AND tried < ?
-           AND revision > (SELECT coalesce(max(revision), 0) FROM fits WHERE league_id = leagues.id AND published)
-           AND EXISTS (SELECT 1 FROM times WHERE league_id = leagues.id)
+        """SELECT server_id, revisions.game, coalesce(max(at), 0) AS tried
+           FROM leagues JOIN revisions ON revisions.league_id = leagues.id
+           LEFT JOIN fits ON (fits.league_id, fits.game) = (leagues.id, revisions.game) AND at < ?1 + 2 * 86400
+           WHERE removed_at IS NULL AND instr(' ' || games || ' ', ' ' || revisions.game || ' ')
+           AND EXISTS (SELECT 1 FROM times WHERE (league_id, game) = (leagues.id, revisions.game))
+           GROUP BY leagues.id, revisions.game
+           HAVING tried < ?1 AND revisions.revision - coalesce(max(fits.revision * published), 0)
+                                 >= iif(max(at * published) > ?3, ?2, 1)
            ORDER BY tried""",
-        not_tried_since.timestamp(),
+        night.timestamp(),
+        changes,
+        (night - longest_wait).timestamp(),
     )
-    return [row[0] for row in rows]
+    return [(server, game) for server, game, _ in rows]

@@ -9,6 +9,8 @@ from typing import Any
 from storage.database import Reader, Transaction
 
 LOCAL = 0  # the server id of a league that lives on the command line alone
+FIRST_GAME = "mini"  # the game that a new league follows, and the only one of formats 1 and 2
+MANY = 1000  # the count of changes for one that touches a whole history, such as an import or an exclusion
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class League:
     revision: int = 0
     past_revision: int = 0
     fault: str | None = None
+    main_game: str = FIRST_GAME
+    games: tuple[str, ...] = (FIRST_GAME,)  # those followed, the main one among them
+    reads_from: datetime | None = None  # when it came to its channel
+    joined: bool = False  # whether the bot has been in its server
 
 
 def moment(seconds: float) -> datetime:
@@ -39,12 +45,29 @@ def _league(row: sqlite3.Row) -> League:
         "daily_clue": bool(row["daily_clue"]),
         "set_up_at": row["set_up_at"] and moment(row["set_up_at"]),
         "removed_at": row["removed_at"] and moment(row["removed_at"]),
+        "games": tuple(row["games"].split()),
+        "reads_from": row["reads_from"] and moment(row["reads_from"]),
+        "joined": bool(row["joined"]),
     }
     return League(**dict(row) | converted)
 
 
 async def every(db: Reader) -> list[League]:
     return [_league(row) for row in await db.rows("SELECT * FROM leagues ORDER BY id")]
+
+
+async def on_discord(db: Reader) -> list[League]:
+    rows = await db.rows(
+        """SELECT * FROM leagues
+           WHERE joined OR channel_id OR removed_at OR id IN (SELECT league_id FROM quizzes) ORDER BY id"""
+    )
+    return [_league(row) for row in rows]
+
+
+async def games(db: Reader, league_id: int) -> tuple[str, list[str]] | None:
+    """The main game and those followed. None if the league has been deleted."""
+    row = await db.row("SELECT main_game, games FROM leagues WHERE id = ?", league_id)
+    return (row[0], row[1].split()) if row else None
 
 
 async def of_server(db: Reader, server_id: int) -> League | None:
@@ -61,7 +84,7 @@ async def ensure(tx: Transaction, server_id: int) -> League:
 async def save_settings(tx: Transaction, league: League) -> None:
     await tx.execute(
         """UPDATE leagues SET channel_id = ?, timezone = ?, report_time = ?, recaps = ?, daily_clue = ?,
-           set_up_at = ?, read_up_to = ?, fault = ? WHERE id = ?""",
+           set_up_at = ?, read_up_to = ?, fault = ?, main_game = ?, games = ?, reads_from = ? WHERE id = ?""",
         league.channel_id,
         league.timezone,
         league.report_time and f"{league.report_time:%H:%M}",
@@ -70,15 +93,41 @@ async def save_settings(tx: Transaction, league: League) -> None:
         league.set_up_at and league.set_up_at.timestamp(),
         league.read_up_to,
         league.fault,
+        league.main_game,
+        " ".join(league.games),
+        league.reads_from and league.reads_from.timestamp(),
         league.id,
     )
 
 
-async def revise(tx: Transaction, league_id: int, *, past: bool = True) -> None:
-    """Note a change to the times. `past` is false if it touched the open puzzle alone."""
-    await tx.execute(
-        "UPDATE leagues SET revision = revision + 1, past_revision = past_revision + ? WHERE id = ?", past, league_id
+async def revise(
+    tx: Transaction, league_id: int, *, past: bool = True, game: str | None = None, changes: int = MANY
+) -> None:
+    """Note a change to one game's times, or to all. `past` is false if it touched the open puzzle alone."""
+    step = "revision = revision + ?2, past_revision = past_revision + ?3"
+    await tx.execute(f"UPDATE leagues SET {step} WHERE id = ?1", league_id, 1, past)
+    if game is None:
+        await tx.execute(f"UPDATE revisions SET {step} WHERE league_id = ?1", league_id, changes, past)
+    else:
+        sql = f"INSERT INTO revisions VALUES (?1, ?4, ?2, ?3) ON CONFLICT DO UPDATE SET {step}"
+        await tx.execute(sql, league_id, changes, past, game)
+
+
+async def revisions(db: Reader, league_id: int, game: str) -> tuple[int, int]:
+    """Two counters that grow as a game's times change: for all its puzzles, and for the closed ones."""
+    row = await db.row(
+        "SELECT revision, past_revision FROM revisions WHERE league_id = ? AND game = ?", league_id, game
     )
+    return (row[0], row[1]) if row else (0, 0)
+
+
+async def note_hint(tx: Transaction, league_id: int, game: str) -> bool:
+    """Whether this is the first time that the league hears of the game."""
+    return bool(await tx.execute("INSERT OR IGNORE INTO hints SELECT id, ? FROM leagues WHERE id = ?", game, league_id))
+
+
+async def set_joined(tx: Transaction, league_id: int) -> None:
+    await tx.execute("UPDATE leagues SET joined = 1 WHERE id = ? AND NOT joined", league_id)
 
 
 async def mark_read(tx: Transaction, newest_message_by_league: Mapping[int, int]) -> None:

@@ -4,6 +4,8 @@ import json
 import sqlite3
 from dataclasses import dataclass
 
+from storage import forgotten
+from storage.claims import Key, key_of
 from storage.database import Reader, Transaction
 
 _COLUMNS = "id, discord_id, name, excluded"
@@ -15,6 +17,14 @@ class Member:
     discord_id: int | None
     name: str
     excluded: bool = False
+
+
+@dataclass(frozen=True)
+class Alias:
+    id: int
+    name: str
+    member_id: int
+    is_linked: bool  # as opposed to being an imported member's own name
 
 
 def _member(row: sqlite3.Row) -> Member:
@@ -38,10 +48,17 @@ async def by_discord_id(db: Reader, league_id: int, discord_id: int) -> Member |
 
 
 async def add(tx: Transaction, league_id: int, discord_id: int | None, name: str) -> Member:
-    member_id = await tx.value(
-        "INSERT INTO members (league_id, discord_id, name) VALUES (?, ?, ?) RETURNING id", league_id, discord_id, name
+    """One who was excluded when they were forgotten comes back excluded."""
+    (row,) = await tx.rows(
+        f"""INSERT INTO members (league_id, discord_id, name, excluded)
+            VALUES (?1, ?2, ?3, EXISTS (SELECT 1 FROM forgotten WHERE league_id = ?1 AND digest = ?4 AND excluded))
+            RETURNING {_COLUMNS}""",
+        league_id,
+        discord_id,
+        name,
+        discord_id and forgotten.digest(discord_id),
     )
-    return Member(member_id, discord_id, name)
+    return _member(row)
 
 
 async def ensure(tx: Transaction, league_id: int, discord_id: int, name: str, *, rename: bool = True) -> Member:
@@ -60,7 +77,7 @@ async def set_excluded(tx: Transaction, member_id: int, excluded: bool) -> None:
 
 
 async def delete(tx: Transaction, member_id: int) -> None:
-    """Foreign keys carry this to their times, posts, aliases, fitted parameters, log entries and guesses."""
+    """Foreign keys carry this to their times, claims, posts, aliases, fitted parameters, log entries and guesses."""
     await tx.execute("DELETE FROM members WHERE id = ?", member_id)
 
 
@@ -73,23 +90,58 @@ async def delete_empty_imported(tx: Transaction, league_id: int) -> None:
 
 
 async def aliases(db: Reader, league_id: int) -> dict[str, int]:
-    return dict(map(tuple, await db.rows("SELECT alias, member_id FROM aliases WHERE league_id = ?", league_id)))
+    return {alias.name: alias.member_id for alias in await every_alias(db, league_id)}
+
+
+async def every_alias(db: Reader, league_id: int) -> list[Alias]:
+    rows = await db.rows(
+        """SELECT aliases.id, alias, member_id, discord_id IS NOT NULL OR alias != name
+           FROM aliases JOIN members ON members.id = member_id WHERE aliases.league_id = ? ORDER BY alias""",
+        league_id,
+    )
+    return [Alias(alias_id, name, member_id, bool(is_linked)) for alias_id, name, member_id, is_linked in rows]
 
 
 async def add_alias(tx: Transaction, league_id: int, alias: str, member_id: int) -> None:
-    await tx.execute("INSERT INTO aliases VALUES (?, ?, ?)", league_id, alias, member_id)
+    await tx.execute("INSERT INTO aliases (league_id, alias, member_id) VALUES (?, ?, ?)", league_id, alias, member_id)
 
 
 async def merge(tx: Transaction, source_id: int, target_id: int) -> tuple[int, int]:
-    """Give one member's history to another, whose own times stand. Returns how many moved, and how many differed."""
+    """Give an imported member's history to another, whose own times stand. Returns how many moved and differed.
+
+    Where the other has no time, the claims are stored anew, so that they come last and the same time stands.
+    """
     differing = await tx.value(
         """SELECT count(*) FROM times AS theirs JOIN times AS own USING (league_id, game, puzzle)
            WHERE theirs.member_id = ? AND own.member_id = ? AND theirs.seconds IS NOT own.seconds""",
         source_id,
         target_id,
     )
+    await tx.execute(
+        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, import_id, alias_id, parked)
+           SELECT ?2, game, puzzle, source, seconds, at, late, import_id,
+                  coalesce(alias_id, (SELECT id FROM aliases WHERE member_id = ?1 AND alias = members.name)),
+                  parked OR EXISTS (SELECT 1 FROM times WHERE (league_id, game, puzzle, member_id)
+                                                            = (members.league_id, claims.game, claims.puzzle, ?2))
+           FROM claims JOIN members ON members.id = member_id WHERE member_id = ?1 ORDER BY claims.id""",
+        source_id,
+        target_id,
+    )
     moved = await tx.execute("UPDATE OR IGNORE times SET member_id = ? WHERE member_id = ?", target_id, source_id)
-    for table in ("replaced_times", "aliases", "audit"):
-        await tx.execute(f"UPDATE OR IGNORE {table} SET member_id = ? WHERE member_id = ?", target_id, source_id)
+    for table in ("aliases", "audit"):
+        await tx.execute(f"UPDATE {table} SET member_id = ? WHERE member_id = ?", target_id, source_id)
     await delete(tx, source_id)
     return moved, differing
+
+
+async def split_off(tx: Transaction, alias: Alias, target_id: int) -> set[Key]:
+    """Give an alias, and the claims that came under it, to another member. Returns the keys that they now have."""
+    await tx.execute("UPDATE aliases SET member_id = ? WHERE id = ?", target_id, alias.id)
+    rows = await tx.rows(
+        """UPDATE claims SET member_id = ?, parked = 0 WHERE member_id = ? AND alias_id = ?
+           RETURNING member_id, game, puzzle""",
+        target_id,
+        alias.member_id,
+        alias.id,
+    )
+    return set(map(key_of, rows))

@@ -1,11 +1,11 @@
-"""What was read from each message about the Mini."""
+"""What was read from each message about each game, never its text. With it, seeing a message again changes nothing."""
 
 import sqlite3
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from storage.database import Reader, Transaction
-from storage.leagues import moment
+from storage.leagues import FIRST_GAME, moment
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Post:
     dated: bool
     written_at: datetime
     moved: bool = False
+    game: str = FIRST_GAME
 
 
 def _post(row: sqlite3.Row) -> Post:
@@ -30,18 +31,23 @@ def _post(row: sqlite3.Row) -> Post:
         bool(row["dated"]),
         moment(row["written_at"]),
         bool(row["moved"]),
+        row["game"],
     )
 
 
-async def get(db: Reader, message_id: int) -> Post | None:
-    row = await db.row("SELECT * FROM posts WHERE message_id = ?", message_id)
-    return _post(row) if row else None
+async def get(db: Reader, message_id: int, game: str = FIRST_GAME) -> Post | None:
+    return (await of_message(db, message_id)).get(game)
+
+
+async def of_message(db: Reader, message_id: int) -> dict[str, Post]:
+    return {row["game"]: _post(row) for row in await db.rows("SELECT * FROM posts WHERE message_id = ?", message_id)}
 
 
 async def put(tx: Transaction, post: Post) -> None:
     await tx.execute(
-        """INSERT OR REPLACE INTO posts (message_id, channel_id, member_id, puzzle, seconds, dated, written_at, moved)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        """INSERT OR REPLACE INTO posts
+           (message_id, channel_id, member_id, puzzle, seconds, dated, written_at, moved, game)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         post.message_id,
         post.channel_id,
         post.member_id,
@@ -50,6 +56,7 @@ async def put(tx: Transaction, post: Post) -> None:
         post.dated,
         post.written_at.timestamp(),
         post.moved,
+        post.game,
     )
 
 
@@ -57,19 +64,25 @@ async def delete(tx: Transaction, message_id: int) -> None:
     await tx.execute("DELETE FROM posts WHERE message_id = ?", message_id)
 
 
-async def next_in_line(db: Reader, member_id: int, puzzle: date) -> Post | None:
-    """The post that would count if the member had no time for this puzzle: shares first, then the earliest."""
+async def next_in_line(db: Reader, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Post | None:
+    """The best of the posts whose claims came after any decision on this puzzle: shares first, then the earliest."""
     row = await db.row(
-        """SELECT * FROM posts WHERE member_id = ? AND puzzle = ? AND NOT overruled
+        """WITH live AS (SELECT id, message_id FROM claims WHERE (member_id, game, puzzle) = (?1, ?2, ?3)
+                         AND withdrawn_at IS NULL AND NOT parked)
+           SELECT posts.* FROM live JOIN posts USING (message_id)
+           WHERE game = ?2 AND id > (SELECT coalesce(max(id), 0) FROM live WHERE message_id IS NULL)
            ORDER BY dated DESC, message_id LIMIT 1""",
         member_id,
+        game,
         puzzle.toordinal(),
     )
     return _post(row) if row else None
 
 
-async def overrule(tx: Transaction, member_id: int, puzzle: date) -> None:
-    await tx.execute("UPDATE posts SET overruled = 1 WHERE member_id = ? AND puzzle = ?", member_id, puzzle.toordinal())
+async def overrule(tx: Transaction, member_id: int, puzzle: date, game: str = FIRST_GAME) -> None:
+    """Drop the claims of a member's posts on this puzzle. The posts stay, so reading them again revives nothing."""
+    sql = "DELETE FROM claims WHERE (member_id, game, puzzle) = (?, ?, ?) AND message_id IS NOT NULL"
+    await tx.execute(sql, member_id, game, puzzle.toordinal())
 
 
 async def ids_after(db: Reader, channel_id: int, message_id: int) -> set[int]:

@@ -21,3 +21,7 @@ async def settle(tx: Transaction, league_id: int, kind: str, puzzle: date) -> No
         kind,
         puzzle.toordinal(),
     )
+
+
+async def drop_after(tx: Transaction, puzzle: date) -> None:
+    await tx.execute("DELETE FROM reports WHERE puzzle > ?", puzzle.toordinal())

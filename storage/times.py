@@ -1,7 +1,7 @@
-"""Times: at most one for each member and puzzle."""
+"""Times: at most one for each member, game and puzzle. Each is the stored result of the claims on it."""
 
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple
@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.database import Reader, Transaction
-from storage.leagues import moment
+from storage.leagues import FIRST_GAME, moment
 
 Source = Literal["share", "typed", "command", "admin", "import"]
 _PAGE = 20_000
-_ONE = "league_id = ? AND game = 'mini' AND puzzle = ? AND member_id = ?"
+_ONE = "league_id = ? AND member_id = ? AND game = ? AND puzzle = ?"
+_PUT = """INSERT OR REPLACE INTO times
+          (league_id, game, puzzle, member_id, seconds, late, source, recorded_at, message_id)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Time:
     source: Source
     recorded_at: datetime
     message_id: int | None = None
+    game: str = FIRST_GAME
 
 
 class Columns(NamedTuple):
@@ -44,31 +48,39 @@ def _time(row: sqlite3.Row) -> Time:
         row["source"],
         moment(row["recorded_at"]),
         row["message_id"],
+        row["game"],
     )
 
 
-async def get(db: Reader, league_id: int, member_id: int, puzzle: date) -> Time | None:
-    row = await db.row(f"SELECT * FROM times WHERE {_ONE}", league_id, puzzle.toordinal(), member_id)
+def _values(league_id: int, time: Time) -> tuple[object, ...]:
+    key = league_id, time.game, time.puzzle.toordinal(), time.member_id
+    return *key, time.seconds, time.late, time.source, time.recorded_at.timestamp(), time.message_id
+
+
+async def get(db: Reader, league_id: int, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Time | None:
+    row = await db.row(f"SELECT * FROM times WHERE {_ONE}", league_id, member_id, game, puzzle.toordinal())
     return _time(row) if row else None
 
 
 async def put(tx: Transaction, league_id: int, time: Time) -> None:
-    await tx.execute(
-        """INSERT OR REPLACE INTO times (league_id, puzzle, member_id, seconds, late, source, recorded_at, message_id)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        league_id,
-        time.puzzle.toordinal(),
-        time.member_id,
-        time.seconds,
-        time.late,
-        time.source,
-        time.recorded_at.timestamp(),
-        time.message_id,
-    )
+    await tx.execute(_PUT, *_values(league_id, time))
 
 
-async def delete(tx: Transaction, league_id: int, member_id: int, puzzle: date) -> None:
-    await tx.execute(f"DELETE FROM times WHERE {_ONE}", league_id, puzzle.toordinal(), member_id)
+async def delete(tx: Transaction, league_id: int, member_id: int, puzzle: date, game: str = FIRST_GAME) -> None:
+    await tx.execute(f"DELETE FROM times WHERE {_ONE}", league_id, member_id, game, puzzle.toordinal())
+
+
+async def replace_many(
+    tx: Transaction, league_id: int, old: Iterable[tuple[int, str, int]], new: Iterable[Time]
+) -> None:
+    """`old` has the member, game and puzzle's ordinal of each time that goes."""
+    await tx.execute_many(f"DELETE FROM times WHERE {_ONE}", ((league_id, *key) for key in old))
+    await tx.execute_many(_PUT, (_values(league_id, time) for time in new))
+
+
+async def games(db: Reader, league_id: int) -> dict[str, int]:
+    """How many times the league has in each game."""
+    return dict(map(tuple, await db.rows("SELECT game, count(*) FROM times WHERE league_id = ? GROUP BY 1", league_id)))
 
 
 async def of_member(db: Reader, member_id: int) -> list[Time]:
@@ -79,18 +91,21 @@ async def count(db: Reader, league_id: int) -> int:
     return int(await db.value("SELECT count(*) FROM times WHERE league_id = ?", league_id))
 
 
-async def columns(db: Reader, league_id: int, first: date = date.min, last: date = date.max) -> Columns:
+async def columns(
+    db: Reader, league_id: int, first: date = date.min, last: date = date.max, game: str = FIRST_GAME
+) -> Columns:
     """The times that count, which leaves out excluded members'.
 
     SQLite packs each into one number and joins them, so that a million cost no Python object each.
     """
     packed = await db.value(
         """SELECT group_concat((member_id << 38) | (puzzle << 18) | (coalesce(seconds, 0) << 1) | late)
-           FROM times WHERE league_id = ?1 AND game = 'mini' AND puzzle BETWEEN ?2 AND ?3
+           FROM times WHERE league_id = ?1 AND game = ?4 AND puzzle BETWEEN ?2 AND ?3
            AND member_id NOT IN (SELECT id FROM members WHERE league_id = ?1 AND excluded)""",
         league_id,
         first.toordinal(),
         last.toordinal(),
+        game,
     )
     rows = np.fromstring(packed or "", dtype=np.int64, sep=",")
 
@@ -100,13 +115,16 @@ async def columns(db: Reader, league_id: int, first: date = date.min, last: date
     return Columns(field(38, 25), field(18, 20), field(1, 17), field(0, 1).astype(np.bool_))
 
 
-async def pages(db: Reader, league_id: int) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
-    """Every time as (member, puzzle, seconds, late), oldest first, a bounded number at once."""
+async def pages(
+    db: Reader, league_id: int, game: str = FIRST_GAME
+) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
+    """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once."""
     after = (0, 0)
     while rows := await db.rows(
         """SELECT member_id, puzzle, seconds, late FROM times
-           WHERE league_id = ? AND game = 'mini' AND (puzzle, member_id) > (?, ?) ORDER BY puzzle, member_id LIMIT ?""",
+           WHERE league_id = ? AND game = ? AND (puzzle, member_id) > (?, ?) ORDER BY puzzle, member_id LIMIT ?""",
         league_id,
+        game,
         *after,
         _PAGE,
     ):

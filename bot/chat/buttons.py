@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, Self, cast
 
 import discord
 
-from bot.chat.replies import Interaction
+from bot.chat.replies import Interaction, RefusedError
 
 Action = Callable[..., Awaitable[None]]  # takes the interaction, then the button's arguments as text
 
@@ -34,4 +35,5 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], t
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         _, action, *arguments = self.custom_id.split(":")
-        await cast(Interaction, interaction).client.actions[action](interaction, *arguments)
+        with suppress(RefusedError):
+            await cast(Interaction, interaction).client.actions[action](interaction, *arguments)

@@ -44,17 +44,22 @@ class CatchUp:
             await reading.mark_read(self._app, newest)
 
     async def everywhere(self) -> None:
+        # The command line can change a league's games under a running bot.
+        for league in await leagues.on_discord(self._app):
+            known = self._recorder.leagues.get(league.server_id)
+            if known and known.channel_id == league.channel_id:
+                self._recorder.listen_to(league)
         for league in self._recorder.leagues.values():
             if not self._readable(league):  # messages are going unseen
-                self._recorder.behind.add(league.server_id)
+                self._recorder.fall_behind(league.server_id)
         await asyncio.gather(*map(self.server, list(self._recorder.behind)))
 
     async def server(self, server_id: int) -> None:
-        league, behind = self._recorder.leagues.get(server_id), self._recorder.behind
-        if server_id not in behind or server_id in self._under_way or not (league and self._readable(league)):
+        league = self._recorder.leagues.get(server_id)
+        if not (league and self._is_behind(league) and self._readable(league)) or server_id in self._under_way:
             return
         self._under_way.add(server_id)
-        behind.discard(server_id)  # first, so that anything missed from now on calls for another pass
+        self._recorder.begin_catching_up(server_id)
         done = False
         try:
             async with self._turns:
@@ -66,13 +71,14 @@ class CatchUp:
         finally:
             self._under_way.discard(server_id)
             if not done:
-                behind.add(server_id)
+                self._recorder.fall_behind(server_id)
 
     async def _read(self, league: League) -> None:
         channel = self._readable(league)
         if channel is None or league.set_up_at is None:
             return
         since = (snowflake_time(league.read_up_to) if league.read_up_to else league.set_up_at) - LOOK_BACK
+        since = max(since, league.reads_from or since)
         newest = 0
         for place in await places_in(channel, since):
             async for message in messages_in(self._app, self._recorder, league, place, time_snowflake(since)):

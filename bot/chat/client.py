@@ -3,22 +3,23 @@
 import logging
 import pkgutil
 import ssl
+from contextlib import suppress
 from functools import cache
 
 import aiohttp
 import certifi
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from bot.chat import cogs
+from bot.chat.base import BaseBot
 from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
 from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
-from bot.chat.replies import Interaction, answering
+from bot.chat.replies import Interaction, RefusedError, answering
 from bot.errors import UserError
 from bot.services.app import App
 
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 
-class Tree(app_commands.CommandTree["Fiveby"]):
+class Tree(app_commands.CommandTree[BaseBot]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """An app that was added without its bot user gets commands, but cannot see the server's channels."""
         bot = interaction.client
@@ -39,9 +40,12 @@ class Tree(app_commands.CommandTree["Fiveby"]):
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Commands answer their own errors, so this is one that could not be started."""
+        if isinstance(error, RefusedError):
+            return
         log.warning("A command could not be started: %s", error)
-        async with answering(interaction):
-            raise UserError("That command or one of its options is out of date. Reload Discord and try again.")
+        with suppress(RefusedError):
+            async with answering(interaction):
+                raise UserError("That command or one of its options is out of date. Reload Discord and try again.")
 
 
 @cache
@@ -52,7 +56,7 @@ def _trusted_roots() -> ssl.SSLContext:
     return context
 
 
-class Fiveby(commands.AutoShardedBot):
+class Fiveby(BaseBot):
     def __init__(self, app: App) -> None:
         super().__init__(
             command_prefix=(),

@@ -7,9 +7,12 @@ from discord import app_commands
 
 from bot.chat.replies import Interaction
 from bot.errors import UserError
-from bot.services import leagues
+from bot.games import Game
+from bot.services import games, leagues
 from bot.services.members import Person, Who
 from storage.leagues import League
+
+WHICH_GAME = "Which game, if not the main one"
 
 if TYPE_CHECKING:
     Short = str
@@ -29,6 +32,11 @@ def server_of(interaction: Interaction) -> int:
 
 async def league_of(interaction: Interaction) -> League:
     return await leagues.find(interaction.client.app, server_of(interaction))
+
+
+async def league_and_game(interaction: Interaction, game: str | None) -> tuple[League, Game]:
+    league = await league_of(interaction)
+    return league, games.chosen(league, game)
 
 
 def admin_of(interaction: Interaction) -> Person:

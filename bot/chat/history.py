@@ -1,8 +1,10 @@
 """Reading a channel's past."""
 
-from collections.abc import AsyncIterator
+from bisect import bisect
+from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime
 from http import HTTPStatus
+from itertools import groupby
 
 import discord
 
@@ -13,6 +15,7 @@ from storage.leagues import League
 
 Place = discord.TextChannel | discord.Thread
 _UNAVAILABLE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.NOT_IMPLEMENTED)
+CLEARED_FROM = 3  # so many posts gone in a row, with no message left between them, were cleared and not retracted
 
 
 async def places_in(channel: discord.TextChannel, active_since: datetime | None = None) -> list[Place]:
@@ -30,18 +33,40 @@ async def places_in(channel: discord.TextChannel, active_since: datetime | None 
 
 
 async def messages_in(
-    app: App, recorder: Recorder, league: League, place: Place, after: int
+    app: App,
+    recorder: Recorder,
+    league: League,
+    place: Place,
+    after: int,
+    on_missing: Callable[[set[int]], Awaitable[None]] | None = None,
 ) -> AsyncIterator[discord.Message]:
-    """Oldest first. At the end, stored posts that were not among them have been deleted, and are withdrawn."""
-    missing = await reading.known_messages(app, place.id, after)
+    """Oldest first. At the end, stored posts that were not among them have been deleted.
+
+    They go to `on_missing`. Without it they are withdrawn, unless they look cleared in bulk.
+    """
+    missing, surviving = await reading.known_messages(app, place.id, after), []
     try:
         async for message in place.history(limit=None, after=discord.Object(after), oldest_first=True):
             missing.discard(message.id)
+            if missing and not on_missing:
+                surviving.append(message.id)
             yield message
     except (discord.Forbidden, discord.NotFound):
         if isinstance(place, discord.Thread):  # private, or just deleted
             return
         raise
     # Without Read Message History, Discord gives an empty list and no error.
-    if place.permissions_for(place.guild.me).read_message_history:
-        await recorder.withdraw(league, missing)
+    if not missing or not place.permissions_for(place.guild.me).read_message_history:
+        return
+    if on_missing:
+        await on_missing(missing)
+        return
+    # A clearing may have begun before the part that was read.
+    earlier = [message.id async for message in place.history(limit=1, before=discord.Object(after + 1))]
+    gone_before = {
+        known for known in await reading.known_messages(app, place.id, max(earlier, default=0)) if known <= after
+    }
+    runs = [list(run) for _, run in groupby(sorted(missing | gone_before), lambda gone: bisect(surviving, gone))]
+    cleared = {gone for run in runs if len(run) >= CLEARED_FROM for gone in run}
+    await recorder.let_go(league, cleared)
+    await recorder.withdraw(league, missing - cleared)

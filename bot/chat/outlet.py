@@ -1,5 +1,6 @@
 """Posting reports, once each."""
 
+import hashlib
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,6 +26,7 @@ from storage.leagues import League
 
 log = logging.getLogger(__name__)
 _CLOCK_SKEW = timedelta(minutes=10)
+_NONCE_LENGTH = 25  # Discord's limit
 
 
 class DiscordOutlet:
@@ -53,7 +55,7 @@ class DiscordOutlet:
             if card is None or await self._is_posted(league, channel, card):
                 return
             embed, files = embed_of(card)
-            nonce = f"{report.kind[0]}{league.server_id:x}{report.puzzle.toordinal():x}"
+            nonce = hashlib.sha256(f"{league.server_id} {card.title}".encode()).hexdigest()[:_NONCE_LENGTH]
             await channel.send(embed=embed, files=files, nonce=nonce)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord did not take the report ({describe(error)}). It is tried every minute.") from None
@@ -68,12 +70,18 @@ class DiscordOutlet:
 
     async def _card(self, league: League, report: Owed, *, chart: bool) -> Card | None:
         if report.kind is not Kind.DAILY:
-            board = await boards.board(self._app, league, RECAPS[report.kind], report.puzzle)
+            board = await boards.board(self._app, league, RECAPS[report.kind], report.puzzle, report.game)
             return await self._draw(partial(render.recap, report.kind, board), chart) if board.standings else None
-        daily = await reports.daily(self._app, league, report.puzzle)
-        if daily is None:
+        daily = await reports.daily(self._app, league, report.puzzle, report.game)
+        briefs = await reports.briefs(self._app, league, report.briefs)
+        if daily is None and not briefs:
             return None
-        card = await self._draw(partial(render.daily_report, daily), chart)
+        head = (
+            await self._draw(partial(render.daily_report, daily), chart)
+            if daily
+            else render.nobody_played(report.puzzle, report.game)
+        )
+        card = render.with_briefs(head, briefs)
         clue = await clue_of_the_day(self._app, report.puzzle) if league.daily_clue else None
         return replace(card, sections=[*card.sections, daily_clue_section(clue)]) if clue else card
 

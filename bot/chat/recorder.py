@@ -2,18 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 
 import discord
 
 from bot.chat.buttons import ActionButton
 from bot.chat.context import person_of
+from bot.chat.embeds import CONTENT_LIMIT, clip
 from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.render import times as text
 from bot.render.card import prose
-from bot.services import leagues, posts
+from bot.services import games, leagues, posts
 from bot.services.app import App
 from bot.services.posts import Message, Outcome
 from storage.errors import StorageError
@@ -23,6 +25,7 @@ from storage.posts import Post
 log = logging.getLogger(__name__)
 COUNTED = "✅"
 _RETRY_AFTER_SECONDS = (0.5, 2)
+_DELETIONS_REMEMBERED = 10_000  # far more than happen while one page of history is on its way
 
 
 def message_of(message: discord.Message) -> Message | None:
@@ -38,15 +41,24 @@ class Recorder:
         self._app, self._client = app, client
         self._notices = RateLimit(NOTICES_A_MINUTE)
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
-        self.behind: set[int] = set()  # servers in which something may have been missed
+        self.behind: set[int] = set()  # servers in which something may have been missed; only this class changes it
+        self._deleted: OrderedDict[int, None] = OrderedDict()
 
     async def load(self) -> None:
         for league in await leagues.on_discord(self._app):
             self.listen_to(league)
-            self.behind.add(league.server_id)
+            self.fall_behind(league.server_id)
 
     def listen_to(self, league: League) -> None:
         self.leagues[league.server_id] = league
+
+    def fall_behind(self, server_id: int) -> None:
+        """Note that something may have been missed, so that the server is caught up with."""
+        self.behind.add(server_id)
+
+    def begin_catching_up(self, server_id: int) -> None:
+        """Called before the reading, so that anything missed from now on calls for another pass."""
+        self.behind.discard(server_id)
 
     def league_reading(self, message: discord.Message) -> League | None:
         league = self.leagues.get(message.guild.id) if message.guild else None
@@ -58,63 +70,88 @@ class Recorder:
         try:
             await self.take(league, message)
         except (StorageError, *DISCORD_ERRORS) as error:
-            self._fall_behind(league, error)
+            self._note_failure(league, error)
+
+    async def see(self, league: League, message: discord.Message, *, insist: bool = False) -> list[Outcome]:
+        """Store what a message says, unless it was deleted while its page of history was on its way."""
+        plain = None if message.id in self._deleted else message_of(message)
+        return await posts.see_all(self._app, league, plain, insist=insist) if plain else []
 
     async def take(self, league: League, message: discord.Message, *, explain: bool = True) -> None:
-        plain = message_of(message)
-        if plain and (outcome := await posts.see(self._app, league, plain)):
-            await self.mark(league, message, outcome)
-            if outcome.news and explain:
-                await self._explain(message, outcome)
+        if outcomes := await self.see(league, message):
+            await self.mark(league, message, *outcomes)
+            if explain:
+                await self._explain(league, message, [outcome for outcome in outcomes if outcome.news])
+
+    async def let_go(self, league: League, message_ids: Collection[int]) -> None:
+        """For messages that were cleared in bulk, whose times stay."""
+        try:
+            await posts.let_go(self._app, message_ids)
+        except StorageError as error:
+            self._note_failure(league, error)
 
     async def withdraw(self, league: League, message_ids: set[int]) -> None:
+        self._deleted.update(dict.fromkeys(message_ids))
+        while len(self._deleted) > _DELETIONS_REMEMBERED:
+            self._deleted.popitem(last=False)
         try:
             for post in await posts.withdraw(self._app, league, message_ids):
                 await self.mark_post(post)
         except (StorageError, *DISCORD_ERRORS) as error:
-            self._fall_behind(league, error)
+            self._note_failure(league, error)
 
-    async def mark(self, league: League, message: discord.Message, outcome: Outcome) -> None:
-        """Make the reaction say whether the message counts."""
+    async def mark(self, league: League, message: discord.Message, outcome: Outcome, *others: Outcome) -> None:
+        """Make the reaction say whether the message counts, in any of its games."""
+        outcomes = outcome, *others
+        counted, edited = (
+            any(each.counted for each in outcomes),
+            message.edited_at and any(each.news for each in outcomes),
+        )
         marked = any(reaction.me and reaction.emoji == COUNTED for reaction in message.reactions)
         try:
-            if outcome.counted and not marked:
+            if counted and not marked:
                 await _persist(lambda: message.add_reaction(COUNTED))
             # An edit's event may leave the reactions out.
-            elif not outcome.counted and (marked or (outcome.news and message.edited_at)) and (me := self._client.user):
+            elif not counted and (marked or edited) and (me := self._client.user):
                 await _persist(lambda: message.remove_reaction(COUNTED, me))
         except discord.NotFound:  # deleted while a page of history was on its way
             await self.withdraw(league, {message.id})
-        if outcome.promoted:
-            await self.mark_post(outcome.promoted)
+        for promoted in filter(None, (each.promoted for each in outcomes)):
+            await self.mark_post(promoted)
 
     async def mark_post(self, post: Post) -> None:
         message = self._client.get_partial_messageable(post.channel_id).get_partial_message(post.message_id)
         with suppress(discord.NotFound):
             await _persist(lambda: message.add_reaction(COUNTED))
 
-    async def _explain(self, message: discord.Message, outcome: Outcome) -> None:
-        buttons = []
-        if outcome.rejected:
-            note = prose(outcome.rejected)
-        elif outcome.standing:
-            note = text.stands(outcome.standing)
-        elif outcome.counted and outcome.doubtful:
-            note = text.doubtful(outcome.counted)
-            buttons = [ActionButton.of(text.move_back_label(outcome.counted), "move-back", message.id)]
-        else:
-            return
-        if not self._notices.wait_for(message.author.id):
+    async def _explain(self, league: League, message: discord.Message, outcomes: list[Outcome]) -> None:
+        """One reply, with a line for each game that needs one."""
+        lines: list[str] = []
+        buttons: list[ActionButton] = []
+        for outcome in outcomes:
+            if outcome.removed:
+                lines.append(text.edited_away(outcome.removed))
+            if outcome.rejected:
+                lines.append(prose(outcome.rejected))
+            elif outcome.standing:
+                lines.append(text.stands(outcome.standing))
+            elif (time := outcome.counted) and outcome.doubtful and not buttons:
+                lines.append(text.doubtful(time))
+                buttons.append(ActionButton.of(text.move_back_label(time), "move-back", message.id, time.game))
+        unfollowed = [outcome.unfollowed for outcome in outcomes if outcome.unfollowed]
+        lines += [games.not_followed(game) for game in unfollowed if await games.take_hint(self._app, league, game)]
+        if lines and not self._notices.wait_for(message.author.id):
+            note = clip("\n".join(lines), CONTENT_LIMIT)
             version = message.edited_at or message.created_at
             nonce = f"{message.id:x}{int(version.timestamp()):x}"  # so that a retry cannot reply twice
             with suppress(discord.NotFound):
                 await _persist(lambda: message.reply(note, view=view_of(buttons), nonce=nonce))
 
-    def _fall_behind(self, league: League, error: Exception) -> None:
+    def _note_failure(self, league: League, error: Exception) -> None:
         if league.server_id not in self.behind:
             cause = error if isinstance(error, StorageError) else describe(error)
             log.error("A message in server %d will be read again in a minute: %s", league.server_id, cause)
-        self.behind.add(league.server_id)
+        self.fall_behind(league.server_id)
 
 
 async def _persist(request: Callable[[], Awaitable[object]]) -> None:

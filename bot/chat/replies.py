@@ -5,20 +5,18 @@ import logging
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import aiohttp
 import discord
 
+from bot.chat.base import BaseBot
 from bot.chat.embeds import CONTENT_LIMIT, clip, embed_of
 from bot.render.card import Card, prose
 from bot.services import EXPLAINED_ERRORS
 
-if TYPE_CHECKING:
-    from bot.chat.client import Fiveby
-
 log = logging.getLogger(__name__)
-Interaction: TypeAlias = "discord.Interaction[Fiveby]"
+Interaction: TypeAlias = discord.Interaction[BaseBot]
 
 # discord.py retries neither a 503 nor a dropped connection, and the latter is no HTTPException.
 DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
@@ -26,6 +24,10 @@ DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, T
 DEFER_AFTER_SECONDS = 0.2
 _TOKEN_LASTS_SECONDS = 15 * 60
 _ALREADY_ACKNOWLEDGED, _TOKEN_EXPIRED = 40060, 50027
+
+
+class RefusedError(discord.app_commands.AppCommandError):
+    """Stops a callback before its `answering` block begins. The member has been told why."""
 
 
 class Reply:
@@ -125,13 +127,16 @@ async def answering(
         with suppress(*DISCORD_ERRORS):
             await reply.defer()
 
-    timer = asyncio.create_task(defer_soon())
+    timer, admitted = asyncio.create_task(defer_soon()), False
     try:
         with interaction.client.limits.request(interaction.user.id, heavy=heavy):
+            admitted = True
             yield reply
     except Exception as error:
         with suppress(*DISCORD_ERRORS):
             await reply.refuse(reason_for(error))
+        if not admitted:  # a `with` block can be skipped only by an exception
+            raise RefusedError from error
     finally:
         timer.cancel()
 

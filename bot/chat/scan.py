@@ -8,12 +8,11 @@ import discord
 from bot.chat.client import Fiveby
 from bot.chat.history import messages_in, places_in
 from bot.chat.permissions import TO_READ, channel_of, fault_in
-from bot.chat.recorder import message_of
 from bot.chat.replies import DISCORD_ERRORS, Reply, describe
 from bot.errors import UserError
 from bot.render import admin as text
 from bot.render.admin import ScanTally
-from bot.services import fits, leagues, posts, reading
+from bot.services import fits, games, leagues, posts, reading
 from bot.services.members import Person
 from storage.leagues import League
 
@@ -37,7 +36,7 @@ class Scanner:
             raise UserError("A scan of this league is already under way.")
         self._under_way.add(league.id)
         try:
-            tally = await self._read(league, channel, await reading.begin_scan(self._app, league, actor), reply)
+            tally, played = await self._read(league, channel, await reading.begin_scan(self._app, league, actor), reply)
             await reading.finish_scan(self._app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
@@ -48,27 +47,37 @@ class Scanner:
         if tally.times or tally.resumed:
             with suppress(*DISCORD_ERRORS):
                 await reply.send(f"{summary}\nFitting the skill model…")
+            # Any other game that needs a fit gets it in the night.
+            league = await leagues.find(self._app, league.server_id)
+            game = next((game for game in games.followed(league) if game.id in played), games.main(league))
             with suppress(UserError):  # a fit is already under way, and the nightly one follows
-                fit = await fits.refit(self._app, await leagues.find(self._app, league.server_id))
-                summary += f"\n{text.fit_result(fit)}"
+                summary += f"\n{text.fit_result(await fits.refit(self._app, league, game=game))}"
         await reply.conclude(summary)
 
     async def _read(
         self, league: League, channel: discord.TextChannel, positions: dict[int, int], reply: Reply
-    ) -> ScanTally:
+    ) -> tuple[ScanTally, set[str]]:
+        """Also returns the games in which it found times."""
         tally, shown_at = ScanTally(resumed=bool(positions)), 0.0
+        played = set()
+
+        async def keep_times_of(message_ids: set[int]) -> None:
+            await posts.let_go(self._app, message_ids)
+            tally.gone += len(message_ids)
+
         for place in await places_in(channel):
             start = positions.get(place.id, 0)
-            async for message in messages_in(self._app, self._bot.recorder, league, place, start):
-                plain = message_of(message)
-                outcome = await posts.see(self._app, league, plain) if plain else None
+            async for message in messages_in(self._app, self._bot.recorder, league, place, start, keep_times_of):
                 tally.messages += 1
-                tally.times += bool(outcome and outcome.counted)
-                tally.new += bool(outcome and outcome.counted and outcome.news)
+                for outcome in await self._bot.recorder.see(league, message):
+                    if outcome.counted:
+                        played.add(outcome.counted.game)
+                        tally.times += 1
+                        tally.new += outcome.news
                 if tally.messages % SAVE_EVERY == 0:
                     await reading.advance_scan(self._app, league, place.id, message.id)
                 if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS and not reply.expired:
                     shown_at = time.monotonic()
                     with suppress(*DISCORD_ERRORS):
                         await reply.send(text.scanning(tally, message.created_at.date()))
-        return tally
+        return tally, played

@@ -7,7 +7,8 @@ from typing import Annotated, TypeVar
 import typer
 
 from bot.config import load_settings
-from bot.services import leagues
+from bot.games import Game
+from bot.services import games, leagues
 from bot.services.app import App, open_app
 from storage.leagues import League
 
@@ -19,6 +20,9 @@ Server = Annotated[
     typer.Option(min=0, max=LARGEST_ID, metavar="ID", help="The Discord server's id, if there are several leagues."),
 ]
 Day = Annotated[str | None, typer.Option("--date", help="The puzzle's date, like 2026-11-17 or yesterday.")]
+GameId = Annotated[
+    str | None, typer.Option("--game", metavar="ID", help="Which game, if not the main one. See `fiveby admin games`.")
+]
 Name = Annotated[str, typer.Argument(help="A member's name or Discord id.")]
 
 
@@ -28,3 +32,9 @@ def with_league(server: int | None, service: Callable[[App, League], Awaitable[R
             return await service(app, await leagues.choose(app, server))
 
     return asyncio.run(run())
+
+
+def with_game(
+    server: int | None, name: str | None, service: Callable[[App, League, Game], Awaitable[Result]]
+) -> Result:
+    return with_league(server, lambda app, league: service(app, league, games.chosen(league, name)))

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from itertools import repeat
 
+from bot.games import GAMES, MINI, Game
 from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with_years
 from bot.history.export import ID_PREFIX, unguarded
 from bot.history.ledger import Ledger, usual_spellings
@@ -23,7 +24,7 @@ _YES = frozenset({"yes", "y", "true", "1", "late"})
 
 @dataclass
 class Entries:
-    """Cells, as lists with one item for each time. `ids` and `late` are empty if the file has no such column."""
+    """Cells, as lists with one item for each time. `ids`, `late` and `games` are empty without their column."""
 
     notes: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
@@ -37,6 +38,7 @@ class Entries:
     title: str = ""  # may name the year
     unit: str | None = None  # as the heading names it
     exported: bool = False  # written by fiveby, so every name is exact
+    games: list[str] = field(default_factory=list)  # an export's ids
 
     def add(self, place: str, day: str, name: str, seconds: str) -> None:
         self.places.append(place)
@@ -52,27 +54,47 @@ class Entries:
 def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
     meter.use("times", len(entries.times))
     puzzles, date_notes = _puzzles(entries, options)
-    times, time_notes = read_times(entries.times, options.unit, entries.unit)
+    games = _games(entries, options)
+    times, time_notes = {}, list[str]()
+    for each in {game.id: game for game in games if game}.values():
+        of_game = (cell for cell, game in zip(entries.times, games, strict=True) if game is each)
+        times[each.id], time_notes = read_times(of_game, options.unit, entries.unit, each)
     names, name_faults = _names(entries, meter)
     ids = {cell: _discord_id(cell) for cell in {*entries.ids, ""}}
     late = {cell: folded(cell) in _YES for cell in {*entries.late, ""}}
-    date_faults = {day: why_no_puzzle(day, options.today) for day in set(puzzles) if day}
+    date_faults = {game: _date_faults(puzzles, GAMES[game], options) for game in times}
     ledger = Ledger(entries.skipped)
     cells = zip(puzzles, entries.names, entries.times, entries.ids or repeat(""), entries.late or repeat(""))  # noqa: B905
     for index, (puzzle, name, seconds_cell, id_cell, late_cell) in enumerate(cells):
-        place, seconds = entries.places[index], times[seconds_cell]
-        if puzzle is None:
+        place, game = entries.places[index], games[index]
+        if game is None:
+            ledger.skip(place, f"{quoted(entries.games[index])} is not a game that this fiveby knows.")
+        elif puzzle is None:
             day = entries.days[index]
             ledger.skip(place, f"{quoted(day)} is not a date like the others." if clean(day) else "There is no date.")
-        elif isinstance(seconds, str):
+        elif isinstance(seconds := times[game.id][seconds_cell], str):
             ledger.skip(place, seconds)
-        elif fault := date_faults[puzzle] or name_faults.get(name):
+        elif fault := date_faults[game.id][puzzle] or name_faults.get(name):
             ledger.skip(place, fault)
         else:
-            ledger.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell]))
+            ledger.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell], game.id))
         if not index % 8192:
             meter.progress(0.5 + index / len(puzzles) / 2)
     return ledger.reading([*entries.notes, *date_notes, *time_notes])
+
+
+def _games(entries: Entries, options: Options) -> list[Game | None]:
+    """Each time's game. An export without that column is from when there was only the Mini."""
+    if not entries.games:
+        return [MINI if entries.exported else options.game] * len(entries.times)
+    by_cell = {cell: GAMES.get(folded(cell)) for cell in set(entries.games)}
+    return [by_cell[cell] for cell in entries.games]
+
+
+def _date_faults(puzzles: Sequence[date | None], game: Game, options: Options) -> dict[date, str | None]:
+    """Another game's open puzzle may be a day ahead of that in `options`."""
+    today = options.today and options.today + timedelta(days=game.id != options.game.id)
+    return {day: why_no_puzzle(day, today, game) for day in set(puzzles) if day}
 
 
 def _puzzles(entries: Entries, options: Options) -> tuple[Sequence[date | None], list[str]]:
@@ -98,8 +120,8 @@ def _puzzles(entries: Entries, options: Options) -> tuple[Sequence[date | None],
         return puzzles, [*notes, f"Each time is filed under the day in its timestamp. {advice}"]
     zone = zone_named(options.timezone)
     for index, (day, cell) in enumerate(zip(puzzles, entries.days, strict=True)):
-        if day and not why_no_puzzle(day, options.today) and (clock := clocks.get(cell)):
-            puzzles[index] = open_puzzle(datetime.combine(day, clock, clock.tzinfo or zone))
+        if day and not why_no_puzzle(day, options.today, options.game) and (clock := clocks.get(cell)):
+            puzzles[index] = open_puzzle(datetime.combine(day, clock, clock.tzinfo or zone), options.game)
     return puzzles, [*notes, f"Each time is filed under the puzzle that was open at its timestamp, in {zone}."]
 
 

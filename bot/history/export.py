@@ -7,7 +7,7 @@ from typing import TextIO
 
 from bot.history.reading import Row
 
-COLUMNS = ("date", "player", "seconds", "discord_id", "late")
+COLUMNS = ("date", "player", "seconds", "discord_id", "late")  # and then `game`, which older exports lack
 # A spreadsheet would round a bare id to 15 digits.
 ID_PREFIX = "id:"
 
@@ -20,11 +20,12 @@ _GUARD = re.compile(_CELL_START + "'")
 def write_history(rows: Iterable[Row], out: TextIO) -> None:
     """Write times as CSV. Open a file for it with `newline=""`, or line breaks in names may change."""
     name_field = cache(csv_field)
-    out.write(",".join(COLUMNS) + "\n")
+    out.write(",".join(COLUMNS) + ",game\n")
     for row in rows:
         seconds = "dnf" if row.seconds is None else row.seconds
         discord_id = "" if row.discord_id is None else f"{ID_PREFIX}{row.discord_id}"
-        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{'yes' if row.late else ''}\n")
+        late = "yes" if row.late else ""
+        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{late},{row.game}\n")
 
 
 def is_export(text: str) -> bool:

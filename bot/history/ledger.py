@@ -16,10 +16,10 @@ class Ledger:
         self.rows: list[Row] = []
         self.skipped = skipped
         self.repeats = self.conflicts = 0
-        self._standing: defaultdict[date, dict[int | str, Row]] = defaultdict(dict)
+        self._standing: defaultdict[tuple[str, date], dict[int | str, Row]] = defaultdict(dict)
 
     def add(self, where: str, row: Row) -> None:
-        standing = self._standing[row.puzzle].setdefault(row.discord_id or row.player, row)
+        standing = self._standing[row.game, row.puzzle].setdefault(row.discord_id or row.player, row)
         if standing is row:
             self.rows.append(row)
         elif standing.seconds == row.seconds:
@@ -38,11 +38,16 @@ class Ledger:
         return Reading(" ".join(dict.fromkeys(notes)), self.rows, self.skipped)
 
 
+def name_key(name: str) -> str:
+    """What all the ways of writing one player's name have in common."""
+    return folded(name).rstrip(".")
+
+
 def usual_spellings(counts: Counter[str]) -> dict[str, str]:
     """For each way in which a name is written, its commonest: "ada " and "ADA" are one "Ada"."""
     usual: dict[str, str] = {}
     by_preference = sorted(counts, key=lambda name: (-counts[name], name.islower() or name.isupper()))
-    return {name: usual.setdefault(folded(name).rstrip("."), clean(name)) for name in by_preference}
+    return {name: usual.setdefault(name_key(name), clean(name)) for name in by_preference}
 
 
 def _place_in_file(skipped: Skipped) -> int:

@@ -16,7 +16,7 @@ class Limits:
 
     size: int  # bytes
     unpacked: int  # bytes that come out of zip, gzip and xlsx
-    rows: int  # of tables
+    rows: int  # of tables; more than `times`, to leave room for titles and headers
     cells: int  # of tables, empty ones included, or JSON values
     times: int
     lines: int  # of chats
@@ -27,10 +27,10 @@ class Limits:
 
 
 FILE_LIMITS = Limits(
-    size=256 * MB, unpacked=512 * MB, rows=2_000_000, cells=30_000_000, times=2_000_000, lines=10_000_000
+    size=256 * MB, unpacked=512 * MB, rows=2_001_000, cells=30_000_000, times=2_000_000, lines=10_000_000
 )
 # An upload's times pass through the bot's own process, which must stay small.
-UPLOAD_LIMITS = Limits(size=10 * MB, unpacked=16 * MB, rows=50_000, cells=300_000, times=50_000, lines=500_000)
+UPLOAD_LIMITS = Limits(size=10 * MB, unpacked=16 * MB, rows=51_000, cells=400_000, times=50_000, lines=500_000)
 
 Measure = Literal["size", "unpacked", "rows", "cells", "times", "lines", "columns", "parts", "nesting"]
 

@@ -23,7 +23,7 @@ from bot.history.tables.workbook import Workbook, is_workbook
 from bot.history.text import decode, is_binary
 from bot.history.whatsapp import is_chat, read_chat
 from bot.history.words import OTHER_GAMES, folded, heading
-from bot.rules.calendar import FIRST_MINI
+from bot.rules.shares import games_in
 
 _Parts = dict[str, Callable[[], Reading]]
 
@@ -68,8 +68,8 @@ def _without_collection() -> Iterator[None]:
 
 def _checked(options: Options) -> Options:
     today = options.open_puzzle
-    if options.year is not None and not FIRST_MINI.year <= options.year <= today.year:
-        raise UserError(f"The year must be from {FIRST_MINI.year} to {today.year}.")
+    if options.year is not None and not options.game.first.year <= options.year <= today.year:
+        raise UserError(f"The year must be from {options.game.first.year} to {today.year}.")
     if options.timezone:
         zone_named(options.timezone)
     return replace(options, today=today)
@@ -108,12 +108,12 @@ def _read_file(name: str, data: bytes, options: Options, meter: Meter, outermost
 
 
 def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Reading:
-    text, guessed_encoding = decode(data)
+    text, encoding = decode(data, options.encoding)
     if not text or text.isspace():
         raise NoTimesError("The file is empty.")
     # The export goes first, because its names may look like anything.
     if is_export(text):
-        reading = read_entries(find_entries(read_delimited(text, meter), meter), options, meter)
+        reading = read_entries(find_entries(read_delimited(text, meter), meter, options.game), options, meter)
     elif is_binary(text):
         raise NoTimesError("The file is not text. Import CSV, TSV, xlsx, leaderboard JSON or a WhatsApp export.")
     elif is_chat(text):
@@ -121,21 +121,23 @@ def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Readin
     elif is_json(text):
         reading = read_entries(read_json(text, name, meter), options, meter)
     else:
-        reading = read_entries(find_entries(read_delimited(text, meter), meter), options, meter)
-    if guessed_encoding:
-        note = f"The text is not clean UTF-8 and was read as {guessed_encoding}, so check any accents in the names."
-        return replace(reading, description=f"{reading.description} {note}")
-    return reading
+        reading = read_entries(find_entries(read_delimited(text, meter), meter, options.game), options, meter)
+    note = f"The text was read as {encoding}."
+    if not options.encoding and not encoding.startswith("utf"):
+        note += f" If accents in the names are wrong, give another, as in {option('encoding', 'cp1252')}."
+    return replace(reading, description=f"{reading.description} {note}")
 
 
 def _read_workbook(workbook: Workbook, options: Options, meter: Meter) -> Reading:
     def read_sheet(name: str) -> Reading:
         if not options.sheet and name in workbook.hidden:
             raise NoTimesError("It is hidden.")
-        words = set(heading(name).split())
-        if not options.sheet and len(workbook.sheets) > 1 and words & OTHER_GAMES:
+        # "Daily" names a game, but as a sheet's name it more often means a row for each day.
+        named = games_in(heading(name).replace("daily", ""))
+        is_other = options.game not in named and (named or set(heading(name).split()) & OTHER_GAMES)
+        if not options.sheet and len(workbook.sheets) > 1 and is_other:
             raise NoTimesError("It is named for another game.")
-        return read_entries(find_entries(workbook.table(name), meter), options, meter)
+        return read_entries(find_entries(workbook.table(name), meter, options.game), options, meter)
 
     return _read_parts({name: partial(read_sheet, name) for name in workbook.sheets}, "sheet", options)
 

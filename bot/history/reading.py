@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 from bot.rules.calendar import open_puzzle
 
 DateOrder = Literal["mdy", "dmy"]
@@ -22,6 +23,7 @@ class Row(NamedTuple):
     seconds: int | None
     discord_id: int | None = None
     late: bool = False
+    game: str = MINI.id
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,13 @@ class Options:
     sheet: str | None = None  # or a file in a zip
     today: date | None = None  # the open puzzle; later ones are skipped
     unit: Unit | None = None  # of times that are plain numbers
+    game: Game = MINI  # whose times these are, unless the file is an export
+    main: Game | None = None  # that of a chat's times that name none, if it is not `game`
+    encoding: str | None = None  # of a text file
 
     @property
     def open_puzzle(self) -> date:
-        return self.today or open_puzzle(datetime.now(UTC))
+        return self.today or open_puzzle(datetime.now(UTC), self.game)
 
 
 class Skipped(NamedTuple):
@@ -47,7 +52,7 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """`rows` has at most one time for each player and puzzle. The texts are plain, and may quote the file."""
+    """`rows` has at most one time for each player, game and puzzle. The texts are plain, and may quote the file."""
 
     description: str
     rows: list[Row]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from statistics import median
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 from bot.history.reading import Unit, option, quoted
 from bot.history.words import folded, heading
 from bot.rules.durations import GAVE_UP, MIN_SECONDS, read_duration, why_impossible
@@ -61,7 +62,7 @@ def unit_in(label: str) -> str | None:
 
 
 def read_times(
-    cells: Iterable[str], unit: Unit | None, heading_unit: str | None
+    cells: Iterable[str], unit: Unit | None, heading_unit: str | None, game: Game = MINI
 ) -> tuple[dict[str, int | str | None], list[str]]:
     """Each cell's seconds, None for giving up, or the reason why it is no time; and notes on what was assumed."""
     distinct = dict.fromkeys(cells)
@@ -91,7 +92,7 @@ def read_times(
             seconds = _from_clock(clocks.get(text, text), typed_as_hours)
         if seconds is None:
             return f"{quoted(cell)} is not a time."
-        return why_impossible(seconds) or seconds
+        return why_impossible(seconds, game) or seconds
 
     return {cell: read(cell) for cell in distinct}, notes
 

@@ -1,4 +1,4 @@
-"""Read the Mini times in a WhatsApp chat export, from an iPhone or an Android phone."""
+"""Read one game's times in a WhatsApp chat export, from an iPhone or an Android phone."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.games import Game
 from bot.history.days import ORDER_NOTES, DateOrderError, in_order, order_of, read_written
 from bot.history.ledger import Ledger, usual_spellings
 from bot.history.limits import Meter
@@ -56,18 +57,23 @@ class _Phone(NamedTuple):
     order: DateOrder | None
     zone: ZoneInfo
     slack: timedelta
+    game: Game
+    main: Game | None
 
     def row(self, message: _Message, result: Posted | Rejected, name: str) -> Row | str:
         """The message's time, or why it has none. `result` is how it read before its moment was known."""
         at = self._moment(message)
         if at:
-            result = read_message(message.text, at + self.slack) or result
+            result = read_message(message.text, at + self.slack, self.game, self.main) or result
         if isinstance(result, Rejected):
             return result.reason
         if at is None:
-            return Row(result.puzzle, name, result.seconds) if result.dated else "The message's date is unreadable."
-        puzzle = self._as_meant(result.puzzle, at.date()) if result.dated else open_puzzle(at)
-        return Row(puzzle, name, result.seconds, late=at - self.slack >= closes_at(puzzle))
+            row = Row(result.puzzle, name, result.seconds, game=self.game.id)
+            return row if result.dated else "The message's date is unreadable."
+        puzzle = self._as_meant(result.puzzle, at.date()) if result.dated else open_puzzle(at, self.game)
+        return Row(
+            puzzle, name, result.seconds, late=at - self.slack >= closes_at(puzzle, self.game), game=self.game.id
+        )
 
     def _moment(self, message: _Message) -> datetime | None:
         written, clock = self.days.get(message.day), _clock(message.clock)
@@ -92,16 +98,16 @@ def read_chat(text: str, options: Options, meter: Meter) -> Reading:
     meter.use("lines", count_lines(text))
     days: dict[str, None] = {}
     posts: list[_Post] = []
-    now = opens_at(options.open_puzzle)
+    now = opens_at(options.open_puzzle, options.game)
     for message in _messages(text, meter):
         if message.day not in days:
             days[message.day] = None
             meter.use("rows", 1)
-        if message.sender and (result := read_message(message.text, now)):
+        if message.sender and (result := read_message(message.text, now, options.game, options.main)):
             meter.use("times", 1)
             posts.append((message, result))
     if not posts:
-        raise NoTimesError("The WhatsApp chat has no Mini times in it.")
+        raise NoTimesError(f"The WhatsApp chat has no {options.game.name} times in it.")
     notes = ["Read as a WhatsApp chat."]
     typed = any(isinstance(result, Posted) and not result.dated for _, result in posts)
     written = read_written(days)
@@ -112,7 +118,7 @@ def read_chat(text: str, options: Options, meter: Meter) -> Reading:
             raise
         order, written = None, {}  # Shares name their own puzzles.
     zone = zone_named(options.timezone) if options.timezone else NEW_YORK
-    phone = _Phone(written, order, zone, timedelta(0) if options.timezone else _ZONE_SLACK)
+    phone = _Phone(written, order, zone, timedelta(0) if options.timezone else _ZONE_SLACK, options.game, options.main)
     names = usual_spellings(Counter(message.sender for message, _ in posts))
     ledger = Ledger([])
     # Shares go first, because a dated share replaces a typed time.
@@ -120,7 +126,7 @@ def read_chat(text: str, options: Options, meter: Meter) -> Reading:
         row = phone.row(message, result, names[message.sender][: meter.limits.name_length])
         if isinstance(row, str):
             ledger.skip(f"line {message.line}", row)
-        elif fault := why_no_puzzle(row.puzzle, options.open_puzzle):
+        elif fault := why_no_puzzle(row.puzzle, options.open_puzzle, options.game):
             ledger.skip(f"line {message.line}", fault)
         else:
             ledger.add(f"line {message.line}", row)

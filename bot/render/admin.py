@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
-from bot.services.members import Linked
+from bot.services.games import followed
+from bot.services.members import Linked, Unlinked
 from bot.services.status import Status
 from storage.audit import Entry
 from storage.fits import FitRecord
@@ -20,6 +22,7 @@ class ScanTally:
     messages: int = 0
     times: int = 0
     new: int = 0
+    gone: int = 0  # messages that held times, and are no longer in the channel
 
 
 def set_up(league: League, fault: str | None, *, reads_messages: bool) -> Card:
@@ -46,6 +49,17 @@ def options(league: League) -> str:
     return f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**."
 
 
+def games_page(league: League) -> Card:
+    main, *others = followed(league)
+    lines = [f"**{main.name}** (`{main.id}`), the main game", *(f"{game.name} (`{game.id}`)" for game in others)]
+    rest = [f"{game.name} (`{game.id}`)" for game in GAMES.values() if game.id not in league.games]
+    return Card(
+        "Games",
+        sections=[("Followed", "\n".join(lines)), ("Not followed", "\n".join(rest) or "None.")],
+        footer="A time that names no game is for the main one. /admin scan brings in a newly followed game's past.",
+    )
+
+
 def scanning(tally: ScanTally, reached: date) -> str:
     return (
         f"Scanning… {words.count(tally.messages, 'message')} read, up to {words.day(reached)}; {tally.times:,} times."
@@ -54,9 +68,10 @@ def scanning(tally: ScanTally, reached: date) -> str:
 
 def scanned(tally: ScanTally) -> str:
     resumed = ", resumed from where it had stopped," if tally.resumed else ""
+    gone = f" Times stay from {words.count(tally.gone, 'message')} no longer in the channel." if tally.gone else ""
     return (
         f"The scan{resumed} is done: {words.count(tally.messages, 'message')} held "
-        f"{words.count(tally.times, 'time')}, {tally.new:,} of them new."
+        f"{words.count(tally.times, 'time')}, {tally.new:,} of them new.{gone}"
     )
 
 
@@ -65,7 +80,19 @@ def linked(result: Linked) -> str:
     text = f"Linked {words.name(result.name)} to {words.name(result.member.name)}: {moved} moved."
     if result.differing:
         text += f" On {words.count(result.differing, 'puzzle')} they had a different time of their own, which stands."
+    if result.taken_from:
+        text += f" The name was linked to {words.name(result.taken_from.name)}, who no longer has its times."
+    if result.was_excluded and not result.member.excluded:
+        text += " The name was excluded and the member is not, so these times now count. See `/admin exclude`."
+    elif result.member.excluded and not result.was_excluded:
+        text += " The member is excluded, so these times no longer count."
     return text
+
+
+def unlinked(result: Unlinked) -> str:
+    name, holder = words.name(result.member.name), words.name(result.taken_from.name)
+    counted = " The name is not excluded, so they count again." if result.taken_from.excluded else ""
+    return f"Unlinked {name} from {holder}. The name has its {words.count(result.times, 'time')} back.{counted}"
 
 
 def excluded(member: Member, is_excluded: bool) -> str:
@@ -89,6 +116,11 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
     faults = [prose(fault) for fault in dict.fromkeys([channel_fault, league.fault, status.bot_fault]) if fault]
     if latest and not latest.published:
         faults.append(f"The fit of {words.age(latest.at, status.now)} failed. {prose(latest.fault or '')}")
+    faults += [
+        f"The {GAMES[game].name} fit of {words.age(fit.at, status.now)} failed. {prose(fit.fault or '')}"
+        for game, fit in status.other_fits.items()
+        if not fit.published
+    ]
     if status.scan_unfinished:
         faults.append("A scan has not finished. If it has stopped, `/admin scan` resumes it.")
     where = f", in <#{league.channel_id}>" if league.channel_id else ". Not set up in Discord: use `/admin setup`"
@@ -99,6 +131,7 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
         f"{words.count(status.members, 'member')} and {words.count(status.times, 'time')}{where}.",
         [
             ("⚠️ Faults", "\n".join(faults)) if faults else ("Faults", "None."),
+            ("Games", ", ".join(game.name for game in followed(league))),
             ("Last good fit", fit),
             ("Next report", report),
         ],

@@ -4,20 +4,26 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 
+from bot.games import MINI, Game
 from bot.render import words
 from bot.render.card import Card
 from bot.render.pages import Listing
 from bot.rules.durations import format_seconds
 from bot.rules.periods import Period
-from bot.rules.standings import Standing
-from bot.services.boards import Board
+from bot.rules.standings import AllRounder, Standing
+from bot.services.boards import AllRound, Board
 from models.api.skill import Expectation, PuzzleDifficulty
 
-ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical weekday."
+_ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
+ADJUSTED = _ADJUSTED.format(MINI.typical)
+
+
+def averages_note(board: Board) -> str:
+    return f"{_ADJUSTED.format(board.game.typical)} A rank needs {words.count(board.minimum_games, 'game')}."
 
 
 def leaderboard(board: Board) -> Listing:
-    title = f"Leaderboard · {period_name(board.period, board.first)}"
+    title = f"Leaderboard · {words.in_game(board.game, period_name(board.period, board.first))}"
     if not board.standings:
         return Listing(Card(title, "No times yet." if board.is_open else "Nobody played."))
     if board.period is Period.DAY:
@@ -25,13 +31,31 @@ def leaderboard(board: Board) -> Listing:
         lines: dict[int, Callable[[], str]] = {
             each.member: partial(_day_line, each, board.names, expected.get(each.member)) for each in board.standings
         }
-        intro = difficulty_line(board.review.difficulty) if board.review else ""
+        intro = difficulty_line(board.review.difficulty, board.game) if board.review else ""
         return Listing(Card(title, intro, footer="This puzzle is still open." if board.is_open else ""), lines)
-    footer = f"{ADJUSTED} A rank needs {words.count(board.minimum_games, 'game')}."
+    footer = averages_note(board)
     if board.period is Period.ALL:
         footer += f" Up to {words.day(board.last)}."
     lines = {standing.member: partial(average_line, standing, board.names) for standing in board.standings}
     return Listing(Card(title, footer=footer), lines)
+
+
+def all_round(board: AllRound) -> Listing:
+    title = f"All-round · {period_name(board.period, board.first)}"
+    if not board.standings:
+        return Listing(Card(title, "No times yet."))
+
+    def line(each: AllRounder) -> str:
+        best_first = sorted(
+            (game for game in board.games if game.id in each.by_game), key=lambda g: -each.by_game[g.id]
+        )
+        parts = words.listed((f"{game.name} {each.by_game[game.id]:,}" for game in best_first), 3)
+        return (
+            f"**{each.rank}.** {words.name_of(board.names, each.member)}, {words.count(each.points, 'point')} · {parts}"
+        )
+
+    footer = "Each puzzle gives a point for finishing, and one for each member you beat. Late times give none."
+    return Listing(Card(title, footer=footer), {each.member: partial(line, each) for each in board.standings})
 
 
 def _day_line(standing: Standing, names: Mapping[int, str], expected: Expectation | None) -> str:
@@ -68,8 +92,9 @@ def _placed(standing: Standing, names: Mapping[int, str]) -> str:
     return f"{place} {format_seconds(standing.seconds)} {words.name_of(names, standing.member)}"
 
 
-def difficulty_line(difficulty: PuzzleDifficulty) -> str:
-    usual = "a usual Saturday" if difficulty.puzzle.weekday() == 5 else "usual"
+def difficulty_line(difficulty: PuzzleDifficulty, game: Game = MINI) -> str:
+    day_class = game.day_class(difficulty.puzzle)
+    usual = f"a usual {day_class.name}" if len(day_class.weekdays) == 1 else "usual"
     change = difficulty.against_usual - 1
     if difficulty.times < 2:
         return "One time is too few to say how hard this puzzle is."

@@ -1,15 +1,31 @@
 """The bot on one screen."""
 
+from collections.abc import Sequence
+
+from bot.games import MINI, Game
 from bot.render.card import Card
 
 
-def help_page(channel_id: int | None, *, reads_messages: bool, privacy_url: str | None) -> Card:
+def help_page(
+    channel_id: int | None, *, reads_messages: bool, privacy_url: str | None, games: Sequence[Game] = (MINI,)
+) -> Card:
+    """`games` are those followed, the main one first."""
+    main, *others = games
     if channel_id is None:
-        start = "An admin starts the league with `/admin setup`. Then members post their NYT Mini times."
+        start = "An admin starts the league with `/admin setup`. Then members post their times."
     elif reads_messages:
-        start = f"Paste your NYT Mini share in <#{channel_id}>, or just type `0:42` or `dnf`. A ✅ means it is saved."
+        start = (
+            f"Paste your {main.name} share in <#{channel_id}>, or just type `0:42` or `dnf`. A ✅ means it is saved."
+        )
     else:
-        start = "Record your NYT Mini time with `/time`, or post it and pick Apps → Record this time on the message."
+        start = (
+            f"Record your {main.name} time with `/time`, or post it and pick Apps → Record this time on the message."
+        )
+    if others:
+        start += (
+            f"\nThis league also follows {', '.join(game.name for game in others)}: share those too, or type "
+            f"`{others[0].words[0]} 2:41`. Commands take `game:`, and `/leaderboard game:all` ranks across games."
+        )
     policy = f"\n[Privacy policy]({privacy_url})" if privacy_url else ""
     return Card(
         "fiveby",
@@ -22,7 +38,7 @@ def help_page(channel_id: int | None, *, reads_messages: bool, privacy_url: str 
                 "`/ratings` everyone's typical time\n"
                 "`/stats` your progress and records\n"
                 "`/versus` head to head\n"
-                "`/puzzles` how hard recent Minis were",
+                "`/puzzles` how hard recent puzzles were",
             ),
             (
                 "Clues",
@@ -37,5 +53,5 @@ def help_page(channel_id: int | None, *, reads_messages: bool, privacy_url: str 
                 f"`/privacy forget`.{policy}",
             ),
         ],
-        footer="Admins: /admin setup, scan, import, status and more.",
+        footer="Admins: /admin setup, games, scan, import, status and more.",
     )

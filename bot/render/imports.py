@@ -1,5 +1,6 @@
 """How a file was read, and what came of it."""
 
+from bot.games import MINI
 from bot.render import words
 from bot.render.card import Card, escape, one_line
 from bot.services.imports import Imported
@@ -12,6 +13,8 @@ def summary(result: Imported, *, list_skipped: bool = True) -> Card:
     if result.dates:
         first, last = map(words.day, result.dates)
         lines.append(f"{words.count(result.players, 'player')}, from {first} to {last}.")
+    if [game.id for game in result.games] not in ([], [MINI.id]):
+        lines.append(f"Games: {', '.join(game.name for game in result.games)}.")
     counts = {"replaced": result.replaced, "already stored": result.already_stored, "skipped": len(result.skipped)}
     rest = "".join(f", {number:,} {what}" for what, number in counts.items() if number)
     lines.append(f"**{words.count(result.added, 'time')} {'to add' if result.dry_run else 'added'}**{rest}.")
@@ -25,6 +28,9 @@ def summary(result: Imported, *, list_skipped: bool = True) -> Card:
     if result.namesakes:
         names = words.listed(map(words.name, result.namesakes), 10)
         sections.append(("To link", f"Members go by these names too: {names}. `/admin link` merges their histories."))
+    if result.unfollowed:
+        names = ", ".join(game.name for game in result.unfollowed)
+        sections.append(("Not followed", f"{names}. New times are recorded once `/admin games` follows a game."))
     title = "Import preview: nothing is stored yet" if result.dry_run else "Imported"
     return Card(title, "\n".join(lines), sections)
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bot.games import MINI, Game
 from bot.render import words
 from bot.render.card import Card, one_line
 from bot.render.pages import Listing
@@ -15,13 +16,15 @@ SMALLEST_TREND = 0.02
 
 
 def ratings_table(ratings: Ratings) -> Listing:
+    game = ratings.basis.game
+    title = words.in_game(game, "Ratings")
     if not ratings.active:
-        return Listing(Card("Ratings", "No times yet."))
+        return Listing(Card(title, "No times yet."))
     placed = [*enumerate(ratings.active, start=1), *((None, rating) for rating in ratings.idle)]
     idle = f" Idle: no time in {IDLE_AFTER.days} days." if ratings.idle else ""
-    footer = f"Time on a typical weekday puzzle, with its 90% interval and 30-day trend.{idle} {_basis(ratings.basis)}"
+    footer = f"Time on a typical {game.typical}, with its 90% interval and 30-day trend.{idle} {_basis(ratings.basis)}"
     return Listing(
-        Card("Ratings", footer=footer),
+        Card(title, footer=footer),
         {rating.member: partial(_rating_line, place, rating, ratings.names) for place, rating in placed},
     )
 
@@ -53,11 +56,11 @@ def _basis(basis: Basis) -> str:
 
 
 def stats_page(stats: Stats) -> Card:
-    rating = stats.profile.rating
+    rating, game = stats.profile.rating, stats.basis.game
     provisional = " The rating is provisional until there are more games." if rating.provisional else ""
     return Card(
-        f"Stats · {one_line(stats.member.name, words.NAME_LIMIT)}",
-        f"**{format_seconds(rating.typical.median)}** on a typical weekday puzzle "
+        f"Stats · {words.in_game(game, one_line(stats.member.name, words.NAME_LIMIT))}",
+        f"**{format_seconds(rating.typical.median)}** on a typical {game.typical} "
         f"(90% interval {_range(rating.typical)}).{provisional}",
         [
             ("Improving?", _improving(stats.profile)),
@@ -66,7 +69,7 @@ def stats_page(stats: Stats) -> Card:
             ("Record", _record(stats.record)),
         ],
         footer=_basis(stats.basis),
-        chart=skill_chart(stats.member.name, stats.profile),
+        chart=skill_chart(stats.member.name, stats.profile, game),
     )
 
 
@@ -83,9 +86,7 @@ def _improving(profile: Profile) -> str:
 
 def _bests(record: Record) -> str:
     lines = [
-        f"{kind}: **{format_seconds(best.seconds)}** on {words.day(best.puzzle)}"
-        for kind, best in (("Sunday to Friday", record.best), ("Saturday", record.best_saturday))
-        if best
+        f"{kind}: **{format_seconds(best.seconds)}** on {words.day(best.puzzle)}" for kind, best in record.bests.items()
     ]
     return "\n".join(lines) or "No finish yet."
 
@@ -120,24 +121,29 @@ def versus_page(versus: Versus) -> Card:
     ]
     chances = f"{first} {words.chance(versus.chance_first)}, {second} {words.chance(1 - versus.chance_first)}"
     return Card(
-        " vs ".join(one_line(member.name, words.NAME_LIMIT) for member in members),
+        words.in_game(versus.basis.game, " vs ".join(one_line(member.name, words.NAME_LIMIT) for member in members)),
         f"{score}\nover {words.count(played, 'puzzle')}{ties}" if played else "They have no puzzle in common yet.",
         [(f"Chance of being faster on {words.day(versus.puzzle)}", chances), ("Ratings", "\n".join(typical))],
         footer=_basis(versus.basis),
-        chart=league_chart([(member.name, profile) for member, profile in zip(members, versus.profiles, strict=True)]),
+        chart=league_chart(
+            [(member.name, profile) for member, profile in zip(members, versus.profiles, strict=True)],
+            versus.basis.game,
+        ),
     )
 
 
-def puzzles_page(puzzles: list[PuzzleDifficulty]) -> Card:
+def puzzles_page(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> Card:
     ordered = sorted(puzzles, key=lambda rated: -rated.against_usual)
     shown = min(3, (len(ordered) + 1) // 2)
 
     def lines(some: list[PuzzleDifficulty]) -> str:
         return "\n".join(f"{words.day(rated.puzzle)}: {rated.against_usual:.2f}× the usual time" for rated in some)
 
+    apart = [each.name for each in game.day_classes if len(each.weekdays) == 1]
+    compared = f" A {apart[0]} is compared with {apart[0]}s{', and so on' if apart[1:] else ''}." if apart else ""
     return Card(
-        f"Puzzles · {words.day(puzzles[0].puzzle)} to {words.day(puzzles[-1].puzzle)}",
+        f"Puzzles · {words.in_game(game, words.day(puzzles[0].puzzle))} to {words.day(puzzles[-1].puzzle)}",
         sections=[("Hardest", lines(ordered[:shown])), ("Easiest", lines(ordered[: -shown - 1 : -1]))],
-        footer="Judged from this league's times. A Saturday is compared with Saturdays.",
-        chart=difficulty_chart(puzzles),
+        footer=f"Judged from this league's times.{compared}",
+        chart=difficulty_chart(puzzles, game),
     )

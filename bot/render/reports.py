@@ -1,9 +1,12 @@
 """The daily report and the recaps."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
+from bot.games import MINI, Game
 from bot.render import words
-from bot.render.boards import ADJUSTED, average_line, difficulty_line, period_name, result_line
+from bot.render.boards import average_line, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card
 from bot.render.skill_charts import difficulty_chart, results_chart
 from bot.rules.durations import format_seconds
@@ -11,24 +14,26 @@ from bot.rules.periods import span
 from bot.rules.records import is_milestone
 from bot.rules.schedule import RECAPS, Kind
 from bot.services.boards import Board
-from bot.services.reports import Report
+from bot.services.reports import Brief, Report
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
+RESULTS_IN_BRIEF = 3
 STREAK_SHOWN_FROM = 3
 SMALLEST_MOVE_SECONDS = 0.1
 
 
-def title(kind: Kind, puzzle: date) -> str:
+def title(kind: Kind, puzzle: date, game: Game = MINI) -> str:
     """No two of a league's reports share one, which is how a report already posted is recognised."""
     if kind is Kind.DAILY:
-        return f"Daily report · {words.day(puzzle)}"
-    return f"{kind.capitalize()} recap · {period_name(RECAPS[kind], span(RECAPS[kind], puzzle)[0])}"
+        return f"Daily report · {words.in_game(game, words.day(puzzle))}"
+    period = period_name(RECAPS[kind], span(RECAPS[kind], puzzle)[0])
+    return f"{kind.capitalize()} recap · {words.in_game(game, period)}"
 
 
 def daily_report(report: Report, *, chart: bool = True) -> Card:
     results = words.listed((result_line(standing, report.names) for standing in report.standings), RESULTS_SHOWN, "\n")
-    verdict = difficulty_line(report.review.difficulty) if report.review else ""
+    verdict = difficulty_line(report.review.difficulty, report.game) if report.review else ""
     sections = [
         ("🎯 Best surprise", _surprise(report)),
         ("⭐ Personal bests", _bests(report)),
@@ -41,12 +46,25 @@ def daily_report(report: Report, *, chart: bool = True) -> Card:
         for standing in report.standings[:RESULTS_SHOWN]
     ]
     return Card(
-        title(Kind.DAILY, report.puzzle),
+        title(Kind.DAILY, report.puzzle, report.game),
         f"{verdict}\n\n{results}".strip(),
         [(heading, text) for heading, text in sections if text],
         footer=f"{words.count(len(report.standings), 'player')} · /leaderboard · /stats",
         chart=results_chart(rows) if chart else None,
     )
+
+
+def nobody_played(puzzle: date, game: Game) -> Card:
+    """The head of a daily report that has only other games to tell of."""
+    return Card(title(Kind.DAILY, puzzle, game), f"Nobody played the {game.name}.")
+
+
+def with_briefs(card: Card, briefs: Sequence[Brief]) -> Card:
+    def section(brief: Brief) -> tuple[str, str]:
+        lines = (result_line(standing, brief.names) for standing in brief.standings)
+        return f"{brief.game.name} · {words.day(brief.puzzle)}", words.listed(lines, RESULTS_IN_BRIEF, "\n")
+
+    return replace(card, sections=[*card.sections, *map(section, briefs)])
 
 
 def _whole(seconds: float | None) -> int | None:
@@ -62,7 +80,8 @@ def _surprise(report: Report) -> str:
 
 
 def _bests(report: Report) -> str:
-    kind = " on a Saturday" if report.puzzle.weekday() == 5 else ""
+    day_class = report.game.day_class(report.puzzle)
+    kind = f" on a {day_class.name}" if len(day_class.weekdays) == 1 else ""
     lines = (
         f"{words.name_of(report.names, best.member)}: {format_seconds(best.seconds)}{kind}, "
         f"down from {format_seconds(best.previous)}"
@@ -114,9 +133,9 @@ def recap(kind: Kind, board: Board, *, chart: bool = True) -> Card:
         )
         sections.append(("🧩 The puzzles", "\n".join(extremes)))
     return Card(
-        title(kind, board.last),
+        title(kind, board.last, board.game),
         words.listed(lines, RESULTS_SHOWN, "\n"),
         sections,
-        footer=f"{ADJUSTED} A rank needs {words.count(board.minimum_games, 'game')}.",
-        chart=difficulty_chart(board.puzzles) if chart else None,
+        footer=averages_note(board),
+        chart=difficulty_chart(board.puzzles, board.game) if chart else None,
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
+from bot.games import MINI, Game
 from bot.render.canvas import BLUE, GREY, INK, ORANGE, PALETTE, PAPER, VERMILION, draw
 from bot.render.card import one_line
 from bot.rules.durations import format_seconds
@@ -19,7 +20,7 @@ MAX_ROWS = 15
 MAX_BARS = 120  # with more puzzles than this, their intervals would hide each other
 _NAME_LENGTH = 16
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
-_SATURDAY = 5
+_CLASS_STYLES = ((BLUE, "o"), (ORANGE, "D"), (VERMILION, "s"), (GREY, "v"), (INK, "^"), (BLUE, "X"), (ORANGE, "P"))
 # Round values to label, from the finest choice to the coarsest.
 _TIME_TICKS = (
     (*range(1, 20), *range(20, 60, 5), *range(60, 120, 10), *range(120, 300, 30), *range(300, 1201, 60)),
@@ -31,7 +32,7 @@ _TIME_TICKS = (
 _FACTOR_TICKS = ((0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6), (0.1, 0.25, 0.5, 1, 2, 4, 8, 16), (0.01, 0.1, 1, 10, 100))
 
 
-def skill_chart(name: str, profile: Profile) -> bytes:
+def skill_chart(name: str, profile: Profile, game: Game = MINI) -> bytes:
     def paint(axes: "Axes") -> None:
         days, medians, lows, highs = _curve(profile)
         times = [seconds for _, seconds in profile.adjusted]
@@ -45,7 +46,7 @@ def skill_chart(name: str, profile: Profile) -> bytes:
         else:
             axes.vlines(days, lows, highs, color=BLUE, alpha=0.25, lw=14, label="90% band")
             axes.plot(days, medians, "_", color=BLUE, ms=14, mew=3, label="Rating")
-        axes.set_title(f"{one_line(name, _NAME_LENGTH)} on a typical weekday")
+        axes.set_title(f"{one_line(name, _NAME_LENGTH)} on a typical {_typical(game)}")
         _time_axis(axes, low, high)
         _date_axis(axes, days)
         _legend(axes, columns=3)
@@ -53,7 +54,7 @@ def skill_chart(name: str, profile: Profile) -> bytes:
     return draw(paint)
 
 
-def league_chart(curves: list[tuple[str, Profile]]) -> bytes:
+def league_chart(curves: list[tuple[str, Profile]], game: Game = MINI) -> bytes:
     """The first five members' ratings over time."""
 
     def paint(axes: "Axes") -> None:
@@ -67,7 +68,7 @@ def league_chart(curves: list[tuple[str, Profile]]) -> bytes:
             axes.plot(days, medians, color=colour, ls=dashes, lw=2.5, marker="o", markevery=[-1], label=label)
             all_days += days
             all_medians += medians
-        axes.set_title("Ratings: time on a typical weekday")
+        axes.set_title(f"Ratings: time on a typical {_typical(game)}")
         if all_days:
             _time_axis(axes, *_span(all_medians))
             _date_axis(axes, all_days)
@@ -76,17 +77,14 @@ def league_chart(curves: list[tuple[str, Profile]]) -> bytes:
     return draw(paint, height=4.6)
 
 
-def difficulty_chart(puzzles: list[PuzzleDifficulty]) -> bytes:
+def difficulty_chart(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> bytes:
     def paint(axes: "Axes") -> None:
-        axes.set_title("Puzzles against a typical weekday")
+        axes.set_title(f"Puzzles against a typical {_typical(game)}")
         if not puzzles:
             return
         few = len(puzzles) <= MAX_BARS
-        for saturday, label, colour, marker in (
-            (False, "Sunday to Friday", BLUE, "o"),
-            (True, "Saturday", ORANGE, "D"),
-        ):
-            if kind := [puzzle for puzzle in puzzles if (puzzle.puzzle.weekday() == _SATURDAY) == saturday]:
+        for (label, weekdays, _), (colour, marker) in zip(game.day_classes, _CLASS_STYLES, strict=False):
+            if kind := [puzzle for puzzle in puzzles if puzzle.puzzle.weekday() in weekdays]:
                 days: Any = [puzzle.puzzle for puzzle in kind]
                 factors = [puzzle.factor for puzzle in kind]
                 if few:
@@ -98,7 +96,7 @@ def difficulty_chart(puzzles: list[PuzzleDifficulty]) -> bytes:
         axes.set(yscale="log", ylim=(low, high), ylabel="Times as long")
         _label(axes.yaxis, _FACTOR_TICKS, low, high, "{:g}×".format, most=8)
         _date_axis(axes, [puzzle.puzzle for puzzle in puzzles])
-        _legend(axes, columns=2)
+        _legend(axes, columns=min(4, len(game.day_classes)))
 
     return draw(paint)
 
@@ -132,6 +130,10 @@ def results_chart(rows: list[tuple[str, int | None, Expectation | None]]) -> byt
             _legend(axes, columns=3)
 
     return draw(paint, height=1.5 + 0.34 * max(len(rows), 2))
+
+
+def _typical(game: Game) -> str:
+    return game.typical.removesuffix(" puzzle")
 
 
 def _curve(profile: Profile) -> tuple[Any, list[float], list[float], list[float]]:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from bot.games import GAMES, MINI
 from bot.render import words
 from bot.rules.durations import format_seconds
 from bot.services.times import Change
@@ -10,8 +11,16 @@ from storage.times import Time
 _LATE = "That puzzle has closed, so the time counts toward skill and records, but not toward its win."
 
 
+def _puzzle(time: Time) -> str:
+    return words.puzzle(GAMES[time.game], time.puzzle)
+
+
+def _options(time: Time) -> str:
+    return f"`date: {time.puzzle}`" + ("" if time.game == MINI.id else f" and `game: {time.game}`")
+
+
 def changed(change: Change) -> str:
-    whose, puzzle = words.name(change.member.name), words.day(change.puzzle)
+    whose, puzzle = words.name(change.member.name), words.puzzle(change.game, change.puzzle)
     before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
     if change.after is None:
         return f"Removed {whose}'s **{before}** for {puzzle}."
@@ -23,19 +32,26 @@ def changed(change: Change) -> str:
 
 
 def recorded(time: Time) -> str:
-    text = f"Recorded **{format_seconds(time.seconds)}** for {words.day(time.puzzle)}."
+    text = f"Recorded **{format_seconds(time.seconds)}** for {_puzzle(time)}."
     return f"{text}\n-# {_LATE}" if time.late else text
 
 
 def stands(time: Time) -> str:
     return (
-        f"Your **{format_seconds(time.seconds)}** for {words.day(time.puzzle)} stands. "
-        f"To correct it, use `/time` with `date: {time.puzzle}`."
+        f"Your **{format_seconds(time.seconds)}** for {_puzzle(time)} stands. "
+        f"To correct it, use `/time` with {_options(time)}."
+    )
+
+
+def edited_away(time: Time) -> str:
+    return (
+        f"That edit removed your **{format_seconds(time.seconds)}** for {_puzzle(time)}. "
+        f"To keep it, edit it back in, or use `/time` with {_options(time)}."
     )
 
 
 def doubtful(time: Time) -> str:
-    return f"Recorded for **{words.day(time.puzzle)}**, the puzzle that has just opened."
+    return f"Recorded for **{_puzzle(time)}**, the puzzle that has just opened."
 
 
 def move_back_label(time: Time) -> str:

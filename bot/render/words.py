@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
+from bot.games import MINI, Game
 from bot.render.card import escape
 
 NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
@@ -10,6 +11,15 @@ NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
 
 def day(puzzle: date) -> str:
     return f"{puzzle:%a} {puzzle.day} {puzzle:%b %Y}"
+
+
+def in_game(game: Game, text: str, separator: str = " · ") -> str:
+    """A title or a date after its game's name. The Mini, which most leagues play alone, goes without saying."""
+    return text if game.id == MINI.id else f"{game.name}{separator}{text}"
+
+
+def puzzle(game: Game, printed: date) -> str:
+    return in_game(game, day(printed), ", ")
 
 
 def count(number: int, noun: str) -> str:

@@ -1,50 +1,44 @@
-"""When each puzzle is open. A puzzle is named by the date printed on it."""
+"""When each puzzle is open, by its game's calendar. A puzzle is named by the date printed on it."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
-NEW_YORK = ZoneInfo("America/New_York")
-FIRST_MINI = date(2014, 8, 21)
+from bot.games import MINI, Game
 
-# The hour in New York, on the evening before, at which each weekday's puzzle opens. Sources disagree on Monday's.
-OPENING_HOURS = {
-    "monday": 18,
-    "tuesday": 22,
-    "wednesday": 22,
-    "thursday": 22,
-    "friday": 22,
-    "saturday": 22,
-    "sunday": 18,
-}
-WEEKDAYS = tuple(OPENING_HOURS)
+NEW_YORK = MINI.zone
+FIRST_MINI = MINI.first
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+# The hour in New York, on the evening before, at which each weekday's Mini opens.
+OPENING_HOURS = {weekday: hour % 24 for weekday, hour in zip(WEEKDAYS, MINI.opening_hours, strict=True)}
 
 _DAY = timedelta(days=1)
 
 
-def opens_at(puzzle: date) -> datetime:
+def opens_at(puzzle: date, game: Game = MINI) -> datetime:
     """The moment, in UTC, at which a puzzle opens."""
-    hour = OPENING_HOURS[WEEKDAYS[puzzle.weekday()]]
-    # UTC, because arithmetic on New York times would ignore the clock changes.
-    return datetime.combine(puzzle - _DAY, time(hour), NEW_YORK).astimezone(UTC)
+    local = datetime.combine(puzzle, time(), game.zone) + timedelta(hours=game.opening_hours[puzzle.weekday()])
+    # UTC, because arithmetic on local times would ignore the clock changes.
+    return local.astimezone(UTC)
 
 
-def closes_at(puzzle: date) -> datetime:
+def closes_at(puzzle: date, game: Game = MINI) -> datetime:
     """The moment, in UTC, at which the next puzzle opens."""
-    return opens_at(puzzle + _DAY)
+    return opens_at(puzzle + _DAY, game)
 
 
-def open_puzzle(at: datetime) -> date:
+def open_puzzle(at: datetime, game: Game = MINI) -> date:
     """The puzzle that is open at a moment."""
     if at.tzinfo is None:
         raise ValueError("a moment needs a time zone")
-    day = at.astimezone(NEW_YORK).date()
-    return day + _DAY if at >= closes_at(day) else day
+    day = at.astimezone(game.zone).date()
+    if at >= closes_at(day, game):
+        return day + _DAY
+    return day if at >= opens_at(day, game) else day - _DAY
 
 
-def why_no_puzzle(day: date, today: date | None) -> str | None:
-    """Why nobody can have solved a Mini of this date while `today`'s is open, or None if they can."""
-    if day < FIRST_MINI:
-        return f"The first Mini is that of {FIRST_MINI}."
-    if today and day > today:
-        return f"The Mini of {day} is not out yet."
+def why_no_puzzle(day: date, today: date | None, game: Game = MINI) -> str | None:
+    """Why nobody can have solved a puzzle of this date while `today`'s is open, or None if they can."""
+    if day < game.first:
+        return f"The first {game.name} is that of {game.first}."
+    if today and (day - today).days > game.days_early:
+        return f"The {game.name} of {day} is not out yet."
     return None

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 from bot.rules.calendar import WEEKDAYS, why_no_puzzle
 
 # English, then German, French, Spanish, Italian, Dutch and Portuguese where they differ. A prefix will do.
@@ -130,7 +131,7 @@ def _with_month(month: int, numbers: list[str]) -> WrittenDate | None:
     return None
 
 
-def parse_puzzle_date(text: str, today: date) -> date:
+def parse_puzzle_date(text: str, today: date, game: Game = MINI) -> date:
     """The puzzle that a command's `date` option names, `today` being the open one.
 
     A weekday, or a date without a year, is the latest such puzzle. Numbers are month first where they can be.
@@ -150,6 +151,6 @@ def parse_puzzle_date(text: str, today: date) -> date:
             puzzle = coming
     if puzzle is None:
         raise UserError("That is not a date. Write it like `yesterday`, `Friday`, `3/7`, `March 7` or `2024-03-07`.")
-    if reason := why_no_puzzle(puzzle, today):
+    if reason := why_no_puzzle(puzzle, today, game):
         raise UserError(reason)
     return puzzle

@@ -3,9 +3,10 @@
 import re
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 
-MIN_SECONDS = 4
-MAX_SECONDS = 24 * 60 * 60
+MIN_SECONDS = MINI.min_seconds
+MAX_SECONDS = MINI.max_seconds
 GAVE_UP = frozenset({"dnf", "did not finish", "gave up"})
 
 _CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{0,5}):([0-5]\d(?:[.,]\d{1,6})?)")
@@ -47,16 +48,16 @@ def read_duration(text: str) -> int | None:
     return int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(float((seconds or "0").replace(",", ".")))
 
 
-def why_impossible(seconds: int) -> str | None:
-    """Why nobody can have solved a Mini in this time, or None if they can."""
-    if seconds < MIN_SECONDS:
-        return f"A time under {MIN_SECONDS} seconds cannot count."
-    if seconds > MAX_SECONDS:
-        return f"A time over {MAX_SECONDS // 3600} hours cannot count."
+def why_impossible(seconds: int, game: Game = MINI) -> str | None:
+    """Why nobody can have solved a puzzle in this time, or None if they can."""
+    if seconds < game.min_seconds:
+        return f"A time under {game.min_seconds} seconds cannot count."
+    if seconds > game.max_seconds:
+        return f"A time over {game.max_seconds // 3600} hours cannot count."
     return None
 
 
-def parse_time(text: str) -> int | None:
+def parse_time(text: str, game: Game = MINI) -> int | None:
     """The seconds in a command's `time` option, or None for giving up. A bare number is seconds."""
     text = " ".join(text.strip("|`! ").lower().split())
     if text in GAVE_UP:
@@ -64,6 +65,6 @@ def parse_time(text: str) -> int | None:
     seconds = int(text) if re.fullmatch(r"\d{1,9}", text) else read_duration(text)
     if seconds is None:
         raise UserError("That is not a time. Write it like `0:42`, `1m12s` or `42`, or `dnf` if you gave up.")
-    if reason := why_impossible(seconds):
+    if reason := why_impossible(seconds, game):
         raise UserError(reason)
     return seconds

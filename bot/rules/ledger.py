@@ -1,10 +1,12 @@
-"""A league's times as columns, so that the rules cost little even for a million."""
+"""A league's times in one game as columns, so that the rules cost little even for a million."""
 
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bot.games.game import DayClass
 
 Mask = NDArray[np.bool_]
 
@@ -26,6 +28,9 @@ class Ledger:
     @property
     def saturdays(self) -> Mask:
         return np.asarray(self.days % 7 == 6)
+
+    def in_class(self, day_class: DayClass) -> "Ledger":
+        return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # day 1 was a Monday
 
     def where(self, mask: Mask) -> "Ledger":
         return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask])

@@ -4,7 +4,7 @@ import calendar
 from datetime import date, timedelta
 from enum import StrEnum
 
-from bot.rules.calendar import FIRST_MINI
+from bot.games import MINI, Game
 
 
 class Period(StrEnum):
@@ -18,7 +18,7 @@ class Period(StrEnum):
 _FULL_MINIMUM = {Period.DAY: 1, Period.WEEK: 3, Period.MONTH: 10, Period.YEAR: 30, Period.ALL: 30}
 
 
-def span(period: Period, puzzle: date) -> tuple[date, date]:
+def span(period: Period, puzzle: date, game: Game = MINI) -> tuple[date, date]:
     """The first and last puzzle of the period that holds `puzzle`. Weeks run from Monday to Sunday."""
     match period:
         case Period.DAY:
@@ -31,7 +31,7 @@ def span(period: Period, puzzle: date) -> tuple[date, date]:
         case Period.YEAR:
             return date(puzzle.year, 1, 1), date(puzzle.year, 12, 31)
         case Period.ALL:
-            return FIRST_MINI, puzzle
+            return game.first, puzzle
 
 
 def minimum_games(period: Period, puzzles_played: int) -> int:

@@ -1,10 +1,11 @@
 """Streaks, personal bests and head-to-head records. All are derived from the times, so late additions mend them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 import numpy as np
 
+from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
 
 FINISHES_BEFORE_A_BEST = 5  # with fewer, a personal best is no news
@@ -21,11 +22,12 @@ class Record:
     games: int
     gave_up: int
     wins: int
-    best: Best | None  # Sunday to Friday
-    best_saturday: Best | None
+    best: Best | None  # on the game's typical class of day
+    best_saturday: Best | None  # where Saturdays are a class of their own
     streak: int
     longest_streak: int
     win_streak: int
+    bests: dict[str, Best] = field(default_factory=dict)  # by class of day
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,9 @@ def is_milestone(streak: int) -> bool:
     return streak in (7, 10, 14, 30) or (streak > 0 and (streak % 50 == 0 or streak % 365 == 0))
 
 
-def new_bests(ledger: Ledger, puzzle: date) -> list[NewBest]:
-    """Who beat their best on this kind of puzzle. Saturdays are larger, and have their own."""
-    same_kind = ledger.where(ledger.finished & (ledger.saturdays == (puzzle.weekday() == 5)))
+def new_bests(ledger: Ledger, puzzle: date, game: Game = MINI) -> list[NewBest]:
+    """Who beat their best on this puzzle's class of day."""
+    same_kind = ledger.where(ledger.finished).in_class(game.day_class(puzzle))
     earlier, results = same_kind.before(puzzle), same_kind.on(puzzle)
     members, member_of, finishes = np.unique(earlier.members, return_inverse=True, return_counts=True)
     fastest = np.full(len(members), np.iinfo(np.int32).max, np.int32)
@@ -78,20 +80,22 @@ def new_bests(ledger: Ledger, puzzle: date) -> list[NewBest]:
     ]
 
 
-def record_of(ledger: Ledger, member: int, today: date) -> Record:
+def record_of(ledger: Ledger, member: int, today: date, game: Game = MINI) -> Record:
     """`today`'s puzzle is still open: nobody has won it, and not having played it yet breaks no streak."""
     own, wins, yesterday = ledger.of(member), ledger.before(today).wins().of(member), today - timedelta(days=1)
     days = np.sort(own.days)
     _, runs = np.unique(days - np.arange(len(days)), return_counts=True)
+    bests = {each.name: best for each in game.day_classes if (best := _best(own.in_class(each)))}
     return Record(
         games=len(own),
         gave_up=int(np.sum(~own.finished)),
         wins=len(wins),
-        best=_best(own.where(~own.saturdays)),
-        best_saturday=_best(own.where(own.saturdays)),
+        best=bests.get(game.day_classes[0].name),
+        best_saturday=bests.get("Saturday"),
         streak=streaks(own, today).get(member) or streaks(own, yesterday).get(member, 0),
         longest_streak=int(runs.max(initial=0)),
         win_streak=streaks(wins, yesterday).get(member, 0),
+        bests=bests,
     )
 
 

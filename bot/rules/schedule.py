@@ -1,11 +1,12 @@
 """When reports and fits are owed. It is worked out from the clock each time, so downtime loses nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
+from bot.games import MINI, Game
 from bot.rules.calendar import NEW_YORK, closes_at, open_puzzle
 from bot.rules.periods import Period, span
 
@@ -27,6 +28,13 @@ RECAPS = {Kind.WEEKLY: Period.WEEK, Kind.MONTHLY: Period.MONTH}
 class Owed:
     kind: Kind
     puzzle: date  # for a recap, the last of its period
+    game: Game = MINI
+    briefs: tuple["Owed", ...] = ()  # the other games' puzzles that a daily report sums up
+
+
+def report_key(kind: Kind, game: Game) -> str:
+    """The name under which a game's reports of one kind are noted as settled."""
+    return kind if game.id == MINI.id else f"{kind} {game.id}"
 
 
 @dataclass(frozen=True)
@@ -35,15 +43,16 @@ class Timetable:
 
     zone: ZoneInfo
     at: time | None = None
+    game: Game = MINI  # the league's main one
 
     def last_slot(self, now: datetime) -> datetime:
         if self.at is None:
-            return closes_at(open_puzzle(now) - _DAY)
+            return closes_at(open_puzzle(now, self.game) - _DAY, self.game)
         return max(slot for slot in self._slots_around(now, self.at) if slot <= now)
 
     def next_slot(self, now: datetime) -> datetime:
         if self.at is None:
-            return closes_at(open_puzzle(now))
+            return closes_at(open_puzzle(now, self.game), self.game)
         return min(slot for slot in self._slots_around(now, self.at) if slot > now)
 
     def _slots_around(self, now: datetime, at: time) -> list[datetime]:
@@ -53,26 +62,49 @@ class Timetable:
 
 
 def owed_reports(
-    timetable: Timetable, set_up_at: datetime, settled: Mapping[str, date], now: datetime, *, recaps: bool
+    timetable: Timetable,
+    set_up_at: datetime,
+    settled: Mapping[str, date],
+    now: datetime,
+    *,
+    recaps: bool,
+    others: Iterable[Game] = (),
 ) -> list[Owed]:
-    """What to post now, in order. `settled` has the latest puzzle already dealt with for each kind."""
-    slot = timetable.last_slot(now)
+    """What to post now, in order. `settled` has the latest puzzle already dealt with for each `report_key`."""
+    slot, game = timetable.last_slot(now), timetable.game
     if slot <= set_up_at:
         return []
-    latest = open_puzzle(slot) - _DAY
+    latest = open_puzzle(slot, game) - _DAY
     puzzles = [latest]
 
-    # Saturday's puzzle is open for only 20 hours, so two can close between one slot and the next.
+    # A puzzle may be open for under 24 hours, so two can close between one slot and the next.
     earlier, slot_before = latest - _DAY, timetable.last_slot(slot - timedelta(seconds=1))
-    after_downtime = now - slot > _PUNCTUAL or settled.get(Kind.DAILY, earlier) < earlier - _DAY
-    if closes_at(earlier) > max(slot_before, set_up_at) and not after_downtime:
+    after_downtime = now - slot > _PUNCTUAL or settled.get(report_key(Kind.DAILY, game), earlier) < earlier - _DAY
+    if closes_at(earlier, game) > max(slot_before, set_up_at) and not after_downtime:
         puzzles.insert(0, earlier)
 
     owed = []
     for puzzle in puzzles:
         kinds = [Kind.DAILY, *(kind for kind, period in RECAPS.items() if recaps and span(period, puzzle)[1] == puzzle)]
-        owed += [Owed(kind, puzzle) for kind in kinds if settled.get(kind, date.min) < puzzle]
+        owed += [
+            Owed(kind, puzzle, game, _briefs(others, settled, slot) if (kind, puzzle) == (Kind.DAILY, latest) else ())
+            for kind in kinds
+            if settled.get(report_key(kind, game), date.min) < puzzle
+        ]
     return owed
+
+
+def _briefs(games: Iterable[Game], settled: Mapping[str, date], slot: datetime) -> tuple[Owed, ...]:
+    """Each game's latest closed puzzle, once. Calendars differ, so two can close between reports, and both go in."""
+    briefs = []
+    for game in games:
+        latest = open_puzzle(slot, game) - _DAY
+        behind = (latest - settled.get(report_key(Kind.DAILY, game), date.min)).days
+        if behind == 2:
+            briefs.append(Owed(Kind.DAILY, latest - _DAY, game))
+        if behind > 0:
+            briefs.append(Owed(Kind.DAILY, latest, game))
+    return tuple(briefs)
 
 
 def last_fit_slot(now: datetime) -> datetime:

@@ -1,4 +1,4 @@
-"""Find the Mini time in a chat message.
+"""Read the times in a chat message. Each game finds its own shares, and this judges them.
 
 Every pattern here is bounded or cannot backtrack, so the cost is linear in the message's length.
 """
@@ -6,8 +6,11 @@ Every pattern here is bounded or cannot backtrack, so the cost is linear in the 
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
+from bot.games import GAMES, MINI, Game
+from bot.games.game import CLOCK_OR_WORDS, Share
 from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
 from bot.rules.durations import GAVE_UP, read_duration, why_impossible
@@ -20,13 +23,18 @@ class Posted:
     puzzle: date
     seconds: int | None
     dated: bool
+    game: Game = MINI
 
 
 @dataclass(frozen=True)
 class Rejected:
-    """A Mini time that cannot count. The reason repeats none of the message's text."""
+    """A time that cannot count. The reason repeats none of the message's text."""
 
     reason: str
+    game: Game = MINI
+
+
+Reading = Posted | Rejected
 
 
 class _Share(NamedTuple):
@@ -37,24 +45,17 @@ class _Share(NamedTuple):
     dated: bool = True
 
 
-NO_TIME = Rejected("I found no time in that Mini share. Post the time by itself, like `0:42`.")
-NO_DATE = Rejected("I cannot read the date in that Mini share. Use `/time` with its `date` option.")
-SEVERAL = Rejected("That message has several different Mini times. Post each share by itself.")
+_NO_TIME = "I found no time in that {} share. Post the time by itself, like `0:42`."
+_NO_DATE = "I cannot read the date in that {} share. Use `/time` with its `date` option."
+_SEVERAL = "That message has several different {} times. Post each share by itself."
+NO_TIME, NO_DATE, SEVERAL = (Rejected(reason.format(MINI.name)) for reason in (_NO_TIME, _NO_DATE, _SEVERAL))
 
 # A share that would be unreleased if month first is day first only if that makes it this recent.
 _RECENT = timedelta(days=31)
 
-_WORTH_READING = re.compile(r"\d|mini|dnf|finish|gave", re.IGNORECASE)
+_WORTH_READING = re.compile(r"\d|dnf|finish|gave|solved|\w/", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\\\\]|\\|\\|")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,400}~~")
-_LINK = re.compile(r"""(?:https?://|(?<![\w./@=-])(?=(?:www\.)?nytimes\.com/))[^\s<>()\[\]"']+""")
-_NYT_LINK = re.compile(r"(?:https?://)?(?:www\.|m\.|mobile\.)?nytimes\.com(/[^?#]*)\??([^#]*)")
-_GAME_WORDS = frozenset({"badges", "crossword", "crosswords", "game", "games", "puzzles", "shared", "xwd"})
-_SENTENCE = re.compile(
-    r"\bi (?:just )?solved the (?P<date>.{0,48}?)\b(?P<name>(?:new york times|nyt) mini\b(?: crossword)?)"
-    r"(?: in (?P<time>\d{0,5}(?::\d{1,5}){1,3}|(?:\d{1,7} ?[hms][a-z]{0,6},? ?(?:and )?){1,3}))?"
-)
-_TIMELESS_SENTENCE = "i solved the daily mini!"
 _EMOJI = re.compile(
     r"""
     <a?:\w{1,32}:\d{1,20}>                                      # a server's own
@@ -64,23 +65,39 @@ _EMOJI = re.compile(
     """,
     re.VERBOSE,
 )
-_MINI = re.compile(r"(?<![^\W\d_])mini(?![^\W\d_])")
+_DURATION = re.compile(rf"(?<![\d:])(?:{CLOCK_OR_WORDS}|\d{{1,3}}\b)")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _WAIT = re.compile(r"\d+ ?(?:min|minute|h|hr|hour)s?|[0-3] ?(?:s|sec|second)s?")
 
 
-def read_message(text: str, at: datetime) -> Posted | Rejected | None:
-    """What a message sent at `at` says about its author's time. None is chatter, or another game."""
+def read_message(text: str, at: datetime, game: Game = MINI, main: Game | None = None) -> Posted | Rejected | None:
+    """What a message says about its author's time in one game. None is chatter, or another game."""
+    return next((reading for reading in read_games(text, at, main or game) if reading.game.id == game.id), None)
+
+
+def read_games(text: str, at: datetime, main: Game = MINI) -> list[Reading]:
+    """What a message sent at `at` says about its author's times: at most one reading for each game.
+
+    A typed time that names no game is for the `main` one.
+    """
     if not _WORTH_READING.search(text):
-        return None
-    text, today = _own_words(text), open_puzzle(at)
-    links = [share for link in _LINK.findall(text) if (share := _read_link(link))]
-    sentences = [share for match in _SENTENCE.finditer(text) if (share := _read_sentence(match, today))]
-    if links or sentences:
-        return _judge(links, sentences, today)
-    if text == _TIMELESS_SENTENCE:
-        return NO_TIME
-    return _read_typed(text, today)
+        return []
+    text = _own_words(text)
+    shared = [_judge(shares, game, at) for game in GAMES.values() if (shares := list(game.find_shares(text)))]
+    return shared or _read_typed(_EMOJI.sub(" ", text), at, main)
+
+
+def still_says(text: str, seconds: int | None) -> bool:
+    """Whether a message holds this time among its other words, as after an edit that only adds a remark."""
+    text = _own_words(text)
+    if seconds is None:
+        return any(words in text for words in GAVE_UP)
+    return any(found == str(seconds) or _seconds(found) == seconds for found in _DURATION.findall(text))
+
+
+def games_in(text: str) -> list[Game]:
+    """The games that a text names, in its order."""
+    return [game for game, _ in _split_at_games(text.lower())[1]]
 
 
 def _own_words(text: str) -> str:
@@ -95,30 +112,20 @@ def _own_words(text: str) -> str:
     return " ".join(re.sub(r"[*`]|__", " ", text).lower().split())
 
 
-def _read_link(link: str) -> _Share | None:
-    """None unless the link leads to the NYT Mini, as opposed to another game, an article or another site."""
-    match = _NYT_LINK.match(link.rstrip(".,;:!?_~"))
-    if not match:
-        return None
-    path, query = match.groups()
-    words = re.findall(r"[a-z]+|\d+", path)
-    if "mini" not in words or words[0].isdigit() or not (words == ["mini"] or _GAME_WORDS.intersection(words)):
-        return None
-    values = dict(re.findall(r"(?:^|&)(?:amp;)?([dt])=([\w.:/-]*)", query))
-    written, seconds = read_date(values.get("d", "")), values.get("t", "")
-    puzzle = written.on(written.year) if written and written.year else None
-    return _Share(puzzle, int(seconds) if re.fullmatch(r"\d{1,12}", seconds) else None)
+def _seconds(text: str) -> int | None:
+    return read_duration(text.rstrip(" ,:").removesuffix(" and"))
 
 
-def _read_sentence(match: re.Match[str], today: date) -> _Share | None:
-    """None if this is somebody's own remark, and not the sentence that the NYT's app writes."""
-    seconds = read_duration((match["time"] or "").rstrip(" ,:").removesuffix(" and"))
-    if any(map(str.isdigit, match["date"])):
-        return _Share(_share_date(match["date"].strip(), today), seconds)
-    verbatim = not match["date"] and match["name"] == "new york times mini crossword"
-    if verbatim and match.string[match.end() : match.end() + 1] in ("", "!"):
+def _read_share(share: Share, game: Game, today: date) -> _Share:
+    seconds = _seconds(share.time)
+    if share.number is not None:
+        return _Share(game.first + timedelta(int(re.sub(r"\D", "", share.number)) - 1), seconds)
+    if share.date is None:
         return _Share(today, seconds, dated=False)
-    return None
+    if share.is_link:
+        written = read_date(share.date)
+        return _Share(written.on(written.year) if written and written.year else None, seconds)
+    return _Share(_share_date(share.date, today), seconds)
 
 
 def _share_date(text: str, today: date) -> date | None:
@@ -135,38 +142,68 @@ def _share_date(text: str, today: date) -> date | None:
     return other if unreleased or wrong_weekday else usual
 
 
-def _judge(links: list[_Share], sentences: list[_Share], today: date) -> Posted | Rejected:
+def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
+    today = open_puzzle(at, game)
+    links = [_read_share(share, game, today) for share in shares if share.is_link]
+    sentences = [_read_share(share, game, today) for share in shares if not share.is_link]
     # A sentence and a link with the same time are one share, and the link's date is never ambiguous.
     linked = {share.seconds for share in links if share.puzzle}
     timed = {share for share in links if share.seconds is not None}
     timed |= {share for share in sentences if share.seconds is not None and share.seconds not in linked}
     complete = [(puzzle, seconds, dated) for puzzle, seconds, dated in timed if puzzle and seconds is not None]
     if not complete:
-        return NO_DATE if timed else NO_TIME
+        return Rejected((_NO_DATE if timed else _NO_TIME).format(game.name), game)
     if len(complete) > 1:
-        return SEVERAL
+        return Rejected(_SEVERAL.format(game.name), game)
     puzzle, seconds, dated = complete[0]
-    reason = why_impossible(seconds) or why_no_puzzle(puzzle, today)
-    return Rejected(reason) if reason else Posted(puzzle, seconds, dated)
+    reason = why_impossible(seconds, game) or why_no_puzzle(puzzle, today, game)
+    return Rejected(reason, game) if reason else Posted(puzzle, seconds, dated, game)
 
 
-def _read_typed(text: str, today: date) -> Posted | Rejected | None:
-    """A time that is the whole message, give or take the word "mini", emoji and punctuation."""
-    text, says_mini = _MINI.subn(" ", _EMOJI.sub(" ", text))
+@cache
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """The longest first, since one game's name can be a part of another's."""
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])")
+
+
+def _split_at_games(text: str) -> tuple[str, list[tuple[Game, str]]]:
+    """The text before the first game's name, and each game named with the text that follows it."""
+    by_word = {word: game for game in GAMES.values() for word in game.words}
+    before, *rest = _any_of(tuple(by_word)).split(text)
+    return before, [(by_word[word], after) for word, after in zip(rest[::2], rest[1::2], strict=True)]
+
+
+def _read_typed(text: str, at: datetime, main: Game) -> list[Reading]:
+    """One time, with or without its game's name, or a list of names each with its time."""
+    before, named = _split_at_games(text)
+    games = {game.id for game, _ in named}
+    if len(games) < 2:
+        rest = " ".join([before, *(after for _, after in named)])
+        readings = [_read_time(rest, at, named[0][0] if named else main, is_named=bool(named))]
+    elif len(games) == len(named) and not _LETTER_OR_DIGIT.search(before):
+        readings = [_read_time(after, at, game, is_named=True) for game, after in named]
+    else:
+        return []
+    return list(filter(None, readings)) if all(readings) else []
+
+
+def _read_time(text: str, at: datetime, game: Game, *, is_named: bool) -> Reading | None:
+    """A time that is the whole text, give or take punctuation."""
     first, last = _LETTER_OR_DIGIT.search(text), _LETTER_OR_DIGIT.search(text[::-1])
     if not first or not last:
         return None
     start, end = first.start(), len(text) - last.start()
     before, core, after = text[:start][-1:], text[start:end], text[end : end + 1]
     if core in GAVE_UP:
-        return Posted(today, None, dated=False)
+        return Posted(open_puzzle(at, game), None, False, game)
     if core.isdecimal():
-        if says_mini and len(core) <= 3 and before not in ("#", "$", "£", "€", ".") and after != "%":
+        if is_named and len(core) <= 3 and before not in ("#", "$", "£", "€", ".") and after != "%":
             core += "s"
         elif before == ":":
             core = f":{core}"
     # "5 min" and "1 sec" ask others to wait.
-    if (_WAIT.fullmatch(core) and not says_mini) or (seconds := read_duration(core)) is None:
+    if (_WAIT.fullmatch(core) and not is_named) or (seconds := read_duration(core)) is None:
         return None
-    reason = why_impossible(seconds)
-    return Rejected(reason) if reason else Posted(today, seconds, dated=False)
+    reason = why_impossible(seconds, game)
+    return Rejected(reason, game) if reason else Posted(open_puzzle(at, game), seconds, False, game)

@@ -1,6 +1,6 @@
-"""Who ranks where, on one puzzle or over many."""
+"""Who ranks where, on one puzzle, over many, or across games."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -18,6 +18,14 @@ class Standing:
     late: bool = False
     games: int = 1
     wins: int = 0
+
+
+@dataclass(frozen=True)
+class AllRounder:
+    member: int
+    rank: int
+    points: int
+    by_game: dict[str, int]
 
 
 def ranks(ascending: Iterable[float]) -> list[int]:
@@ -58,6 +66,35 @@ def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_gam
         )
     ]
     return _ranked(standings, minimum_games)
+
+
+def across_games(ledgers: Mapping[str, Ledger]) -> list[AllRounder]:
+    """By points: on each puzzle, one for finishing and one for each member beaten. Late times are not in the race.
+
+    Times of different games do not compare, but places do, and a game that one member plays alone earns little.
+    """
+    by_member: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for game, ledger in ledgers.items():
+        for member, points in _points(ledger.where(~ledger.late)).items():
+            by_member[member][game] = points
+    totals = sorted((-sum(by_game.values()), member) for member, by_game in by_member.items())
+    places = ranks(total for total, _ in totals)
+    return [
+        AllRounder(member, place, -total, by_member[member])
+        for place, (total, member) in zip(places, totals, strict=True)
+    ]
+
+
+def _points(racing: Ledger) -> dict[int, int]:
+    # One number for each time that sorts by puzzle and then from fast to slow, with giving up last.
+    slowest = np.iinfo(np.int32).max
+    day = racing.days.astype(np.int64) << 32
+    keys = day + np.where(racing.finished, racing.seconds, slowest)
+    ordered = np.sort(keys)
+    beaten = np.searchsorted(ordered, day + slowest, "right") - np.searchsorted(ordered, keys, "right")
+    members, member_of = np.unique(racing.members, return_inverse=True)
+    points = np.bincount(member_of, racing.finished + beaten).astype(int)
+    return dict(zip(members.tolist(), points.tolist(), strict=True))
 
 
 def _ranked(standings: list[Standing], minimum_games: int) -> list[Standing]:

@@ -4,14 +4,16 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Generic, TypeVar, cast
 
 from bot.config import Settings
+from bot.games import MINI, Game
 from bot.rules.calendar import open_puzzle
 from bot.workers import Workers
 from storage.database import Database, open_database
 
 Clock = Callable[[], datetime]
+Value = TypeVar("Value")
 
 
 def system_clock() -> datetime:
@@ -24,12 +26,41 @@ class App:
     db: Database
     workers: Workers
     clock: Clock
-    memo: dict[tuple[str, int], Any] = field(default_factory=dict)  # dear results, by their kind and league
+    memo: dict[tuple[str, int], object] = field(default_factory=dict)  # read and written through a Memo
 
     @property
     def today(self) -> date:
-        """The date of the open puzzle, which in New York's evening is the calendar's tomorrow."""
-        return open_puzzle(self.clock())
+        """The date of the open Mini, which in New York's evening is the calendar's tomorrow."""
+        return self.today_in(MINI)
+
+    def today_in(self, game: Game) -> date:
+        return open_puzzle(self.clock(), game)
+
+
+@dataclass(frozen=True)
+class Memo(Generic[Value]):
+    """One kind of value that an App keeps in memory for each league: a costly result, or work under way."""
+
+    kind: str
+
+    def of(self, *details: object) -> "Memo[Value]":
+        """A kind of its own for each game, say."""
+        return Memo(" ".join(map(str, (self.kind, *details))))
+
+    def get(self, app: App, league_id: int) -> Value | None:
+        return cast("Value | None", app.memo.get((self.kind, league_id)))
+
+    def put(self, app: App, league_id: int, value: Value) -> Value:
+        app.memo[self.kind, league_id] = value
+        return value
+
+    def drop(self, app: App, league_id: int) -> None:
+        app.memo.pop((self.kind, league_id), None)
+
+
+def drop_memos(app: App, league_id: int) -> None:
+    for key in [key for key in app.memo if key[1] == league_id]:
+        del app.memo[key]
 
 
 @asynccontextmanager

@@ -4,13 +4,16 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
+from bot.games import MINI, Game
 from bot.rules import standings
 from bot.rules.periods import Period, minimum_games, span
-from bot.rules.standings import Standing
-from bot.services import members
-from bot.services.app import App
+from bot.rules.standings import AllRounder, Standing
+from bot.services import games, members
+from bot.services.app import App, Memo
 from bot.services.evidence import if_in_time, ledger_of, studying
+from bot.services.times import puzzle_named
 from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
+from storage import leagues
 from storage.leagues import League
 
 # A board reads this much before its period to judge the puzzles, so its cost does not grow with the league's age.
@@ -29,51 +32,81 @@ class Board:
     minimum_games: int = 1
     puzzles: list[PuzzleDifficulty] = field(default_factory=list)  # for more than a day
     review: PuzzleReview | None = None  # for a day, if the model is free
+    game: Game = MINI
 
 
-async def board(app: App, league: League, period: Period, puzzle: date) -> Board:
+@dataclass(frozen=True)
+class AllRound:
+    period: Period
+    first: date
+    standings: list[AllRounder]
+    names: dict[int, str]
+    games: list[Game]
+
+
+# Each with the last puzzle and the revision that it was worked out for.
+_ALL_TIME = Memo[tuple[tuple[date, int], Board]]("all-time board")
+
+
+async def board(app: App, league: League, period: Period, puzzle: date, game: Game = MINI) -> Board:
     """The board of the period that holds `puzzle`."""
     if period is Period.DAY:
-        result = await _of_day(app, league, puzzle)
+        result = await _of_day(app, league, game, puzzle)
     elif period is Period.ALL:
-        result = await _of_all_time(app, league, min(puzzle, app.today - timedelta(days=1)))
+        result = await _of_all_time(app, league, game, min(puzzle, app.today_in(game) - timedelta(days=1)))
     else:
-        result = await _of_period(app, league, period, puzzle)
-    return replace(result, names=await members.names(app.db, league))
+        result = await _of_period(app, league, game, period, puzzle)
+    return replace(result, game=game, names=await members.names(app.db, league))
 
 
-async def _of_day(app: App, league: League, puzzle: date) -> Board:
-    ledger = await ledger_of(app, league, puzzle, puzzle)
+def all_round_date(app: App, league: League, day: str | None) -> date:
+    """With no `day`, the latest date that has opened in every game, since their calendars differ."""
+    followed = games.followed(league)
+    return puzzle_named(app, day, max(followed, key=app.today_in)) if day else min(map(app.today_in, followed))
+
+
+async def all_round(app: App, league: League, period: Period, puzzle: date) -> AllRound:
+    """The board across the games followed."""
+    followed = games.followed(league)
+    ledgers = {game.id: await ledger_of(app, league, *span(period, puzzle, game), game) for game in followed}
+    ranked = await asyncio.to_thread(standings.across_games, ledgers)
+    return AllRound(period, span(period, puzzle)[0], ranked, await members.names(app.db, league), followed)
+
+
+async def _of_day(app: App, league: League, game: Game, puzzle: date) -> Board:
+    ledger = await ledger_of(app, league, puzzle, puzzle, game)
     review = None
     if len(ledger) and not app.workers.ratings.waiting:
-        review = await if_in_time(_review(app, league, puzzle), REVIEW_WAIT_SECONDS)
-    return Board(Period.DAY, puzzle, puzzle, puzzle >= app.today, standings.on_one_puzzle(ledger), review=review)
+        review = await if_in_time(_review(app, league, game, puzzle), REVIEW_WAIT_SECONDS)
+    return Board(
+        Period.DAY, puzzle, puzzle, puzzle >= app.today_in(game), standings.on_one_puzzle(ledger), review=review
+    )
 
 
-async def _review(app: App, league: League, puzzle: date) -> PuzzleReview:
-    async with studying(app, league, puzzle - CONTEXT, puzzle) as (_, evidence):
+async def _review(app: App, league: League, game: Game, puzzle: date) -> PuzzleReview:
+    async with studying(app, league, puzzle - CONTEXT, puzzle, game) as (_, evidence):
         return await app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle))
 
 
-async def _of_all_time(app: App, league: League, last: date) -> Board:
+async def _of_all_time(app: App, league: League, game: Game, last: date) -> Board:
     """It covers closed puzzles alone, so that it is worked out once a day and not after every new time."""
-    state = last, league.past_revision
-    known: Board | None
-    known_state, known = app.memo.get(("all-time board", league.id), (None, None))
-    if known is None or known_state != state:
-        known = replace(await _of_period(app, league, Period.ALL, last), puzzles=[])
-        app.memo["all-time board", league.id] = state, known
-    return known
+    _, past_revision = await leagues.revisions(app.db, league.id, game.id)
+    memo, state = _ALL_TIME.of(game.id), (last, past_revision)
+    known = memo.get(app, league.id)
+    if known is None or known[0] != state:
+        result = await _of_period(app, league, game, Period.ALL, last)
+        known = memo.put(app, league.id, (state, replace(result, puzzles=[])))
+    return known[1]
 
 
-async def _of_period(app: App, league: League, period: Period, puzzle: date) -> Board:
-    first, last = span(period, puzzle)
-    async with studying(app, league, first - CONTEXT, last) as (context, evidence):
+async def _of_period(app: App, league: League, game: Game, period: Period, puzzle: date) -> Board:
+    first, last = span(period, puzzle, game)
+    async with studying(app, league, first - CONTEXT, last, game) as (context, evidence):
         ledger = context.where(context.days >= first.toordinal())
         if not len(ledger):
-            return Board(period, first, last, last >= app.today, [])
+            return Board(period, first, last, last >= app.today_in(game), [])
         puzzles = [rated for rated in await app.workers.ratings.ask(RatePuzzles(evidence)) if rated.puzzle >= first]
         factors = {difficulty.puzzle: difficulty.factor.median for difficulty in puzzles}
         minimum = minimum_games(period, len(puzzles))
-        ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today)
-    return Board(period, first, last, last >= app.today, ranked, minimum_games=minimum, puzzles=puzzles)
+        ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game))
+    return Board(period, first, last, last >= app.today_in(game), ranked, minimum_games=minimum, puzzles=puzzles)

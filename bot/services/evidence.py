@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
+from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
-from bot.services.app import App
+from bot.services.app import App, Memo
 from bot.workers import BusyError
 from models.api import ModelError
-from models.api.skill import Evidence, History, Parameters
+from models.api.skill import Evidence, History, Parameters, Priors
 from storage import fits, times
 from storage.leagues import League
 
@@ -30,8 +31,18 @@ class _Study:
     read: tuple[Ledger, Evidence] | None = None
 
 
-async def ledger_of(app: App, league: League, first: date = date.min, last: date = date.max) -> Ledger:
-    return Ledger(*await times.columns(app.db, league.id, first, last))
+_STUDIES = Memo[_Study]("study")
+
+
+async def ledger_of(
+    app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
+) -> Ledger:
+    return Ledger(*await times.columns(app.db, league.id, first, last, game.id))
+
+
+def priors_of(game: Game) -> Priors:
+    effects = tuple(day_class.log_length for day_class in game.day_classes[1:])
+    return Priors(game.usual_seconds, game.class_of_weekday, effects, game.class_doubt, game.difficulty_spread)
 
 
 def history_of(ledger: Ledger) -> History:
@@ -40,15 +51,15 @@ def history_of(ledger: Ledger) -> History:
 
 @asynccontextmanager
 async def studying(
-    app: App, league: League, first: date = date.min, last: date = date.max
+    app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
 ) -> AsyncIterator[tuple[Ledger, Evidence]]:
     """The times, and the same with what the last good fit learnt, for a block that asks the rating model about them.
 
     Blocks on the same times take turns, and all that were waiting share one reading. So a rush in a large league
     holds one copy of its history, has it solved once, and cannot fill the model's queue.
     """
-    key = f"study from {first} to {last}", league.id
-    study: _Study = app.memo.setdefault(key, _Study())
+    memo = _STUDIES.of(game.id, first, last)
+    study = memo.get(app, league.id) or memo.put(app, league.id, _Study())
     if study.waiting >= WAITING_IN_A_LEAGUE:
         raise BusyError("The rating model is busy with this league. Try again in a minute.")
     study.waiting += 1
@@ -57,13 +68,17 @@ async def studying(
         async with study.turn:
             if study.readings == readings_before or study.read is None:  # none has begun since this was asked for
                 study.readings, study.read = study.readings + 1, None
-                ledger, stored = await ledger_of(app, league, first, last), await fits.parameters(app.db, league.id)
-                study.read = ledger, Evidence(history_of(ledger), Parameters(*stored) if stored else None)
+                ledger = await ledger_of(app, league, first, last, game)
+                stored = await fits.parameters(app.db, league.id, game.id)
+                study.read = (
+                    ledger,
+                    Evidence(history_of(ledger), Parameters(*stored) if stored else None, priors_of(game)),
+                )
             yield study.read
     finally:
         study.waiting -= 1
         if not study.waiting:
-            del app.memo[key]
+            memo.drop(app, league.id)
 
 
 async def if_in_time(answer: Awaitable[Result], seconds: float) -> Result | None:

@@ -2,71 +2,88 @@
 
 import logging
 import time
+from datetime import timedelta
 
 from bot.errors import UserError
+from bot.games import GAMES, MINI, Game
 from bot.rules.schedule import last_fit_slot
-from bot.services.app import App
-from bot.services.evidence import history_of, ledger_of
+from bot.services.app import App, Memo
+from bot.services.evidence import history_of, ledger_of, priors_of
 from bot.services.members import Person, log_action
-from bot.workers import BusyError, CrashError
+from bot.workers import BusyError, CrashError, Worker
 from models.api import ModelError, OnProgress, ignore_progress
-from models.api.skill import Fit, History, Refit
+from models.api.skill import Fit, Refit
 from storage import fits, leagues
 from storage.fits import FitRecord
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
+# Ratings follow each new time without a fit, which gives only the variances, and a few times hardly move those.
+CHANGES_WORTH_A_FIT = 5
+LONGEST_WAIT = timedelta(days=6)  # after which a single change is enough
+_UNDER_WAY = Memo[bool]("fit")
+
+
+async def due(app: App) -> list[tuple[int, Game]]:
+    """Each server and game that has enough new times, and has had no fit tried tonight."""
+    found = await fits.due(app.db, last_fit_slot(app.clock()), CHANGES_WORTH_A_FIT, LONGEST_WAIT)
+    return [(server_id, GAMES[game]) for server_id, game in found]
 
 
 async def owed(app: App) -> list[int]:
-    """The servers that have new times and have had no fit tried tonight."""
-    return await fits.owed(app.db, last_fit_slot(app.clock()))
+    """The servers that are `due` a fit of any game."""
+    return list(dict.fromkeys(server_id for server_id, _ in await due(app)))
 
 
 async def refit_on_request(
-    app: App, league: League, actor: Person | None, on_progress: OnProgress = ignore_progress
+    app: App, league: League, actor: Person | None, on_progress: OnProgress = ignore_progress, game: Game = MINI
 ) -> FitRecord:
-    if not len(await ledger_of(app, league)):
-        raise UserError("This league has no times to fit yet.")
+    if not len(await ledger_of(app, league, game=game)):
+        raise UserError(f"This league has no times to fit yet in {game.name}.")
     async with app.db.transaction() as tx:
-        await log_action(app, tx, league, actor, "asked for a fit")
-    return await refit(app, league, on_progress)
+        await log_action(app, tx, league, actor, f"asked for a fit of {game.name}")
+    return await refit(app, league, on_progress, game)
 
 
-async def refit(app: App, league: League, on_progress: OnProgress = ignore_progress) -> FitRecord:
-    """`league` must be read before its times are, so that a time arriving in between leaves another fit owed."""
-    if ("fit", league.id) in app.memo:
+async def refit(
+    app: App, league: League, on_progress: OnProgress = ignore_progress, game: Game = MINI, lane: Worker | None = None
+) -> FitRecord:
+    under_way = _UNDER_WAY.of(game.id)
+    if under_way.get(app, league.id):
         raise UserError("A fit of this league is already under way. `/admin status` will show its result.")
-    app.memo["fit", league.id] = True
+    under_way.put(app, league.id, True)
     try:
-        fit = await _attempt(app, history_of(await ledger_of(app, league)), on_progress)
+        # Read before the times are, so that one arriving in between counts toward the next fit.
+        revision, _ = await leagues.revisions(app.db, league.id, game.id)
+        request = Refit(history_of(await ledger_of(app, league, game=game)), priors=priors_of(game))
+        fit = await _attempt(lane or app.workers.fits, request, on_progress)
     finally:
-        del app.memo["fit", league.id]
+        under_way.drop(app, league.id)
 
     record = FitRecord(
         app.clock(), fit.published, fit.times, fit.seconds, fit.max_rhat, fit.min_ess, fit.divergences, fit.fault
     )
     async with app.db.transaction() as tx:
         if await leagues.of_server(tx, league.server_id):
-            fit_id = await fits.add(tx, league.id, league.revision, record)
+            fit_id = await fits.add(tx, league.id, revision, record, game.id)
             if fit.published and (learnt := fit.parameters):
                 await fits.set_parameters(tx, league.id, fit_id, learnt.version, learnt.league, learnt.members)
     if fit.published:
-        log.info("Fitted server %d's %d times in %.0f s", league.server_id, fit.times, fit.seconds)
+        log.info("Fitted server %d's %d times of %s in %.0f s", league.server_id, fit.times, game.id, fit.seconds)
     else:
         log.warning("Server %d's fit was not published, so its last good one stays: %s", league.server_id, fit.fault)
     return record
 
 
-async def _attempt(app: App, history: History, on_progress: OnProgress) -> Fit:
+async def _attempt(lane: Worker, request: Refit, on_progress: OnProgress) -> Fit:
     """The model retries a fit that does not converge. One whose process died is retried here."""
     started = time.monotonic()
     try:
         try:
-            return await app.workers.fits.ask(Refit(history), on_progress)
+            return await lane.ask(request, on_progress)
         except CrashError:
-            return await app.workers.fits.ask(Refit(history), on_progress)
+            return await lane.ask(request, on_progress)
     except BusyError:
         raise
     except ModelError as error:
-        return Fit(False, len(history.days), time.monotonic() - started, None, None, None, 1, str(error), None)
+        return Fit(False, len(request.history.days), time.monotonic() - started, None, None, None, 1, str(error), None)

@@ -1,16 +1,25 @@
 """Bringing a history file into a league, undoing that, and writing the league out."""
 
 import asyncio
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from dataclasses import replace as with_changes
+from datetime import date, timedelta
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from bot.errors import UserError
+from bot.games import GAMES, MINI, Game
 from bot.history import Options, Reading, Row, Skipped, read_history, write_history
+from bot.history.ledger import name_key
+from bot.rules.calendar import open_puzzle
 from bot.rules.durations import format_seconds
 from bot.services.app import App
+from bot.services.claims import derive_many
+from bot.services.games import chosen, main
 from bot.services.members import Person, log_action
 from models.api import OnProgress, Progress, ignore_progress
 from storage import forgotten, imports, leagues, members, times
@@ -18,6 +27,7 @@ from storage.database import Transaction
 from storage.leagues import League
 
 _BATCH = 20_000
+_game = attrgetter("game")
 
 
 class _Player(NamedTuple):
@@ -38,6 +48,14 @@ class Imported:
     skipped: list[Skipped]
     namesakes: list[str]  # imported names that a Discord member also goes by
     dry_run: bool
+    games: list[Game] = field(default_factory=list)
+    unfollowed: list[Game] = field(default_factory=list)  # of those
+
+
+def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
+    """The options for reading a file of the game that a command names, or else of the main one."""
+    game = chosen(league, name)
+    return with_changes(options, today=app.today_in(game), game=game, main=main(league))
 
 
 def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> Reading:
@@ -53,13 +71,19 @@ def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> 
     if len(paths) == 1:
         return read(paths[0])
     descriptions, skipped = [], []
-    rows: dict[tuple[date, int | str], Row] = {}
+    rows: dict[tuple[str, date, int | str], Row] = {}
+    spellings: dict[str, str] = {}  # as the first file to have each name writes it
     for path in paths:
         reading = read(path)
         descriptions.append(f"{path.name}: {reading.description}")
         skipped += [Skipped(f"{path.name}, {where}", reason) for where, reason in reading.skipped]
+        names = {
+            name: spellings.get(name_key(name), name) for name in dict.fromkeys(row.player for row in reading.rows)
+        }
+        spellings = {name_key(name): name for name in reversed(names.values())} | spellings
         for row in reading.rows:
-            first = rows.setdefault((row.puzzle, row.discord_id or row.player), row)
+            name = names[row.player]
+            first = rows.setdefault((row.game, row.puzzle, row.discord_id or name), row._replace(player=name))
             if first.seconds != row.seconds:
                 reason = f"An earlier file has {format_seconds(first.seconds)}, not {format_seconds(row.seconds)}."
                 skipped.append(Skipped(f"{path.name}, {row.player}, {row.puzzle}", reason))
@@ -81,19 +105,23 @@ async def bring_in(
     if not rows:
         return Imported(reading.description, 0, 0, 0, 0, None, reading.skipped, [], dry_run)
     players: dict[_Player, int] = {}
+    games = [GAMES[game] for game in dict.fromkeys(map(_game, rows))]
     async with app.db.exclusive() as tx:
         await imports.clear_stage(tx)
         for start in range(0, len(rows), _BATCH):
             on_progress(Progress("Storing times", start, len(rows)))
-            await imports.stage(tx, _numbered(rows[start : start + _BATCH], players))
+            for game, of_game in groupby(sorted(rows[start : start + _BATCH], key=_game), _game):
+                await imports.stage(tx, _numbered(of_game, players), game)
         async with app.db.begin(tx):
             league = await leagues.ensure(tx, server_id)
-            member_by_player, left_out = await _assign(tx, league, players)
+            left_out, kept = await _leave_out_forgotten(tx, league, players, rows)
+            member_by_player = await _assign(tx, league, kept)
             conflicts = await imports.conflicts(tx, league.id)
             import_id = await imports.begin(tx, league.id, app.clock())
             replaced = await imports.set_aside_conflicts(tx, league.id, import_id) if replace else 0
             stored = await imports.move_in(tx, league.id, import_id, app.clock())
-            await leagues.revise(tx, league.id)
+            for each in games:
+                await leagues.revise(tx, league.id, game=each.id, changes=stored)
             await log_action(app, tx, league, actor, f"imported {stored} times, replacing {replaced}")
             roster = await members.of_league(tx, league.id)
             if dry_run or not stored:  # a repeat must not become the import that `undo` takes back
@@ -101,19 +129,15 @@ async def bring_in(
         await imports.clear_stage(tx)
     on_progress(Progress("Storing times", len(rows), len(rows)))
 
-    skipped = [
-        Skipped(f"{row.player}, {row.puzzle}", "They asked to be forgotten.")
-        for row in (rows if left_out else ())
-        if _player(row) in left_out
-    ]
+    skipped = [Skipped(_where(row.player, row.game, row.puzzle), "They asked to be forgotten.") for row in left_out]
     skipped += [
         Skipped(
-            f"{roster[conflict.member_id].name}, {conflict.puzzle}",
+            _where(roster[conflict.member_id].name, conflict.game, conflict.puzzle),
             f"The stored {format_seconds(conflict.stored)} stands; the file has {format_seconds(conflict.imported)}.",
         )
         for conflict in ([] if replace else conflicts)
     ]
-    on_discord = {member.name.casefold() for member in roster.values() if member.discord_id}
+    on_discord = {name_key(member.name) for member in roster.values() if member.discord_id}
     unlinked = [roster[member] for member in member_by_player.values() if not roster[member].discord_id]
     return Imported(
         reading.description,
@@ -123,43 +147,80 @@ async def bring_in(
         players=len(member_by_player),
         dates=(min(row.puzzle for row in rows), max(row.puzzle for row in rows)),
         skipped=reading.skipped + skipped,
-        namesakes=[member.name for member in unlinked if member.name.casefold() in on_discord],
+        namesakes=[member.name for member in unlinked if name_key(member.name) in on_discord],
         dry_run=dry_run,
+        games=games,
+        unfollowed=[game for game in games if game.id not in league.games],
     )
+
+
+def _where(name: str, game: str, puzzle: date) -> str:
+    return f"{name}, {puzzle}" if game == MINI.id else f"{name}, {GAMES[game].name} {puzzle}"
 
 
 def _player(row: Row) -> _Player:
     return _Player(row.player, row.discord_id)
 
 
-def _numbered(rows: list[Row], players: dict[_Player, int]) -> Iterator[tuple[int, int, int | None, bool]]:
+def _numbered(rows: Iterable[Row], players: dict[_Player, int]) -> Iterator[tuple[int, int, int | None, bool]]:
     for row in rows:
         yield row.puzzle.toordinal(), players.setdefault(_player(row), len(players)), row.seconds, row.late
 
 
-async def _assign(tx: Transaction, league: League, players: dict[_Player, int]) -> tuple[dict[int, int], set[_Player]]:
-    """Find or add each player's member. Also returns those left out because they asked to be forgotten."""
-    gone, aliases = await forgotten.of_league(tx, league.id), await members.aliases(tx, league.id)
-    member_by_player, left_out = {}, set()
+async def _leave_out_forgotten(
+    tx: Transaction, league: League, players: dict[_Player, int], rows: list[Row]
+) -> tuple[list[Row], dict[_Player, int]]:
+    """Returns the rows that are left out, and the players who have any others.
+
+    A forgotten name stays out. A Discord user may have started afresh, so their times since then come in.
+    """
+    gone = await forgotten.of_league(tx, league.id)
+    since: dict[_Player, dict[str, date]] = {}  # the first puzzle of each game that may come in
+    for player in players if gone else ():
+        # Format 2 kept a forgotten name's digest in its own spelling alone, which is most often the title case.
+        key = name_key(player.name)
+        identities = [player.discord_id] if player.discord_id else [player.name, key, key.title()]
+        if moments := [gone[digest] for digest in map(forgotten.digest, identities) if digest in gone]:
+            since[player] = {}
+        if moments and player.discord_id:
+            wait = timedelta(days=not await members.by_discord_id(tx, league.id, player.discord_id))
+            since[player] = {game.id: open_puzzle(moments[0], game) + wait for game in GAMES.values()}
+    if not since:
+        return [], players
+    left_out, kept = [], {}
+    for row in rows:
+        if (player := _player(row)) in since and row.puzzle < since[player].get(row.game, date.max):
+            left_out.append(row)
+        else:
+            kept[player] = players[player]
+    await imports.unstage(tx, ((players[_player(row)], row.game, row.puzzle.toordinal()) for row in left_out))
+    return left_out, kept
+
+
+async def _assign(tx: Transaction, league: League, players: dict[_Player, int]) -> dict[int, int]:
+    """Find or add each player's member. A name is an earlier import's in any letter case or spacing."""
+    earlier = await members.aliases(tx, league.id)
+    spellings = {name_key(alias): alias for alias in earlier}
+    member_by_player, name_by_player = {}, {}
     for player, number in players.items():
-        if forgotten.digest(player.discord_id or player.name) in gone:
-            left_out.add(player)
-        elif player.discord_id:
+        if player.discord_id:
             member = await members.ensure(tx, league.id, player.discord_id, player.name, rename=False)
             member_by_player[number] = member.id
-        else:
-            if player.name not in aliases:
-                aliases[player.name] = (await members.add(tx, league.id, None, player.name)).id
-                await members.add_alias(tx, league.id, player.name, aliases[player.name])
-            member_by_player[number] = aliases[player.name]
-    await imports.assign(tx, member_by_player)
-    return member_by_player, left_out
+            continue
+        name = player.name if player.name in earlier else spellings.get(name_key(player.name), player.name)
+        if name not in earlier:
+            earlier[name] = (await members.add(tx, league.id, None, name)).id
+            await members.add_alias(tx, league.id, name, earlier[name])
+        member_by_player[number], name_by_player[number] = earlier[name], name
+    alias_ids = {alias.name: alias.id for alias in await members.every_alias(tx, league.id)}
+    await imports.assign(tx, member_by_player, {number: alias_ids[name] for number, name in name_by_player.items()})
+    return member_by_player
 
 
 async def undo(app: App, league: League, actor: Person | None) -> tuple[int, int]:
     """Take back the latest import. Returns how many times went, and how many that it had replaced came back."""
     async with app.db.transaction() as tx:
-        undone = await imports.undo_latest(tx, league.id)
+        undone = await imports.undo_latest(tx, league.id, partial(derive_many, tx, league))
         if undone is None:
             raise UserError("There is no import to undo.")
         await members.delete_empty_imported(tx, league.id)
@@ -168,14 +229,16 @@ async def undo(app: App, league: League, actor: Person | None) -> tuple[int, int
     return undone
 
 
-async def export(app: App, league: League, actor: Person | None, out: TextIO) -> None:
+async def export(app: App, league: League, actor: Person | None, out: TextIO, game: Game | None = None) -> None:
+    """Every game's times, or one game's."""
     if actor:
         async with app.db.transaction() as tx:
             await log_action(app, tx, league, actor, "exported the times")
     roster = await members.of_league(app.db, league.id)
     rows = [
-        Row(puzzle, member.name, seconds, member.discord_id, late)
-        async for page in times.pages(app.db, league.id)
+        Row(puzzle, member.name, seconds, member.discord_id, late, each)
+        for each in ([game.id] if game else GAMES)
+        async for page in times.pages(app.db, league.id, each)
         for member_id, puzzle, seconds, late in page
         if (member := roster.get(member_id))
     ]

@@ -7,6 +7,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import UserError
+from bot.games import GAMES
 from bot.rules.schedule import Timetable
 from bot.services.app import App
 from bot.services.members import Person, log_action
@@ -35,13 +36,17 @@ async def choose(app: App, server_id: int | None) -> League:
     return await leagues.of_server(app.db, server_id) or League(0, server_id)
 
 
+async def every(app: App) -> list[League]:
+    return await leagues.every(app.db)
+
+
 async def on_discord(app: App) -> list[League]:
     """Not those known from the command line alone, which the bot may be yet to join."""
-    return [league for league in await leagues.every(app.db) if league.channel_id or league.removed_at]
+    return await leagues.on_discord(app.db)
 
 
 def timetable(league: League) -> Timetable:
-    return Timetable(ZoneInfo(league.timezone), league.report_time)
+    return Timetable(ZoneInfo(league.timezone), league.report_time, GAMES[league.main_game])
 
 
 async def set_up(
@@ -56,6 +61,7 @@ async def set_up(
             timezone=parse_timezone(timezone) if timezone else league.timezone,
             report_time=parse_report_time(report_time) if report_time else league.report_time,
             set_up_at=league.set_up_at or app.clock(),
+            reads_from=league.reads_from if channel_id == league.channel_id else app.clock(),
             fault=None,
         )
         await leagues.save_settings(tx, league)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.errors import UserError
+from bot.history.ledger import name_key
 from bot.services.app import App
+from bot.services.claims import derive_many
 from storage import audit, leagues, members
 from storage.database import Reader, Transaction
 from storage.leagues import League
-from storage.members import Member
+from storage.members import Alias, Member
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,15 @@ class Linked:
     member: Member
     moved: int
     differing: int  # puzzles on which the member's own, different time stood
+    taken_from: Member | None = None  # to whom the name was linked before
+    was_excluded: bool = False  # the name was, and the member decides it from now on
+
+
+@dataclass(frozen=True)
+class Unlinked:
+    member: Member  # the imported name, on its own again
+    taken_from: Member
+    times: int
 
 
 async def enrol(tx: Transaction, league: League, person: Person) -> Member:
@@ -44,11 +55,11 @@ async def find(db: Reader, league: League, who: Who) -> Member:
 
 
 def _named(candidates: list[Member], name: str, among: str = "member") -> Member:
-    """By exact name, else in any letter case, else by Discord id or by the `#number` offered for namesakes."""
-    wanted = name.strip().casefold()
+    """By exact name, else in any case or spacing, else by Discord id or by the `#number` offered for namesakes."""
+    wanted = name_key(name)
     found = (
         [member for member in candidates if member.name == name]
-        or [member for member in candidates if member.name.strip().casefold() == wanted]
+        or [member for member in candidates if name_key(member.name) == wanted]
         or [member for member in candidates if wanted in (str(member.discord_id or "#"), f"#{member.id}")]
     )
     if not found:
@@ -72,18 +83,31 @@ async def imported(db: Reader, league: League) -> list[Member]:
     return [member for member in (await members.of_league(db, league.id)).values() if member.discord_id is None]
 
 
+async def linked_names(db: Reader, league: League) -> list[Alias]:
+    return [alias for alias in await members.every_alias(db, league.id) if alias.is_linked]
+
+
 async def log_action(
     app: App, tx: Transaction, league: League, actor: Person | None, action: str, member: Member | None = None
 ) -> None:
     """`action` must name nobody, so that forgetting a member leaves no trace of them in the log."""
     actor_id = (await enrol(tx, league, actor)).id if actor else None
+    if actor:  # who is in Discord, so the bot is in this server
+        await leagues.set_joined(tx, league.id)
     await audit.add(tx, league.id, app.clock(), actor_id, action, member.id if member else None)
 
 
 async def link(app: App, league: League, actor: Person | None, name: str, to: Who) -> Linked:
-    """Merge an imported name's history into a member's. Later imports of that name go to the member too."""
+    """Merge an imported name's history into a member's. Later imports of that name go to the member too.
+
+    A name that is linked already moves.
+    """
     async with app.db.transaction() as tx:
-        source = _named(await imported(tx, league), name, among="unlinked imported name")
+        unlinked = await imported(tx, league)
+        is_free = any(member.name == name for member in unlinked)
+        alias = None if is_free else await _linked_name(tx, league, name)
+        freed = await _unlink(app, tx, league, actor, alias) if alias else None
+        source = freed.member if freed else _named(unlinked, name, among="imported name")
         if isinstance(to, Person):
             target = await enrol(tx, league, to)
         else:
@@ -92,7 +116,33 @@ async def link(app: App, league: League, actor: Person | None, name: str, to: Wh
         moved, differing = await members.merge(tx, source.id, target.id)
         await leagues.revise(tx, league.id)
         await log_action(app, tx, league, actor, f"linked an imported name, with {moved} times", target)
-    return Linked(source.name, target, moved, differing)
+    return Linked(source.name, target, moved, differing, freed.taken_from if freed else None, source.excluded)
+
+
+async def unlink(app: App, league: League, actor: Person | None, name: str) -> Unlinked:
+    """Undo a link: the name stands alone again, with every time that was imported under it."""
+    async with app.db.transaction() as tx:
+        if alias := await _linked_name(tx, league, name):
+            return await _unlink(app, tx, league, actor, alias)
+    raise UserError(f"This league has no linked name “{name[:100]}”.")
+
+
+async def _linked_name(db: Reader, league: League, name: str) -> Alias | None:
+    alike = [alias for alias in await linked_names(db, league) if name_key(alias.name) == name_key(name)]
+    return min(alike, key=lambda alias: alias.name != name, default=None)
+
+
+async def _unlink(app: App, tx: Transaction, league: League, actor: Person | None, alias: Alias) -> Unlinked:
+    holder, freed = (
+        (await members.of_league(tx, league.id))[alias.member_id],
+        await members.add(tx, league.id, None, alias.name),
+    )
+    keys = await members.split_off(tx, alias, freed.id)
+    count = len(await derive_many(tx, league, keys))
+    await derive_many(tx, league, {key._replace(member_id=holder.id) for key in keys})
+    await leagues.revise(tx, league.id)
+    await log_action(app, tx, league, actor, f"unlinked an imported name, with {count} times", holder)
+    return Unlinked(freed, holder, count)
 
 
 async def exclude(app: App, league: League, actor: Person | None, who: Who, excluded: bool) -> Member:

@@ -1,16 +1,22 @@
 """Times from messages. A message may be seen any number of times, in any order, and the result is the same."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from bot.errors import UserError
+from bot.games import GAMES, MINI, Game
 from bot.rules.calendar import opens_at
-from bot.rules.shares import Posted, Rejected, read_message
-from bot.services import members
+from bot.rules.shares import Posted, Reading, Rejected, read_games, still_says
+from bot.services import games, members
 from bot.services.app import App
+from bot.services.claims import derive
+from bot.services.claims import withdraw as withdraw_claim
+from bot.services.leagues import NOT_SET_UP
 from bot.services.members import Person
-from bot.services.times import Change, is_late, note_change
-from storage import forgotten, leagues, posts, times
+from bot.services.times import Change, note_change, note_deletion
+from storage import claims, forgotten, leagues, posts, times
+from storage.claims import Claim, Key
 from storage.database import Transaction
 from storage.leagues import League
 from storage.members import Member
@@ -20,6 +26,7 @@ from storage.times import Time
 # This soon after a puzzle opens, a typed time may well be the previous one's.
 DOUBTFUL_HOURS = timedelta(hours=3)
 _DAY = timedelta(days=1)
+_REMOVED = "An admin removed your time for that puzzle, so this message no longer counts."
 
 
 @dataclass(frozen=True)
@@ -31,10 +38,14 @@ class Message:
     created_at: datetime
     edited_at: datetime | None = None
 
+    @property
+    def written_at(self) -> datetime:
+        return self.edited_at or self.created_at
+
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of a message. Only the first sight of it, or of an edit, is `news` and gives cause to reply."""
+    """What became of a message in one game. Only the first sight of it, or of an edit, is `news` and earns a reply."""
 
     counted: Time | None = None
     news: bool = False
@@ -42,145 +53,191 @@ class Outcome:
     standing: Time | None = None  # the member's different time, which stays
     doubtful: bool = False  # it may have been meant for the previous puzzle
     promoted: Post | None = None  # another message, which counts now that this one does not
+    removed: Time | None = None  # what an edit took away
+    unfollowed: Game | None = None  # it is a share of a game that the league does not follow
 
 
 async def see(app: App, league: League, message: Message, *, insist: bool = False) -> Outcome | None:
-    """None for chatter. `insist` reads a message afresh, as when its author asks for it to be recorded."""
-    reading = read_message(message.text, message.created_at)
-    if reading is None and not (message.edited_at and await posts.get(app.db, message.id)):
-        return None
-    written_at = message.edited_at or message.created_at
+    """The first of `see_all`'s outcomes, or None for chatter."""
+    return next(iter(await see_all(app, league, message, insist=insist)), None)
 
-    async def store(tx: Transaction) -> Outcome | None:
+
+async def see_all(app: App, league: League, message: Message, *, insist: bool = False) -> list[Outcome]:
+    """Read a message and record it. `insist` takes it afresh, as when its author asks for it to be recorded."""
+    readings = read_games(message.text, message.created_at, games.main(league))
+    if not readings and not (message.edited_at and await posts.of_message(app.db, message.id)):
+        return []
+
+    async def store(tx: Transaction) -> list[Outcome]:
+        # `league` may be out of date, since the command line can change it under a running bot.
+        if not (settings := await leagues.games(tx, league.id)):
+            return [Outcome(news=True, rejected=NOT_SET_UP)]
         forgotten_at = await forgotten.when(tx, league.id, message.author.discord_id)
         if forgotten_at and message.created_at <= forgotten_at and not insist:
-            return None
-        member = await members.enrol(tx, league, message.author)
-        known = await posts.get(tx, message.id)
-        post = _post(message, member, reading, written_at, known)
-        if known and written_at < known.written_at:  # a page of history, overtaken by an edit
-            return Outcome(counted=await _time_shown_by(tx, league, known))
-        if known and post == replace(known, written_at=written_at):
-            counted = await _time_shown_by(tx, league, known)
-            if counted or not insist:
-                return Outcome(counted=counted)
-        outcome = await _take(app, tx, league, message.author, member, post, known)
-        return replace(outcome, rejected=reading.reason) if isinstance(reading, Rejected) else outcome
+            return []
+        (main, followed), known = settings, await posts.of_message(tx, message.id)
+        # A typed time stays with the game that it was first read for, whichever is the main one now.
+        typed_for = [game for game, post in known.items() if not post.dated]
+        if typed_for and main not in typed_for:
+            main = typed_for[0]
+        read = readings if main == league.main_game else read_games(message.text, message.created_at, GAMES[main])
+        return await _Sighting(app, tx, league, message, insist).record(read, known, followed)
 
     return await app.db.batched(store)
 
 
+@dataclass(frozen=True)
+class _Sighting:
+    """One sight of a message, within its transaction."""
+
+    app: App
+    tx: Transaction
+    league: League
+    message: Message
+    insist: bool
+
+    async def record(self, readings: list[Reading], known: dict[str, Post], followed: Collection[str]) -> list[Outcome]:
+        hints = [
+            Outcome(news=True, unfollowed=reading.game)
+            for reading in readings
+            if reading.game.id not in followed and isinstance(reading, Posted) and (reading.dated or self.insist)
+        ]
+        by_game = {reading.game.id: reading for reading in readings if reading.game.id in (*followed, *known)}
+        if not by_game and not known:
+            return hints
+        if any(self.message.written_at < post.written_at for post in known.values()):
+            # A page of history, overtaken by an edit.
+            return [Outcome(counted=await self._shown(post)) for post in known.values()]
+        member = await members.enrol(self.tx, self.league, self.message.author)
+        in_play = dict.fromkeys([*by_game, *known])
+        return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
+
+    async def _record(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Outcome:
+        post = self._post(member, game, reading, known)
+        rejected = reading.reason if isinstance(reading, Rejected) else None
+        repeated = known is not None and post == replace(known, written_at=post.written_at)
+        if repeated and ((counted := await self._shown(post)) or not self.insist):
+            return Outcome(counted=counted)
+        old, new = known and _key(known), _key(post)
+        if new and self.insist and await self._was_removed(new, known if repeated else post):
+            return Outcome(news=True, rejected=_REMOVED)
+
+        await posts.put(self.tx, post)
+        at = self.app.clock() if repeated else post.written_at
+        if old:
+            await withdraw_claim(self.tx, old, post.message_id, at)
+        outcome = Outcome(news=True, rejected=rejected)
+        if new:
+            await claims.add(self.tx, new, _claim(post, at))
+            time = (await self._derive(member, new)).after
+            if time and time.seconds == post.seconds:
+                outcome = Outcome(time, news=True, doubtful=not known and await self._is_doubtful(time, game))
+            else:
+                outcome = Outcome(news=True, standing=time, rejected=None if time else _REMOVED)
+        if old and old != new and (change := await self._derive(member, old)).before != change.after:
+            removed = None if outcome.counted else change.before
+            outcome = replace(outcome, removed=removed, promoted=await _post_behind(self.tx, change.after))
+        return outcome
+
+    def _post(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Post:
+        message = self.message
+        if reading is None and known and known.puzzle and still_says(message.text, known.seconds):
+            return replace(known, written_at=message.written_at)
+        post = Post(message.id, message.channel_id, member.id, None, None, False, message.written_at, game=game.id)
+        if not isinstance(reading, Posted):
+            return post
+        moved = bool(known and known.moved and not reading.dated)
+        puzzle = reading.puzzle - _DAY if moved else reading.puzzle
+        return replace(post, puzzle=puzzle, seconds=reading.seconds, dated=reading.dated, moved=moved)
+
+    async def _derive(self, member: Member, key: Key) -> Change:
+        change = Change(member, key.puzzle, *await derive(self.tx, self.league, key), GAMES[key.game])
+        await note_change(self.app, self.tx, self.league, self.message.author, change)
+        return change
+
+    async def _shown(self, post: Post) -> Time | None:
+        """The member's time, if it is the one in this post."""
+        time = post.puzzle and await times.get(self.tx, self.league.id, post.member_id, post.puzzle, post.game)
+        return time if time and time.seconds == post.seconds else None
+
+    async def _was_removed(self, key: Key, post: Post | None) -> bool:
+        removals = [claim for claim in await claims.on(self.tx, key) if claim.source == "removal"]
+        return post is not None and any(removal.at >= post.written_at for removal in removals)
+
+    async def _is_doubtful(self, time: Time, game: Game) -> bool:
+        if time.source != "typed" or time.message_id != self.message.id:
+            return False
+        if time.recorded_at >= opens_at(time.puzzle, game) + DOUBTFUL_HOURS:
+            return False
+        return await times.get(self.tx, self.league.id, time.member_id, time.puzzle - _DAY, game.id) is None
+
+
 async def withdraw(app: App, league: League, message_ids: set[int]) -> list[Post]:
-    """Follow the deletion of messages. Returns the posts that count in their place."""
-    deleted = [post for message_id in message_ids if (post := await posts.get(app.db, message_id))]
-    if not deleted:
-        return []
-    async with app.db.transaction() as tx:
-        for post in deleted:
-            await posts.delete(tx, post.message_id)
-        released = [time for post in deleted if (time := await _release(tx, league, post))]
-        if released:
-            await leagues.revise(tx, league.id)
-        return [post for time in released if (post := await _promote(app, tx, league, time))]
+    """Follow the deletion of messages, and log each time that goes. Returns the posts that count in their place."""
+
+    async def store(tx: Transaction) -> list[Post]:
+        keys = set()
+        for message_id in message_ids:
+            for key in filter(None, map(_key, (await posts.of_message(tx, message_id)).values())):
+                await withdraw_claim(tx, key, message_id, app.clock())
+                keys.add(key)
+            await posts.delete(tx, message_id)
+        promoted = []
+        for key in sorted(keys):
+            before, after = await derive(tx, league, key)
+            if before and before != after:
+                await note_deletion(app, tx, league, before, after)
+                promoted.append(await _post_behind(tx, after))
+        return list(filter(None, promoted))
+
+    # In the same queue as `see_all`, so that a deletion cannot overtake the message itself.
+    return await app.db.batched(store) if message_ids else []
 
 
-async def move_back(app: App, league: League, person: Person, message_id: int) -> tuple[Time, Post | None]:
+async def let_go(app: App, message_ids: Collection[int]) -> None:
+    """Stop following messages that were cleared in bulk. Their claims stay: tidying a channel retracts nothing."""
+
+    async def store(tx: Transaction) -> None:
+        for message_id in message_ids:
+            await posts.delete(tx, message_id)
+
+    if message_ids:
+        await app.db.batched(store)
+
+
+async def move_back(
+    app: App, league: League, person: Person, message_id: int, game: Game = MINI
+) -> tuple[Time, Post | None]:
     """Give a typed time to the previous puzzle. Also returns the post that counts in its place, if any."""
     async with app.db.transaction() as tx:
-        post = await posts.get(tx, message_id)
+        post = await posts.get(tx, message_id, game.id)
         if post and post.member_id != await members.id_of(tx, league, person):
             raise UserError("Only the member who posted that time can move it.")
-        time = await _release(tx, league, post) if post and not post.moved and not post.dated else None
-        if post is None or time is None:
+        key = _key(post) if post and not post.moved and not post.dated else None
+        time = key and await times.get(tx, league.id, key.member_id, key.puzzle, game.id)
+        if not (post and key and time and time.message_id == message_id):
             raise UserError("That time has been moved, changed or removed since. Use `/time` with its `date` option.")
-        if await times.get(tx, league.id, time.member_id, time.puzzle - _DAY):
+        previous = key._replace(puzzle=key.puzzle - _DAY)
+        if await times.get(tx, league.id, key.member_id, previous.puzzle, game.id):
             raise UserError("You have a time for the previous puzzle by now. Use `/time` to correct it.")
-        moved = replace(time, puzzle=time.puzzle - _DAY, late=True)
-        await times.put(tx, league.id, moved)
-        await posts.put(tx, replace(post, puzzle=moved.puzzle, moved=True))
-        await leagues.revise(tx, league.id)
-        return moved, await _promote(app, tx, league, time)
+        post = replace(post, puzzle=previous.puzzle, moved=True)
+        await posts.put(tx, post)
+        await withdraw_claim(tx, key, message_id, post.written_at)
+        await claims.add(tx, previous, _claim(post, post.written_at))
+        (_, moved), (_, instead) = await derive(tx, league, previous), await derive(tx, league, key)
+        if moved is None:
+            raise UserError(_REMOVED)
+        await leagues.revise(tx, league.id, game=game.id, changes=1)
+        return moved, await _post_behind(tx, instead)
 
 
-def _post(
-    message: Message, member: Member, reading: Posted | Rejected | None, written_at: datetime, known: Post | None
-) -> Post:
-    post = Post(message.id, message.channel_id, member.id, None, None, False, written_at)
-    if not isinstance(reading, Posted):
-        return post
-    moved = bool(known and known.moved and not reading.dated)
-    puzzle = reading.puzzle - _DAY if moved else reading.puzzle
-    return replace(post, puzzle=puzzle, seconds=reading.seconds, dated=reading.dated, moved=moved)
+def _key(post: Post) -> Key | None:
+    return Key(post.member_id, post.game, post.puzzle) if post.puzzle else None
 
 
-async def _take(
-    app: App, tx: Transaction, league: League, author: Person, member: Member, post: Post, known: Post | None
-) -> Outcome:
-    """Store a new or edited post, and count its time unless another stands."""
-    released = await _release(tx, league, known) if known else None
-    await posts.put(tx, post)
-    outcome = Outcome(news=True)
-    if post.puzzle:
-        standing = await times.get(tx, league.id, member.id, post.puzzle)
-        before = standing or (released if released and released.puzzle == post.puzzle else None)
-        time = _time_of(post, post.puzzle, post.written_at, before)
-        if standing is None or _displaces(time, standing):
-            await times.put(tx, league.id, time)
-            await note_change(app, tx, league, author, Change(member, post.puzzle, before, time))
-            outcome = Outcome(time, news=True, doubtful=not known and await _is_doubtful(tx, league, time))
-        elif standing.seconds == post.seconds:
-            outcome = Outcome(standing, news=True)
-        else:
-            outcome = Outcome(news=True, standing=standing)
-    if released and released.puzzle != post.puzzle:
-        await note_change(app, tx, league, author, Change(member, released.puzzle, released, None))
-        outcome = replace(outcome, promoted=await _promote(app, tx, league, released))
-    return outcome
+def _claim(post: Post, at: datetime) -> Claim:
+    return Claim("share" if post.dated else "typed", post.seconds, at, post.moved or None, post.message_id)
 
 
-def _displaces(posted: Time, standing: Time) -> bool:
-    """The first post stands, whichever is seen first, except that a dated share replaces a typed time."""
-    is_share = posted.source == "share"
-    is_earlier = (posted.message_id or 0) < (standing.message_id or 0)
-    match standing.source:
-        case "typed":
-            return is_share or is_earlier
-        case "share":
-            return is_share and is_earlier
-        case "command":
-            return is_share and posted.recorded_at > standing.recorded_at
-        case "import":  # the member's own word is better, unless it would change a past winner
-            return not posted.late
-        case "admin":
-            return False
-
-
-def _time_of(post: Post, puzzle: date, at: datetime, replacing: Time | None) -> Time:
-    late = is_late(puzzle, post.seconds, at, replacing)
-    return Time(post.member_id, puzzle, post.seconds, late, "share" if post.dated else "typed", at, post.message_id)
-
-
-async def _time_shown_by(tx: Transaction, league: League, post: Post) -> Time | None:
-    time = await times.get(tx, league.id, post.member_id, post.puzzle) if post.puzzle else None
-    return time if time and time.seconds == post.seconds else None
-
-
-async def _release(tx: Transaction, league: League, post: Post) -> Time | None:
-    """Remove the time that came from this post, if it still stands, and return it."""
-    time = await _time_shown_by(tx, league, post)
-    if time is None or time.message_id != post.message_id:
-        return None
-    await times.delete(tx, league.id, time.member_id, time.puzzle)
-    return time
-
-
-async def _promote(app: App, tx: Transaction, league: League, released: Time) -> Post | None:
-    if post := await posts.next_in_line(tx, released.member_id, released.puzzle):
-        await times.put(tx, league.id, _time_of(post, released.puzzle, app.clock(), released))
-    return post
-
-
-async def _is_doubtful(tx: Transaction, league: League, time: Time) -> bool:
-    if time.source != "typed" or time.recorded_at >= opens_at(time.puzzle) + DOUBTFUL_HOURS:
-        return False
-    return await times.get(tx, league.id, time.member_id, time.puzzle - _DAY) is None
+async def _post_behind(tx: Transaction, time: Time | None) -> Post | None:
+    return await posts.get(tx, time.message_id, time.game) if time and time.message_id else None

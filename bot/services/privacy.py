@@ -5,9 +5,10 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from bot.services.app import App
+from bot.history.ledger import name_key
+from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
-from storage import audit, fits, forgotten, leagues, members, posts, quizzes, times
+from storage import audit, claims, fits, forgotten, leagues, members, posts, quizzes, times
 from storage.database import Reader
 from storage.leagues import League
 from storage.members import Member
@@ -22,7 +23,11 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
     member = await _member(app.db, league, who)
     if member is None:
         return {"server_id": str(league.server_id), "times": []}
-    parameters = await fits.parameters(app.db, league.id)
+    fitted = {
+        game: parameters[2].get(member.id)
+        for game in await times.games(app.db, league.id)
+        if (parameters := await fits.parameters(app.db, league.id, game))
+    }
     return {
         "server_id": str(league.server_id),
         "discord_id": member.discord_id and str(member.discord_id),
@@ -31,7 +36,12 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "imported_as": [alias for alias, of in (await members.aliases(app.db, league.id)).items() if of == member.id],
         "times": [_without_member(time) for time in await times.of_member(app.db, member.id)],
         "messages_read": [_without_member(post) for post in await posts.of_member(app.db, member.id)],
-        "fitted_parameters": parameters[2].get(member.id) if parameters else None,
+        "claims": [
+            {"game": key.game, "puzzle": key.puzzle, **_without_member(claim)}
+            for key, claim in await claims.of_member(app.db, member.id)
+        ],
+        "fitted_parameters": fitted.get(league.main_game),
+        "fitted_parameters_by_game": fitted,
         "log": [{"at": entry.at, "action": entry.action} for entry in await audit.of_member(app.db, member.id)],
         "quizzes": await quizzes.of_member(app.db, member.id),
     }
@@ -60,18 +70,21 @@ async def forget(app: App, league: League, who: Who) -> int:
         identities: list[int | str | None] = [who.discord_id] if isinstance(who, Person) else []
         if member := await _member(tx, league, who):
             aliases = await members.aliases(tx, league.id)
-            identities += [member.discord_id, *(alias for alias, of in aliases.items() if of == member.id)]
+            names = [alias for alias, of in aliases.items() if of == member.id]
+            identities += [member.discord_id, *names, *map(name_key, names)]
             deleted = len(await times.of_member(tx, member.id))
             await members.delete(tx, member.id)
             await leagues.revise(tx, league.id)
         for identity in filter(None, identities):
-            await forgotten.add(tx, league.id, identity, app.clock())
+            await forgotten.add(tx, league.id, identity, app.clock(), member.excluded if member else None)
     await app.db.checkpoint()
     return deleted
 
 
 async def forget_everywhere(app: App, discord_id: int) -> int:
     deleted = 0
+    async with app.db.transaction() as tx:
+        await forgotten.add_everywhere(tx, discord_id, app.clock())
     for league in await leagues.every(app.db):
         if member := await members.by_discord_id(app.db, league.id, discord_id):
             deleted += await forget(app, league, Person(discord_id, member.name))
@@ -80,11 +93,12 @@ async def forget_everywhere(app: App, discord_id: int) -> int:
 
 async def note_presence(app: App, league: League, *, present: bool) -> None:
     """Start the grace period when the bot leaves a server, and call it off if the bot is back in time."""
-    if present == (league.removed_at is None):
+    if present == (league.removed_at is None) and (league.joined or not present):
         return
     if not present:
         log.warning("No longer in server %d: its data goes in %d days", league.server_id, GRACE_AFTER_REMOVAL.days)
     async with app.db.transaction() as tx:
+        await leagues.set_joined(tx, league.id)
         await leagues.set_removed(tx, league.server_id, None if present else app.clock())
 
 
@@ -95,6 +109,6 @@ async def delete_expired(app: App) -> None:
         for league in await leagues.every(tx):
             if league.removed_at and now >= league.removed_at + GRACE_AFTER_REMOVAL:
                 await leagues.delete(tx, league.id)
-                app.memo.pop(("all-time board", league.id), None)
+                drop_memos(app, league.id)
                 log.info("Deleted the data of server %d, which removed the bot", league.server_id)
     await app.db.checkpoint()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
 from bot.rules.records import HeadToHead, Record, head_to_head, record_of
 from bot.services import members
@@ -27,6 +28,7 @@ class Basis:
     fit: FitRecord | None
     now: datetime
     stopped_on: date | None  # the last puzzle of a league that is idle as a whole, whose ratings are as of then
+    game: Game = MINI
 
     def as_of(self, today: date) -> date:
         return self.stopped_on or today
@@ -59,11 +61,13 @@ class Versus:
     basis: Basis
 
 
-async def table(app: App, league: League) -> Ratings:
-    async with studying(app, league) as (ledger, evidence):
-        basis = await _basis(app, league, ledger)
-        ratings = await app.workers.ratings.ask(RateMembers(evidence, basis.as_of(app.today))) if len(ledger) else []
-    cutoff = basis.as_of(app.today) - IDLE_AFTER
+async def table(app: App, league: League, game: Game = MINI) -> Ratings:
+    async with studying(app, league, game=game) as (ledger, evidence):
+        basis = await _basis(app, league, game, ledger)
+        ratings = (
+            await app.workers.ratings.ask(RateMembers(evidence, basis.as_of(app.today_in(game)))) if len(ledger) else []
+        )
+    cutoff = basis.as_of(app.today_in(game)) - IDLE_AFTER
     return Ratings(
         active=[rating for rating in ratings if rating.last_played >= cutoff],
         idle=[rating for rating in ratings if rating.last_played < cutoff],
@@ -72,44 +76,48 @@ async def table(app: App, league: League) -> Ratings:
     )
 
 
-async def stats(app: App, league: League, who: Who) -> Stats:
-    async with studying(app, league) as (ledger, evidence):
-        member, basis = await _player(app, league, ledger, who), await _basis(app, league, ledger)
-        profile = await app.workers.ratings.ask(ProfileMember(evidence, member.id, basis.as_of(app.today)))
-        record = await asyncio.to_thread(record_of, ledger, member.id, app.today)
+async def stats(app: App, league: League, who: Who, game: Game = MINI) -> Stats:
+    async with studying(app, league, game=game) as (ledger, evidence):
+        member, basis = await _player(app, league, game, ledger, who), await _basis(app, league, game, ledger)
+        profile = await app.workers.ratings.ask(ProfileMember(evidence, member.id, basis.as_of(app.today_in(game))))
+        record = await asyncio.to_thread(record_of, ledger, member.id, app.today_in(game), game)
     return Stats(member, profile, record, basis)
 
 
-async def versus(app: App, league: League, one: Who, other: Who) -> Versus:
+async def versus(app: App, league: League, one: Who, other: Who, game: Game = MINI) -> Versus:
     if one == other:
         raise UserError("Pick two different members.")
-    ask, tomorrow = app.workers.ratings.ask, app.today + timedelta(days=1)
-    async with studying(app, league) as (ledger, evidence):
-        first, second = await _player(app, league, ledger, one), await _player(app, league, ledger, other)
-        basis = await _basis(app, league, ledger)
+    ask, tomorrow = app.workers.ratings.ask, app.today_in(game) + timedelta(days=1)
+    async with studying(app, league, game=game) as (ledger, evidence):
+        first, second = await _player(app, league, game, ledger, one), await _player(app, league, game, ledger, other)
+        basis = await _basis(app, league, game, ledger)
         chance = await ask(Matchup(evidence, first.id, second.id, tomorrow))
-        ours, theirs = [await ask(ProfileMember(evidence, each.id, basis.as_of(app.today))) for each in (first, second)]
+        ours, theirs = [
+            await ask(ProfileMember(evidence, each.id, basis.as_of(app.today_in(game)))) for each in (first, second)
+        ]
         return Versus(first, second, head_to_head(ledger, first.id, second.id), tomorrow, chance, (ours, theirs), basis)
 
 
-async def recent_puzzles(app: App, league: League, days: int) -> list[PuzzleDifficulty]:
+async def recent_puzzles(app: App, league: League, days: int, game: Game = MINI) -> list[PuzzleDifficulty]:
     """The difficulty of the puzzles in the league's last `days` days of play."""
-    async with studying(app, league) as (ledger, evidence):
+    async with studying(app, league, game=game) as (ledger, evidence):
         if not len(ledger):
-            raise UserError("This league has no times yet.")
+            raise UserError(f"This league has no times yet in {game.name}.")
         puzzles = await app.workers.ratings.ask(RatePuzzles(evidence))
     return [rated for rated in puzzles if (puzzles[-1].puzzle - rated.puzzle).days < days]
 
 
-async def _player(app: App, league: League, ledger: Ledger, who: Who) -> Member:
+async def _player(app: App, league: League, game: Game, ledger: Ledger, who: Who) -> Member:
     member = await members.find(app.db, league, who)
     if member.excluded:
         raise UserError(f"An admin has excluded {member.name} from this league's ratings.")
     if member.id not in ledger.members:
-        raise UserError(f"{member.name} has no times in this league yet.")
+        raise UserError(f"{member.name} has no times in this league's {game.name} yet.")
     return member
 
 
-async def _basis(app: App, league: League, ledger: Ledger) -> Basis:
-    last = date.fromordinal(int(ledger.days.max())) if len(ledger) else app.today
-    return Basis(await fits.last_good(app.db, league.id), app.clock(), last if app.today - last > IDLE_AFTER else None)
+async def _basis(app: App, league: League, game: Game, ledger: Ledger) -> Basis:
+    today = app.today_in(game)
+    last = date.fromordinal(int(ledger.days.max())) if len(ledger) else today
+    fit = await fits.last_good(app.db, league.id, game.id)
+    return Basis(fit, app.clock(), last if today - last > IDLE_AFTER else None, game)

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from bot.games import MINI, Game
 from bot.rules import records, standings
 from bot.rules.ledger import Ledger
 from bot.rules.records import NewBest
-from bot.rules.schedule import Owed, owed_reports
+from bot.rules.schedule import Kind, Owed, owed_reports, report_key
 from bot.rules.standings import Standing
-from bot.services import members
+from bot.services import games, members
 from bot.services.app import App
 from bot.services.evidence import if_in_time, ledger_of, studying
 from bot.services.leagues import timetable
@@ -32,6 +34,7 @@ class Report:
     win_streaks: dict[int, int]
     group_streak: int
     review: PuzzleReview | None = None  # None if the model failed: the results go out anyway
+    game: Game = MINI
 
     @property
     def expectations(self) -> dict[int, Expectation]:
@@ -50,47 +53,84 @@ class Report:
         return min(beaten, key=lambda pair: (pair[1].provisional, pair[1].chance_as_fast), default=None)
 
 
-async def daily(app: App, league: League, puzzle: date) -> Report | None:
+@dataclass(frozen=True)
+class Brief:
+    """One puzzle of a game other than the main one, as the daily report sums it up."""
+
+    game: Game
+    puzzle: date
+    standings: list[Standing]
+    names: dict[int, str]
+
+
+async def briefs(app: App, league: League, puzzles: Iterable[Owed]) -> list[Brief]:
+    """For those of the puzzles that anyone played."""
+    found = [(each, await ledger_of(app, league, each.puzzle, each.puzzle, each.game)) for each in puzzles]
+    names = await members.names(app.db, league) if found else {}
+    return [
+        Brief(each.game, each.puzzle, standings.on_one_puzzle(ledger), names) for each, ledger in found if len(ledger)
+    ]
+
+
+def briefs_beside(app: App, league: League, puzzle: date) -> list[Owed]:
+    """For a report on demand: each other game's puzzle of that date, or its latest closed one if that is earlier."""
+    others = games.followed(league)[1:]
+    return [Owed(Kind.DAILY, min(puzzle, app.today_in(game) - timedelta(days=1)), game) for game in others]
+
+
+async def daily(app: App, league: League, puzzle: date, game: Game = MINI) -> Report | None:
     """None if nobody played."""
-    async with studying(app, league, last=puzzle) as (ledger, evidence):
+    async with studying(app, league, last=puzzle, game=game) as (ledger, evidence):
         if puzzle.toordinal() not in ledger.days:
             return None
-        report = await asyncio.to_thread(_results, ledger, puzzle, await members.names(app.db, league))
+        report = await asyncio.to_thread(_results, ledger, game, puzzle, await members.names(app.db, league))
         review = await if_in_time(app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle)), REVIEW_WAIT_SECONDS)
     return replace(report, review=review)
 
 
-def _results(ledger: Ledger, puzzle: date, names: dict[int, str]) -> Report:
+def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) -> Report:
     return Report(
         puzzle,
         standings.on_one_puzzle(ledger.on(puzzle)),
         names,
-        records.new_bests(ledger, puzzle),
+        records.new_bests(ledger, puzzle, game),
         records.streaks(ledger, puzzle),
         records.streaks(ledger.wins(), puzzle),
         records.group_streak(ledger, puzzle),
+        game=game,
     )
 
 
-async def latest_played(app: App, league: League) -> date | None:
+async def latest_played(app: App, league: League, game: Game = MINI) -> date | None:
     """The last closed puzzle with any times."""
-    closed = await ledger_of(app, league, last=app.today - timedelta(days=1))
+    closed = await ledger_of(app, league, last=app.today_in(game) - timedelta(days=1), game=game)
     return date.fromordinal(int(closed.days.max())) if len(closed) else None
 
 
 async def owed(app: App) -> list[tuple[League, list[Owed]]]:
     settled, now = await reports.settled(app.db), app.clock()
-    return [
-        (league, due)
-        for league in await leagues.every(app.db)
-        if league.set_up_at and not league.removed_at
-        if (due := owed_reports(timetable(league), league.set_up_at, settled[league.id], now, recaps=league.recaps))
-    ]
+    # A puzzle that cannot have closed was settled under a wrong clock, and would hold up every report until its date.
+    horizon = now.date() + timedelta(days=1)
+    if any(puzzle > horizon for kinds in settled.values() for puzzle in kinds.values()):
+        log.warning("Some reports were noted as posted at a time still to come. Check the machine's clock")
+        async with app.db.transaction() as tx:
+            await reports.drop_after(tx, horizon)
+        settled = await reports.settled(app.db)
+    found = []
+    for league in await leagues.every(app.db):
+        if league.set_up_at and not league.removed_at:
+            others = games.followed(league)[1:]
+            due = owed_reports(
+                timetable(league), league.set_up_at, settled[league.id], now, recaps=league.recaps, others=others
+            )
+            found += [(league, due)] if due else []
+    return found
 
 
 async def settle(app: App, league: League, report: Owed) -> None:
     async with app.db.transaction() as tx:
-        await reports.settle(tx, league.id, report.kind, report.puzzle)
+        for each in (report, *report.briefs):
+            await reports.settle(tx, league.id, report_key(each.kind, each.game), each.puzzle)
         await leagues.set_fault(tx, league.id, None)
 
 

@@ -1,6 +1,6 @@
 """How a league is doing, for its admins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.services import instance
@@ -25,6 +25,7 @@ class Status:
     last_backup: datetime | None
     scan_unfinished: bool
     bot_fault: str | None
+    other_fits: dict[str, FitRecord] = field(default_factory=dict)  # the latest of each game but the main one
 
 
 async def status(app: App, league: League) -> Status:
@@ -34,12 +35,17 @@ async def status(app: App, league: League) -> Status:
         now,
         members=len(await members.of_league(app.db, league.id)),
         times=await times.count(app.db, league.id),
-        latest_fit=await fits.latest(app.db, league.id),
-        last_good_fit=await fits.last_good(app.db, league.id),
+        latest_fit=await fits.latest(app.db, league.id, league.main_game),
+        last_good_fit=await fits.last_good(app.db, league.id, league.main_game),
         next_report=timetable(league).next_slot(now) if league.set_up_at else None,
         last_backup=max((at for at, _ in backups.listing(app.settings.fiveby_home)), default=None),
         scan_unfinished=bool(await scans.positions(app.db, league.id)),
         bot_fault=instance.reported_fault(app.settings.fiveby_home),
+        other_fits={
+            game: fit
+            for game in league.games
+            if game != league.main_game and (fit := await fits.latest(app.db, league.id, game))
+        },
     )
 
 

@@ -1,16 +1,20 @@
-"""Setting and removing times by command."""
+"""Setting, removing and restoring times by command, and logging what changed."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from bot.errors import UserError
-from bot.rules.calendar import closes_at, open_puzzle
+from bot.games import GAMES, MINI, Game
+from bot.rules.calendar import closes_at
+from bot.rules.claims import standing
 from bot.rules.dates import parse_puzzle_date
 from bot.rules.durations import format_seconds, parse_time
-from bot.services import members
+from bot.services import games, members
 from bot.services.app import App
+from bot.services.claims import derive
 from bot.services.members import Person, Who
-from storage import leagues, posts, times
+from storage import audit, claims, leagues, times
+from storage.claims import Claim, Key
 from storage.database import Transaction
 from storage.leagues import League
 from storage.members import Member
@@ -23,66 +27,102 @@ class Change:
     puzzle: date
     before: Time | None
     after: Time | None
+    game: Game = MINI
 
 
-def is_late(puzzle: date, seconds: int | None, at: datetime, replacing: Time | None) -> bool:
-    """After the close, a correction keeps its place in the day's race only if it is no faster."""
-    if at < closes_at(puzzle):
-        return False
-    if replacing is None or replacing.late or replacing.puzzle != puzzle:
-        return True
-    return seconds is not None and (replacing.seconds is None or seconds < replacing.seconds)
+def is_late(puzzle: date, seconds: int | None, at: datetime, replacing: Time | None, game: Game = MINI) -> bool:
+    """Whether a correction made at that moment would be out of the day's race."""
+    claimed = [Claim("command", seconds, at, id=1)]
+    if replacing and replacing.puzzle == puzzle:
+        claimed.append(Claim("command", replacing.seconds, replacing.recorded_at, replacing.late))
+    return standing(claimed, closes_at(puzzle, game)).late
 
 
-def puzzle_named(app: App, day: str | None) -> date:
-    return parse_puzzle_date(day, app.today) if day else app.today
+def puzzle_named(app: App, day: str | None, game: Game = MINI) -> date:
+    today = app.today_in(game)
+    return parse_puzzle_date(day, today, game) if day else today
 
 
-async def record(app: App, league: League, person: Person, time: str, day: str | None) -> Change:
+async def record(app: App, league: League, person: Person, time: str, day: str | None, game: Game = MINI) -> Change:
     """A member's own time, which replaces any that they have for that puzzle."""
-    seconds, puzzle, now = parse_time(time), puzzle_named(app, day), app.clock()
+    if game.id not in league.games:
+        raise UserError(games.not_followed(game))
+    claim, puzzle = Claim("command", parse_time(time, game), app.clock()), puzzle_named(app, day, game)
     async with app.db.transaction() as tx:
         member = await members.enrol(tx, league, person)
-        before = await times.get(tx, league.id, member.id, puzzle)
-        if before and before.seconds == seconds and before.source != "import":
-            return Change(member, puzzle, before, before)
-        after = Time(member.id, puzzle, seconds, is_late(puzzle, seconds, now, before), "command", now)
-        return await _apply(app, tx, league, person, Change(member, puzzle, before, after))
+        before = await times.get(tx, league.id, member.id, puzzle, game.id)
+        if before and before.seconds == claim.seconds and before.source in ("command", "admin"):
+            return Change(member, puzzle, before, before, game)
+        return await _decide(app, tx, league, person, member, game, puzzle, claim)
 
 
-async def set_for(app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None) -> Change:
+async def set_for(
+    app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None, game: Game = MINI
+) -> Change:
     """An admin's word: it counts toward that day's win, however late it comes."""
-    seconds, puzzle = parse_time(time), puzzle_named(app, day)
+    claim, puzzle = Claim("admin", parse_time(time, game), app.clock(), late=False), puzzle_named(app, day, game)
     async with app.db.transaction() as tx:
         member = await (members.enrol(tx, league, who) if isinstance(who, Person) else members.find(tx, league, who))
-        before = await times.get(tx, league.id, member.id, puzzle)
-        after = Time(member.id, puzzle, seconds, False, "admin", app.clock())
-        return await _apply(app, tx, league, actor, Change(member, puzzle, before, after))
+        return await _decide(app, tx, league, actor, member, game, puzzle, claim)
 
 
-async def remove(app: App, league: League, actor: Person | None, who: Who, day: str | None) -> Change:
-    puzzle = puzzle_named(app, day)
+async def remove(
+    app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game = MINI
+) -> Change:
+    puzzle, now = puzzle_named(app, day, game), app.clock()
     async with app.db.transaction() as tx:
         member = await members.find(tx, league, who)
-        before = await times.get(tx, league.id, member.id, puzzle)
-        if before is None:
-            raise UserError(f"{member.name} has no time for the Mini of {puzzle}, so nothing was removed.")
-        return await _apply(app, tx, league, actor, Change(member, puzzle, before, None))
+        if await times.get(tx, league.id, member.id, puzzle, game.id) is None:
+            raise UserError(f"{member.name} has no time for the {game.name} of {puzzle}, so nothing was removed.")
+        is_own = actor and actor.discord_id == member.discord_id
+        claim = Claim("undo", None, now) if is_own else Claim("removal", None, now, late=False)
+        return await _decide(app, tx, league, actor, member, game, puzzle, claim)
 
 
-async def _apply(app: App, tx: Transaction, league: League, actor: Person | None, change: Change) -> Change:
-    if change.after:
-        await times.put(tx, league.id, change.after)
-    else:
-        await times.delete(tx, league.id, change.member.id, change.puzzle)
-    await posts.overrule(tx, change.member.id, change.puzzle)
+async def restore(
+    app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game | None = None
+) -> Change:
+    """Put back the member's latest removed time that is not back yet, or that of one date or game.
+
+    It returns as an admin's word, and is late if it was before.
+    """
+    puzzle = puzzle_named(app, day, game or games.main(league)) if day else None
+    async with app.db.transaction() as tx:
+        member, seen = await members.find(tx, league, who), set()
+        for removed in await audit.removed_from(tx, member.id):
+            key = removed.game, removed.puzzle
+            if key in seen or puzzle not in (None, removed.puzzle) or (game and game.id != removed.game):
+                continue
+            seen.add(key)
+            present = await times.get(tx, league.id, member.id, removed.puzzle, removed.game)
+            if present is None or present.seconds != removed.seconds:
+                claim = Claim("admin", removed.seconds, app.clock(), removed.late)
+                return await _decide(app, tx, league, actor, member, GAMES[removed.game], removed.puzzle, claim)
+    raise UserError(f"The log has no such removed time of {member.name}'s to put back.")
+
+
+async def _decide(
+    app: App,
+    tx: Transaction,
+    league: League,
+    actor: Person | None,
+    member: Member,
+    game: Game,
+    puzzle: date,
+    claim: Claim,
+) -> Change:
+    key = Key(member.id, game.id, puzzle)
+    await claims.add(tx, key, claim)
+    change = Change(member, puzzle, *await derive(tx, league, key), game)
     await note_change(app, tx, league, actor, change)
     return change
 
 
 async def note_change(app: App, tx: Transaction, league: League, actor: Person | None, change: Change) -> None:
-    """Mark the league as changed, and log anything but a member's own first time for a puzzle."""
-    await leagues.revise(tx, league.id, past=change.puzzle < open_puzzle(app.clock()))
+    """Mark the game as changed, and log anything but a member's own first time for a puzzle."""
+    if change.before == change.after:
+        return
+    await _revise(app, tx, league, change.game, change.puzzle)
     before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
     if change.after and change.after.source == "admin" and not before:
         action = f"set {after}"
@@ -90,4 +130,28 @@ async def note_change(app: App, tx: Transaction, league: League, actor: Person |
         action = f"corrected {before} to {after}" if after else f"removed {before}"
     else:
         return
-    await members.log_action(app, tx, league, actor, f"{action} for {change.puzzle}", change.member)
+    await members.log_action(
+        app, tx, league, actor, f"{action} for {_puzzle(change.game, change.puzzle)}", change.member
+    )
+    if change.before and not change.after:
+        await audit.keep_removed(tx, change.before)
+
+
+async def note_deletion(app: App, tx: Transaction, league: League, before: Time, after: Time | None) -> None:
+    """The same for a deleted message. Discord does not say who deleted it, so the entry is in its author's name."""
+    game = GAMES[before.game]
+    await _revise(app, tx, league, game, before.puzzle)
+    if after and after.seconds == before.seconds:
+        return
+    action = f"had {format_seconds(before.seconds)} removed for {_puzzle(game, before.puzzle)}: its message was deleted"
+    instead = f", and {format_seconds(after.seconds)} counts instead" if after else ""
+    await audit.add(tx, league.id, app.clock(), before.member_id, action + instead, before.member_id)
+    await audit.keep_removed(tx, before)
+
+
+async def _revise(app: App, tx: Transaction, league: League, game: Game, puzzle: date) -> None:
+    await leagues.revise(tx, league.id, past=app.clock() >= closes_at(puzzle, game), game=game.id, changes=1)
+
+
+def _puzzle(game: Game, puzzle: date) -> str:
+    return str(puzzle) if game.id == MINI.id else f"{game.name} {puzzle}"

@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
-from bot.chat.context import Short, admin_of, league_of, person_of, picked, server_of
+from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
 from bot.chat.permissions import channel_of, fault_in
 from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
@@ -15,10 +15,10 @@ from bot.history.reading import DateOrder, Options, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
-from bot.services import fits, imports, leagues, members, status, times
+from bot.services import fits, games, imports, leagues, members, status, times
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
-_WHEN = {"date": "The puzzle's date, if not the open one"}
+_WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -58,6 +58,21 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             league = await leagues.set_options(self.app, server_of(interaction), admin, recaps, daily_clue)
             await reply.send(text.options(league))
 
+    @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
+    @app_commands.describe(
+        game="Which one",
+        follow="True records its times; False stops, and keeps those stored",
+        main="Give it the full daily report, and the times that name no game",
+    )
+    @app_commands.autocomplete(game=suggestions.any_game)
+    async def games_(
+        self, interaction: Interaction, game: Short | None = None, follow: bool | None = None, main: bool | None = None
+    ) -> None:
+        async with answering(interaction, private=True) as reply:
+            league = await games.change(self.app, server_of(interaction), admin_of(interaction), game, follow, main)
+            self.bot.recorder.listen_to(league)
+            await reply.send(text.games_page(league))
+
     @app_commands.command(description="Read the channel's whole history for times. An interrupted scan resumes")
     async def scan(self, interaction: Interaction) -> None:
         async with answering(interaction, private=True) as reply:
@@ -73,8 +88,10 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         timezone="The zone of a chat export's clock",
         sheet="Which sheet of a workbook, or file of a zip",
         unit="What plain numbers stand for",
+        game=WHICH_GAME,
+        encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
     )
-    @app_commands.autocomplete(timezone=suggestions.timezones)
+    @app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
     async def import_(
         self,
         interaction: Interaction,
@@ -85,10 +102,13 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         timezone: Short | None = None,
         sheet: Short | None = None,
         unit: Unit | None = None,
+        game: Short | None = None,
+        encoding: Short | None = None,
     ) -> None:
         async with answering(interaction, private=True, heavy=True) as reply:
             admin_of(interaction)
-            options = Options(date_order, year, timezone, sheet, self.app.today, unit)
+            options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding)
+            options = imports.for_game(self.app, await leagues.choose(self.app, server_of(interaction)), options, game)
             await self.uploads.preview(interaction, reply, Upload(file, options, replace))
 
     @app_commands.command(name="undo-import", description="Take back the latest import")
@@ -113,9 +133,17 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             linked = await members.link(self.app, await league_of(interaction), admin, name, person_of(member))
             await reply.send(text.linked(linked))
 
+    @app_commands.command(description="Undo a link: the imported name gets its times back")
+    @app_commands.describe(name="The name in the imported file")
+    @app_commands.autocomplete(name=suggestions.linked_names)
+    async def unlink(self, interaction: Interaction, name: Short) -> None:
+        async with answering(interaction, private=True) as reply:
+            admin = admin_of(interaction)
+            await reply.send(text.unlinked(await members.unlink(self.app, await league_of(interaction), admin, name)))
+
     @app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
     @app_commands.describe(time="Like 0:42, or dnf", **_WHOSE, **_WHEN)
-    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names)
+    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
     async def set_time(
         self,
         interaction: Interaction,
@@ -123,27 +151,46 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         member: discord.User | None = None,
         date: Short | None = None,
         name: Short | None = None,
+        game: Short | None = None,
     ) -> None:
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
-            change = await times.set_for(
-                self.app, await league_of(interaction), admin, picked(member, name), time, date
-            )
+            league, chosen = await league_and_game(interaction, game)
+            change = await times.set_for(self.app, league, admin, picked(member, name), time, date, chosen)
             await reply.send(time_text.changed(change))
 
     @app_commands.command(description="Remove a member's time")
     @app_commands.describe(**_WHOSE, **_WHEN)
-    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names)
+    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
     async def remove(
         self,
         interaction: Interaction,
         member: discord.User | None = None,
         date: Short | None = None,
         name: Short | None = None,
+        game: Short | None = None,
     ) -> None:
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
-            change = await times.remove(self.app, await league_of(interaction), admin, picked(member, name), date)
+            league, chosen = await league_and_game(interaction, game)
+            change = await times.remove(self.app, league, admin, picked(member, name), date, chosen)
+            await reply.send(time_text.changed(change))
+
+    @app_commands.command(description="Put back a time that was removed, or whose message was deleted")
+    @app_commands.describe(**_WHOSE, date="The puzzle's date, if not their latest removal", game="Which game's")
+    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+    async def restore(
+        self,
+        interaction: Interaction,
+        member: discord.User | None = None,
+        date: Short | None = None,
+        name: Short | None = None,
+        game: Short | None = None,
+    ) -> None:
+        async with answering(interaction, private=True) as reply:
+            admin = admin_of(interaction)
+            league, chosen = await league_and_game(interaction, game)
+            change = await times.restore(self.app, league, admin, picked(member, name), date, chosen if game else None)
             await reply.send(time_text.changed(change))
 
     @app_commands.command(description="Leave a member out of boards, reports and ratings. Their times are kept")
@@ -162,10 +209,13 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             await reply.send(text.excluded(found, excluded))
 
     @app_commands.command(description="Run the nightly Stan fit now")
-    async def refit(self, interaction: Interaction) -> None:
+    @app_commands.describe(game=WHICH_GAME)
+    @app_commands.autocomplete(game=suggestions.followed_games)
+    async def refit(self, interaction: Interaction, game: Short | None = None) -> None:
         async with answering(interaction, private=True, heavy=True) as reply:
             admin = admin_of(interaction)
-            fit = await fits.refit_on_request(self.app, await league_of(interaction), admin)
+            league, chosen = await league_and_game(interaction, game)
+            fit = await fits.refit_on_request(self.app, league, admin, game=chosen)
             await reply.conclude(text.fit_result(fit))
 
     @app_commands.command(description="The last fit, the next report, and any fault")

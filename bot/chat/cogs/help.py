@@ -4,8 +4,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat.client import Fiveby
+from bot.chat.context import server_of
 from bot.chat.replies import Interaction, answering
 from bot.render.help import help_page
+from bot.services import games, leagues
 
 
 class Help(commands.Cog):
@@ -13,12 +15,13 @@ class Help(commands.Cog):
     async def help(self, interaction: Interaction) -> None:
         bot = interaction.client
         async with answering(interaction, private=True) as reply:
-            league = bot.recorder.leagues.get(interaction.guild_id or 0)
+            league = await leagues.choose(bot.app, server_of(interaction))
             await reply.send(
                 help_page(
-                    league.channel_id if league else None,
+                    league.channel_id,
                     reads_messages=bot.intents.message_content,
                     privacy_url=bot.app.settings.fiveby_privacy_url,
+                    games=games.followed(league),
                 )
             )
 

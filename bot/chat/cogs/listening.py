@@ -30,12 +30,14 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         if league := self.recorder.leagues.get(event.guild_id or 0):
-            await self.recorder.withdraw(league, event.message_ids)
+            await self.recorder.let_go(league, event.message_ids)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, unlike a resumed one, replays nothing."""
-        self.recorder.behind.update(server for server in self.recorder.leagues if self.bot.shard_of(server) == shard_id)
+        for server_id in self.recorder.leagues:
+            if self.bot.shard_of(server_id) == shard_id:
+                self.recorder.fall_behind(server_id)
 
     @commands.Cog.listener()
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
@@ -46,7 +48,7 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_available(self, server: discord.Guild) -> None:
         if server.id in self.recorder.leagues:
-            self.recorder.behind.add(server.id)
+            self.recorder.fall_behind(server.id)
             await self.bot.catch_up.server(server.id)
 
     @commands.Cog.listener()
@@ -61,9 +63,11 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         """The bot may have been removed from a server, or added back, while it was down."""
-        for league in await leagues.on_discord(self.bot.app):
-            if self.bot.shard_of(league.server_id) == shard_id:
-                await privacy.note_presence(self.bot.app, league, present=bool(self.bot.get_guild(league.server_id)))
+        joined = {league.id for league in await leagues.on_discord(self.bot.app)}
+        for league in await leagues.every(self.bot.app):
+            present = bool(self.bot.get_guild(league.server_id))
+            if self.bot.shard_of(league.server_id) == shard_id and (present or league.id in joined):
+                await privacy.note_presence(self.bot.app, league, present=present)
 
 
 async def setup(bot: Fiveby) -> None:

@@ -9,13 +9,15 @@ from discord.ext import commands
 from bot.chat import suggestions
 from bot.chat.buttons import ActionButton
 from bot.chat.client import Fiveby
-from bot.chat.context import Short, league_of, person_of, picked
+from bot.chat.context import WHICH_GAME, Short, league_and_game, league_of, person_of, picked
 from bot.chat.replies import Interaction, Reply, answering
+from bot.games import MINI
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
 from bot.rules.periods import Period
-from bot.services import boards, members, ratings
+from bot.services import boards, games, members, ratings
 from bot.services.times import puzzle_named
+from storage.leagues import League
 
 RATINGS = "ratings"  # a list with pages, beside each period's board
 RECENT_PUZZLE_DAYS = 60
@@ -28,62 +30,96 @@ class Standings(commands.Cog):
         bot.actions["page"] = self.turn_page
 
     @app_commands.command(description="Who is fastest on the open puzzle, or over a week, month, year or all time")
-    @app_commands.describe(period="One day unless you pick another", date="Any date in the period, if not the present")
+    @app_commands.describe(
+        period="One day unless you pick another",
+        date="Any date in the period, if not the present",
+        game="Which game, if not the main one; All-round ranks across them",
+    )
     @app_commands.choices(period=_PERIODS)
-    @app_commands.autocomplete(date=suggestions.dates)
-    async def leaderboard(self, interaction: Interaction, period: str = "day", date: Short | None = None) -> None:
+    @app_commands.autocomplete(date=suggestions.dates, game=suggestions.boards)
+    async def leaderboard(
+        self, interaction: Interaction, period: str = "day", date: Short | None = None, game: Short | None = None
+    ) -> None:
         async with answering(interaction) as reply:
-            await self._show(interaction, reply, period, puzzle_named(self.app, date), page=0)
+            league = await league_of(interaction)
+            if games.is_all_round(game):
+                game, puzzle = games.ALL_ROUND, boards.all_round_date(self.app, league, date)
+            else:
+                chosen = games.chosen(league, game)
+                game, puzzle = chosen.id, puzzle_named(self.app, date, chosen)
+            await self._show(interaction, reply, league, period, puzzle, 0, game)
 
-    @app_commands.command(description="Everyone's time on a typical weekday puzzle, by the skill model")
-    async def ratings(self, interaction: Interaction) -> None:
+    @app_commands.command(description="Everyone's time on a typical puzzle, by the skill model")
+    @app_commands.describe(game=WHICH_GAME)
+    @app_commands.autocomplete(game=suggestions.followed_games)
+    async def ratings(self, interaction: Interaction, game: Short | None = None) -> None:
         async with answering(interaction, heavy=True) as reply:
-            await self._show(interaction, reply, RATINGS, self.app.today, page=0)
+            league, chosen = await league_and_game(interaction, game)
+            await self._show(interaction, reply, league, RATINGS, self.app.today, 0, chosen.id)
 
     @app_commands.command(description="Your rating over time, personal bests, streaks, and whether you are improving")
-    @app_commands.describe(member="Someone else", name="Someone known only from an import")
-    @app_commands.autocomplete(name=suggestions.imported_names)
+    @app_commands.describe(member="Someone else", name="Someone known only from an import", game=WHICH_GAME)
+    @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
     async def stats(
-        self, interaction: Interaction, member: discord.User | None = None, name: Short | None = None
+        self,
+        interaction: Interaction,
+        member: discord.User | None = None,
+        name: Short | None = None,
+        game: Short | None = None,
     ) -> None:
         async with answering(interaction, heavy=True) as reply:
             who = picked(member, name) if member or name else person_of(interaction.user)
-            stats = await ratings.stats(self.app, await league_of(interaction), who)
+            league, chosen = await league_and_game(interaction, game)
+            stats = await ratings.stats(self.app, league, who, chosen)
             await reply.send(await self.app.workers.charts.call(rating_text.stats_page, stats))
 
     @app_commands.command(description="Your record against someone, and your chances tomorrow")
-    @app_commands.describe(member="Your rival", name="A rival known only from an import")
-    @app_commands.autocomplete(name=suggestions.imported_names)
+    @app_commands.describe(member="Your rival", name="A rival known only from an import", game=WHICH_GAME)
+    @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
     async def versus(
-        self, interaction: Interaction, member: discord.User | None = None, name: Short | None = None
+        self,
+        interaction: Interaction,
+        member: discord.User | None = None,
+        name: Short | None = None,
+        game: Short | None = None,
     ) -> None:
         async with answering(interaction, heavy=True) as reply:
-            league, asker = await league_of(interaction), person_of(interaction.user)
-            versus = await ratings.versus(self.app, league, asker, picked(member, name))
+            league, chosen = await league_and_game(interaction, game)
+            versus = await ratings.versus(self.app, league, person_of(interaction.user), picked(member, name), chosen)
             await reply.send(await self.app.workers.charts.call(rating_text.versus_page, versus))
 
-    @app_commands.command(description="How hard the last two months' Minis were, judged from this league's times")
-    async def puzzles(self, interaction: Interaction) -> None:
+    @app_commands.command(description="How hard the last two months' puzzles were, judged from this league's times")
+    @app_commands.describe(game=WHICH_GAME)
+    @app_commands.autocomplete(game=suggestions.followed_games)
+    async def puzzles(self, interaction: Interaction, game: Short | None = None) -> None:
         async with answering(interaction, heavy=True) as reply:
-            puzzles = await ratings.recent_puzzles(self.app, await league_of(interaction), RECENT_PUZZLE_DAYS)
-            await reply.send(await self.app.workers.charts.call(rating_text.puzzles_page, puzzles))
+            league, chosen = await league_and_game(interaction, game)
+            puzzles = await ratings.recent_puzzles(self.app, league, RECENT_PUZZLE_DAYS, chosen)
+            await reply.send(await self.app.workers.charts.call(rating_text.puzzles_page, puzzles, chosen))
 
-    async def turn_page(self, interaction: Interaction, owner: str, listed: str, puzzle: str, page: str) -> None:
+    async def turn_page(
+        self, interaction: Interaction, owner: str, listed: str, puzzle: str, page: str, game: str = MINI.id
+    ) -> None:
         """Anyone but the asker gets a private copy, with their own rank."""
         own = int(owner) == interaction.user.id
         async with answering(interaction, update=own, private=not own) as reply:
-            await self._show(interaction, reply, listed, date.fromisoformat(puzzle), int(page))
+            league = await league_of(interaction)
+            await self._show(interaction, reply, league, listed, date.fromisoformat(puzzle), int(page), game)
 
-    async def _show(self, interaction: Interaction, reply: Reply, listed: str, puzzle: date, page: int) -> None:
-        league = await league_of(interaction)
+    async def _show(
+        self, interaction: Interaction, reply: Reply, league: League, listed: str, puzzle: date, page: int, game: str
+    ) -> None:
         if listed == RATINGS:
-            listing = rating_text.ratings_table(await ratings.table(self.app, league))
+            listing = rating_text.ratings_table(await ratings.table(self.app, league, games.chosen(league, game)))
+        elif game == games.ALL_ROUND:
+            listing = board_text.all_round(await boards.all_round(self.app, league, Period(listed), puzzle))
         else:
-            listing = board_text.leaderboard(await boards.board(self.app, league, Period(listed), puzzle))
+            board = await boards.board(self.app, league, Period(listed), puzzle, games.chosen(league, game))
+            listing = board_text.leaderboard(board)
         page = min(page, listing.pages - 1)
         buttons = [
             ActionButton.of(
-                label, "page", interaction.user.id, listed, puzzle, to, disabled=not 0 <= to < listing.pages
+                label, "page", interaction.user.id, listed, puzzle, to, game, disabled=not 0 <= to < listing.pages
             )
             for label, to in (("Previous", page - 1), ("Next", page + 1))
         ]

@@ -6,12 +6,13 @@ from discord.ext import commands
 
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
-from bot.chat.context import Short, is_admin, league_of, person_of
-from bot.chat.recorder import message_of
+from bot.chat.context import WHICH_GAME, Short, is_admin, league_and_game, league_of, person_of
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
+from bot.games import GAMES, MINI
 from bot.render import times as text
-from bot.services import posts, times
+from bot.render.card import prose
+from bot.services import games, posts, times
 from bot.services.posts import Outcome
 
 
@@ -21,21 +22,27 @@ class Times(commands.Cog):
         bot.tree.add_command(app_commands.ContextMenu(name="Record this time", callback=self.record_message))
         bot.actions["move-back"] = self.move_back
 
-    @app_commands.command(description="Record or correct your Mini time")
-    @app_commands.describe(time="Like 0:42, or dnf if you gave up", date="The puzzle's date, if not the open one")
-    @app_commands.autocomplete(date=suggestions.dates)
-    async def time(self, interaction: Interaction, time: Short, date: Short | None = None) -> None:
+    @app_commands.command(description="Record or correct your time")
+    @app_commands.describe(
+        time="Like 0:42, or dnf if you gave up", date="The puzzle's date, if not the open one", game=WHICH_GAME
+    )
+    @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+    async def time(
+        self, interaction: Interaction, time: Short, date: Short | None = None, game: Short | None = None
+    ) -> None:
         async with answering(interaction) as reply:
-            change = await times.record(self.app, await league_of(interaction), person_of(interaction.user), time, date)
+            league, chosen = await league_and_game(interaction, game)
+            change = await times.record(self.app, league, person_of(interaction.user), time, date, chosen)
             await reply.send(text.changed(change))
 
     @app_commands.command(description="Remove your time for a puzzle")
-    @app_commands.describe(date="The puzzle's date, if not the open one")
-    @app_commands.autocomplete(date=suggestions.dates)
-    async def undo(self, interaction: Interaction, date: Short | None = None) -> None:
+    @app_commands.describe(date="The puzzle's date, if not the open one", game=WHICH_GAME)
+    @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+    async def undo(self, interaction: Interaction, date: Short | None = None, game: Short | None = None) -> None:
         async with answering(interaction, private=True) as reply:
             person = person_of(interaction.user)
-            change = await times.remove(self.app, await league_of(interaction), person, person, date)
+            league, chosen = await league_and_game(interaction, game)
+            change = await times.remove(self.app, league, person, person, date, chosen)
             await reply.send(text.changed(change))
 
     async def record_message(self, interaction: Interaction, message: discord.Message) -> None:
@@ -47,20 +54,20 @@ class Times(commands.Cog):
                 raise UserError("Only messages in the league's channel and its threads count. Use `/time` here.")
             if own:
                 message.author = interaction.user  # which, unlike the target's, has the nickname in this server
-            plain = message_of(message)
-            outcome = (await posts.see(self.app, league, plain, insist=own) if plain else None) or Outcome()
-            if outcome.counted:
-                await reply.send(text.recorded(outcome.counted))
-            elif outcome.standing:
-                await reply.send(text.stands(outcome.standing))
+            outcomes = await self.recorder.see(league, message, insist=own) or [Outcome()]
+            reasons = [games.not_followed(each.unfollowed) if each.unfollowed else each.rejected for each in outcomes]
+            lines = [text.recorded(each.counted) for each in outcomes if each.counted]
+            lines += [text.stands(each.standing) for each in outcomes if each.standing]
+            if lines:
+                await reply.send("\n".join([*lines, *map(prose, filter(None, reasons))]))
             else:
-                await reply.refuse(outcome.rejected or "I found no Mini time to record in that message.")
-            await self.recorder.mark(league, message, outcome)
+                await reply.refuse(" ".join(filter(None, reasons)) or "I found no time to record in that message.")
+            await self.recorder.mark(league, message, *outcomes)
 
-    async def move_back(self, interaction: Interaction, message_id: str) -> None:
+    async def move_back(self, interaction: Interaction, message_id: str, game: str = MINI.id) -> None:
         async with answering(interaction, update=True) as reply:
             league, person = await league_of(interaction), person_of(interaction.user)
-            moved, promoted = await posts.move_back(self.app, league, person, int(message_id))
+            moved, promoted = await posts.move_back(self.app, league, person, int(message_id), GAMES[game])
             await reply.send(text.recorded(moved))
             if promoted:
                 await self.recorder.mark_post(promoted)

@@ -6,20 +6,24 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.leagues import LARGEST_ID, Day, Name, Server, with_league
+from bot.cli.leagues import LARGEST_ID, Day, GameId, Name, Server, with_game, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, progress_bars, show
 from bot.errors import UserError
+from bot.games import GAMES, Game, game_named
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import fits, leagues, members, privacy, times
+from bot.services import fits, games, leagues, members, privacy, times
 from bot.services import status as status_service
 from bot.services.app import App
+from storage.fits import FitRecord
 from storage.leagues import League
 
 app = typer.Typer()
-admin = typer.Typer(help="Correct times, link and exclude members, and switch the extras.", no_args_is_help=True)
+admin = typer.Typer(
+    help="Correct times, follow games, link and exclude members, and switch the extras.", no_args_is_help=True
+)
 members_data = typer.Typer(help="Hand over or delete what is held about a member.", no_args_is_help=True)
 app.add_typer(admin, name="admin", rich_help_panel=LEAGUE_PANEL)
 app.add_typer(members_data, name="privacy", rich_help_panel=LEAGUE_PANEL)
@@ -30,12 +34,16 @@ def _say(markdown: str) -> None:
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def refit(server: Server = None, as_json: JsonFlag = False) -> None:
+def refit(server: Server = None, as_json: JsonFlag = False, game: GameId = None) -> None:
     """Run the nightly Stan fit now. The exit status is 1 if it is not published."""
-    with progress_bars() as on_progress:
-        fit = with_league(server, lambda app, league: fits.refit_on_request(app, league, None, on_progress))
+
+    async def run(app: App, league: League, chosen: Game) -> tuple[FitRecord, Game]:
+        with progress_bars() as on_progress:
+            return await fits.refit_on_request(app, league, None, on_progress, chosen), chosen
+
+    fit, chosen = with_game(server, game, run)
     if as_json:
-        emit({"engine": "stan", **asdict(fit)})
+        emit({"engine": "stan", **asdict(fit), "game": chosen.id})
     elif fit.published:
         _say(text.fit_result(fit))
     if not fit.published:
@@ -49,7 +57,15 @@ def status(server: Server = None, as_json: JsonFlag = False) -> None:
     if as_json:
         fields = asdict(found)
         league = fields.pop("league")
-        emit({"server_id": str(league["server_id"]), "report_fault": league["fault"], **fields})
+        emit(
+            {
+                "server_id": str(league["server_id"]),
+                "report_fault": league["fault"],
+                "game": league["main_game"],
+                "games": league["games"],
+                **fields,
+            }
+        )
     else:
         show(text.status_page(found))
 
@@ -60,23 +76,61 @@ def set_time(
     time: Annotated[str, typer.Argument(help="Like 0:42, or dnf.")],
     day: Day = None,
     server: Server = None,
+    game: GameId = None,
 ) -> None:
     """Set a member's time. It counts toward that day's win."""
-    _say(
-        time_text.changed(with_league(server, lambda app, league: times.set_for(app, league, None, member, time, day)))
-    )
+    change = with_game(server, game, lambda app, league, of: times.set_for(app, league, None, member, time, day, of))
+    _say(time_text.changed(change))
 
 
 @admin.command()
-def remove(member: Name, day: Day = None, server: Server = None) -> None:
+def remove(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Remove a member's time."""
-    _say(time_text.changed(with_league(server, lambda app, league: times.remove(app, league, None, member, day))))
+    change = with_game(server, game, lambda app, league, of: times.remove(app, league, None, member, day, of))
+    _say(time_text.changed(change))
+
+
+@admin.command()
+def restore(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
+    """Put back a member's latest removed time, or that of one date or game."""
+    of = game_named(game) if game else None
+    _say(time_text.changed(with_league(server, lambda app, league: times.restore(app, league, None, member, day, of))))
+
+
+@admin.command("games")
+def games_(
+    game: Annotated[str | None, typer.Option(metavar="ID", help="The game to change.")] = None,
+    follow: Annotated[bool | None, typer.Option(help="Record its times, or stop and keep those stored.")] = None,
+    main: Annotated[bool, typer.Option("--main", help="Make it the main game.")] = False,
+    server: Server = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the games, follow or drop one, or make one the main game."""
+    league = with_league(server, lambda app, at: games.change(app, at.server_id, None, game, follow, main or None))
+    if not as_json:
+        show(text.games_page(league))
+        return
+    for each in GAMES.values():
+        emit(
+            {
+                "game": each.id,
+                "name": each.name,
+                "followed": each.id in league.games,
+                "main": each.id == league.main_game,
+            }
+        )
 
 
 @admin.command()
 def link(name: Annotated[str, typer.Argument(help="The imported name.")], member: Name, server: Server = None) -> None:
     """Merge an imported name's history into a member's, or into another imported name's."""
     _say(text.linked(with_league(server, lambda app, league: members.link(app, league, None, name, member))))
+
+
+@admin.command()
+def unlink(name: Annotated[str, typer.Argument(help="The imported name.")], server: Server = None) -> None:
+    """Undo a link: the imported name gets its times back."""
+    _say(text.unlinked(with_league(server, lambda app, league: members.unlink(app, league, None, name))))
 
 
 @admin.command()

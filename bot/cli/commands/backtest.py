@@ -11,10 +11,12 @@ import typer
 
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
 from bot.errors import UserError
+from bot.games import MINI, game_named
 from bot.history import Options, Row, read_history
 from bot.history.export import csv_field
 from bot.history.reading import DateOrder, Unit
 from bot.render.backtest import backtest_card
+from bot.services.evidence import priors_of
 from models.api.skill import DNF, Backtest, History, Predictions
 
 app = typer.Typer()
@@ -30,20 +32,24 @@ def backtest(
     sheet: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
     unit: Annotated[Unit | None, typer.Option(help="As for `import`.")] = None,
     as_json: JsonFlag = False,
+    game: Annotated[str, typer.Option(metavar="ID", help="Whose times these are.")] = MINI.id,
+    encoding: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
 ) -> None:
     """How well the model predicts a history, beside TrueSkill, Elo and plain averages. Stores nothing."""
-    reading = read_history(file, Options(date_order, year, timezone, sheet, unit=unit))
+    chosen = game_named(game)
+    reading = read_history(file, Options(date_order, year, timezone, sheet, unit=unit, game=chosen, encoding=encoding))
     if predictions and not predictions.parent.is_dir():
         raise UserError(f"There is no folder {predictions.parent} to write the predictions in.")
     if predictions and predictions.exists() and predictions.samefile(file):
         raise UserError("The predictions would overwrite the history. Give them another file.")
     note("\n".join([reading.description, *(f"Skipped {row.where}: {row.reason}" for row in reading.skipped)]))
-    history, names = _numbered(reading.rows)
-    hindcast = ask_model(Backtest(history))
+    history, names = _numbered([row for row in reading.rows if row.game == chosen.id])
+    hindcast = ask_model(Backtest(history, priors_of(chosen)))
     if predictions:
         _write(predictions, hindcast.predictions, names)
     if as_json:
-        emit({"pairs": hindcast.pairs, "coverage": hindcast.coverage, "scores": list(map(asdict, hindcast.scores))})
+        scores = list(map(asdict, hindcast.scores))
+        emit({"pairs": hindcast.pairs, "coverage": hindcast.coverage, "scores": scores, "game": chosen.id})
     else:
         show(backtest_card(hindcast))
 

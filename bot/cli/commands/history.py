@@ -2,15 +2,15 @@
 
 import io
 import sys
-from dataclasses import replace as with_changes
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.leagues import Server, with_league
+from bot.cli.leagues import GameId, Server, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, note, progress_bars, show
 from bot.errors import UserError
+from bot.games import game_named
 from bot.history.reading import DateOrder, Options, Unit
 from bot.render import imports as text
 from bot.render.card import unmarked
@@ -34,6 +34,8 @@ def import_(
     unit: Annotated[Unit | None, typer.Option(help="What plain numbers stand for.")] = None,
     server: Server = None,
     as_json: JsonFlag = False,
+    game: GameId = None,
+    encoding: Annotated[str | None, typer.Option(help="Of text files, like utf-8 or cp1252.")] = None,
 ) -> None:
     """Add past times, all or none. Repeating an import changes nothing."""
     if undo:
@@ -43,11 +45,11 @@ def import_(
         return
     if not files:
         raise UserError("Name the files to import.")
-    options = Options(date_order, year, timezone, sheet, unit=unit)
+    options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding)
 
     async def bring_in(app: App, league: League) -> imports.Imported:
         with progress_bars() as on_progress:
-            reading = imports.read_files(files, with_changes(options, today=app.today), on_progress)
+            reading = imports.read_files(files, imports.for_game(app, league, options, game), on_progress)
             return await imports.bring_in(
                 app, league.server_id, None, reading, replace=replace, dry_run=dry_run, on_progress=on_progress
             )
@@ -57,16 +59,22 @@ def import_(
         note("\n".join(f"Skipped {line}" for line in text.skipped_lines(result)))
     if as_json:
         counts = {key: getattr(result, key) for key in ("added", "replaced", "already_stored", "players", "dry_run")}
-        emit(counts | {"skipped": len(result.skipped), "description": result.description})
+        ids = [each.id for each in result.games]
+        games = {"game": ids[0] if len(ids) == 1 else None, "games": ids}
+        emit(counts | {"skipped": len(result.skipped), "description": result.description} | games)
     else:
         show(text.summary(result, list_skipped=False))
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def export(server: Server = None) -> None:
+def export(
+    server: Server = None, game: Annotated[str | None, typer.Option(metavar="ID", help="Only this game.")] = None
+) -> None:
     """Print the league's times as CSV, which `import` reads back whole."""
     out = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
     try:
-        with_league(server, lambda app, league: imports.export(app, league, None, out))
+        with_league(
+            server, lambda app, league: imports.export(app, league, None, out, game_named(game) if game else None)
+        )
     finally:
         out.detach()

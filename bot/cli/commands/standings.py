@@ -6,16 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.leagues import Day, Name, Server, with_league
+from bot.cli.leagues import Day, GameId, Name, Server, with_game, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
 from bot.errors import UserError
+from bot.games import Game
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
 from bot.render import reports as report_text
 from bot.render.card import Card
 from bot.rules.periods import Period
-from bot.rules.standings import Standing
-from bot.services import boards, reports
+from bot.rules.standings import AllRounder, Standing
+from bot.services import boards, games, reports
 from bot.services import ratings as rating_service
 from bot.services.app import App
 from bot.services.times import puzzle_named
@@ -27,37 +28,56 @@ Chart = Annotated[Path | None, typer.Option(metavar="PNG", dir_okay=False, help=
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def leaderboard(period: Period = Period.DAY, day: Day = None, server: Server = None, as_json: JsonFlag = False) -> None:
-    """Who is fastest on the open puzzle, or over a week, month, year or all time."""
-    board = with_league(server, lambda app, league: boards.board(app, league, period, puzzle_named(app, day)))
+def leaderboard(
+    period: Period = Period.DAY, day: Day = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
+) -> None:
+    """Who is fastest on the open puzzle, or over a week, month, year or all time. `--game all` ranks across games."""
+    if games.is_all_round(game):
+        _all_round(period, day, server, as_json)
+        return
+    board = with_game(
+        server, game, lambda app, league, of: boards.board(app, league, period, puzzle_named(app, day, of), of)
+    )
     if as_json:
         for standing in board.standings:
-            emit(_standing(standing, board.names))
+            emit(_standing(standing, board.names) | {"game": board.game.id})
     else:
         show(board_text.leaderboard(board).whole())
 
 
+def _all_round(period: Period, day: str | None, server: int | None, as_json: bool) -> None:
+    board = with_league(server, lambda app, at: boards.all_round(app, at, period, boards.all_round_date(app, at, day)))
+    if as_json:
+        for standing in board.standings:
+            emit(_standing(standing, board.names) | {"game": games.ALL_ROUND})
+    else:
+        show(board_text.all_round(board).whole())
+
+
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def ratings(server: Server = None, as_json: JsonFlag = False) -> None:
-    """Everyone's time on a typical weekday puzzle, by the skill model."""
-    table = with_league(server, rating_service.table)
+def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = None) -> None:
+    """Everyone's time on a typical puzzle, by the skill model."""
+    table = with_game(server, game, rating_service.table)
     if not as_json:
         show(rating_text.ratings_table(table).whole())
         return
     for idle, group in ((False, table.active), (True, table.idle)):
         for rating in group:
-            emit(_rating(table.names[rating.member], rating) | {"idle": idle})
+            emit(_rating(table.names[rating.member], rating) | {"idle": idle, "game": table.basis.game.id})
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def report(day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False) -> None:
+def report(
+    day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
+) -> None:
     """The daily report of the last closed puzzle that anyone played. Nothing is posted."""
 
-    async def build(app: App, league: League) -> reports.Report | None:
-        puzzle = puzzle_named(app, day) if day else await reports.latest_played(app, league)
-        return await reports.daily(app, league, puzzle or app.today)
+    async def build(app: App, league: League, of: Game) -> tuple[reports.Report | None, list[reports.Brief]]:
+        puzzle = puzzle_named(app, day, of) if day else await reports.latest_played(app, league, of) or app.today_in(of)
+        others = reports.briefs_beside(app, league, puzzle) if of.id == league.main_game else []
+        return await reports.daily(app, league, puzzle, of), await reports.briefs(app, league, others)
 
-    daily = with_league(server, build)
+    daily, briefs = with_game(server, game, build)
     if daily is None:
         raise UserError("Nobody played that puzzle." if day else "This league has no times yet.")
     fields = {
@@ -65,24 +85,39 @@ def report(day: Day = None, chart: Chart = None, server: Server = None, as_json:
         "results": [_standing(standing, daily.names) for standing in daily.standings],
         "against_usual": daily.review and daily.review.difficulty.against_usual,
         "group_streak": daily.group_streak,
+        "game": daily.game.id,
     }
-    _present(report_text.daily_report(daily), chart, fields if as_json else None)
+    _present(report_text.with_briefs(report_text.daily_report(daily), briefs), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def stats(member: Name, chart: Chart = None, server: Server = None, as_json: JsonFlag = False) -> None:
+def stats(
+    member: Name, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
+) -> None:
     """One member's rating, personal bests and streaks, and whether they are improving."""
-    found = with_league(server, lambda app, league: rating_service.stats(app, league, member))
-    fields = _rating(found.member.name, found.profile.rating) | asdict(found.record)
+    found = with_game(server, game, lambda app, league, of: rating_service.stats(app, league, member, of))
+    fields = _rating(found.member.name, found.profile.rating) | asdict(found.record) | {"game": found.basis.game.id}
     fields["chance_improving"] = found.profile.chance_improving if found.profile.improving_days else None
     _present(rating_text.stats_page(found), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def versus(first: Name, second: Name, chart: Chart = None, server: Server = None, as_json: JsonFlag = False) -> None:
+def versus(
+    first: Name,
+    second: Name,
+    chart: Chart = None,
+    server: Server = None,
+    as_json: JsonFlag = False,
+    game: GameId = None,
+) -> None:
     """Two members' record against each other, and their chances tomorrow."""
-    found = with_league(server, lambda app, league: rating_service.versus(app, league, first, second))
-    fields = {"first": found.first.name, "second": found.second.name, "chance_first": found.chance_first}
+    found = with_game(server, game, lambda app, league, of: rating_service.versus(app, league, first, second, of))
+    fields = {
+        "first": found.first.name,
+        "second": found.second.name,
+        "chance_first": found.chance_first,
+        "game": found.basis.game.id,
+    }
     _present(rating_text.versus_page(found), chart, fields | asdict(found.record) if as_json else None)
 
 
@@ -91,10 +126,14 @@ def puzzles(
     days: Annotated[int, typer.Option(min=1, help="How far back from the last puzzle played.")] = 60,
     chart: Chart = None,
     server: Server = None,
+    game: GameId = None,
 ) -> None:
-    """How hard recent Minis were, judged from the league's times."""
-    rated = with_league(server, lambda app, league: rating_service.recent_puzzles(app, league, days))
-    _present(rating_text.puzzles_page(rated), chart, None)
+    """How hard recent puzzles were, judged from the league's times."""
+
+    async def build(app: App, league: League, of: Game) -> Card:
+        return rating_text.puzzles_page(await rating_service.recent_puzzles(app, league, days, of), of)
+
+    _present(with_game(server, game, build), chart, None)
 
 
 def _present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> None:
@@ -106,7 +145,7 @@ def _present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> N
         show(card)
 
 
-def _standing(standing: Standing, names: dict[int, str]) -> dict[str, Any]:
+def _standing(standing: Standing | AllRounder, names: dict[int, str]) -> dict[str, Any]:
     fields = asdict(standing)
     return {"player": names[fields.pop("member")], **fields}
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
+from bot.games import MINI, Game
 from bot.history.entries import Entries
 from bot.history.limits import Meter
 from bot.history.reading import NoTimesError, Skipped
@@ -13,7 +14,7 @@ from bot.history.tables.table import Kind, Table
 from bot.history.tables.wide import read_wide
 
 
-def find_entries(table: Table, meter: Meter) -> Entries:
+def find_entries(table: Table, meter: Meter, game: Game = MINI) -> Entries:
     if not table.rows:
         raise NoTimesError("The table is empty.")
     if not (frame := export_frame(table)):
@@ -22,7 +23,7 @@ def find_entries(table: Table, meter: Meter) -> Entries:
             return _read_across(table, meter)
         frame = find_frame(with_section_dates(table))
     columns = long_columns(frame)
-    entries = read_long(frame, columns) if columns else read_wide(frame, "column", meter)
+    entries = read_long(frame, columns, game) if columns else read_wide(frame, "column", meter)
     entries.title = frame.title
     entries.skipped += frame.above
     return entries

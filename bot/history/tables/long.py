@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.games import MINI, Game
 from bot.history import words
 from bot.history.entries import Entries
 from bot.history.reading import NoTimesError, Skipped, listed, quoted
@@ -14,6 +15,7 @@ from bot.history.tables.frame import Frame
 from bot.history.tables.numbers import is_bookkeeping
 from bot.history.tables.table import Kind
 from bot.history.times import is_number, on_24_hour_clock, plain, rough_seconds, unit_in
+from bot.rules.shares import games_in
 
 _GAME_HEADINGS = ("game", "puzzle type", "type", "puzzle", "crossword")
 _SOLVED_HEADINGS = ("solved", "finished", "completed")
@@ -47,7 +49,7 @@ def long_columns(frame: Frame) -> Columns | None:
     return None
 
 
-def read_long(frame: Frame, columns: Columns) -> Entries:
+def read_long(frame: Frame, columns: Columns, game: Game = MINI) -> Entries:
     table, labels = frame.table, frame.labels
 
     def title(index: int) -> str:
@@ -72,6 +74,7 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
         exported=frame.exported,
     )
     if entries.exported:
+        entries.games = optional(["game"])
         return entries
     entries.days, entries.names = _filled_down(entries.days), _filled_down(entries.names)
     if labels[columns.player] == "first name" and (surnames := optional(["last name", "surname"])):
@@ -83,8 +86,9 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
     ):
         entries.times = list(map(_minutes_and_seconds, minutes, entries.times))
     games = optional(_GAME_HEADINGS)
-    if minis := {game for game in set(games) if "mini" in words.heading(game).split()}:
-        _keep(entries, [game in minis or not game.strip() for game in games], "It is another game's time.")
+    named = {cell: games_in(words.heading(cell)) for cell in set(games)}
+    if any(named.values()):
+        _keep(entries, [game in named[cell] or not cell.strip() for cell in games], "It is another game's time.")
     elif unsolved := {cell for cell in set(optional(_SOLVED_HEADINGS)) if words.folded(cell) in ("false", "no", "0")}:
         _keep(entries, [cell not in unsolved for cell in optional(_SOLVED_HEADINGS)], "It is marked as not solved.")
     return entries

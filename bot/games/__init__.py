@@ -1,0 +1,41 @@
+"""The list of games. A new one is a file beside this one, and an entry here."""
+
+import re
+
+from bot.errors import UserError
+from bot.games import latimes, linkedin, nyt, pips
+from bot.games.game import Game
+from bot.games.nyt import MINI
+
+__all__ = ["GAMES", "MINI", "Game", "game_named"]
+
+GAMES = {
+    game.id: game
+    for game in (
+        nyt.MINI,
+        nyt.MIDI,
+        nyt.DAILY,
+        latimes.LATIMES_MINI,
+        linkedin.QUEENS,
+        linkedin.TANGO,
+        linkedin.ZIP,
+        linkedin.CROSSCLIMB,
+        linkedin.MINI_SUDOKU,
+        pips.PIPS_EASY,
+        pips.PIPS_MEDIUM,
+        pips.PIPS_HARD,
+    )
+}
+
+
+def game_named(text: str) -> Game:
+    """By its id or its name, since Discord's clients sometimes submit a suggestion's name in place of its value."""
+    wanted = _letters(text)
+    for game in GAMES.values():
+        if wanted in map(_letters, (game.id, game.name, game.publisher + game.name, *game.words)):
+            return game
+    raise UserError(f"There is no such game. The games are {', '.join(f'`{game}`' for game in GAMES)}.")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())

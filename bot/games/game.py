@@ -1,0 +1,84 @@
+"""What a game is: all that differs between one timed daily puzzle and another."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+NEW_YORK = ZoneInfo("America/New_York")
+PACIFIC = ZoneInfo("America/Los_Angeles")
+
+# Pieces for the patterns of shares. All are bounded, so that the cost is linear in a message's length.
+CLOCK = r"\d{0,5}(?::\d{1,5}){1,3}"
+CLOCK_OR_WORDS = rf"{CLOCK}|(?:\d{{1,7}} ?[hms][a-z]{{0,6}},? ?(?:and )?){{1,3}}"
+PUZZLE_NUMBER = r"\d{1,2}[,. ]\d{3}(?![\d:])|\d{1,5}(?![\d:])"
+
+
+class Share(NamedTuple):
+    """The pieces of one share, as written. With neither a date nor a number, it is for the open puzzle."""
+
+    time: str  # such as 0:42 or 42s; empty if it has none
+    date: str | None = None
+    number: str | None = None  # the game's first puzzle is number 1
+    is_link: bool = False  # its date is year first, and so never ambiguous
+
+
+# Takes a message in lower case and on one line. It must pickle, since a game travels to the child processes.
+ShareFinder = Callable[[str], Iterable[Share]]
+
+
+class DayClass(NamedTuple):
+    """Weekdays whose puzzles are alike. Each class has its own personal bests and its own usual difficulty."""
+
+    name: str
+    weekdays: tuple[int, ...]  # Monday is 0
+    log_length: float = 0.0  # a first guess at the log of how many times as long it takes as the game's first class
+
+
+EVERY_DAY = (DayClass("Any day", tuple(range(7))),)
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str  # stored, so it never changes
+    name: str  # as a sentence has it: "the Mini of 2026-11-17"
+    publisher: str
+    words: tuple[str, ...]  # what members call it beside a typed time, in lower case
+    find_shares: ShareFinder
+
+    first: date
+    zone: ZoneInfo
+    # When each weekday's puzzle opens, from Monday's, in hours after the midnight that begins its date.
+    opening_hours: tuple[int, ...] = (0,) * 7
+    days_early: int = 0  # where the hour is a guess, a puzzle is accepted this long before it
+
+    min_seconds: int = 4
+    max_seconds: int = 24 * 60 * 60
+
+    # The skill model's priors. Each league's fit moves away from them as its times come in.
+    usual_seconds: float = 60.0
+    difficulty_spread: float = 0.4  # between puzzles of one class, in log seconds
+    day_classes: tuple[DayClass, ...] = EVERY_DAY  # ratings are stated on the first
+    class_doubt: float = 0.3  # the standard deviation of each `log_length`
+    typical: str = "puzzle"  # the first class, as in "time on a typical puzzle"
+
+    @property
+    def class_of_weekday(self) -> tuple[int, ...]:
+        classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}
+        return tuple(classes[weekday] for weekday in range(7))
+
+    def day_class(self, puzzle: date) -> DayClass:
+        return next(each for each in self.day_classes if puzzle.weekday() in each.weekdays)
+
+
+def shares_like(pattern: str) -> ShareFinder:
+    """For a game whose share is one pattern, with a group `time` and a group `date` or `number`."""
+    return partial(_matches, re.compile(pattern))
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[Share]:
+    for match in pattern.finditer(text):
+        yield Share(match["time"], match.groupdict().get("date"), match.groupdict().get("number"))

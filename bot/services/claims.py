@@ -1,0 +1,52 @@
+"""Keeping the stored times in step with the claims on them. Each event stores or drops a claim, then comes here."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import cast
+
+from bot.games import GAMES
+from bot.rules.calendar import closes_at
+from bot.rules.claims import is_racing, standing
+from storage import claims, times
+from storage.claims import Claim, Key
+from storage.database import Transaction
+from storage.leagues import League
+from storage.times import Source, Time
+
+
+def _time(key: Key, claimed: Collection[Claim]) -> Time | None:
+    claim, _, late = standing(claimed, closes_at(key.puzzle, GAMES[key.game]))
+    if claim is None:
+        return None
+    source = cast(Source, claim.source)
+    return Time(key.member_id, key.puzzle, claim.seconds, late, source, claim.at, claim.message_id, key.game)
+
+
+async def derive(tx: Transaction, league: League, key: Key) -> tuple[Time | None, Time | None]:
+    """Write the time that stands. Returns the one that stood before, and this one."""
+    before = await times.get(tx, league.id, key.member_id, key.puzzle, key.game)
+    after = _time(key, await claims.on(tx, key))
+    if after and after != before:
+        await times.put(tx, league.id, after)
+    elif before and not after:
+        await times.delete(tx, league.id, key.member_id, key.puzzle, key.game)
+    return before, after
+
+
+async def derive_many(tx: Transaction, league: League, keys: Collection[Key]) -> set[Key]:
+    """The same in bulk. Returns the keys that have a time."""
+    derived = {key: time for key, claimed in (await claims.on_each(tx, keys)).items() if (time := _time(key, claimed))}
+    await times.replace_many(tx, league.id, (key.stored for key in keys), derived.values())
+    return set(derived)
+
+
+async def withdraw(tx: Transaction, key: Key, message_id: int, at: datetime) -> None:
+    """Take back a message's claim. It is kept only if it shows what the member had when the puzzle closed."""
+    close = closes_at(key.puzzle, GAMES[key.game])
+    for claim in await claims.on(tx, key):
+        if claim.message_id == message_id and not claim.withdrawn_at:
+            await (
+                claims.withdraw(tx, claim.id, at)
+                if at >= close and is_racing(claim, close)
+                else claims.delete(tx, claim.id)
+            )

@@ -1,0 +1,69 @@
+"""The games that a league follows."""
+
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.games import GAMES, Game, game_named
+from bot.services.app import App
+from bot.services.members import Person, log_action
+from storage import leagues
+from storage.leagues import League
+
+ALL_ROUND = "all"  # in place of a game, asks for the board across all that are followed
+
+
+def main(league: League) -> Game:
+    return GAMES[league.main_game]
+
+
+def followed(league: League) -> list[Game]:
+    """The main one first."""
+    return sorted((game for game in GAMES.values() if game.id in league.games), key=lambda g: g.id != league.main_game)
+
+
+def chosen(league: League, name: str | None) -> Game:
+    """The game that a command's option names, or else the main one. One that was dropped still has its history."""
+    return game_named(name) if name else main(league)
+
+
+def is_all_round(name: str | None) -> bool:
+    return (name or "").strip().lower().replace(" ", "-") in (ALL_ROUND, "all-round")
+
+
+def not_followed(game: Game) -> str:
+    return (
+        f"This league does not follow {game.name}. An admin can add it with `/admin games game:{game.id} follow:True`."
+    )
+
+
+async def change(
+    app: App, server_id: int, actor: Person | None, name: str | None, follow: bool | None, make_main: bool | None
+) -> League:
+    """Follow a game or drop it, or make it the main one, which follows it too. A dropped game's times are kept.
+
+    With nothing to change, it only finds the league.
+    """
+    if name is None:
+        if (follow, make_main) != (None, None):
+            raise UserError("Say which game with `game`.")
+        return await leagues.of_server(app.db, server_id) or League(0, server_id)
+    game = game_named(name)
+    async with app.db.transaction() as tx:
+        before = await leagues.ensure(tx, server_id)
+        main_game = game.id if make_main else before.main_game
+        if game.id == main_game and False in (follow, make_main):
+            raise UserError("A league always follows its main game. Make another game the main one first.")
+        others = [each for each in before.games if each != game.id]
+        follows = follow or make_main or (follow is None and game.id in before.games)
+        league = replace(before, main_game=main_game, games=tuple(sorted([*others, game.id] if follows else others)))
+        if league != before:
+            await leagues.save_settings(tx, league)
+            await leagues.note_hint(tx, league.id, game.id)
+            action = "made {} the main game" if make_main else "followed {}" if follows else "dropped {}"
+            await log_action(app, tx, league, actor, action.format(game.name))
+    return league
+
+
+async def take_hint(app: App, league: League, game: Game) -> bool:
+    """True once for each league and game: when it is to be told that it could follow that game."""
+    return await app.db.batched(lambda tx: leagues.note_hint(tx, league.id, game.id))

@@ -1,0 +1,89 @@
+"""Claims: all that has been said about a member's time for a puzzle. The times are derived from them."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from storage.database import Reader, Transaction
+from storage.leagues import moment
+from storage.times import Source
+
+Removal = Literal["undo", "removal"]  # by the member, and by an admin
+
+
+class Key(NamedTuple):
+    """What a claim is about."""
+
+    member_id: int
+    game: str
+    puzzle: date
+
+    @property
+    def stored(self) -> tuple[int, str, int]:
+        return self.member_id, self.game, self.puzzle.toordinal()
+
+
+@dataclass(frozen=True)
+class Claim:
+    source: Source | Removal
+    seconds: int | None  # None is giving up, or a removal
+    at: datetime
+    late: bool | None = None  # None if `at` decides it
+    message_id: int | None = None
+    withdrawn_at: datetime | None = None  # when its message was edited or deleted
+    id: int = 0  # the order in which they were stored
+
+
+def key_of(row: sqlite3.Row) -> Key:
+    return Key(row["member_id"], row["game"], date.fromordinal(row["puzzle"]))
+
+
+def _claim(row: sqlite3.Row) -> Claim:
+    late = None if row["late"] is None else bool(row["late"])
+    withdrawn_at = row["withdrawn_at"] and moment(row["withdrawn_at"])
+    return Claim(row["source"], row["seconds"], moment(row["at"]), late, row["message_id"], withdrawn_at, row["id"])
+
+
+async def add(tx: Transaction, key: Key, claim: Claim) -> None:
+    await tx.execute(
+        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        *key.stored,
+        claim.source,
+        claim.seconds,
+        claim.at.timestamp(),
+        claim.late,
+        claim.message_id,
+    )
+
+
+async def on(db: Reader, key: Key) -> list[Claim]:
+    sql = "SELECT * FROM claims WHERE member_id = ? AND game = ? AND puzzle = ? AND NOT parked"
+    return [_claim(row) for row in await db.rows(sql, *key.stored)]
+
+
+async def on_each(db: Reader, keys: Collection[Key]) -> dict[Key, list[Claim]]:
+    found: dict[Key, list[Claim]] = {key: [] for key in keys}
+    for row in await db.rows(
+        """SELECT claims.* FROM json_each(?) CROSS JOIN claims ON member_id = json_extract(value, '$[0]')
+           AND game = json_extract(value, '$[1]') AND puzzle = json_extract(value, '$[2]') WHERE NOT parked""",
+        json.dumps([key.stored for key in found]),
+    ):
+        found[key_of(row)].append(_claim(row))
+    return found
+
+
+async def of_member(db: Reader, member_id: int) -> list[tuple[Key, Claim]]:
+    rows = await db.rows("SELECT * FROM claims WHERE member_id = ? ORDER BY id", member_id)
+    return [(key_of(row), _claim(row)) for row in rows]
+
+
+async def withdraw(tx: Transaction, claim_id: int, at: datetime) -> None:
+    await tx.execute("UPDATE claims SET withdrawn_at = ? WHERE id = ?", at.timestamp(), claim_id)
+
+
+async def delete(tx: Transaction, claim_id: int) -> None:
+    await tx.execute("DELETE FROM claims WHERE id = ?", claim_id)
