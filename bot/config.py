@@ -81,4 +81,6 @@ def load_settings() -> Settings:
 
 def _env_file_encoding() -> str:
     """Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16."""
-    return encoding_of(ENV_FILE.read_bytes()) if ENV_FILE.is_file() else "utf-8"
+    """Most are plain ASCII, and are spared the detector, whose tables would stay in the bot's memory."""
+    data = ENV_FILE.read_bytes() if ENV_FILE.is_file() else b""
+    return "ascii" if data.isascii() else encoding_of(data)

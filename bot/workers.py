@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from bot.child import Child
 from bot.turns import Turns
 from models.api import ModelError, OnProgress, Request, Workspace, ignore_progress
+from models.api.skill import CHAINS, usable_cores
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -194,10 +195,14 @@ class Workers:
             quick_lane=True,
         )
         self.bank = Worker("clue bank", workspace, warm=True, deadline=30, queue_limit=64)
-        self.fits = Worker("Stan fit", workspace, deadline=30 * 60, queue_limit=8, niceness=15)
+        self.fit_lanes = [  # as many as keep every core busy at night
+            Worker("Stan fit", workspace, deadline=30 * 60, queue_limit=8, niceness=15)
+            for _ in range(0, usable_cores(), CHAINS)
+        ]
+        self.fits = self.fit_lanes[0]
         self.charts = Chores("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
         self.files = Chores("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
-        self.all = self.ratings, self.words, self.bank, self.fits, self.charts, self.files
+        self.all = self.ratings, self.words, self.bank, *self.fit_lanes, self.charts, self.files
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self.all))

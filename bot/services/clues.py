@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
-from bot.services.app import App
+from bot.services.app import App, Memo
 from models.api import ModelError
 from models.api.clues import DEFAULT_COUNT, Level, PickClue, Source, WriteClues, Written
 
@@ -36,9 +36,12 @@ class _Pick:
     task: "asyncio.Task[Written | None]"
 
 
+_PICKS = Memo[dict[date, _Pick]]("clues of the day")  # of no one league
+
+
 async def clue_of_the_day(app: App, puzzle: date) -> Written | None:
     """The same for every league. All share one request, and so one wait, however many ask."""
-    picks: dict[date, _Pick] = app.memo.setdefault(("clues of the day", 0), {})
+    picks = _PICKS.get(app, 0) or _PICKS.put(app, 0, {})
     pick = picks.get(puzzle)
     if pick is None or (_failed(pick) and app.clock() >= pick.asked_at + RETRY_AFTER):
         pick = picks[puzzle] = _Pick(app.clock(), asyncio.create_task(_pick(app, puzzle)))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from boltons.fileutils import AtomicSaver
 from torch.nn import functional
 
 log = logging.getLogger(__name__)
@@ -19,12 +20,8 @@ SAVE_EVERY = 60.0  # seconds
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes `path`'s place if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with (saver := AtomicSaver(path, overwrite_part=True)):
+        yield Path(saver.part_path)
 
 
 class Checkpoint:

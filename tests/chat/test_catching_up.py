@@ -34,7 +34,7 @@ async def test_six_hours_down_over_a_close_loses_nothing_and_delays_the_report(s
 
 async def test_no_report_goes_out_until_catching_up_succeeds(server):
     await server.post(server.ada, "0:40")
-    server.bot.recorder.behind.add(server.guild)
+    server.bot.recorder.fall_behind(server.guild)
     server.clock.set("2026-11-17 22:01")
     server.discord.fail("GET /channels/*/messages", 503)
     await server.minute()

@@ -76,7 +76,8 @@ async def test_edits_and_deletes_change_the_time(server):
     assert server.discord.reactions(message) == []
 
     both = await server.post(server.ada, "0:30"), await server.post(server.bo, "0:31")
-    await server.delete(*both)
+    for message in both:
+        await server.delete(message)
     assert await server.times() == set()
 
 

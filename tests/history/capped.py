@@ -5,10 +5,12 @@ import resource
 import sys
 from pathlib import Path
 
+import openpyxl  # noqa: F401
 import psutil
 
 from bot.errors import UserError
 from bot.history import UPLOAD_LIMITS, read_history
+from models.api.files import encoding_of
 
 
 def outcome(path):
@@ -22,6 +24,7 @@ def outcome(path):
 
 if __name__ == "__main__":
     folder, megabytes, seconds = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+    encoding_of(b"The cap is on what a file costs, so the libraries and their tables are loaded first.")
     memory = psutil.Process().memory_info().vms + (megabytes << 20)
     resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))

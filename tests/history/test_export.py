@@ -34,10 +34,11 @@ def exported(rows):
 
 def test_the_format():
     rows = [Row(date(2024, 3, 7), "Bo Chen", 65), Row(date(2024, 3, 8), "=1+1", None, 123456789012345678, late=True)]
-    assert exported(rows) == (
-        "date,player,seconds,discord_id,late\n2024-03-07,Bo Chen,65,,\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes\n"
+    header = "date,player,seconds,discord_id,late,game\n"
+    assert exported([rows[0], rows[1]._replace(game="daily")]) == (
+        f"{header}2024-03-07,Bo Chen,65,,,mini\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily\n"
     )
-    assert exported([]) == "date,player,seconds,discord_id,late\n"
+    assert exported([]) == header
 
 
 @settings(max_examples=300)

@@ -14,11 +14,12 @@ from bot.history import FILE_LIMITS, UPLOAD_LIMITS, read_history
 from tests.history.samples import LEAGUE, long, unzipped, workbook, zipped
 
 MB = 1 << 20
+SPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 DAYS = [date(2020, 1, 1) + timedelta(days) for days in range(1000)]
 
 
 def xlsx(rows="", prologue="", **parts):
-    sheet = f"{prologue}<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    sheet = f"{prologue}<worksheet xmlns={SPACE!r}><sheetData>{rows}</sheetData></worksheet>"
     parts = {f"xl/{name}.xml": content for name, content in parts.items()}
     return zipped(unzipped(workbook(Times=[])) | {"xl/worksheets/sheet1.xml": sheet} | parts)
 
@@ -34,8 +35,8 @@ def wide_table(players):
 
 
 def largest_export():
-    rows = (f"{day},🦊 player {p},{30 + p},id:{10**17 + p},yes" for day in DAYS for p in range(50))
-    return "\n".join(["date,player,seconds,discord_id,late", *rows][:-1])
+    rows = (f"{day},🦊 player {p},{30 + p},id:{10**17 + p},yes,mini" for day in DAYS for p in range(50))
+    return "\n".join(["date,player,seconds,discord_id,late,game", *rows])
 
 
 UPLOADS = {
@@ -45,9 +46,9 @@ UPLOADS = {
     "zip of many parts": (lambda: zipped({f"{n}.csv": b" " * MB for n in range(17)}), "unpacks to more than"),
     "zip that understates": (zip_that_understates_its_size, "damaged"),
     "zip of many files": (lambda: zipped({f"{n}.csv": "" for n in range(5001)}), "5,000 sheets, files"),
-    "rows": (lambda: "1\n" * (5 * MB), "50,000 rows"),
-    "cells": (lambda: ("42," * 1000 + "\n") * 3000, "300,000 cells"),
-    "ragged rows": (lambda: "a," * 9000 + "\n" + "2024-03-07,42\n" * 40_000, "300,000 cells"),
+    "rows": (lambda: "1\n" * (5 * MB), "51,000 rows"),
+    "cells": (lambda: ("42," * 1000 + "\n") * 3000, "400,000 cells"),
+    "ragged rows": (lambda: "a," * 9000 + "\n" + "2024-03-07,42\n" * 40_000, "400,000 cells"),
     "columns": (lambda: "a," * 10_000, "10,000 columns"),
     "stacked tables": (lambda: ",2024-03-07,2024-03-08\nAda,40,50\n" * 5002, "5,000 sheets, files or tables"),
     "chat lines": (lambda: "3/14/24, 9:00 AM - Ada: hi" + "\n" * MB, "500,000 lines"),
@@ -55,15 +56,15 @@ UPLOADS = {
     "words": (lambda: ("42 " * 100_000 + "\n") * 30, "cells"),
     "times": (lambda: wide_table(51), "50,000 times"),
     "JSON nesting": (lambda: "[" * 100_000, "nested more than 32"),
-    "JSON values": (lambda: "[" + "{}," * (3 * MB) + "{}]", "300,000 cells or values"),
+    "JSON values": (lambda: "[" + "{}," * (3 * MB) + "{}]", "400,000 cells or values"),
     "xlsx size": (lambda: xlsx(" " * (17 * MB)), "unpacks to more than 16 MB"),
     "xlsx nesting": (lambda: xlsx("<a>" * MB), "nested more than 32"),
     "xlsx entities": (lambda: xlsx("&a;", '<!DOCTYPE x [<!ENTITY a "a">]>'), "damaged"),
-    "xlsx far cells": (lambda: xlsx('<row><c r="XFD1"><v>1</v></c></row>' * 50_000), "300,000 cells"),
+    "xlsx far cells": (lambda: xlsx('<row><c r="XFD1"><v>1</v></c></row>' * 50_000), "400,000 cells"),
     "xlsx attributes": (lambda: xlsx("<a " + " ".join(f'a{n}=""' for n in range(MB)) + "/>"), "damaged"),
     "xlsx tags": (lambda: xlsx("".join(f"<a{n}/>" for n in range(MB))), "damaged"),
-    "xlsx strings": (lambda: xlsx(sharedStrings="<sst>" + "<si/>" * (3 * MB) + "</sst>"), "300,000 cells"),
-    "largest export": (largest_export, "49999 times"),
+    "xlsx strings": (lambda: xlsx(sharedStrings="<sst>" + "<si/>" * (3 * MB) + "</sst>"), "400,000 cells"),
+    "largest export": (largest_export, "50000 times"),
     "largest wide table": (lambda: wide_table(50), "50000 times"),
     "largest chat": (lambda: gzip.compress(f"3/14/24, 9:00 AM - Ada: {'so 🎉 ' * 200}\n".encode() * 10_000), "no Mini"),
 }

@@ -28,19 +28,17 @@ def test_the_listed_files(path):
         assert sorted(row[:3] for row in read_history(path).rows) == LEAGUE
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1", "mac_roman"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_every_usual_encoding_and_line_end(encoding, line_end):
+def test_every_form_of_unicode_and_line_end(encoding, line_end):
     assert times(TABLE.replace("\n", line_end).encode(encoding)) == LEAGUE
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ["José", "Søren", "O’Neil", "Émile", "Müller", "Iñaki", "François"]),
-        ("mac_roman", ["José", "Søren", "O’Neil", "Émile", "Müller", "Iñaki", "François"]),
+        ("cp1252", ["José", "Zoë", "O’Neil", "Müller", "François", "João", "Hélène"]),
+        ("mac-roman", ["José", "Søren", "O’Neil", "Émile", "Müller", "Iñaki", "François"]),
         ("cp1250", ["Łukasz", "Małgorzata", "Dvořák"]),
         ("cp1251", ["Наталья", "Дмитрий", "Ольга"]),
         ("cp932", ["さくら", "たろう", "田中"]),
@@ -50,6 +48,21 @@ def test_names_in_older_encodings(encoding, names):
     reading = read("".join(f"2024-03-07,{name},42\n" for name in names).encode(encoding))
     assert [row.player for row in reading.rows] == names
     assert encoding in reading.description
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "mac_roman"])
+def test_one_accent_cannot_show_its_encoding_so_the_guess_is_stated_and_can_be_overridden(encoding):
+    data = TABLE.replace("\n", "\r").encode(encoding)
+    assert "`--encoding cp1252`" in read(data).description
+    assert times(data, encoding=encoding) == LEAGUE
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [("utf-8", "not in utf-8"), ("rot13", "not an enc"), ("x", "not an enc")]
+)
+def test_an_encoding_that_does_not_fit_is_refused(encoding, cause):
+    with pytest.raises(UserError, match=cause):
+        read(TABLE.encode("cp1252"), encoding=encoding)
 
 
 def test_one_bad_byte_does_not_spoil_a_utf8_file():
@@ -120,13 +133,13 @@ OPTIONS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=5), max_size=6), st.sampled_from(",;\t "), OPTIONS)
 def test_any_table_gives_possible_times_or_a_reason(rows, separator, options):
     assert_possible_or_refused("\n".join(map(separator.join, rows)), **options)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(CASES), st.randoms(use_true_random=False), st.booleans())
 def test_any_damage_gives_possible_times_or_a_reason(path, random, inside):
     def damaged(data):

@@ -55,9 +55,15 @@ def test_old_macs_count_days_from_1904():
 
 def test_shared_strings_formulas_and_cells_without_references():
     files = unzipped(workbook(Times=[]))
-    files["xl/sharedStrings.xml"] = "<sst><si><r><t>A</t></r><r><t>da</t></r><rPh><t>エイダ</t></rPh></si></sst>"
+    space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    files["[Content_Types].xml"] = files["[Content_Types].xml"].replace(b"</Types>", listed.encode())
+    files["xl/sharedStrings.xml"] = (
+        f'<sst xmlns="{space}"><si><r><t>A</t></r><r><t>da</t></r><rPh sb="0" eb="3"><t>エイダ</t></rPh></si></sst>'
+    )
     files["xl/worksheets/sheet1.xml"] = (
-        '<x:worksheet xmlns:x="x"><x:sheetData><x:row><x:c/><x:c t="s"><x:v>0</x:v></x:c></x:row>'
+        f'<x:worksheet xmlns:x="{space}"><x:sheetData><x:row><x:c/><x:c t="s"><x:v>0</x:v></x:c></x:row>'
         '<x:row><x:c t="d"><x:v>2024-03-07</x:v></x:c><x:c><x:f>40+2</x:f><x:v>42</x:v></x:c></x:row>'
         "</x:sheetData></x:worksheet>"
     )

@@ -16,7 +16,8 @@ async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     good = await stored_fits.last_good(app.db, league.id)
     assert good.times == 60
 
-    await times.record(app, league, ADA, "0:30", None)
+    for seconds in range(fits.CHANGES_WORTH_A_FIT):
+        await times.record(app, league, ADA, f"0:3{seconds}", None)
     assert await fits.owed(app) == []  # not before the night
     clock.set("2026-11-18 03:00")
     assert await fits.owed(app) == [SERVER]

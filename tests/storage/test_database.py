@@ -39,7 +39,10 @@ async def test_every_released_format_opens_whole(settings, clock, fixture):
     settings.fiveby_home.mkdir()
     shutil.copy(fixture, database_path(settings.fiveby_home))
     async with open_app(settings, clock) as app:
-        assert await exported(app) == fixture.with_suffix(".csv").read_bytes().decode()
+        expected = fixture.with_suffix(".csv").read_bytes().decode()
+        if fixture.stem == "format-2":  # its export had no column for the game
+            expected = expected.replace("\n", ",mini\n").replace(",mini", ",game", 1)
+        assert await exported(app) == expected
         league = await leagues.find(app, SERVER)
         assert (league.timezone, str(league.report_time)) == ("Europe/London", "08:30:00")
         assert (await ratings.table(app, league)).basis.fit.published

@@ -1,0 +1,159 @@
+"""A league that follows several games."""
+
+import json
+import re
+from datetime import date, datetime
+from pathlib import Path
+
+from bot.games import GAMES, Game
+from bot.games.game import CLOCK, PACIFIC, shares_like
+from bot.services import games
+from tests.chat.test_faults import admin, scan
+from tests.chat.test_recording import TODAY
+from tests.services.league import exported
+
+ROOT = Path(__file__).parents[2]
+PIPS = "Pips #457 Easy 🟢\n0:27\nPips #457 Medium 🟡\n1:49\nPips #457 Hard 🔴\n4:16 🍪"
+
+
+async def follow(server, *ids):
+    for game in ids:
+        await admin(server, "games", game=game, follow=True)
+
+
+async def stored(server):
+    """A set of (game, date, name, seconds)."""
+    rows = (line.split(",") for line in (await exported(server.app, server.guild)).splitlines()[1:])
+    return {(row[-1], *row[:3]) for row in rows}
+
+
+async def test_every_listed_message_is_stored_or_ignored(server):
+    await follow(server, *GAMES)
+    cases = [json.loads(line) for line in (ROOT / "tests/cases/messages-games.jsonl").read_bytes().splitlines()]
+    for number, case in enumerate(cases):
+        author = await server.member(f"case{number}")
+        await server.discord.say(author, server.channel, case["text"], at=datetime.fromisoformat(case["at"]))
+    await server.settle()
+    assert await stored(server) == {
+        (case.get("game", "mini"), case["date"], f"case{number}", str(case["seconds"]))
+        for number, case in enumerate(cases)
+        if "date" in case
+    }
+
+
+async def test_an_unfollowed_game_gets_one_hint_and_a_scan_brings_in_its_past(server):
+    await server.post(server.ada, "Queens #930 | 0:56")
+    await server.restart()
+    await server.post(server.bo, "Queens #931 | 0:40")
+    await server.post(server.cy, "tango 7:30")
+    assert server.said() == [games.not_followed(GAMES["queens"])]
+    assert "does not follow" in (await server.ask(server.ada, "time", time="0:40", game="queens")).text
+    assert await stored(server) == set()
+    await follow(server, "queens")
+    await scan(server)
+    assert await stored(server) == {("queens", "2026-11-16", "Ada", "56"), ("queens", TODAY, "Bo", "40")}
+
+
+async def test_one_message_holds_several_games_and_each_is_followed_apart(server):
+    await follow(server, "pips-easy", "pips-medium", "pips-hard")
+    message = await server.post(server.ada, PIPS)
+    await server.post(server.ada, "Pips #457 Easy 🟢\n0:30")
+    await server.post(server.ada, "0:42")
+    await server.ask(server.ada, "time", time="1:00", game="Pips Medium")
+    await server.edit(message, PIPS.replace("4:16", "4:17"))
+    assert ("pips-hard", TODAY, "Ada", "257") in await stored(server)
+    await server.delete(message)
+    assert {(game, seconds) for game, _, _, seconds in await stored(server)} == {
+        ("mini", "42"),
+        ("pips-easy", "30"),
+        ("pips-medium", "60"),
+    }
+
+
+async def test_a_typed_time_is_for_the_main_game_of_its_day(server):
+    server.clock.set("2026-11-17 23:00")  # Wednesday's Mini is open, and still Tuesday's Queens
+    await server.post(server.ada, "0:42")
+    await games.change(server.app, server.guild, None, "queens", None, True)  # as the command line does
+    await server.post(server.bo, "0:43")
+    await server.restart()
+    assert await stored(server) == {("mini", "2026-11-18", "Ada", "42"), ("queens", TODAY, "Bo", "43")}
+    assert "main game" in await admin(server, "games", game="queens", follow=False)
+    assert "no such game" in await admin(server, "games", game="wordle", follow=True)
+
+
+async def test_one_report_a_day_has_the_main_game_in_full_and_each_other_once_in_brief(server):
+    await follow(server, "queens", "midi", "zip")
+    for text in ("0:21", "midi 2:41", "Queens #930 | 0:56", "Queens #931 | 0:58"):
+        await server.post(server.ada, text)
+    for day in (17, 18, 19):
+        server.clock.set(f"2026-11-{day} 22:00")
+        await server.minute()
+        await server.minute()
+    first, second = server.said("Daily report")
+    assert re.search(r"(?s)0:21 Ada.*Midi · Tue 17 Nov.*2:41 Ada.*Queens · Mon 16 Nov.*0:56 Ada", first)
+    assert re.search(r"(?s)Nobody played the Mini.*Queens · Tue 17 Nov.*0:58 Ada", second)
+    assert "Zip" not in first + second
+
+
+async def test_a_new_main_games_report_is_not_taken_for_the_old_ones_of_that_date(server):
+    await follow(server, "queens")
+    await admin(server, "setup", channel=server.channel)
+    await server.post(server.ada, "0:21")
+    await server.post(server.ada, "Queens #931 | 0:58")
+    server.clock.set("2026-11-17 22:00")
+    await server.minute()
+    await admin(server, "games", game="queens", main=True)
+    server.clock.set("2026-11-18 03:00")
+    await server.minute()
+    assert [text.splitlines()[0] for text in server.said()] == [
+        "Daily report · Tue 17 Nov 2026",
+        "Daily report · Queens · Tue 17 Nov 2026",
+    ]
+
+
+async def test_each_game_has_its_own_boards_and_the_all_round_one_joins_them(server):
+    await follow(server, "daily")
+    for member, text in (
+        (server.ada, "mini 0:30, daily 9:00"),
+        (server.bo, "mini 0:40\ndaily 8:00"),
+        (server.cy, "0:35"),
+    ):
+        await server.post(member, text)
+    assert "**1.** 8:00 Bo" in (await server.ask(server.ada, "leaderboard", game="daily")).text
+    assert "typical Wednesday" in (await server.ask(server.ada, "ratings", game="daily")).text
+    assert "Tuesday: **9:00**" in (await server.ask(server.ada, "stats", game="daily")).text
+    assert "Ada **0 – 1** Bo" in (await server.ask(server.ada, "versus", member=server.bo, game="daily")).text
+    assert "Daily Crossword" in (await server.ask(server.ada, "puzzles", game="daily")).text
+    choices = await server.discord.autocomplete(server.ada, server.channel, "leaderboard", "game", game="")
+    assert [choice["value"] for choice in choices] == ["all", "mini", "daily"]
+    board = (await server.ask(server.ada, "leaderboard", game=choices[0]["name"], period="week")).text
+    assert re.findall(r"(\w+), (\d) points", board) == [("Ada", "4"), ("Bo", "3"), ("Cy", "2")]
+
+
+async def test_a_thirteenth_game_is_one_value_and_an_entry_in_the_list(server, monkeypatch):
+    hexes = Game(
+        id="hexes",
+        name="Hexes",
+        publisher="Example",
+        words=("hexes",),
+        find_shares=shares_like(rf"\bhexes no\. (?P<number>\d{{1,5}}) took (?P<time>{CLOCK})"),
+        first=date(2026, 11, 1),
+        zone=PACIFIC,
+    )
+    monkeypatch.setitem(GAMES, hexes.id, hexes)
+
+    await follow(server, "hexes")
+    await server.post(server.ada, "Hexes no. 17 took 1:05")
+    await server.post(server.bo, "hexes 0:50")
+    assert await stored(server) == {("hexes", TODAY, "Ada", "65"), ("hexes", TODAY, "Bo", "50")}
+    assert "Stats · Hexes · Ada" in (await server.ask(server.ada, "stats", game="hexes")).text
+    server.clock.set("2026-11-18 22:00")
+    await server.minute()
+    assert "0:50 Bo 🏆" in server.said("Hexes · Tue 17 Nov")[0]
+
+
+def test_no_source_outside_the_games_folder_names_a_game_but_the_mini():
+    others = "|".join(game for game in GAMES if game not in ("mini", "midi", "daily", "zip"))  # those are also words
+    sources = (path for folder in ("bot", "storage", "models/skill") for path in (ROOT / folder).rglob("*.py"))
+    naming = {path.parent.name for path in sources if re.search(rf"(?i)\b({others})\b", path.read_text("utf-8"))}
+    assert naming == {"games"}
