@@ -109,6 +109,8 @@ class _Sighting:
             # A page of history, overtaken by an edit.
             return [Outcome(counted=await self._shown(post)) for post in known.values()]
         member = await members.enrol(self.tx, self.league, self.message.author)
+        if not readings:  # the edit may only have added a remark
+            by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))}
         in_play = dict.fromkeys([*by_game, *known])
         return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
 
@@ -139,10 +141,13 @@ class _Sighting:
             outcome = replace(outcome, removed=removed, promoted=await _post_behind(self.tx, change.after))
         return outcome
 
+    def _as_before(self, known: Post) -> Posted | None:
+        if known.puzzle is None or not still_says(self.message.text, known.seconds):
+            return None
+        return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, GAMES[known.game])
+
     def _post(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Post:
         message = self.message
-        if reading is None and known and known.puzzle and still_says(message.text, known.seconds):
-            return replace(known, written_at=message.written_at)
         post = Post(message.id, message.channel_id, member.id, None, None, False, message.written_at, game=game.id)
         if not isinstance(reading, Posted):
             return post

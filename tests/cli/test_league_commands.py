@@ -90,3 +90,29 @@ def test_doctor_names_what_is_missing_and_the_fix(fiveby, tmp_path, monkeypatch,
     with pytest.raises(SystemExit, match="1"):
         main()
     assert "MISSING Stan model: Not compiled. Run `fiveby setup`." in capsys.readouterr().out
+
+
+def test_games_on_the_command_line(fiveby, tmp_path):
+    (file := tmp_path / "a.csv").write_bytes("date,Søren,ben\n2026-03-02,3,50\n".encode("cp1252"))
+    assert "Not followed" in fiveby("import", file, "--game", "zip", "--encoding", "cp1252")
+    fiveby("import", file, "--encoding", "cp1252")
+    fiveby("admin", "games", "--game", "zip", "--main")
+    listed = [json.loads(line) for line in fiveby("admin", "games", "--json").splitlines()]
+    assert [(game["game"], game["main"]) for game in listed if game["followed"]] == [("mini", False), ("zip", True)]
+
+    def leader(*options):
+        first = json.loads(fiveby("leaderboard", "--date", "2026-03-02", "--json", *options).splitlines()[0])
+        return first["game"], first["player"]
+
+    assert [leader(), leader("--game", "mini")] == [("zip", "Søren"), ("mini", "ben")]
+    assert leader("--game", "all")[0] == "all"
+    fiveby("admin", "remove", "ben", "--date", "2026-03-02", "--game", "mini")
+    fiveby("admin", "restore", "ben")
+    fiveby("admin", "link", "ben", "Søren")
+    assert "2 times back" in fiveby("admin", "unlink", "ben")
+    assert "Mini · Mon 2 Mar 2026" in fiveby("report")
+
+    (file := tmp_path / "all.csv").write_text(export := fiveby("export"), encoding="utf-8")
+    fiveby("import", file, "--server", 9)
+    assert sorted(fiveby("export", "--server", 9).splitlines()) == sorted(export.splitlines())
+    assert len(rows(export)) == 3

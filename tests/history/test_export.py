@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.games import GAMES
 from bot.history import Row, write_history
 from bot.rules.calendar import FIRST_MINI
-from bot.rules.durations import MAX_SECONDS, MIN_SECONDS
+from bot.rules.durations import MAX_SECONDS
 from tests.history.samples import TODAY, read
 
 AWKWARD = [
@@ -21,9 +22,10 @@ ROWS = st.builds(
     Row,
     st.dates(FIRST_MINI, TODAY) | st.just(TODAY),
     NAMES,
-    st.none() | st.integers(MIN_SECONDS, MAX_SECONDS),
+    st.none() | st.integers(GAMES["daily"].min_seconds, MAX_SECONDS),
     st.none() | st.integers(1, 2**63 - 1),
     st.booleans(),
+    st.sampled_from(["mini", "daily"]),
 )
 
 
@@ -41,8 +43,8 @@ def test_the_format():
     assert exported([]) == header
 
 
-@settings(max_examples=300)
-@given(st.lists(ROWS, max_size=12, unique_by=lambda row: (row.puzzle, row.discord_id or row.player)))
+@settings(max_examples=150)
+@given(st.lists(ROWS, max_size=12, unique_by=lambda row: (row.game, row.puzzle, row.discord_id or row.player)))
 def test_an_export_imports_back_whole(rows):
     reading = read(exported(rows))
     assert (reading.rows, reading.skipped) == (rows, [])

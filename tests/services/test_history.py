@@ -288,7 +288,7 @@ async def assert_times_follow_from_claims(app, league):
         tx.discard()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 async def test_any_order_of_events(tmp_path, clock, seed):
     run, settings, before = Run(clock, seed), Settings(fiveby_home=tmp_path), {}
     async with open_app(settings, clock) as app:

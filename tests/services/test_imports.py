@@ -85,8 +85,8 @@ async def test_namesakes_are_told_apart(app):
 
 
 def test_of_two_files_that_differ_the_first_wins_and_says_so(tmp_path):
-    for name, seconds in (("a.csv", 40), ("b.csv", 50)):
-        (tmp_path / name).write_text(f"date,player,seconds\n2026-11-16,ann,{seconds}\n")
+    for name, player, seconds in (("a.csv", "ann", 40), ("b.csv", "Ann", 50)):
+        (tmp_path / name).write_text(f"date,player,seconds\n2026-11-16,{player},{seconds}\n")
     reading = imports.read_files([tmp_path / "a.csv", tmp_path / "b.csv"], Options(), lambda _: None)
     assert [row.seconds for row in reading.rows] == [40]
     assert "0:50" in reading.skipped[0].reason

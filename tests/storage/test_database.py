@@ -12,13 +12,16 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import UserError
-from bot.services import instance, leagues, privacy, ratings, status
+from bot.services import instance, leagues, posts, privacy, ratings, status
 from bot.services.app import open_app
+from bot.services.posts import Message
 from storage import backups, schema, times
 from storage import leagues as stored_leagues
+from storage import posts as stored_posts
 from storage.errors import StorageError
 from storage.files import database_path
 from tests.services.league import ADA, BO, SERVER, exported, fill, stored
+from tests.services.test_history import assert_times_follow_from_claims
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -49,6 +52,19 @@ async def test_every_released_format_opens_whole(settings, clock, fixture):
         assert await status.recent_actions(app, league)
         held = await privacy.export(app, league, ADA)
         assert all(held[part] for part in ("fitted_parameters", "messages_read", "quizzes"))
+        await assert_times_follow_from_claims(app, league)
+
+
+async def test_an_edit_to_a_message_that_format_2_stored_is_followed(settings, clock):
+    settings.fiveby_home.mkdir()
+    shutil.copy(FORMATS / "format-2.db", database_path(settings.fiveby_home))
+    async with open_app(settings, clock) as app:
+        league = await leagues.find(app, SERVER)
+        post = (await stored_posts.of_member(app.db, 1))[0]
+        assert (await stored_posts.next_in_line(app.db, 1, post.puzzle)) == post
+        assert await stored_posts.next_in_line(app.db, 1, post.puzzle, "zip") is None
+        await posts.see(app, league, Message(post.message_id, post.channel_id, ADA, "1:39", post.written_at, clock()))
+        assert (await times.get(app.db, league.id, 1, post.puzzle)).seconds == 99
 
 
 def test_the_present_format_has_its_fixture():
@@ -112,6 +128,17 @@ async def test_restoring_brings_back_times_but_not_the_forgotten(settings, clock
     async with open_app(settings, clock) as app:
         assert await stored(app) == {(16, "Ada", "40")}
     assert backups.verify(kept)
+
+
+async def test_restoring_keeps_a_member_forgotten_in_every_server(settings, clock):
+    async with open_app(settings, clock) as app:
+        await fill(app, {ADA: [40], BO: [50]})
+        backup = instance.back_up(settings.fiveby_home, None)
+        await privacy.forget_everywhere(app, BO.discord_id)
+    instance.restore(settings.fiveby_home, backup)
+    async with open_app(settings, clock) as app:
+        await fill(app, {ADA: [40], BO: [50]}, server=2)
+        assert await stored(app) == await stored(app, 2) == {(16, "Ada", "40")}
 
 
 async def test_a_damaged_database_says_so_and_can_be_restored(settings):
