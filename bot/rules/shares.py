@@ -48,7 +48,9 @@ class _Share(NamedTuple):
 _NO_TIME = "I found no time in that {} share. Post the time by itself, like `0:42`."
 _NO_DATE = "I cannot read the date in that {} share. Use `/time` with its `date` option."
 _SEVERAL = "That message has several different {} times. Post each share by itself."
-NO_TIME, NO_DATE, SEVERAL = (Rejected(reason.format(MINI.name)) for reason in (_NO_TIME, _NO_DATE, _SEVERAL))
+NO_TIME = Rejected(_NO_TIME.format(MINI.name))
+NO_DATE = Rejected(_NO_DATE.format(MINI.name))
+SEVERAL = Rejected(_SEVERAL.format(MINI.name))
 
 # A share that would be unreleased if month first is day first only if that makes it this recent.
 _RECENT = timedelta(days=31)

@@ -73,7 +73,9 @@ INSERT INTO claims (member_id, game, puzzle, source, seconds, at, message_id)
     AND message_id NOT IN (SELECT message_id FROM held WHERE message_id IS NOT NULL)
     AND EXISTS (SELECT 1 FROM times JOIN members ON members.id = posts.member_id
                 WHERE (times.league_id, times.game, times.puzzle, times.member_id)
-                      = (members.league_id, posts.game, posts.puzzle, posts.member_id));
+                      = (members.league_id, posts.game, posts.puzzle, posts.member_id)
+                -- A post that would beat the one that stands was set aside by an import, and stays so.
+                AND (times.message_id IS NULL OR (source = 'typed', times.message_id) < (NOT dated, posts.message_id)));
 INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id, import_id, alias_id)
     SELECT member_id, game, puzzle, source, seconds, recorded_at, late, message_id, import_id,
            -- Where several names were merged into one member, it is not known which brought what.
