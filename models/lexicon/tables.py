@@ -41,7 +41,10 @@ def read_rows(
     A row with more cells than the header cannot be trusted, and comes with every value empty.
     """
     with _unpacked(path) as (file, stream):
-        lines = _lines(as_text(stream), path, file, on_progress)
+        text = as_text(stream)
+        if not text.encoding.startswith("utf"):  # a guess, which the user should hear of
+            on_progress(Progress(f"Reading {path.name} as {text.encoding}. If that is wrong, save it as UTF-8"))
+        lines = _lines(text, path, file, on_progress)
         header, separator, quoted = _find_header(lines, columns, path.name)
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True) if quoted else map(_unquoted_cells, lines)
         empty = dict.fromkeys(header, "")

@@ -63,6 +63,7 @@ async def test_an_edit_to_a_message_that_format_2_stored_is_followed(settings, c
         post = (await stored_posts.of_member(app.db, 1))[0]
         assert (await stored_posts.next_in_line(app.db, 1, post.puzzle)) == post
         assert await stored_posts.next_in_line(app.db, 1, post.puzzle, "zip") is None
+        clock.advance(hours=1)
         await posts.see(app, league, Message(post.message_id, post.channel_id, ADA, "1:39", post.written_at, clock()))
         assert (await times.get(app.db, league.id, 1, post.puzzle)).seconds == 99
 
