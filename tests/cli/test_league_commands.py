@@ -93,7 +93,7 @@ def test_doctor_names_what_is_missing_and_the_fix(fiveby, tmp_path, monkeypatch,
 
 
 def test_games_on_the_command_line(fiveby, tmp_path):
-    (file := tmp_path / "a.csv").write_bytes("date,Søren,ben\n2026-03-02,3,50\n".encode("cp1252"))
+    (file := tmp_path / "a.csv").write_bytes("date,Søren,ben\n2026-03-02,0:03,0:50\n".encode("cp1252"))
     assert "Not followed" in fiveby("import", file, "--game", "zip", "--encoding", "cp1252")
     fiveby("import", file, "--encoding", "cp1252")
     fiveby("admin", "games", "--game", "zip", "--main")
