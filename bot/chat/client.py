@@ -5,13 +5,13 @@ import pkgutil
 import ssl
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import aiohttp
 import certifi
 import discord
 from discord import app_commands
 
-from bot.chat import cogs
 from bot.chat.base import BaseBot
 from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
@@ -81,7 +81,7 @@ class Fiveby(BaseBot):
     async def setup_hook(self) -> None:
         await self.recorder.load()
         self.add_dynamic_items(ActionButton)
-        for module in pkgutil.iter_modules(cogs.__path__, f"{cogs.__name__}."):
+        for module in pkgutil.iter_modules([str(Path(__file__).with_name("cogs"))], f"{__package__}.cogs."):
             await self.load_extension(module.name)
         await self.tree.sync()
 
