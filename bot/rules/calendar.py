@@ -1,6 +1,8 @@
 """When each puzzle is open, by its game's calendar. A puzzle is named by the date printed on it."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from bot.games import MINI, Game
 
@@ -15,7 +17,12 @@ _DAY = timedelta(days=1)
 
 def opens_at(puzzle: date, game: Game = MINI) -> datetime:
     """The moment, in UTC, at which a puzzle opens."""
-    local = datetime.combine(puzzle, time(), game.zone) + timedelta(hours=game.opening_hours[puzzle.weekday()])
+    return _moment(puzzle, game.opening_hours[puzzle.weekday()], game.zone)
+
+
+@lru_cache(maxsize=256)  # each recorded time asks for the same few several times
+def _moment(day: date, hours: int, zone: ZoneInfo) -> datetime:
+    local = datetime.combine(day, time(), zone) + timedelta(hours=hours)
     # UTC, because arithmetic on local times would ignore the clock changes.
     return local.astimezone(UTC)
 

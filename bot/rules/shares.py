@@ -85,6 +85,8 @@ def read_games(text: str, at: datetime, main: Game = MINI) -> list[Reading]:
     if not _WORTH_READING.search(text):
         return []
     text = _own_words(text)
+    if not any(map(str.isalpha, text)):  # as most are, and every share or game's name has letters
+        return list(filter(None, [_read_time(_EMOJI.sub(" ", text), at, main, is_named=False)]))
     shared = [_judge(shares, game, at) for game in GAMES.values() if (shares := list(game.find_shares(text)))]
     return shared or _read_typed(_EMOJI.sub(" ", text), at, main)
 
