@@ -22,7 +22,8 @@ def _details_button(action: str, figures: tuple[float, ...]) -> ActionButton:
 
 class Difficulty(commands.Cog):
     def __init__(self, bot: Fiveby) -> None:
-        self.app, self.workers = bot.app, bot.app.workers
+        self.app = bot.app
+        self.workers = bot.app.workers
         bot.actions |= {"clue-details": self.details_of_clue, "puzzle-details": self.details_of_puzzle}
 
     @app_commands.command(description="Say how hard a crossword clue is")
