@@ -1,0 +1,58 @@
+"""One of our Minis in the forms that other programs read: .ipuz, .puz and plain JSON."""
+
+import json
+from html import escape
+from typing import Any
+
+import puz
+
+from models.api.construction import BLACK, SIZE, Direction, Mini
+
+AUTHOR = "fiveby"
+NOTE = "The clues are model-written."
+
+
+def as_fields(mini: Mini) -> dict[str, Any]:
+    clues = [
+        {"number": entry.number, "direction": entry.direction, "answer": entry.answer, "clue": entry.clue}
+        for entry in mini.entries
+    ]
+    return {"grid": mini.grid, "level": mini.level, "clues": clues}
+
+
+def as_ipuz(mini: Mini, title: str) -> bytes:
+    """The format's texts are HTML, so a clue's & and < are escaped."""
+    numbers = {(entry.row, entry.column): entry.number for entry in mini.entries}
+    document = {
+        "version": "http://ipuz.org/v2",
+        "kind": ["http://ipuz.org/crossword#1"],
+        "title": escape(title, quote=False),
+        "author": AUTHOR,
+        "notes": NOTE,
+        "difficulty": mini.level.title(),
+        "dimensions": {"width": SIZE, "height": SIZE},
+        "puzzle": [
+            [BLACK if letter == BLACK else numbers.get((row, column), 0) for column, letter in enumerate(letters)]
+            for row, letters in enumerate(mini.grid)
+        ],
+        "solution": [list(letters) for letters in mini.grid],
+        "clues": {
+            way.title(): [
+                [each.number, escape(each.clue, quote=False)] for each in mini.entries if each.direction is way
+            ]
+            for way in Direction
+        },
+    }
+    return json.dumps(document).encode()
+
+
+def as_puz(mini: Mini, title: str) -> bytes:
+    """Version 1.3, which every reader opens, unless a clue has a character that needs version 2's UTF-8."""
+    clues = [entry.clue for entry in sorted(mini.entries, key=lambda entry: (entry.number, entry.direction))]
+    is_latin_1 = all(ord(character) < 256 for text in (title, *clues) for character in text)
+    puzzle = puz.Puzzle("1.3" if is_latin_1 else "2.0")
+    puzzle.title, puzzle.author, puzzle.notes, puzzle.clues = title, AUTHOR, NOTE, clues
+    puzzle.width = puzzle.height = SIZE
+    puzzle.solution = "".join(mini.grid).replace(BLACK, ".")
+    puzzle.fill = "".join("." if letter == "." else "-" for letter in puzzle.solution)
+    return bytes(puzzle.tobytes())

@@ -1,0 +1,42 @@
+"""Choosing one of the bank's clues for each word of a fill."""
+
+import random
+from collections.abc import Sequence, Set
+from itertools import pairwise
+
+from models.api.clues import Level
+from models.clues.wording import content_words, words
+from models.construction.words import SHORTEST, Word, roots_of
+
+_RANKS = {level: rank for rank, level in enumerate(Level)}
+# The clues of each rank in a puzzle of ten. Even a hard one needs a way in, and an easy one a smile.
+_MIXES = {Level.EASY: (8, 2, 0), Level.MEDIUM: (3, 5, 2), Level.HARD: (1, 3, 6)}
+_COST_OF_A_REPEAT = 3  # more than missing the wanted rank by two
+
+
+def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: random.Random) -> list[str] | None:
+    """None if each of some word's clues gives away another answer."""
+    ranks = [rank for rank, count in enumerate(_MIXES[level]) for _ in range(count)]
+    # The easiest clues go to the obscure words, since a sly clue for one leaves a solver nothing to go on.
+    order = sorted(range(len(fill)), key=lambda at: (not fill[at].is_obscure, chance.random()))
+    chosen: dict[int, str] = {}
+    for at, wanted in zip(order, ranks, strict=True):
+        others = [word for word in fill if word is not fill[at]]
+        costs = {
+            clue: abs(_RANKS[written_for] - wanted) + _COST_OF_A_REPEAT * (clue in recent)
+            for written_for, clue in fill[at].entry.clues.items()
+        }
+        best_first = sorted(costs, key=costs.__getitem__)
+        clue = next((clue for clue in best_first if clue not in chosen.values() and not gives_away(clue, others)), None)
+        if clue is None:
+            return None
+        chosen[at] = clue
+    return [chosen[at] for at in range(len(fill))]
+
+
+def gives_away(clue: str, answers: Sequence[Word]) -> bool:
+    """Whether the clue holds one of the answers, whole or as two words, or a word of the same root."""
+    parts = words(clue)
+    spelled = {part.upper() for part in (*parts, *map("".join, pairwise(parts))) if len(part) >= SHORTEST}
+    roots = roots_of(content_words(clue))
+    return any(word.entry.answer in spelled or not roots.isdisjoint(word.roots) for word in answers)

@@ -1,0 +1,107 @@
+"""The bank's answers that fit a Mini, and how welcome each is in one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from blacksquare import WordList
+
+from models.api.construction import SIZE
+from models.bank.entries import BankEntry
+from models.bank.files import Bank
+from models.clues.wording import content_words, stem
+
+SHORTEST = 3
+FITS = re.compile(f"[A-Z]{{{SHORTEST},{SIZE}}}")
+_COST_BY_SCORE = {5: -1.0, 4: 0.0, 3: 0.8, 2: 3.0, 1: 6.0}
+_COST_OF_A_NAME = 0.6
+_COST_OF_A_FRAGMENT = 1.2
+_COST_OF_A_RECENT_USE = 1.2
+_CHANCE = 0.5  # the spread of the random cost that makes each puzzle's word list its own
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    entry: BankEntry
+    roots: frozenset[str]  # of itself and its parts: ATEIN has those of "atein" and "ate"
+    is_name: bool
+    is_fragment: bool  # an abbreviation, a prefix or a suffix
+    is_obscure: bool  # so a solver may need every crossing to get it
+    cost: float  # 0 for a solid word, and less for a lively one
+
+    @classmethod
+    def of(cls, entry: BankEntry) -> "Word":
+        is_name, is_fragment = entry.is_name, entry.is_abbreviation or entry.is_affix
+        return cls(
+            entry,
+            roots_of([entry.answer.lower(), *content_words(entry.plain_spelling)]),
+            is_name,
+            is_fragment,
+            # A lesser word can be worked out from its letters. A lesser name or abbreviation cannot.
+            is_obscure=entry.score <= (3 if is_name or is_fragment else 2),
+            cost=_COST_BY_SCORE[entry.score] + _COST_OF_A_NAME * is_name + _COST_OF_A_FRAGMENT * is_fragment,
+        )
+
+
+def roots_of(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(stem(word) for word in words if len(word) >= SHORTEST)
+
+
+class Vocabulary:
+    """What is worked out once for a bank, and shared by all its puzzles."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.bank = bank
+        self.words = {answer: Word.of(entry) for answer, entry in bank.items() if FITS.fullmatch(answer)}
+        self.answers = np.array(list(self.words), dtype=object)
+        self.costs = np.array([word.cost for word in self.words.values()])
+        self.scores = np.array([word.entry.score for word in self.words.values()])
+        self.lengths = np.array([len(answer) for answer in self.words])
+        self.places = {answer: place for place, answer in enumerate(self.words)}
+        self.places_by_clue = {
+            clue: place for place, word in enumerate(self.words.values()) for clue in word.entry.clues.values()
+        }
+
+
+_latest: list[Vocabulary] = []
+
+
+def vocabulary_of(bank: Bank) -> Vocabulary:
+    """The bank is the same object until the operator's file is edited."""
+    if not _latest or _latest[0].bank is not bank:
+        _latest[:] = [Vocabulary(bank)]
+    return _latest[0]
+
+
+class Choices:
+    """The words open to one puzzle. Those that its league has met this year cost more, and this month's are out."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        recent_answers: Iterable[str],
+        recent_clues: Iterable[str],
+        rng: np.random.Generator,
+    ) -> None:
+        self._vocabulary, self._rng = vocabulary, rng
+        used = [place for place in map(vocabulary.places_by_clue.get, recent_clues) if place is not None]
+        self._costs = vocabulary.costs + _COST_OF_A_RECENT_USE * np.bincount(used, minlength=len(vocabulary.costs))
+        self._rested = np.ones(len(self._costs), dtype=bool)
+        self._rested[[vocabulary.places[answer] for answer in recent_answers if answer in vocabulary.places]] = False
+
+    def cost(self, answer: str) -> float:
+        place = self._vocabulary.places.get(answer)
+        return 0.0 if place is None else float(self._costs[place])
+
+    def word_list(self, least_score: int) -> WordList:
+        """Blacksquare's own randomness takes no seed, so it is left off and the words' weights are shaken instead."""
+        wanted = self._rested & (self._vocabulary.scores >= least_score)
+        weights = np.exp(-self._costs[wanted] + self._rng.normal(0, _CHANCE, wanted.sum()))
+        return WordList(dict(zip(self._vocabulary.answers[wanted].tolist(), weights.tolist(), strict=True)))
+
+    def openers(self, count: int) -> list[str]:
+        """Full-length answers to start a fill from, drawn so that lively and fresh ones come most often."""
+        wanted = self._rested & (self._vocabulary.lengths == SIZE) & (self._vocabulary.scores >= 4)
+        weights = np.exp(-1.5 * self._costs[wanted])
+        return list(self._rng.choice(self._vocabulary.answers[wanted], count, p=weights / weights.sum()))
