@@ -65,6 +65,8 @@ class Game:
     class_doubt: float = 0.3  # the standard deviation of each `log_length`
     typical: str = "puzzle"  # the first class, as in "time on a typical puzzle"
 
+    page: str | None = None  # a pattern for the address at which it is played, which names it beside a typed time
+
     @property
     def class_of_weekday(self) -> tuple[int, ...]:
         classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}

@@ -17,4 +17,5 @@ LATIMES_MINI = Game(
     zone=PACIFIC,
     days_early=1,
     difficulty_spread=0.3,
+    page=r"latimes\.com/games/mini-crossword",
 )

@@ -12,6 +12,7 @@ _OPENING_HOURS = (-6, -2, -2, -2, -2, -2, -6)
 
 _LINK = re.compile(r"""(?:https?://|(?<![\w./@=-])(?=(?:www\.)?nytimes\.com/))[^\s<>()\[\]"']+""")
 _NYT_LINK = re.compile(r"(?:https?://)?(?:www\.|m\.|mobile\.)?nytimes\.com(/[^?#]*)\??([^#]*)")
+_PAGE = r"(?:m\.|mobile\.)?nytimes\.com/crosswords/game/{}\b"
 _GAME_WORDS = frozenset({"badges", "crossword", "crosswords", "game", "games", "puzzles", "shared", "xwd"})
 _SENTENCE = re.compile(
     r"\bi (?:just )?solved the (?P<date>.{0,48}?)"
@@ -53,7 +54,7 @@ MINI = Game(
     id="mini",
     name="Mini",
     publisher="NYT",
-    words=("mini",),
+    words=("mini", "daily mini", "nytm"),
     find_shares=partial(_links_and_sentences, "mini"),
     first=date(2014, 8, 21),
     zone=NEW_YORK,
@@ -62,6 +63,7 @@ MINI = Game(
     day_classes=(DayClass("Sunday to Friday", (6, 0, 1, 2, 3, 4)), DayClass("Saturday", (5,), 0.7)),
     class_doubt=0.15,
     typical="weekday puzzle",
+    page=_PAGE.format("mini"),
 )
 MIDI = Game(
     id="midi",
@@ -75,6 +77,7 @@ MIDI = Game(
     min_seconds=15,
     usual_seconds=240,
     difficulty_spread=0.3,
+    page=_PAGE.format("midi"),
 )
 DAILY = Game(
     id="daily",
@@ -98,4 +101,5 @@ DAILY = Game(
         DayClass("Friday", (4,), 0.4),
     ),
     typical="Wednesday puzzle",
+    page=_PAGE.format("daily"),
 )

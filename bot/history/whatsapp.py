@@ -70,7 +70,10 @@ class _Phone(NamedTuple):
         if at is None:
             row = Row(result.puzzle, name, result.seconds, game=self.game.id)
             return row if result.dated else "The message's date is unreadable."
-        puzzle = self._as_meant(result.puzzle, at.date()) if result.dated else open_puzzle(at, self.game)
+        if result.dated:
+            puzzle = self._as_meant(result.puzzle, at.date())
+        else:  # it may be for an earlier day, as in "yesterday 0:51"
+            puzzle = open_puzzle(at, self.game) - (open_puzzle(at + self.slack, self.game) - result.puzzle)
         return Row(
             puzzle, name, result.seconds, late=at - self.slack >= closes_at(puzzle, self.game), game=self.game.id
         )

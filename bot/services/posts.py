@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.rules.calendar import opens_at
-from bot.rules.shares import Posted, Reading, Rejected, read_games, still_says
+from bot.rules.shares import Posted, Reading, Rejected, Unsure, games_in, read_games, still_says
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import derive
@@ -65,6 +65,7 @@ async def see(app: App, league: League, message: Message, *, insist: bool = Fals
 async def see_all(app: App, league: League, message: Message, *, insist: bool = False) -> list[Outcome]:
     """Read a message and record it. `insist` takes it afresh, as when its author asks for it to be recorded."""
     readings = read_games(message.text, message.created_at, games.main(league))
+    readings = [reading for reading in readings if not isinstance(reading, Unsure)]
     if not readings and not (message.edited_at and await posts.of_message(app.db, message.id)):
         return []
 
@@ -81,6 +82,7 @@ async def see_all(app: App, league: League, message: Message, *, insist: bool = 
         if typed_for and main not in typed_for:
             main = typed_for[0]
         read = readings if main == league.main_game else read_games(message.text, message.created_at, GAMES[main])
+        read = [reading for reading in read if not isinstance(reading, Unsure)]
         return await _Sighting(app, tx, league, message, insist).record(read, known, followed)
 
     return await app.db.batched(store)
@@ -109,7 +111,7 @@ class _Sighting:
             # A page of history, overtaken by an edit.
             return [Outcome(counted=await self._shown(post)) for post in known.values()]
         member = await members.enrol(self.tx, self.league, self.message.author)
-        if not readings:  # the edit may only have added a remark
+        if not readings or self._is_share_retold(readings, known):  # the edit may only have added a remark
             by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))}
         in_play = dict.fromkeys([*by_game, *known])
         return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
@@ -140,6 +142,12 @@ class _Sighting:
             removed = None if outcome.counted else change.before
             outcome = replace(outcome, removed=removed, promoted=await _post_behind(self.tx, change.after))
         return outcome
+
+    def _is_share_retold(self, readings: list[Reading], known: dict[str, Post]) -> bool:
+        """Whether a share was edited into talk that has its time but not its game, and so would change puzzle."""
+        shared = {post.seconds for post in known.values() if post.dated}
+        retold = all(isinstance(each, Posted) and not each.dated and each.seconds in shared for each in readings)
+        return retold and not games_in(self.message.text)
 
     def _as_before(self, known: Post) -> Posted | None:
         if known.puzzle is None or not still_says(self.message.text, known.seconds):

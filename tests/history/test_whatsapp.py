@@ -24,7 +24,7 @@ STARTS = [
 
 
 @pytest.mark.parametrize("start", STARTS)
-@pytest.mark.parametrize("message", [LINK, "done!\n" + LINK + "\n\nso there", "{clock} <This message was edited>"])
+@pytest.mark.parametrize("message", [LINK, "done!\n" + LINK + "\n\nso there", "mini {clock} <This message was edited>"])
 def test_exports_of_either_phone_in_any_locale(start, message):
     assert times(long(start + "{name}: " + message)) == LEAGUE
 

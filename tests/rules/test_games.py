@@ -50,8 +50,6 @@ def test_a_game_is_found_by_any_of_its_names_and_has_a_class_for_each_weekday(ga
         ("Pips #458 Easy :green_circle:\n0:27", [("pips-easy", 18, 27)]),
         ("Pips #459 Easy 🟢\n0:27", ["The Pips Easy of 2026-11-19 is not out yet."]),
         ("mini: 0:42 | midi: dnf", [("mini", 17, 42), ("midi", 17, None)]),
-        ("mini 0:42 and the midi is hard", []),
-        ("daily mini 0:42", []),
         ("pips 1:49", []),
         ("daily 0:42", ["A time under 45 seconds cannot count."]),
     ],

@@ -90,7 +90,7 @@ def test_a_typed_time_counts_among_emoji_and_punctuation(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *["", "mini", "mini?", ":3", "<3", "100", "1 sec", "5 min", "2 hours", "7:30pm", "0:42 0:50", "0:42\nugh"],
+        *["", "mini", "mini?", ":3", "<3", "100", "1 sec", "5 min", "2 hours", "7:30pm", "0:42 0:50"],
         *["mini #42", "mini 2026", "mini 11/17", "mini 100%", "gemini 42", "1.05", "<@123> 0:42", "<t:42>", "~~0:42~~"],
         *["> 0:42", ">>> quoted\n0:42", "I solved the NYT mini in 0:42 once", "I solved the mini in 0:42 last week"],
         f"She said: I solved the New York Times Mini Crossword in {format_seconds(42)} last week",

@@ -1,0 +1,188 @@
+"""Take typed text apart into clauses of words, times, games and days. `talk.py` says what they mean."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.games import GAMES, Game
+from bot.rules.calendar import WEEKDAYS
+from bot.rules.durations import read_duration
+from bot.rules.phrases import FILLER, LABEL
+
+
+class Form(Enum):
+    """How a time is written, which says how likely it is to be anything else."""
+
+    STOPWATCH = auto()  # 0:42, 1:10:25, 42s, 1m12s
+    CLOCK = auto()  # 4:07, which could be a time of day
+    ROUND = auto()  # 7:30, which often is
+    NUMBER = auto()  # 42, 1.05
+    WAIT = auto()  # 5 min, 1 sec
+    GAVE_UP = auto()
+
+
+class Token(NamedTuple):
+    word: str  # TIME, GAME or DAY for those, else the word or the mark that ends a clause
+    text: str = ""  # as written
+    form: Form | None = None
+    seconds: int | None = None
+    game: Game | None = None
+
+
+class Clause(NamedTuple):
+    tokens: list[Token]
+    is_question: bool = False
+
+
+_EMOJI = re.compile(
+    r"""
+    <a?:\w{1,32}:\d{1,20}>                                      # a server's own
+    | :(?:[a-z][\w+-]{0,63}|\d[a-z]{2}_\w{1,32}|[+-]1|100):     # a short code
+    | \d\ufe0f?\u20e3 | \u2139                                  # those that count as digits or letters
+    | (?<!\S)(?:[:;=]-?[dpo3]|xd|<3)(?!\S)                      # an emoticon
+    """,
+    re.VERBOSE,
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_DAY_WORD = "|".join(["today", "yesterday", "yday", r"last\ night", r"this\ (?:morning|afternoon|evening)", *WEEKDAYS])
+_UNIT = r"(?:h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)(?![^\W\d_])"
+_TOKEN = re.compile(
+    rf"""
+    (?P<mention> <@[!&]?\d{{1,20}}> | @[^\W\d]\w{{0,31}} )
+    | (?P<other> <(?:\#|t:)[\w:]{{1,24}}> | [\#$£€+]\d[\d:.,]{{0,12}} | \d{{1,9}}% )
+    | (?P<clock> (?<!\d) \d{{0,5}}(?::\d\d){{1,2}}(?:\.\d{{1,3}})? (?!:?\d) ) (?:\ ?{_UNIT})?
+    | (?P<day> (?:{_DAY_WORD})(?:['’]?s)?\b
+        | {_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?(?:,?\ 20\d\d)?(?![\w:])
+        | \d\d?(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH}\b(?:\ 20\d\d)?
+        | \d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})?(?!\d) )
+    | (?P<units> (?:\d{{1,7}}(?:[.,]\d\d?)?\ ?{_UNIT}(?:,?\ ?(?:and\ )?(?=\d{{1,2}}\ ?{_UNIT}))?){{1,3}}
+        (?:(?<=[mn])\ ?[0-5]\d(?![\w:]))? | \d{{1,3}}['’′]\d\d(?:["”″]|'')? | \d{{1,3}}(?:["”″]|'') )
+    | (?P<gave_up> (?:dnf(?:['’]?e?d)?|(?:did\ not|didn['’]?t|could\ not|couldn['’]?t)\ finish|g[ai]ve\ up)\b )
+    | (?P<number> (?<![\d.]) (?:\d\d?\.[0-5]\d|\d{{1,3}}) (?![^\W_]|[:.,/]\d) )
+    | (?P<range> (?<=\d)[-–](?=\d) )
+    | (?P<word> [^\W_]+(?:(?:['’]|(?<=\d)[:.,/](?=\d))[^\W_]+)* | @ )
+    | (?P<stop> [^\w\ :'’"“”~\#=-] | (?<!\S)-+(?!\S) )
+    """,
+    re.VERBOSE,
+)
+_WAIT = re.compile(r"\d+ ?(?:min|minute|h|hr|hour)s?|[0-3] ?(?:s|sec|second)s?")
+_END = Token(".")
+_CONJUNCTIONS = frozenset({"and", "but"})
+
+
+@cache
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """The longest first, since one game's name can be a part of another's."""
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])")
+
+
+def split_at_games(text: str) -> tuple[str, list[tuple[Game, str]]]:
+    """The text before the first game's name, and each game named with the text that follows it."""
+    by_word = {word: game for game in GAMES.values() for word in game.words}
+    before, *rest = _any_of(tuple(by_word)).split(text)
+    return before, [(by_word[word], after) for word, after in zip(rest[::2], rest[1::2], strict=True)]
+
+
+def times_in(text: str) -> set[int | None]:
+    """All that could be a time, whatever the text says of it. None is giving up."""
+    return {token.seconds for token in _tokens(text) if token.form}
+
+
+def time_alone(text: str) -> Token | None:
+    """The time, if the text is nothing else. Most are, and they need no clauses."""
+    match = _TOKEN.fullmatch(text)
+    return token if match and (token := _token(match)).form else None
+
+
+def words_of(tokens: list[Token]) -> str:
+    return " ".join(token.word for token in tokens)
+
+
+def without_labels(words: str) -> str:
+    """What is left once the fillers and the puzzle's name and day are gone."""
+    return " ".join(LABEL.sub("", " ".join(FILLER.sub("", words).split())).split())
+
+
+def clauses_in(text: str) -> list[Clause]:
+    """A clause that only names the puzzle joins the next, as in "mini - 42", or else the last, as in "42 (mini)"."""
+    clauses: list[Clause] = []
+    current: list[Token] = []
+    for token in [*_tokens(text), _END]:
+        if token.word[0].isalnum() or token.word == "@":
+            current.append(token)
+        elif token.word == "?" and not current and clauses:
+            clauses[-1] = clauses[-1]._replace(is_question=True)
+        elif current and (token.word == "?" or without_labels(words_of(current))):
+            clauses += [Clause(part, token.word == "?") for part in _one_game_each(_counts_as_words(current))]
+            current = []
+        elif clauses and (token.word == ")" or token is _END):
+            clauses[-1].tokens.extend(current)
+            current = []
+    return clauses
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    before, named = split_at_games(_EMOJI.sub(",", text))
+    yield from map(_token, _TOKEN.finditer(before))
+    for game, after in named:
+        yield Token("GAME", game=game)
+        yield from map(_token, _TOKEN.finditer(after))
+
+
+def _token(match: re.Match[str]) -> Token:
+    kind = match.lastgroup or ""
+    text = match[kind]
+    match kind:
+        case "clock" if (seconds := read_duration(text)) is not None:
+            return Token("TIME", text, _clock_form(text, seconds), seconds)
+        case "units" if (seconds := read_duration(text)) is not None:
+            return Token("TIME", text, Form.WAIT if _WAIT.fullmatch(text) else Form.STOPWATCH, seconds)
+        case "number":
+            return Token(
+                "TIME", text, Form.NUMBER, read_duration(text.replace(".", ":") if "." in text else f"{text}s")
+            )
+        case "gave_up":
+            return Token("TIME", text, Form.GAVE_UP)
+        case "day":
+            return Token("DAY", re.sub(r"['’]?s$", "", text))
+        case "mention":
+            return Token("@")
+        case "range":
+            return Token("to")
+        case "word" | "stop":
+            return Token("," if text in _CONJUNCTIONS else re.sub("['’]", "", text) or ",")
+    return Token("thing")
+
+
+def _clock_form(text: str, seconds: int) -> Form:
+    hour, minute = divmod(seconds, 60)
+    if not 1 <= hour <= 23 or "." in text or text.count(":") > 1:
+        return Form.STOPWATCH
+    # 1:15 and 1:45 are everyday solves and rare appointments.
+    return Form.ROUND if minute % (30 if hour == 1 else 15) == 0 else Form.CLOCK
+
+
+def _counts_as_words(tokens: list[Token]) -> list[Token]:
+    """A number that counts something, as in "3 down" or "12 days", is no time."""
+
+    def counts(place: int) -> bool:
+        after = words_of(tokens[place + 1 : place + 6])
+        return bool(after) and not (FILLER.match(after) or LABEL.match(after))
+
+    return [
+        Token(token.text) if token.form is Form.NUMBER and counts(place) else token
+        for place, token in enumerate(tokens)
+    ]
+
+
+def _one_game_each(tokens: list[Token]) -> list[list[Token]]:
+    """Cut up a list that has no punctuation, such as "mini 42 midi 2:41" or "42 mini 2:41 midi"."""
+    places = [place for place, token in enumerate(tokens) if token.word in ("GAME", "TIME")]
+    kinds = [tokens[place].word for place in places]
+    if len(kinds) < 4 or len(kinds) % 2 or any(first == second for first, second in pairwise(kinds)):
+        return [tokens]
+    return [tokens[start:end] for start, end in pairwise([0, *places[2::2], len(tokens)])]

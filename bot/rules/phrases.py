@@ -1,0 +1,105 @@
+"""The English by which `talk.py` tells a member's own time from any other.
+
+The patterns run on words as `clauses.py` writes them: in lower case, without apostrophes, one space apart, with GAME,
+DAY and TIME in place of those, and `@` for a mention.
+"""
+
+import re
+
+
+def _phrases(choices: str) -> re.Pattern[str]:
+    """A pattern for any of these phrases, as whole words. Commas set them apart."""
+    either = "|".join(" ".join(choice.split()) for choice in choices.split(","))
+    return re.compile(rf"(?<!\S)(?:{either})(?!\S)")
+
+
+# What adds nothing to a time but a mood.
+FILLER = _phrases(
+    """lo+l+, lmf?ao+, rofl, a?haha[ha]*, hah?, heh, hehe, u+g+h+, a+r*g+h+, oo+f+, oo+ps, whoops, yi+kes, meh, ble+h,
+    blah, sigh, smh, fml, rip, oh well, welp, well(?! done), phew, whew, ya+y+, woo+(?:hoo+)?, woot, boo+m?, bam, ye+s+,
+    yeesh, ouch, eek, gah, grr+, hm+, eh, ew+, doh, dang, darn, dammit, damnit, bruh, tbh, ngl, ok, okay, alright,
+    anyway, so, finally, sadly, unfortunately, somehow, again, just, only, exactly, flat, here, btw, fwiw, gg, ez, baby,
+    for me, from me, lets go+, lfg, good morning, gm, oh, ah+, oy, hooray, huzzah, yippee, alas, wtf, ffs"""
+)
+# The puzzle, by its name or its day.
+LABEL = re.compile(
+    r"(?<!\S)(?:(?:on|for|in|from) )?(?:(?:the|my|a|this) )?"
+    r"(?:(?:GAME|DAY(?: one)?|this one|nyt|ny times|new york times|crossword|puzzle|xword)(?: |$))+"
+)
+# Another day or time that is named only to be compared with.
+COMPARISON = re.compile(
+    r"(?<!\S)(?:than|since|vs|versus|unlike|like|as|after|beats?|compared (?:to|with)|(?:up|down) from|up for)"
+    r" (?:my |the )?(?:DAY|last \w+|usual|average|TIME)(?: GAME| TIME| DAY)*"
+)
+
+# The whole of what comes before a time, without fillers and labels, when its author says that it is theirs.
+CLAIM = _phrases(
+    """(?:i |ive )?(?:got|did|finished|solved|completed|managed|clocked|scored|pulled|knocked|nailed|crushed)(?: it|
+    this| mine)?(?: done| out| off)?(?: in| with)?(?: an?)?, (?:im |all )?done(?: in)?, i had(?: an?)?, me,
+    (?:i )?(?:came|coming|clocked|clocking) in at, (?:it |that |this |mine )?took(?: me)?, mine(?: was| is)?,
+    (?:my )?(?:result|solve)(?: was| is)?, my (?:time|score)(?: was| is)?, i,
+    (?:i got |got )?(?:a )?(?:new (?:pb|pr|best|record|personal (?:best|record))|pb|personal best)(?: of| with)?"""
+)
+# The same, but only once the puzzle has been named: "today's mini in 0:49".
+CLAIM_AFTER_LABEL = _phrases("in, was(?: an?)?, is, time(?: was| is)?, done")
+
+# Before a time, anywhere in its clause: it is someone else's, or no solve at all.
+NOT_MINE = _phrases(
+    """you, u, ur, your, youre, yours, he, hes, she, shes, they, theyre, we, his, her, their, someone, somebody, who,
+    anyone, everyone, how, what, whats, why, when, congrats, congratulations, grats, well done, nice, said, says, if,
+    would, wouldve, could, couldve, should, shouldve, will, ill, id, gonna, going, want, wanna, wish, hope, hoping, bet,
+    need, needs, try, trying, aim, aiming, goal, target, never, not, almost, nearly, cant, imagine, best, fastest,
+    slowest, worst, record, pb, pr, average, averaging, avg, median, usual, usually, normally, typically, always, cost,
+    costs, lost, lose, wasted, spent, saved, beat, give, gimme, wait, brb, back in, hold, like, about, maybe, dont"""
+)
+# The last words before a time: it is a moment, a span or a bound, or its subject is not the author.
+NOT_A_RESULT = re.compile(
+    r"(?<!\S)(?:at|by|until|till?|before|after|around|from|to|for|is|its|the|my|in|on|or|since|past|under|over|sub"
+    r"|than|within|every|another|last|first|next|say|make it|do"
+    r"|(?:got|did|had|has|gets|took|scored|finished|managed|posted|with|ran)(?: an?| me)?)$"
+)
+# The first words after a time, to the same effect.
+NOT_A_RESULT_AFTER = _phrases(
+    """[ap] ?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp, ish,
+    in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new), isnt, would be, will, then,
+    to(?! finish| solve), till, until, or, of, from, by, left, ago, late, later, early, earlier, off, behind, ahead,
+    away, more, less, faster, slower, quicker, longer, short, per, each, mark, into, long, TIME, wow how, how(?! about),
+    on (?:average|one|that|the last|\\d+), for (?:you|him|her|them|@), average, avg, no way, are you, youre, you must"""
+)
+# Anywhere in the time's clause: it belongs to another day, another puzzle or another pastime.
+ELSEWHERE = _phrases(
+    """(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
+    back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full, 15x15,
+    wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle, guardian, wapo,
+    washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper, solitaire, rubiks, cube,
+    \\d+km?, miles?, marathon, laps?, pace, plank, swim, commute, video, clip, song, track, episode, podcast, trailer,
+    timestamp, microwave, oven"""
+)
+# Anywhere in the message: a clock time in it is likely to be one.
+PLANS = _phrases(
+    """tonight, dinner, lunch, brunch, drinks, meet, meeting, call, appointment, reservation, booked, table, class,
+    train, bus, flight, movie, show, kickoff, party, doors, alarm, see you, see ya, cya, eta, leave, leaving, starts?,
+    pick up, what time, be there, on my way, omw, coming, bed, woke"""
+)
+# It may be applause for someone else.
+APPLAUSE = _phrases(
+    """wo+w+, whoa+, woah+, omg, damn+, jeez, geez, holy, nice, impressive, insane, amazing, incredible, unreal, crazy,
+    congrats, well done, no way, dude, you(?! all| guys| nerds), your, youre, he, she, his, her, hes, shes, @"""
+)
+# What people say of their own solve.
+REMARK = _phrases(
+    """typos?, stuck, clues?, across, down, squares?, letters?, grid, corner, answers?, fill, spell, spelling, hints?,
+    misspelled, misread, blanked, fat fingers?, fingers, thumbs, keyboard, phone, laptop, ipad, mobile, autocheck, pb,
+    pr, personal, record, my best, my worst, fastest, slowest, streak, slow, slower, fast, faster, quick, better, worse,
+    hard, harder, easy, easier, tough, tricky, rough, brutal, fun, awful, terrible, horrible, embarrassing, pathetic,
+    shameful, sloppy, smooth, clean, decent, solid, respectable, sad, happy, proud, pleased, tired, sleepy, asleep,
+    awake, hungover, coffee, brain, struggled?, struggling, choked, stumped, killed me, got me, not bad, not great,
+    not good, not my, too bad, too shabby, take it, take that, beat that, beat it, top that, read it and weep, ugly,
+    this time, first try, sub, what a"""
+)
+# What they say of much else besides.
+PERSONAL = _phrases("i, im, ive, ill, my, me, best, worst")
+# The first word of a remark on how the solve went: "0:42 while walking the dog".
+CIRCUMSTANCE = _phrases("with, without, while, despite, because, cause, thanks to, even, though, tho, no, should")
+# It is about a solve, in whatever sentence.
+SOLVING = _phrases("GAME, solved?, solving, crossword, puzzle, finished, finishing, typos?, clues?, pb, my time")

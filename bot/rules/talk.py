@@ -1,0 +1,269 @@
+"""Find the author's own times in what they typed, by rules.
+
+A time is sure only if the words around it are known to mean that, and is dropped if they are known to mean something
+else. What lies between is unsure, unless it is written as times of day and other numbers are.
+"""
+
+import re
+from datetime import date, datetime, timedelta
+from enum import IntEnum
+from typing import NamedTuple
+
+from bot.games import GAMES, Game
+from bot.rules import phrases
+from bot.rules.calendar import open_puzzle
+from bot.rules.clauses import Clause, Form, Token, clauses_in, time_alone, without_labels, words_of
+from bot.rules.dates import read_date, read_weekday
+
+SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
+LONGEST_TALK = 500  # and in one longer than this it is not looked for
+_LONGEST_MESSAGE = 4000
+_LIKELY_NUMBERS = range(10, 400)
+_EVERYDAY_SECONDS = 240
+
+_LINK = re.compile(r"<?(?:https?://|(?<![\w./@=-])(?=[a-z.]{1,40}\.(?:com|in)/))(?:www\.)?([^\s<>()\[\]]+)>?")
+_DECORATION = re.compile(r"(?:\w+\.)?(?:tenor\.com|giphy\.com|klipy\.com|discordapp\.(?:com|net))/")
+_DATE_IN_LINK = re.compile(r"(?<!\d)20\d\d[/-]?\d\d[/-]?\d\d(?!\w)")
+_CHALLENGE = re.compile(r"\b(?:beat|top|about (?:you|u)|did (?:you|everyone|yall)(?: all)? (?:get|do)$)")
+
+
+class _Belief(IntEnum):
+    NO = 0
+    MAYBE = 1
+    SURE = 2
+
+
+class Said(NamedTuple):
+    game: Game
+    seconds: int | None  # None for giving up
+    puzzle: date | None  # None for the open one
+    is_sure: bool
+
+
+class _Mention(NamedTuple):
+    belief: _Belief
+    time: Token
+    game: Game
+    puzzle: date | None
+
+
+class _Links(NamedTuple):
+    game: Game | None  # whose page is linked
+    day: str | None  # the date in that address
+    has_others: bool  # so the time may be a place in a video, or another site's
+
+
+def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> list[Said]:
+    """At most one time for each game, from text in lower case. `insist` takes the likeliest, however unlikely."""
+    if time := time_alone(text):
+        mentions = [_Mention(_by_form(time), time, main, None)]
+    else:
+        links, text = _links(text), _LINK.sub(",", text)
+        if len(text) > (_LONGEST_MESSAGE if insist else LONGEST_TALK):
+            return []
+        mentions = _Talk(clauses_in(text), links, at, main).mentions()
+    believed = [mention for mention in mentions if mention.belief]
+    if insist and not believed:
+        believed = sorted(mentions, key=lambda mention: _by_form(mention.time), reverse=True)[:1]
+    said = []
+    for game in dict.fromkeys(mention.game for mention in believed):
+        rivals = [mention for mention in believed if mention.game == game]
+        best = max(rivals, key=_rank)
+        is_alone = all(_rank(other) < _rank(best) or other.time.seconds == best.time.seconds for other in rivals)
+        is_sure = best.belief is _Belief.SURE and is_alone and len(text) <= SHORT_REMARK
+        said.append(Said(game, best.time.seconds, best.puzzle, is_sure))
+    return said
+
+
+def is_invitation(text: str) -> bool:
+    """Whether it is talk around a game's plain address, as opposed to a share that has lost its time."""
+    rest = _LINK.sub("", text)
+    return bool(_links(text).game) and any(map(str.isalpha, rest)) and not re.search("solved|finished|done", rest)
+
+
+def _rank(mention: _Mention) -> tuple[bool, _Belief]:
+    return mention.puzzle is None, mention.belief
+
+
+def _links(text: str) -> _Links:
+    game, day, has_others = None, None, False
+    for link in _LINK.findall(text):
+        if found := next((each for each in GAMES.values() if each.page and re.match(each.page, link)), None):
+            written = _DATE_IN_LINK.search(link)
+            has_others |= game not in (None, found)
+            game, day = found, written[0] if written else None
+        elif not _DECORATION.match(link):
+            has_others = True
+    return _Links(game, day, has_others)
+
+
+def _by_form(time: Token) -> _Belief:
+    """What a time is worth with no word beside it."""
+    match time.form:
+        case Form.WAIT:
+            return _Belief.NO
+        case Form.NUMBER:
+            return _Belief.MAYBE if time.seconds in _LIKELY_NUMBERS and time.text != "100" else _Belief.NO
+        case Form.ROUND:
+            return _Belief.MAYBE
+        case Form.GAVE_UP if time.text == "give up":
+            return _Belief.MAYBE
+    return _Belief.SURE
+
+
+def _is_distinctive(time: Token) -> bool:
+    """Whether little but a solve is written so. Plans and waits come in fives: 6:20, 30 seconds."""
+    if time.form is Form.STOPWATCH and ":" in time.text:
+        return True
+    if time.seconds is None:
+        return time.text.startswith("dnf")
+    if time.form is Form.CLOCK and time.seconds < _EVERYDAY_SECONDS:
+        return True
+    return time.form in (Form.STOPWATCH, Form.CLOCK) and time.seconds % 5 != 0
+
+
+def _without_comparisons(tokens: list[Token]) -> list[Token]:
+    words, kept = words_of(tokens), list(tokens)
+    for match in reversed(list(phrases.COMPARISON.finditer(words))):
+        start = words.count(" ", 0, match.start())
+        kept[start : start + len(match[0].split())] = [Token("though")]
+    return kept
+
+
+class _Talk:
+    """One message's clauses, each of which is judged in the light of the others."""
+
+    def __init__(self, clauses: list[Clause], links: _Links, at: datetime, main: Game) -> None:
+        self._clauses = [clause._replace(tokens=_without_comparisons(clause.tokens)) for clause in clauses]
+        self._links, self._at, self._main = links, at, main
+        self._words = [words_of(clause.tokens) for clause in self._clauses]
+        whole = " , ".join(self._words)
+        self._has_plans = bool(phrases.PLANS.search(whole))
+        self._is_of_solving = bool(links.game or phrases.SOLVING.search(whole))
+        self._is_muddled = any(len({token.game for token in clause.tokens} - {None}) > 1 for clause in self._clauses)
+
+    def mentions(self) -> list[_Mention]:
+        return [
+            self._mention(index, place)
+            for index, clause in enumerate(self._clauses)
+            for place, token in enumerate(clause.tokens)
+            if token.form
+        ]
+
+    def _mention(self, index: int, place: int) -> _Mention:
+        tokens = self._clauses[index].tokens
+        named = next((token.game for token in tokens if token.game), self._links.game)
+        game, game_belief = (named, _Belief.SURE) if named else self._game_implied(index)
+        puzzle, day_belief = self._puzzle(index, tokens[place], game)
+        belief = min(self._by_words(index, place, is_named=bool(named)), game_belief, day_belief)
+        if self._links.has_others and not named:
+            belief = _Belief.NO
+        if self._is_muddled:
+            belief = min(belief, _Belief.MAYBE)
+        return _Mention(belief, tokens[place], game, puzzle)
+
+    def _asides(self, clauses: list[Clause]) -> list[Token]:
+        """The words of those clauses that have no time of their own."""
+        return [token for clause in clauses if not any(each.form for each in clause.tokens) for token in clause.tokens]
+
+    def _game_implied(self, index: int) -> tuple[Game, _Belief]:
+        """In "the midi was hard, 4:12" it is the Midi's time, and in "0:42, now for the midi" it is not."""
+        earlier = [token.game for token in self._asides(self._clauses[:index]) if token.game]
+        later = [token.game for token in self._asides(self._clauses[index + 1 :]) if token.game]
+        return (earlier or [self._main])[-1], _Belief.SURE if {*earlier, *later} <= {self._main} else _Belief.MAYBE
+
+    def _puzzle(self, index: int, time: Token, game: Game) -> tuple[date | None, _Belief]:
+        own = [token.text for token in self._clauses[index].tokens if token.word == "DAY"]
+        earlier = [token.text for token in self._asides(self._clauses[:index]) if token.word == "DAY"]
+        linked = [self._links.day] if self._links.day and game == self._links.game else []
+        today = open_puzzle(self._at, game)
+        puzzles = {day: _puzzle_named(day, today) for day in linked or own or earlier[-1:]}
+        day, puzzle = next(iter(puzzles.items()), ("", today))
+        if puzzle is None:
+            return None, _Belief.NO
+        if puzzle == today:
+            return None, _Belief.SURE if set(puzzles.values()) <= {today} else _Belief.MAYBE
+        if linked:
+            return puzzle, _Belief.SURE
+        # In the evening, when tomorrow's puzzle is open already, "yesterday" can mean either of two.
+        if own == [day] and day in ("yesterday", "yday") and today == self._at.astimezone(game.zone).date():
+            return puzzle, _Belief.SURE
+        return puzzle, _Belief.MAYBE if _is_distinctive(time) or self._is_of_solving else _Belief.NO
+
+    def _by_words(self, index: int, place: int, *, is_named: bool) -> _Belief:
+        clause = self._clauses[index]
+        time, before = clause.tokens[place], words_of(clause.tokens[:place])
+        lead, tail = without_labels(before), without_labels(words_of(clause.tokens[place + 1 :]))
+        is_claimed = bool(
+            phrases.CLAIM.fullmatch(lead)
+            or (phrases.LABEL.search(before) and phrases.CLAIM_AFTER_LABEL.fullmatch(lead))
+        )
+        if (
+            (clause.is_question and not (_is_distinctive(time) and _CHALLENGE.search(tail)))
+            or phrases.ELSEWHERE.search(self._words[index])
+            or phrases.NOT_A_RESULT_AFTER.match(tail)
+            or (not is_claimed and (phrases.NOT_MINE.search(lead) or phrases.NOT_A_RESULT.search(lead)))
+        ):
+            return _Belief.NO
+        if lead and not is_claimed:
+            is_verse = time.form is Form.CLOCK and " " not in lead and not phrases.REMARK.search(lead)  # John 3:16
+            return _Belief.NO if time.form is Form.ROUND or (is_verse and not is_named) else self._in_doubt(time)
+        if clause.is_question or (tail and not _is_remark(tail, time)):
+            return self._in_doubt(time)
+        if is_named:
+            return _Belief.MAYBE if time.form is Form.WAIT and lead else _Belief.SURE
+        return self._by_setting(index, time, tail, is_claimed=is_claimed and lead not in ("is", "was"))
+
+    def _by_setting(self, index: int, time: Token, tail: str, *, is_claimed: bool) -> _Belief:
+        """For a time that its own clause leaves to the author: whether the rest of the message does too."""
+        earlier = without_labels(" , ".join(self._words[:index])).strip(" ,")
+        later = without_labels(" , ".join([tail, *self._words[index + 1 :]])).strip(" ,")
+        if any(map(phrases.ELSEWHERE.search, self._words[:index])):
+            return _Belief.NO
+        if phrases.ELSEWHERE.search(later) or (self._has_plans and time.form in (Form.CLOCK, Form.ROUND)):
+            return self._in_doubt(time)
+        if is_claimed:
+            return _Belief.SURE if time.form is Form.ROUND else _by_form(time)
+        if not (_leads_to_own_time(earlier) and _follows_own_time(later)):
+            return self._in_doubt(time)
+        if later and not (_is_distinctive(time) or _is_remark(later, time) or "TIME" in later):
+            return min(_by_form(time), _Belief.NO if self._has_plans else _Belief.MAYBE)
+        return _by_form(time)
+
+    def _in_doubt(self, time: Token) -> _Belief:
+        """What a time is worth among words that are not known."""
+        if time.form in (Form.NUMBER, Form.WAIT):
+            return _Belief.NO
+        is_likely = _is_distinctive(time) or (self._is_of_solving and not self._has_plans)
+        return _Belief.MAYBE if is_likely else _Belief.NO
+
+
+def _is_remark(words: str, time: Token) -> bool:
+    """Whether the words after a time are such as people add to their own. The plainer the time, the less it takes."""
+    if time.form is Form.WAIT:
+        return False
+    if time.form in (Form.STOPWATCH, Form.CLOCK) and phrases.CIRCUMSTANCE.match(words):
+        return True
+    return bool(phrases.REMARK.search(words) or (_is_distinctive(time) and phrases.PERSONAL.search(words)))
+
+
+def _leads_to_own_time(words: str) -> bool:
+    """True of "tough one" and false of "my wife is fast" or "Bo"."""
+    if phrases.APPLAUSE.search(words) or re.search(r"\bmy (?!worst|\w+est|brain)", words):
+        return False
+    return not words or "TIME" in words or bool(phrases.REMARK.search(words) or phrases.CLAIM.fullmatch(words))
+
+
+def _follows_own_time(words: str) -> bool:
+    return not phrases.APPLAUSE.search(words) or bool(phrases.PERSONAL.search(words) or _CHALLENGE.search(words))
+
+
+def _puzzle_named(day: str, today: date) -> date | None:
+    if day == "today" or day.startswith("this "):
+        return today
+    if day in ("yesterday", "yday", "last night"):
+        return today - timedelta(days=1)
+    if (weekday := read_weekday(day)) is not None:
+        return today - timedelta(days=(today.weekday() - weekday) % 7)
+    written = read_date(day)
+    return written and (written.latest(today) or written.latest(today, swapped=True))
