@@ -11,7 +11,10 @@ from models.construction.words import SHORTEST, Word, roots_of
 _RANKS = {level: rank for rank, level in enumerate(Level)}
 # The clues of each rank in a puzzle of ten. Even a hard one needs a way in, and an easy one a smile.
 _MIXES = {Level.EASY: (8, 2, 0), Level.MEDIUM: (3, 5, 2), Level.HARD: (1, 3, 6)}
-_COST_OF_A_REPEAT = 3  # more than missing the wanted rank by two
+# A clue costs 1 for each rank by which it misses the wanted one, and these on top.
+_COST_OF_A_REPEAT = 4
+_COST_OF_AN_ECHO = 1.5  # it shares a word with another clue, as "Capital of Peru" would with "Capital of Chad"
+_COST_OF_LEAVING_THE_LEVEL = 0.1  # for each rank, which settles ties
 
 
 def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: random.Random) -> list[str] | None:
@@ -20,17 +23,21 @@ def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: r
     # The easiest clues go to the obscure words, since a sly clue for one leaves a solver nothing to go on.
     order = sorted(range(len(fill)), key=lambda at: (not fill[at].is_obscure, chance.random()))
     chosen: dict[int, str] = {}
+    said: set[str] = set()
     for at, wanted in zip(order, ranks, strict=True):
         others = [word for word in fill if word is not fill[at]]
         costs = {
-            clue: abs(_RANKS[written_for] - wanted) + _COST_OF_A_REPEAT * (clue in recent)
+            clue: abs(_RANKS[written_for] - wanted)
+            + _COST_OF_LEAVING_THE_LEVEL * abs(_RANKS[written_for] - _RANKS[level])
+            + _COST_OF_A_REPEAT * (clue in recent)
+            + _COST_OF_AN_ECHO * (not said.isdisjoint(content_words(clue)))
             for written_for, clue in fill[at].entry.clues.items()
+            if clue not in chosen.values() and not gives_away(clue, others)
         }
-        best_first = sorted(costs, key=costs.__getitem__)
-        clue = next((clue for clue in best_first if clue not in chosen.values() and not gives_away(clue, others)), None)
-        if clue is None:
+        if not costs:
             return None
-        chosen[at] = clue
+        chosen[at] = min(costs, key=costs.__getitem__)
+        said.update(content_words(chosen[at]))
     return [chosen[at] for at in range(len(fill))]
 
 

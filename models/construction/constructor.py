@@ -14,17 +14,16 @@ from models.construction.clues import choose_clues
 from models.construction.fills import Fill, fill_around
 from models.construction.guests import guest_word
 from models.construction.shapes import SHAPES, Shape
-from models.construction.words import Choices, Vocabulary, Word
+from models.construction.words import ORDINARY, WEAK, Choices, Vocabulary, Word
 
 _FILLS_COMPARED = 6
 _TRIES_A_SHAPE = 20
-_ORDINARY, _WEAK = 3, 2  # scores in the bank
 
 
 def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
     chance = random.Random(request.seed)
     rng = np.random.default_rng(chance.getrandbits(128))
-    choices = Choices(vocabulary, request.recent_answers, request.recent_clues, rng)
+    choices = Choices(vocabulary, request, rng)
     shapes = sorted(SHAPES, key=lambda shape: chance.expovariate(shape.weight))  # a weighted shuffle
     if request.word is not None:
         guest = guest_word(request.word, request.clue, vocabulary.bank, chance)
@@ -46,7 +45,7 @@ def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
 
 def _free_fills(shapes: list[Shape], choices: Choices, vocabulary: Vocabulary, chance: random.Random) -> Iterator[Fill]:
     """Fills are compared within a shape, or the shapes that are easiest to fill would nearly always win."""
-    word_list = choices.word_list(_ORDINARY)
+    word_list = choices.word_list(ORDINARY)
     for shape in shapes:
         longest = [slot for slot in shape.slots if len(slot.answer) == SIZE]
         fills = (
@@ -60,12 +59,12 @@ def _free_fills(shapes: list[Shape], choices: Choices, vocabulary: Vocabulary, c
 def _fills_with(guest: Word, shapes: list[Shape], choices: Choices, vocabulary: Vocabulary) -> Iterator[Fill]:
     """Awkward letters may need weak words and more names than usual. They never excuse an unfair grid."""
     answer, words = guest.entry.answer, ChainMap({guest.entry.answer: guest}, vocabulary.words)
-    for least_score in (_ORDINARY, _WEAK):
+    for least_score in (ORDINARY, WEAK):
         word_list = choices.word_list(least_score)
         for shape in shapes:
             slots = (slot for slot in shape.slots if len(slot.answer) == len(answer))
             fills = (fill_around(answer, slot, shape, word_list, words) for slot in slots)
-            good = (fill for fill in fills if fill and fill.is_fair and (fill.is_clean or least_score == _WEAK))
+            good = (fill for fill in fills if fill and fill.is_fair and (fill.is_clean or least_score == WEAK))
             yield from sorted(good, key=lambda fill: _cost(fill, choices))
 
 

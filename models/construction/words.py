@@ -7,17 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 from blacksquare import WordList
 
-from models.api.construction import SIZE
+from models.api.clues import Level
+from models.api.construction import SIZE, MakeMini
 from models.bank.entries import BankEntry
 from models.bank.files import Bank
 from models.clues.wording import content_words, stem
 
 SHORTEST = 3
+SOLID, ORDINARY, WEAK = 4, 3, 2  # scores in the bank
 FITS = re.compile(f"[A-Z]{{{SHORTEST},{SIZE}}}")
-_COST_BY_SCORE = {5: -1.0, 4: 0.0, 3: 0.8, 2: 3.0, 1: 6.0}
+_COST_BY_SCORE = {5: -1.3, 4: 0.0, 3: 0.8, 2: 3.0, 1: 6.0}
 _COST_OF_A_NAME = 0.6
 _COST_OF_A_FRAGMENT = 1.2
 _COST_OF_A_RECENT_USE = 1.2
+_COST_OF_OBSCURITY = {Level.EASY: 2.0, Level.MEDIUM: 0.5, Level.HARD: 0.0}
 _CHANCE = 0.5  # the spread of the random cost that makes each puzzle's word list its own
 
 
@@ -39,7 +42,7 @@ class Word:
             is_name,
             is_fragment,
             # A lesser word can be worked out from its letters. A lesser name or abbreviation cannot.
-            is_obscure=entry.score <= (3 if is_name or is_fragment else 2),
+            is_obscure=entry.score <= (ORDINARY if is_name or is_fragment else WEAK),
             cost=_COST_BY_SCORE[entry.score] + _COST_OF_A_NAME * is_name + _COST_OF_A_FRAGMENT * is_fragment,
         )
 
@@ -57,6 +60,7 @@ class Vocabulary:
         self.answers = np.array(list(self.words), dtype=object)
         self.costs = np.array([word.cost for word in self.words.values()])
         self.scores = np.array([word.entry.score for word in self.words.values()])
+        self.obscure = np.array([word.is_obscure for word in self.words.values()])
         self.lengths = np.array([len(answer) for answer in self.words])
         self.places = {answer: place for place, answer in enumerate(self.words)}
         self.places_by_clue = {
@@ -77,18 +81,16 @@ def vocabulary_of(bank: Bank) -> Vocabulary:
 class Choices:
     """The words open to one puzzle. Those that its league has met this year cost more, and this month's are out."""
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        recent_answers: Iterable[str],
-        recent_clues: Iterable[str],
-        rng: np.random.Generator,
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, request: MakeMini, rng: np.random.Generator) -> None:
         self._vocabulary, self._rng = vocabulary, rng
-        used = [place for place in map(vocabulary.places_by_clue.get, recent_clues) if place is not None]
-        self._costs = vocabulary.costs + _COST_OF_A_RECENT_USE * np.bincount(used, minlength=len(vocabulary.costs))
+        used = [place for place in map(vocabulary.places_by_clue.get, request.recent_clues) if place is not None]
+        self._costs = (
+            vocabulary.costs
+            + _COST_OF_A_RECENT_USE * np.bincount(used, minlength=len(vocabulary.costs))
+            + _COST_OF_OBSCURITY[request.level] * vocabulary.obscure
+        )
         self._rested = np.ones(len(self._costs), dtype=bool)
-        self._rested[[vocabulary.places[answer] for answer in recent_answers if answer in vocabulary.places]] = False
+        self._rested[[vocabulary.places[each] for each in request.recent_answers if each in vocabulary.places]] = False
 
     def cost(self, answer: str) -> float:
         place = self._vocabulary.places.get(answer)
@@ -102,6 +104,6 @@ class Choices:
 
     def openers(self, count: int) -> list[str]:
         """Full-length answers to start a fill from, drawn so that lively and fresh ones come most often."""
-        wanted = self._rested & (self._vocabulary.lengths == SIZE) & (self._vocabulary.scores >= 4)
-        weights = np.exp(-1.5 * self._costs[wanted])
+        wanted = self._rested & (self._vocabulary.lengths == SIZE) & (self._vocabulary.scores >= SOLID)
+        weights = np.exp(-self._costs[wanted])
         return list(self._rng.choice(self._vocabulary.answers[wanted], count, p=weights / weights.sum()))

@@ -1,4 +1,4 @@
-"""`fiveby demo`: all four jobs, with no token and no trace in the user's data."""
+"""`fiveby demo`: each of the bot's jobs, with no token and no trace in the user's data."""
 
 import asyncio
 import tempfile
@@ -11,14 +11,15 @@ import typer
 from bot.cli.support import BOT_PANEL, progress_bars, show
 from bot.config import load_settings
 from bot.errors import UserError
-from bot.render import admin, clues, difficulty
+from bot.render import admin, clues, construction, difficulty, mini_files
 from bot.render import ratings as rating_text
 from bot.render import reports as report_text
 from bot.render.card import Card, unmarked
 from bot.services import demo as league_demo
 from bot.services import fits, ratings, reports
 from bot.services.app import App, open_app
-from models.api.clues import DEFAULT_COUNT, WriteClues
+from models.api.clues import DEFAULT_COUNT, Level, WriteClues
+from models.api.construction import MakeMini
 from models.api.difficulty import JudgeClue
 
 app = typer.Typer()
@@ -31,17 +32,18 @@ def demo(
     out: Annotated[Path, typer.Option(file_okay=False, help="Where the charts go.")] = Path("demo-output"),
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another league.")] = 1,
 ) -> None:
-    """Simulate a league, from its messages to a Stan fit, report and charts; then rate and write some clues."""
+    """Simulate a league, from its messages to a Stan fit and charts; then rate and write clues, and make a Mini."""
     out.mkdir(parents=True, exist_ok=True)
 
     async def run(home: Path) -> None:
         async with open_app(load_settings().model_copy(update={"fiveby_home": home})) as app:
             await _league(app, out, seed)
             await _clues(app, out)
+            await _puzzle(app, out, seed)
 
     with tempfile.TemporaryDirectory() as home:
         asyncio.run(run(Path(home)))
-    typer.echo(f"The charts are in {out}.")
+    typer.echo(f"The charts and the puzzle are in {out}. `fiveby play` serves a new one in your browser.")
 
 
 async def _league(app: App, out: Path, seed: int) -> None:
@@ -67,6 +69,12 @@ async def _clues(app: App, out: Path) -> None:
         _present(difficulty.clue_card(review, chart=True), out / f"difficulty-{answer.lower()}.png")
     for written in await app.workers.words.ask(WriteClues(WORDS_TO_CLUE)):
         _present(clues.clues_card(written, DEFAULT_COUNT))
+
+
+async def _puzzle(app: App, out: Path, seed: int) -> None:
+    mini, title = await app.workers.bank.ask(MakeMini(seed, Level.MEDIUM)), "A Mini of our own"
+    _present(construction.mini_card(mini, title))
+    (out / "mini.ipuz").write_bytes(mini_files.as_ipuz(mini, title))
 
 
 def _present(card: Card, chart: Path | None = None) -> None:

@@ -1,0 +1,1 @@
+"""The cost of making our own Minis, and of serving them."""
