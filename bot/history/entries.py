@@ -6,20 +6,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from itertools import repeat
+from statistics import median
 
+from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with_years
 from bot.history.export import ID_PREFIX, unguarded
-from bot.history.ledger import Ledger, usual_spellings
+from bot.history.ledger import Ledger, name_key, usual_spellings
 from bot.history.limits import Meter
-from bot.history.reading import Options, Reading, Row, Skipped, option, quoted
+from bot.history.marks import games_named, is_titled_for_another
+from bot.history.reading import NoTimesError, Options, Reading, Row, Skipped, listed, option, quoted
 from bot.history.stamps import split_stamp, zone_named
 from bot.history.times import read_times
-from bot.history.words import clean, folded, is_statistic
+from bot.history.words import clean, could_be_player, folded, is_statistic
 from bot.rules.calendar import open_puzzle, why_no_puzzle
+from bot.rules.durations import format_seconds
 
 _DISCORD_ID = re.compile(rf"{ID_PREFIX}(\d{{1,19}})|(?:<@!?|')?(\d{{17,19}})>?")
 _YES = frozenset({"yes", "y", "true", "1", "late"})
+# A file's median time may be this many times its game's usual one, or as many times less.
+_PLAUSIBLE_FACTOR = 5
+
+
+class NoNamesError(UserError):
+    """There are times, but nothing says whose."""
 
 
 @dataclass
@@ -37,6 +47,7 @@ class Entries:
     idle_days: list[str] = field(default_factory=list)  # nobody has a time, but they may show the order of dates
     title: str = ""  # may name the year
     unit: str | None = None  # as the heading names it
+    source: str = ""  # the name of the file or sheet, which may be that of a game
     exported: bool = False  # written by fiveby, so every name is exact
     games: list[str] = field(default_factory=list)  # an export's ids
 
@@ -53,6 +64,7 @@ class Entries:
 
 def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
     meter.use("times", len(entries.times))
+    _settle_owner(entries, options)
     puzzles, date_notes = _puzzles(entries, options)
     games = _games(entries, options)
     times, time_notes = {}, list[str]()
@@ -80,7 +92,46 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
             ledger.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell], game.id))
         if not index % 8192:
             meter.progress(0.5 + index / len(puzzles) / 2)
-    return ledger.reading([*entries.notes, *date_notes, *time_notes])
+    if options.player and ledger.conflicts > max(1, len(ledger.rows) / 4):
+        raise UserError("Many days have several times, so the file is not one player's in one game.")
+    reading = ledger.reading([*entries.notes, *date_notes, *time_notes])
+    if options.game_assumed and not entries.exported:
+        _check_game(reading.rows, entries.source, options.game)
+    return reading
+
+
+def _settle_owner(entries: Entries, options: Options) -> None:
+    """Give the times to the player whom the options name, and refuse those that are nobody's."""
+    if not entries.times or (entries.exported and not options.player):
+        return
+    names = list({name_key(name): name for name in dict.fromkeys(entries.names) if could_be_player(name)}.values())
+    if options.player and len(names) > 1:
+        raise UserError(f"The file names its players: {listed(names)}. Leave out `player`.")
+    if options.player:
+        entries.names, entries.ids = [options.player] * len(entries.times), []
+        entries.notes.append(f"All the times are taken for those of {quoted(options.player)}.")
+    elif not names:
+        raise NoNamesError(
+            f"The times have no names that are surely players'. If they are one player's, give "
+            f"{option('player', 'NAME')}. If not, say where the names are with `columns:player=B`, or with "
+            "`columns:time=B,time=C` if each player has a column."
+        )
+
+
+def _check_game(rows: list[Row], source: str, game: Game) -> None:
+    if is_titled_for_another(source, game):
+        likely = next(iter(games_named(source)), None)
+        advice = f"Give {option('game', likely.id)}, or" if likely else "Give"
+        raise NoTimesError(f"{quoted(source)} is named for another game. {advice} `game:{game.id}` if it is not one.")
+    solved = [row for row in rows if row.seconds is not None]
+    if len({row.puzzle for row in solved}) < 3:  # too few to tell from a hard day
+        return
+    usual = median(row.seconds or 0 for row in solved)
+    if not 1 / _PLAUSIBLE_FACTOR <= usual / game.usual_seconds <= _PLAUSIBLE_FACTOR:
+        raise UserError(
+            f"Times of about {format_seconds(usual)} are unusual for the {game.name}. Say which game they are for, as "
+            f"in {option('game', game.id)}. The full-size crossword is `daily`."
+        )
 
 
 def _games(entries: Entries, options: Options) -> list[Game | None]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from datetime import date
 
-from bot.history.reading import Reading, Row, Skipped, quoted
+from bot.history.reading import NoTimesError, Reading, Row, Skipped, quoted
 from bot.history.words import clean, folded
 from bot.rules.durations import format_seconds
 
@@ -35,7 +35,18 @@ class Ledger:
 
     def reading(self, notes: list[str]) -> Reading:
         self.skipped.sort(key=_place_in_file)
+        if not self.rows:
+            raise no_times(self.skipped)
         return Reading(" ".join(dict.fromkeys(notes)), self.rows, self.skipped)
+
+
+def no_times(skipped: list[Skipped]) -> NoTimesError:
+    """The refusal of a file in which nothing counts, with the commonest reason."""
+    if not skipped:
+        return NoTimesError("There are no times in the file.")
+    [(commonest, _)] = Counter(reason for _, reason in skipped).most_common(1)
+    where = next(where for where, reason in skipped if reason == commonest)
+    return NoTimesError(f"There are no times to import. See {where}: {commonest}")
 
 
 def name_key(name: str) -> str:
@@ -50,6 +61,16 @@ def usual_spellings(counts: Counter[str]) -> dict[str, str]:
     return {name: usual.setdefault(name_key(name), clean(name)) for name in by_preference}
 
 
+def distinct_names(latest: dict[str, str]) -> dict[str, str]:
+    """Each user id's name, numbered where two users share it."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for user in sorted(latest, key=lambda user: (len(user), user)):
+        seen[key := folded(latest[user])] += 1
+        names[user] = latest[user] if seen[key] == 1 else f"{latest[user]} ({seen[key]})"
+    return names
+
+
 def _place_in_file(skipped: Skipped) -> int:
-    match = re.match(r"(?:line|row) (\d+)", skipped.where)
+    match = re.match(r"(?:line|row|time|message) (\d+)", skipped.where)
     return int(match[1]) if match else 0

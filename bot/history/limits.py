@@ -12,7 +12,7 @@ MB = 1 << 20
 
 @dataclass(frozen=True)
 class Limits:
-    """Each holds for a whole file, with all its sheets or zipped files together."""
+    """Each holds for a whole file or folder, with all its sheets and files together."""
 
     size: int  # bytes
     unpacked: int  # bytes that come out of zip, gzip and xlsx
@@ -24,6 +24,7 @@ class Limits:
     parts: int = 5_000  # sheets, files in a zip, or tables stacked in a sheet
     nesting: int = 32  # of JSON and XML
     name_length: int = 100
+    files: int = 100_000  # in a folder, with the pictures and others that are not read
 
 
 FILE_LIMITS = Limits(
@@ -32,7 +33,7 @@ FILE_LIMITS = Limits(
 # An upload's times pass through the bot's own process, which must stay small.
 UPLOAD_LIMITS = Limits(size=10 * MB, unpacked=16 * MB, rows=51_000, cells=400_000, times=50_000, lines=500_000)
 
-Measure = Literal["size", "unpacked", "rows", "cells", "times", "lines", "columns", "parts", "nesting"]
+Measure = Literal["size", "unpacked", "rows", "cells", "times", "lines", "columns", "parts", "nesting", "files"]
 
 _EXCESS: dict[Measure, str] = {
     "size": "is larger than {megabytes:g} MB",
@@ -44,6 +45,7 @@ _EXCESS: dict[Measure, str] = {
     "columns": "has more than {limit:,} columns",
     "parts": "has more than {limit:,} sheets, files or tables in it",
     "nesting": "is nested more than {limit} levels deep",
+    "files": "has more than {limit:,} files in it",
 }
 _STEPS = 1000
 

@@ -10,6 +10,7 @@ from bot.rules.calendar import open_puzzle
 
 DateOrder = Literal["mdy", "dmy"]
 Unit = Literal["seconds", "minutes", "m.ss"]
+_ONCE_EACH: list[list[str]] = [[], ["date"], ["player"], ["date", "player"]]
 
 
 class Row(NamedTuple):
@@ -39,10 +40,24 @@ class Options:
     game: Game = MINI  # whose times these are, unless the file is an export
     main: Game | None = None  # that of a chat's times that name none, if it is not `game`
     encoding: str | None = None  # of a text file
+    player: str | None = None  # whose times these are, if the file does not say
+    columns: str | None = None  # which hold what, as in "date=A,player=Name,time=D"
+    game_assumed: bool = False  # nobody named `game`, so a file that looks like another's is refused
 
     @property
     def open_puzzle(self) -> date:
         return self.today or open_puzzle(datetime.now(UTC), self.game)
+
+    def columns_for(self, role: Literal["date", "player", "time"]) -> list[str]:
+        """The headings, letters or JSON keys that `columns` gives for a role."""
+        pairs = [part.partition("=") for part in self.columns.split(",")] if self.columns else []
+        roles = [key.strip().lower() for key, _, column in pairs if column.strip()]
+        if len(roles) < len(pairs) or sorted(each for each in roles if each != "time") not in _ONCE_EACH:
+            raise UserError(
+                f"Give the columns' headings or letters like this: {option('columns', 'date=A,player=Name,time=D')}. "
+                "Any can be left out, and `time` is repeated if each player has a column."
+            )
+        return [column.strip() for each, (_, _, column) in zip(roles, pairs, strict=True) if each == role]
 
 
 class Skipped(NamedTuple):

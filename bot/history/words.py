@@ -19,11 +19,11 @@ DATE_HEADINGS = _headings("""
 PLAYER_HEADINGS = _headings("""
     player, player name, display name, name, full name, your name, nickname, nick, member, solver, person, who,
     username, user name, user, players, names, participant, competitor, friend, handle, first name, spieler, nom,
-    joueur, nombre, jugador, nome, naam, speler, author, sender""")
+    joueur, nombre, jugador, nome, naam, speler, sender, author""")
 TIME_HEADINGS = _headings("""
     mini, mini time, seconds, total seconds, time seconds, time in seconds, time s, time sec, time secs, secs, sec,
     seconds spent solving, solve time, solving time, solve seconds, completion time, duration, elapsed, time taken,
-    time, times, your time, zeit, sekunden, temps, tiempo, tempo, tijd, result, score, minutes, mins""")
+    time, times, your time, solve, timer, zeit, sekunden, temps, tiempo, tempo, tijd, result, score, minutes, mins""")
 ID_HEADINGS = _headings("discord id, user id, userid, member id, player id, author id")
 
 TIME_WORDS = _words("time times seconds secs sec duration elapsed minutes mins ms millis milliseconds")
@@ -36,14 +36,14 @@ _STATISTICS = _words("""
 _ABOUT_THE_PUZZLE = _words("""
     weekday dow size grid squares cells clues notes note comment comments remarks id constructor editor theme
     url timestamp submitted posted started finished completed solved hints checks reveals mistakes errors
-    wochentag unnamed column""")
+    wochentag unnamed column calcs board firsts deleted cheated text content message""")
 # These are also parts of names, so they mark a heading only if it has no other word.
 _PLAIN = TIME_WORDS | _words("""
     best worst top low high lowest highest record range gap par target goal day days week month year date of the per
     to in at all overall group team daily weekly monthly grand puzzle puzzles mini game games played players player
     name names solvers entries participants no nr num n index row place score scores result results words letters
     width height rows columns across down start end finish first last second third st nd rd th nyt everyone s mm ss
-    m h hh saturday season round crossword number count""")
+    m h hh saturday season round crossword number count solve solves solving spent completion taken timer my your""")
 
 
 def clean(text: str) -> str:
@@ -76,13 +76,20 @@ def is_statistic(text: str) -> bool:
     return bool(words & _STATISTICS or words & {"best", "worst"}) and words <= _STATISTICS | _PLAIN
 
 
+def names_a_time(label: str) -> bool:
+    """Whether a heading is that of solve times, as "solve time secs" is and "start time" is not."""
+    parts = set(label.split())
+    elsewhere = {"day", "zone", "start", "end", "posted", "submitted", "stamp", "date", "created", "updated"}
+    return label in TIME_HEADINGS or (bool(parts & TIME_WORDS) and not parts & elsewhere and not is_statistic(label))
+
+
 def could_be_player(text: str) -> bool:
     """Whether a column with this heading could hold one player's times."""
     label = heading(text)
     words = {word for word in label.split() if not word.isdigit()}
     if not words:
         return bool(clean(text).strip("#%-–.?"))
-    if words & (_STATISTICS | _ABOUT_THE_PUZZLE | OTHER_GAMES):
+    if words & (_STATISTICS | _ABOUT_THE_PUZZLE | OTHER_GAMES) or label in TIME_HEADINGS:
         return False
     # Initials, and "Player 1", are names.
     return not words <= _PLAIN or len(label) == 1 or bool(re.fullmatch(r"player \d+", label))
@@ -91,6 +98,6 @@ def could_be_player(text: str) -> bool:
 def player_in(text: str) -> str:
     """The name in a column's heading, which may go on as in "Ada's time" or "Ada (s)"."""
     unit = r"time|s|secs?|seconds|mins?|minutes|m{1,2}:ss"
-    suffix = rf"(?:['’]s)?(?:[ _-]+(?:mini )?(?:times?|seconds|secs))?(?: ?[(\[](?:{unit})[)\]])?$"
+    suffix = rf"(?:['’]s)?(?:[ _-]+mini)?(?:[ _-]+(?:times?|seconds|secs))?(?: ?[(\[](?:{unit})[)\]])?$"
     name = clean(text)
     return re.sub(suffix, "", name[:200], count=1, flags=re.IGNORECASE) or name

@@ -55,11 +55,11 @@ class Imported:
 def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
     """The options for reading a file of the game that a command names, or else of the main one."""
     game = chosen(league, name)
-    return with_changes(options, today=app.today_in(game), game=game, main=main(league))
+    return with_changes(options, today=app.today_in(game), game=game, main=main(league), game_assumed=not name)
 
 
 def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> Reading:
-    """Several files as one. Where two differ on a time, the first named wins."""
+    """Several files or folders as one. Where two differ on a time, the first named wins."""
 
     def read(path: Path) -> Reading:
         task = f"Reading {path.name}"

@@ -44,7 +44,9 @@ def test_the_format():
 
 
 @settings(max_examples=150)
-@given(st.lists(ROWS, max_size=12, unique_by=lambda row: (row.game, row.puzzle, row.discord_id or row.player)))
+@given(
+    st.lists(ROWS, min_size=1, max_size=12, unique_by=lambda row: (row.game, row.puzzle, row.discord_id or row.player))
+)
 def test_an_export_imports_back_whole(rows):
     reading = read(exported(rows))
     assert (reading.rows, reading.skipped) == (rows, [])

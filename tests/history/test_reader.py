@@ -92,10 +92,9 @@ def test_a_file_that_cannot_be_opened_is_refused_with_the_cause(data, cause):
         read(data)
 
 
-def test_a_missing_file_or_a_folder_is_refused(tmp_path):
-    for path in (tmp_path / "missing.csv", tmp_path):
-        with pytest.raises(UserError, match="Cannot read"):
-            read_history(path)
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(UserError, match="Cannot read"):
+        read_history(tmp_path / "missing.csv")
 
 
 def test_progress_rises_to_its_total():

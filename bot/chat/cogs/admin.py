@@ -81,7 +81,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
 
     @app_commands.command(name="import", description="Add past times from a file, after a preview")
     @app_commands.describe(
-        file="CSV, TSV, xlsx, NYT leaderboard JSON or a WhatsApp export",
+        file="CSV, TSV, xlsx, JSON, a chat's export, or a zip of them",
         replace="Let the file's times replace stored ones",
         date_order="How to read 03/04/2025, if the file leaves it open",
         year="The year of the first date, if the file has none",
@@ -90,6 +90,8 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         unit="What plain numbers stand for",
         game=WHICH_GAME,
         encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
+        player="Whose times these are, if the file has no names",
+        columns="Which columns hold what, like date=A,player=Name,time=D",
     )
     @app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
     async def import_(
@@ -104,10 +106,14 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         unit: Unit | None = None,
         game: Short | None = None,
         encoding: Short | None = None,
+        player: Short | None = None,
+        columns: Short | None = None,
     ) -> None:
         async with answering(interaction, private=True, heavy=True) as reply:
             admin_of(interaction)
-            options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding)
+            options = Options(
+                date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns
+            )
             options = imports.for_game(self.app, await leagues.choose(self.app, server_of(interaction)), options, game)
             await self.uploads.preview(interaction, reply, Upload(file, options, replace))
 

@@ -34,10 +34,12 @@ def backtest(
     as_json: JsonFlag = False,
     game: Annotated[str, typer.Option(metavar="ID", help="Whose times these are.")] = MINI.id,
     encoding: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
+    columns: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
 ) -> None:
     """How well the model predicts a history, beside TrueSkill, Elo and plain averages. Stores nothing."""
     chosen = game_named(game)
-    reading = read_history(file, Options(date_order, year, timezone, sheet, unit=unit, game=chosen, encoding=encoding))
+    options = Options(date_order, year, timezone, sheet, unit=unit, game=chosen, encoding=encoding, columns=columns)
+    reading = read_history(file, options)
     if predictions and not predictions.parent.is_dir():
         raise UserError(f"There is no folder {predictions.parent} to write the predictions in.")
     if predictions and predictions.exists() and predictions.samefile(file):

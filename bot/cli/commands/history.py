@@ -23,19 +23,21 @@ app = typer.Typer()
 
 @app.command("import", rich_help_panel=LEAGUE_PANEL)
 def import_(
-    files: Annotated[list[Path] | None, typer.Argument(help="CSV, TSV, xlsx, NYT JSON or WhatsApp exports.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(help="Tables, JSON, chat exports, or folders of them.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and store nothing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Let the files' times replace stored ones.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest import.")] = False,
     date_order: Annotated[DateOrder | None, typer.Option(help="How to read 03/04/2025.")] = None,
     year: Annotated[int | None, typer.Option(min=2014, max=2100, help="Of the first date, if dates have none.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Of a chat export's clock, like Europe/London.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook, or file of a zip.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook, or file of a folder or zip.")] = None,
     unit: Annotated[Unit | None, typer.Option(help="What plain numbers stand for.")] = None,
     server: Server = None,
     as_json: JsonFlag = False,
     game: GameId = None,
     encoding: Annotated[str | None, typer.Option(help="Of text files, like utf-8 or cp1252.")] = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Whose times, if the file has no names.")] = None,
+    columns: Annotated[str | None, typer.Option(help="Which hold what, like date=A,player=Name,time=D.")] = None,
 ) -> None:
     """Add past times, all or none. Repeating an import changes nothing."""
     if undo:
@@ -45,7 +47,7 @@ def import_(
         return
     if not files:
         raise UserError("Name the files to import.")
-    options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding)
+    options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns)
 
     async def bring_in(app: App, league: League) -> imports.Imported:
         with progress_bars() as on_progress:

@@ -1,13 +1,13 @@
 """Find a table's header and its column of dates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from bot.history import words
 from bot.history.export import COLUMNS
-from bot.history.reading import NoTimesError, Skipped
+from bot.history.reading import NoTimesError, Skipped, listed, quoted
 from bot.history.stamps import read_day, split_stamp
-from bot.history.tables.table import Cells, Kind, Table, sample
+from bot.history.tables.table import Cells, Kind, Table, column_name, sample
 
 TOP = 100  # the rows in which a header is looked for
 
@@ -21,6 +21,7 @@ class Frame:
     start: int
     dates: int
     exported: bool = False
+    marked: dict[int, str] = field(default_factory=dict)  # the rows that do not count, and why
 
     @cached_property
     def labels(self) -> list[str]:
@@ -44,6 +45,17 @@ class Frame:
     def above(self) -> list[Skipped]:
         rows = (index for index in range(self.start) if self.table.rows[index] is not self.header)
         return [Skipped(self.table.row_name(index), "It is above the table.") for index in rows]
+
+    def index_of(self, name: str) -> int:
+        """The column that a user names by its heading, letter or number."""
+        headings = [words.folded(cell) for cell in self.header or ()]
+        if (wanted := words.folded(name)) in headings:
+            return headings.index(wanted)
+        for index in range(self.table.width):
+            if wanted == str(index + 1) or column_name(index) == f"column {wanted.upper()}":
+                return index
+        there = listed(list(filter(None, self.header))) if self.header else f"up to {column_name(self.table.width - 1)}"
+        raise NoTimesError(f"There is no column {quoted(name)}, only {there}.")
 
     def column(self, index: int) -> list[str]:
         return self.table.column(index, self.start)
@@ -82,6 +94,8 @@ def find_frame(table: Table) -> Frame:
     if not most:
         return _frame_without_dates(table)
     candidates = [index for index, kinds in enumerate(counts) if kinds[Kind.DATE] * 2 >= most]
+    # A column of bare dates is likelier to name the puzzles than one of timestamps is.
+    candidates.sort(key=lambda index: any(split_stamp(row[index]).clock for row in sample(table.rows, 20)))
     timed = [index for index, kinds in enumerate(counts) if kinds[Kind.TIME]]
     header = _header_row(table, candidates[0], timed)
     if header is None:

@@ -3,29 +3,38 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from bot.games import MINI, Game
 from bot.history.entries import Entries
+from bot.history.ledger import no_times
 from bot.history.limits import Meter
-from bot.history.reading import NoTimesError, Skipped
+from bot.history.reading import NoTimesError, Options, Skipped
 from bot.history.tables.frame import TOP, export_frame, find_frame
 from bot.history.tables.long import long_columns, read_long
+from bot.history.tables.marked import marked_rows
 from bot.history.tables.reshape import with_joined_dates, with_section_dates, with_serial_dates
 from bot.history.tables.table import Kind, Table
 from bot.history.tables.wide import read_wide
 
 
-def find_entries(table: Table, meter: Meter, game: Game = MINI) -> Entries:
+def find_entries(table: Table, meter: Meter, options: Options = Options()) -> Entries:  # noqa: B008
     if not table.rows:
         raise NoTimesError("The table is empty.")
-    if not (frame := export_frame(table)):
+    if frame := export_frame(table):
+        marked = []
+    else:
         table = with_joined_dates(with_serial_dates(table))
-        if _has_dates_across(table):
+        if not options.columns and _has_dates_across(table):
             return _read_across(table, meter)
         frame = find_frame(with_section_dates(table))
-    columns = long_columns(frame)
-    entries = read_long(frame, columns, game) if columns else read_wide(frame, "column", meter)
+        for name in options.columns_for("date"):
+            frame = replace(frame, dates=frame.index_of(name))
+        frame.marked.update(marked_rows(frame, options.game))
+        marked = [Skipped(frame.table.row_name(row), reason) for row, reason in frame.marked.items()]
+        if marked and len(marked) == len(frame.table.rows) - frame.start:
+            raise no_times(marked)
+    columns = long_columns(frame, options)
+    entries = read_long(frame, columns) if columns else read_wide(frame, "column", meter, options)
     entries.title = frame.title
-    entries.skipped += frame.above
+    entries.skipped += frame.above + marked
     return entries
 
 

@@ -7,49 +7,43 @@ from statistics import median
 from typing import NamedTuple
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.history import words
 from bot.history.entries import Entries
-from bot.history.reading import NoTimesError, Skipped, listed, quoted
+from bot.history.marks import games_named, is_titled_for_another
+from bot.history.reading import NoTimesError, Options, listed, option, quoted
 from bot.history.tables.frame import Frame
 from bot.history.tables.numbers import is_bookkeeping
-from bot.history.tables.table import Kind
+from bot.history.tables.table import Cells, Kind
 from bot.history.times import is_number, on_24_hour_clock, plain, rough_seconds, unit_in
-from bot.rules.shares import games_in
 
-_GAME_HEADINGS = ("game", "puzzle type", "type", "puzzle", "crossword")
-_SOLVED_HEADINGS = ("solved", "finished", "completed")
+# A table with a column for each player may have these too, for a puzzle's number or a day's outcome.
+_VAGUE_HEADINGS = ("mini", "result", "score")
+_NAME_IT = f"Give the right one's heading or letter, as in {option('columns', 'time=D')}."
 
 
 class Columns(NamedTuple):
-    player: int
+    player: int | None  # None where the table names nobody, as one player's log does not
     time: int
 
 
-def long_columns(frame: Frame) -> Columns | None:
+def long_columns(frame: Frame, options: Options = Options()) -> Columns | None:  # noqa: B008
     """The columns of names and of times, or None if the table has a column for each player instead."""
-    labels = frame.labels
     if frame.exported:
-        return Columns(labels.index("player"), labels.index("seconds"))
-    player = _headed(frame, words.PLAYER_HEADINGS + words.ID_HEADINGS)
-    # A wide table may have a list of players' averages beside it, which fills only its first rows.
-    if player is not None and (_is_filled(frame, player) or _headed(frame, words.TIME_HEADINGS) is not None):
-        return Columns(player, _time_column(frame, player))
-    texts = [index for index, kind in enumerate(frame.kinds) if kind is Kind.TEXT and _is_filled(frame, index)]
-    texts = [index for index in texts if not labels[index] or words.could_be_player(labels[index])]
-    if not texts:
+        return Columns(frame.labels.index("player"), frame.labels.index("seconds"))
+    players = [frame.index_of(name) for name in options.columns_for("player")]
+    times = [frame.index_of(name) for name in options.columns_for("time")]
+    if len(times) > 1 and players:
+        raise UserError("With a column of names, give one column of times.")
+    if len(times) > 1:
         return None
-    top = frame.table.rows[frame.start : frame.start + 1000]
-    days = [row[frame.dates] for row in top]
-    player = max(texts, key=lambda index: _tells_rows_apart(days, [row[index] for row in top]))
-    dated = [day for day in days if frame.table.kind(day) is Kind.DATE]
-    repeated = len(set(dated)) <= 0.75 * len(dated)
-    if repeated or frame.header is None or _headed(frame, words.TIME_HEADINGS) is not None:
-        return Columns(player, _time_column(frame, player))
-    return None
+    player = players[0] if players else _player_column(frame)
+    if player is None and not (times or options.player or _is_a_log(frame)):
+        return None
+    return Columns(player, times[0] if times else _time_column(frame, player, options.game))
 
 
-def read_long(frame: Frame, columns: Columns, game: Game = MINI) -> Entries:
+def read_long(frame: Frame, columns: Columns) -> Entries:
     table, labels = frame.table, frame.labels
 
     def title(index: int) -> str:
@@ -59,14 +53,15 @@ def read_long(frame: Frame, columns: Columns, game: Game = MINI) -> Entries:
         index = _headed(frame, headings)
         return [] if index is None else frame.column(index)
 
+    names_from = "" if columns.player is None else f", names from {title(columns.player)}"
     entries = Entries(
         notes=[
-            f"Read as a table with a row for each time: dates from {title(frame.dates)}, "
-            f"names from {title(columns.player)} and times from {title(columns.time)}."
+            f"Read as a table with a row for each time: dates from {title(frame.dates)}{names_from} "
+            f"and times from {title(columns.time)}."
         ],
         places=list(map(table.row_name, range(frame.start, len(table.rows)))),
         days=frame.days(frame.dates),
-        names=frame.column(columns.player),
+        names=_owners(frame) if columns.player is None else frame.column(columns.player),
         times=frame.column(columns.time),
         ids=optional(words.ID_HEADINGS),
         late=optional(["late"]),
@@ -77,7 +72,8 @@ def read_long(frame: Frame, columns: Columns, game: Game = MINI) -> Entries:
         entries.games = optional(["game"])
         return entries
     entries.days, entries.names = _filled_down(entries.days), _filled_down(entries.names)
-    if labels[columns.player] == "first name" and (surnames := optional(["last name", "surname"])):
+    has_first_names = columns.player is not None and labels[columns.player] == "first name"
+    if has_first_names and (surnames := optional(["last name", "surname"])):
         entries.names = [f"{first} {last}" for first, last in zip(entries.names, surnames, strict=True)]
     if (
         entries.unit == "seconds"
@@ -85,13 +81,75 @@ def read_long(frame: Frame, columns: Columns, game: Game = MINI) -> Entries:
         and (minutes := optional(["minutes", "min", "mins"]))
     ):
         entries.times = list(map(_minutes_and_seconds, minutes, entries.times))
-    games = optional(_GAME_HEADINGS)
-    named = {cell: games_in(words.heading(cell)) for cell in set(games)}
-    if any(named.values()):
-        _keep(entries, [game in named[cell] or not cell.strip() for cell in games], "It is another game's time.")
-    elif unsolved := {cell for cell in set(optional(_SOLVED_HEADINGS)) if words.folded(cell) in ("false", "no", "0")}:
-        _keep(entries, [cell not in unsolved for cell in optional(_SOLVED_HEADINGS)], "It is marked as not solved.")
+    if frame.marked:
+        kept = [row not in frame.marked for row in range(frame.start, len(table.rows))]
+        for cells in (entries.places, entries.days, entries.names, entries.times, entries.ids, entries.late):
+            cells[:] = compress(cells, kept)
     return entries
+
+
+def _owners(frame: Frame) -> list[str]:
+    """A sheet without names is the log of the player whom it is named for, if any."""
+    sheet = frame.table.sheet
+    is_a_name = not re.search(r"(?i)\d|sheet|data|log|history|stat|export", sheet)
+    return [sheet if is_a_name else ""] * (len(frame.table.rows) - frame.start)
+
+
+def _player_column(frame: Frame) -> int | None:
+    """One that is headed as names are, or else one that tells a day's rows apart."""
+    labels, rows = frame.labels, _top_rows(frame)
+    days = [row[frame.dates] for row in rows]
+    has_times = _headed(frame, words.TIME_HEADINGS) is not None
+    # An author may be the puzzle's, and numbers under `player` are keys into some other table.
+    worded = [label if kind is not Kind.TIME else "" for label, kind in zip(labels, frame.kinds, strict=True)]
+    headed = _headed(frame, [heading for heading in words.PLAYER_HEADINGS if heading != "author" and heading in worded])
+    # A wide table may have a list of players' averages beside it, which fills only its first rows.
+    if headed is not None and (has_times or _is_filled(frame, headed)):
+        return headed
+    texts = {
+        index: cells
+        for index, label in enumerate(labels)
+        if index != frame.dates and frame.kinds[index] is Kind.TEXT and _is_filled(frame, index)
+        if not label or words.could_be_player(label) or label in words.ID_HEADINGS
+        if any(map(_could_be_name, cells := [row[index] for row in rows]))
+    }
+    if not texts:
+        return None
+    best = max(texts, key=lambda index: _tells_rows_apart(days, texts[index]))
+    dated = [(day, name) for day, name in zip(days, texts[best], strict=True) if frame.table.kind(day) is Kind.DATE]
+    puzzles = len(dict(dated))
+    if frame.header is None:
+        # With a row a day, many names are more likely the puzzles' constructors than their solvers.
+        return best if puzzles < len(dated) or len({name for _, name in dated}) < 3 else None
+    is_long = has_times or puzzles <= 0.75 * len(dated)
+    return best if is_long and (len(set(dated)) > puzzles or labels[best] in words.ID_HEADINGS) else None
+
+
+def _top_rows(frame: Frame) -> list[Cells]:
+    rows = enumerate(frame.table.rows[frame.start : frame.start + 1000], frame.start)
+    return [row for index, row in rows if index not in frame.marked]
+
+
+def _could_be_name(cell: str) -> bool:
+    return words.could_be_player(cell) and words.folded(cell) not in ("true", "false", "yes", "no")
+
+
+def _is_a_log(frame: Frame) -> bool:
+    """Whether a table without a column of names has its times in one column, and not in one for each player."""
+    labels, cells = frame.labels, frame.samples
+    timed = [index for index, kind in enumerate(frame.kinds) if kind is Kind.TIME]
+    timed = [
+        index for index in timed if not is_bookkeeping(cells[index]) and not _is_time_of_day(cells[index])
+    ] or timed
+    if frame.header is None:
+        return len(timed) == 1
+    named = [index for index in timed if words.names_a_time(labels[index])]
+    if not any(words.could_be_player(frame.header[index]) for index in timed):
+        return bool(named)
+    if len(named) == 1 and frame.header[named[0]][0].islower():  # a script's `play_time`, unlike "Ada's time"
+        return labels[named[0]] not in _VAGUE_HEADINGS
+    plain_ones = [labels[index] for index in named if not words.could_be_player(labels[index])]
+    return any(label not in _VAGUE_HEADINGS and not words.is_statistic(label) for label in plain_ones)
 
 
 def _headed(frame: Frame, headings: Sequence[str]) -> int | None:
@@ -104,15 +162,21 @@ def _is_filled(frame: Frame, index: int) -> bool:
     return sum(bool(cell.strip()) for cell in cells) * 2 > len(cells)
 
 
-def _tells_rows_apart(days: list[str], cells: list[str]) -> tuple[int, int]:
-    """Names differ within a day, and unlike remarks they come back on other days."""
-    return round(10 * len(set(zip(days, cells, strict=True))) / len(days)), -len(set(cells))
+def _tells_rows_apart(days: list[str], cells: list[str]) -> tuple[int, bool, int]:
+    """Names differ within a day, are not ids, and unlike remarks they come back on other days."""
+    apart = round(10 * len(set(zip(days, cells, strict=True))) / len(days))
+    return apart, not all(map(str.isdecimal, cells)), -len(set(cells))
 
 
-def _time_column(frame: Frame, player: int) -> int:
+def _time_column(frame: Frame, player: int | None, game: Game) -> int:
     labels = frame.labels
     others = [index for index in range(frame.table.width) if index not in (player, frame.dates)]
-    named = [index for index in others if _names_a_time(labels[index]) and _may_hold_times(frame, index)]
+    others = [index for index in others if not is_titled_for_another(labels[index], game)]
+    of_game = [
+        index for index in others if game in games_named(labels[index]) and not words.is_statistic(labels[index])
+    ]
+    named = [index for index in others if index in of_game or words.names_a_time(labels[index])]
+    named = [index for index in named if _may_hold_times(frame, index)]
     numeric = [index for index in others if frame.kinds[index] is Kind.TIME]
     unnamed = [index for index in numeric if not labels[index] or words.could_be_player(labels[index])]
     candidates = named + [index for index in unnamed if index not in named]
@@ -122,15 +186,17 @@ def _time_column(frame: Frame, player: int) -> int:
         lambda index: not _is_time_of_day(cells[index]),
         lambda index: index in named,
         lambda index: not is_bookkeeping(cells[index]),
+        lambda index: index in of_game,
+        lambda index: index in named or not _is_an_id(frame, index, player),
         lambda index: index in named or not all(is_number(cell) for cell in cells[index] if cell.strip()),
     ]
     for test in tests:
         candidates = list(filter(test, candidates)) or candidates
     if not candidates:
-        raise NoTimesError("There is no column of times. Give it the heading `time`.")
+        raise NoTimesError(f"There is no column of times for the {game.name}. {_NAME_IT}")
     if len(candidates) > 1 and candidates[0] not in named:
         found = listed([frame.header[i] if frame.header else frame.table.column_name(i) for i in candidates])
-        raise UserError(f"The times could be in any of {found}. Give the right one the heading `time`.")
+        raise UserError(f"The times could be in any of {found}. {_NAME_IT}")
     return min(candidates, key=lambda index: words.precedence(labels[index], words.TIME_HEADINGS))
 
 
@@ -138,12 +204,12 @@ def _may_hold_times(frame: Frame, index: int) -> bool:
     return frame.kinds[index] is Kind.BLANK or Kind.TIME in frame.table.kinds(frame.samples[index])
 
 
-def _names_a_time(label: str) -> bool:
-    parts = set(label.split())
-    if label in words.TIME_HEADINGS:
+def _is_an_id(frame: Frame, index: int, player: int | None) -> bool:
+    """Whether a column's numbers are far too large for times, or stay the same for each player."""
+    if all(cell.strip().isdecimal() and len(cell.strip()) > 7 for cell in frame.samples[index]):
         return True
-    elsewhere = words.OTHER_GAMES | {"day", "zone", "start", "end", "posted", "submitted", "stamp"}
-    return bool(parts & words.TIME_WORDS) and not parts & elsewhere and not words.is_statistic(label)
+    pairs = [] if player is None else [(row[player], row[index]) for row in _top_rows(frame)]
+    return len(dict(pairs)) == len(set(pairs)) < len(pairs)
 
 
 def _is_time_of_day(cells: Sequence[str]) -> bool:
@@ -167,9 +233,3 @@ def _filled_down(cells: list[str]) -> list[str]:
         return cells
     above = ""
     return [above := cell or above for cell in cells]
-
-
-def _keep(entries: Entries, kept: list[bool], reason: str) -> None:
-    entries.skipped += (Skipped(place, reason) for place, keep in zip(entries.places, kept, strict=True) if not keep)
-    for cells in (entries.places, entries.days, entries.names, entries.times, entries.ids, entries.late):
-        cells[:] = compress(cells, kept)

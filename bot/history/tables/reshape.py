@@ -32,6 +32,13 @@ def with_joined_dates(table: Table) -> Table:
     return table
 
 
+def with_date(table: Table, day: str) -> Table:
+    """Put the date that a file is named for beside each time, if the table has no dates of its own."""
+    if not day or any(Kind.DATE in table.kinds(row) for row in table.rows[:TOP]):
+        return table
+    return replace(table, rows=[(*row, day if Kind.TIME in table.kinds(row) else "date") for row in table.rows])
+
+
 def with_section_dates(table: Table) -> Table:
     """Where each date stands alone above its day's results, put it beside each of them."""
 

@@ -8,10 +8,12 @@ from functools import cache
 from itertools import pairwise
 
 from bot.errors import UserError
+from bot.games import Game
 from bot.history import words
 from bot.history.entries import Entries
 from bot.history.limits import Meter
-from bot.history.reading import NoTimesError, Skipped, listed, quoted
+from bot.history.marks import games_named
+from bot.history.reading import NoTimesError, Options, Skipped, listed, option, quoted
 from bot.history.tables.frame import Frame
 from bot.history.tables.numbers import is_bookkeeping
 from bot.history.tables.table import Cells, Kind, Table, sample
@@ -28,7 +30,7 @@ class _Series:
     cells: dict[int, str] = field(default_factory=dict)
 
 
-def read_wide(frame: Frame, direction: str, meter: Meter) -> Entries:
+def read_wide(frame: Frame, direction: str, meter: Meter, options: Options = Options()) -> Entries:  # noqa: B008
     """`direction` is what a player has in the file: a "column", or a "row" if the table was turned."""
     table = frame.table
     if frame.header is None:
@@ -37,11 +39,13 @@ def read_wide(frame: Frame, direction: str, meter: Meter) -> Entries:
     date_columns = _date_columns(frame)
     days = {column: [""] * frame.start + frame.days(column) for column in date_columns}
     found = _series(frame, date_columns, entries.skipped)
-    players = _players(table, found)
+    given = [table.column_name(frame.index_of(name)) for name in options.columns_for("time")]
+    players = [series for series in found if series.place in given] or _players(table, _of_game(found, options.game))
     if not players and len(found) == 0 and len(table.rows) == frame.start:
         raise NoTimesError("The table has a header but no times.")
     if not players:
-        players = _owner(table, found)
+        advice = f"Say where they are, as in {option('columns', 'player=B,time=C')}."
+        raise NoTimesError(f"There are no players' times in the table. {advice}")
     meter.check("times", sum(len(series.cells) for series in players))
     names = [words.player_in(series.heading) for series in players]
     cells = sorted((row, index) for index, series in enumerate(players) for row in series.cells)
@@ -100,6 +104,8 @@ def _blocks(frame: Frame, date_columns: set[int], skipped: list[Skipped]) -> Ite
     known = {words.folded(cell) for cell in header} - {""}
     for index, row in enumerate(table.rows[frame.start :], frame.start):
         label = row[frame.dates]
+        if index in frame.marked:
+            continue
         if any(table.kind(row[column]) is Kind.DATE for column in date_columns) or re.fullmatch(r"\d+\.\d+", label):
             rows.append(index)
         elif _is_header(table, row, known):
@@ -117,6 +123,14 @@ def _is_header(table: Table, row: Cells, known: set[str]) -> bool:
     names = [words.folded(cell) for cell in row if table.kind(cell) is Kind.TEXT]
     repeats_header = sum(name in known for name in set(names)) >= min(2, len(known)) or "date" in names
     return repeats_header and not kinds[Kind.TIME] and not words.is_statistic(next(filter(str.strip, row), ""))
+
+
+def _of_game(found: list[_Series], game: Game) -> list[_Series]:
+    """Beside "Ada Mini", "Ada Daily" is no player."""
+    named = [games_named(series.heading) for series in found]
+    if [game] not in named:
+        return found
+    return [series for series, games in zip(found, named, strict=True) if game in games or not games]
 
 
 def _players(table: Table, found: list[_Series]) -> list[_Series]:
@@ -173,14 +187,3 @@ def _without_extremes(players: list[_Series]) -> list[_Series]:
         return sum(pick(times_in(row)) == (rough_seconds(series.cells[row]) or 0) for row in rows) >= 0.8 * len(rows)
 
     return [series for series in players if not is_extreme(series)]
-
-
-def _owner(table: Table, found: list[_Series]) -> list[_Series]:
-    """A sheet that has one column of times is the log of the player whom it is named for."""
-    logs = [series for series in found if words.heading(series.heading) in words.TIME_HEADINGS]
-    if not logs:
-        raise NoTimesError("There are no players' times in the table.")
-    if not words.could_be_player(table.sheet) or re.search(r"(?i)\d|sheet|data|log|history", table.sheet):
-        raise NoTimesError("The times have no names. Add a column `player`, or head the times with the player's name.")
-    logs[0].heading = table.sheet
-    return logs[:1]

@@ -1,0 +1,35 @@
+"""Find the rows of a table that their own cells take out."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from bot.games import Game
+from bot.history import words
+from bot.history.marks import GAME_HEADINGS, is_mark, names_a_game, why_another_game, why_marked
+from bot.history.tables.frame import Frame
+from bot.history.tables.table import Kind
+
+
+def marked_rows(frame: Frame, game: Game) -> dict[int, str]:
+    """The reason for each, by its index in the table."""
+    marked: dict[int, str] = {}
+    for index, label in enumerate(frame.labels):
+        cells = {cell.strip() for cell in frame.samples[index]} - {""}
+        why: Callable[[str], str | None]
+        if frame.kinds[index] is Kind.TIME and not cells <= {"0", "1", "0.0", "1.0"}:
+            continue  # perhaps a player who is called Void
+        if _holds_games(label, cells):
+            why = cache(partial(why_another_game, game=game))
+        elif is_mark(label):
+            why = cache(partial(why_marked, label))
+        else:
+            continue
+        marked |= {row: reason for row, reason in enumerate(map(why, frame.column(index)), frame.start) if reason}
+    return marked
+
+
+def _holds_games(label: str, cells: set[str]) -> bool:
+    if label in GAME_HEADINGS:
+        return any(map(names_a_game, cells))
+    is_of_people = label in words.PLAYER_HEADINGS
+    return not is_of_people and bool(cells) and all(len(cell) < 25 and names_a_game(cell) for cell in cells)
