@@ -72,7 +72,7 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
         of_game = (cell for cell, game in zip(entries.times, games, strict=True) if game is each)
         times[each.id], time_notes = read_times(of_game, options.unit, entries.unit, each)
     names, name_faults = _names(entries, meter)
-    ids = {cell: _discord_id(cell) for cell in {*entries.ids, ""}}
+    ids = {cell: discord_id_in(cell) for cell in {*entries.ids, ""}}
     late = {cell: folded(cell) in _YES for cell in {*entries.late, ""}}
     date_faults = {game: _date_faults(puzzles, GAMES[game], options) for game in times}
     ledger = Ledger(entries.skipped)
@@ -191,7 +191,7 @@ def _names(entries: Entries, meter: Meter) -> tuple[dict[str, str], dict[str, st
     return names, faults
 
 
-def _discord_id(cell: str) -> int | None:
+def discord_id_in(cell: str) -> int | None:
     match = _DISCORD_ID.fullmatch(folded(cell))
     number = int(match[1] or match[2]) if match else 0
     return number if 0 < number < 1 << 63 else None

@@ -30,6 +30,9 @@ class Ledger:
             kept, dropped = format_seconds(standing.seconds), format_seconds(row.seconds)
             self.skip(where, f"{quoted(row.player)} already has {kept} for {row.puzzle}, so {dropped} is left out.")
 
+    def has(self, row: Row) -> bool:
+        return (row.discord_id or row.player) in self._standing[row.game, row.puzzle]
+
     def skip(self, where: str, reason: str) -> None:
         self.skipped.append(Skipped(where, reason))
 

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from bot.errors import UserError
 from bot.history.archives import GZIP_MAGIC, ZIP_MAGIC, Archive, gunzip
+from bot.history.chat_exports import chats_in
 from bot.history.entries import NoNamesError, read_entries
 from bot.history.export import is_export
 from bot.history.leaderboards import encodable, is_json, read_json
@@ -165,6 +166,8 @@ def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Readin
         raise NoTimesError("The file is not text. Import CSV, TSV, xlsx, JSON or a chat's export.")
     elif re.match(r"(?i)\s*+(?:<!doctype html|<html|={20,}\s+Guild: )", text):
         raise NoTimesError(f"The file is a web page, or a chat exported as one or as plain text. {_CHATS}")
+    elif chats := chats_in(text, options, meter):
+        reading = _read_parts(chats, "chat", options if len(chats) > 1 else replace(options, sheet=None))
     elif is_chat(text):
         reading = read_chat(text, options, meter)
     else:
@@ -204,7 +207,7 @@ def _read_workbook(workbook: Workbook, file_name: str, options: Options, meter: 
 
 
 def _read_parts(parts: _Parts, kind: str, options: Options) -> Reading:
-    """Read the sheets of a workbook, or the files of a folder or zip, as one history."""
+    """Read the sheets of a workbook, the files of a folder or zip, or an account's chats, as one history."""
     if options.sheet:
         chosen = [name for name in parts if folded(options.sheet) in (folded(name), folded(PurePosixPath(name).name))]
         if not chosen:
@@ -214,7 +217,7 @@ def _read_parts(parts: _Parts, kind: str, options: Options) -> Reading:
     passed_over: dict[str, str] = {}
     for name, read in parts.items():
         try:
-            if len(parts) > 1 and is_titled_for_another(name.removesuffix(".zip"), options.game):
+            if len(parts) > 1 and kind != "chat" and is_titled_for_another(name.removesuffix(".zip"), options.game):
                 raise NoTimesError("It is named for another game.")
             readings[name] = read()
         except NoTimesError as error:
@@ -225,7 +228,11 @@ def _read_parts(parts: _Parts, kind: str, options: Options) -> Reading:
         causes = {cause: name for name, cause in reversed(passed_over.items())}
         told = [f"In {kind} {quoted(name)}: {cause}" if len(parts) > 1 else cause for cause, name in causes.items()]
         raise NoTimesError(" ".join(sorted(told)[:3]) or f"The file has no {kind}s.")
-    if len(parts) == 1:
+    if kind == "chat" and len(readings) > 1:  # the others are not the league's
+        raise UserError(
+            f"The chats {listed(list(readings))} all have times. Choose one with {option('sheet', 'NAME')}."
+        )
+    if len(parts) == 1 or kind == "chat":
         return next(iter(readings.values()))
     merged = _merge(readings, kind)
     merged.skipped.extend(Skipped(f"{kind} {quoted(name)}", reason) for name, reason in passed_over.items())

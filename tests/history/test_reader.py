@@ -10,20 +10,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.history import read_history
+from bot.history import Options, read_history
 from bot.rules.calendar import FIRST_MINI
 from bot.rules.durations import MAX_SECONDS, MIN_SECONDS
 from tests.history.samples import LEAGUE, TODAY, long, read, times, unzipped, zipped
 
-CASES = sorted((Path(__file__).parents[1] / "cases/imports").iterdir())
+CASES = sorted(Path(__file__).parents[1].glob("cases/imports*/*"))
 TABLE = long("{d},{name},{clock}", "date,player,time")
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.name)
 def test_the_listed_files(path):
-    if path.name.startswith("refuse-"):
-        with pytest.raises(UserError, match="date"):
+    if path.name.startswith(("refuse-", "either-")):
+        with pytest.raises(UserError, match=r"date|chat|SQLite|no times"):
             read_history(path)
+    elif path.name.startswith("own-"):
+        with pytest.raises(UserError, match="--player"):
+            read_history(path)
+        rows = read_history(path, Options(player="Ada")).rows
+        assert [row[:3] for row in rows] == [row for row in LEAGUE if row[1] == "Ada"]
     else:
         assert sorted(row[:3] for row in read_history(path).rows) == LEAGUE
 
@@ -118,12 +123,16 @@ def assert_possible_or_refused(data, **options):
 
 PIECES = [
     *["", "date", "player", "time", "seconds", "minutes", "year", "month", "day", "Max", "Average", "Ada", "Bo", "Thu"],
+    *["deleted", "game", "Midi", "author", "true"],
     *["2024-03-07", "3/7/2024", "13/3/24", "Mar 7", "12/31", "2/29", "0001-01-01", "9999-12-31 23:00+23:59", "45358"],
     *["0:42", "42", "1.05", "0", "0:42:00", "9:05 PM", "dnf", "-", "1e99", "²", "٣", '"', "\0", "7.3", "3/7/24 9:00"],
 ]
 OPTIONS = st.fixed_dictionaries(
     {},
     optional={
+        "player": st.just("Ada"),
+        "columns": st.sampled_from(["date=B", "player=A,time=C", "time=B,time=C"]),
+        "game_assumed": st.just(True),
         "year": st.just(2024),
         "date_order": st.just("dmy"),
         "timezone": st.just("Asia/Tokyo"),
@@ -139,7 +148,7 @@ def test_any_table_gives_possible_times_or_a_reason(rows, separator, options):
 
 
 @settings(max_examples=200)
-@given(st.sampled_from(CASES), st.randoms(use_true_random=False), st.booleans())
+@given(st.sampled_from(list(filter(Path.is_file, CASES))), st.randoms(use_true_random=False), st.booleans())
 def test_any_damage_gives_possible_times_or_a_reason(path, random, inside):
     def damaged(data):
         for _ in range(random.randint(1, 3)):

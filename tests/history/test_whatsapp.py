@@ -78,3 +78,9 @@ def test_the_leagues_rules_hold():
 def test_a_chat_without_times_is_refused():
     with pytest.raises(UserError, match="no Mini times"):
         read("3/14/24, 9:00 AM - Ada: hello")
+
+
+def test_a_typed_time_for_an_earlier_day_is_dated_from_its_message():
+    reading = read("3/14/24, 9:00 AM - Ada: yesterday 0:42\n3/14/24, 9:01 AM - Bo: Tuesday: 0:51")
+    assert [row[:3] for row in reading.rows] == [(date(2024, 3, 13), "Ada", 42)]
+    assert "0:51 is the time of “Bo” for 2024-03-12" in reading.skipped[0].reason
