@@ -91,6 +91,18 @@ async def count(db: Reader, league_id: int) -> int:
     return int(await db.value("SELECT count(*) FROM times WHERE league_id = ?", league_id))
 
 
+async def latest_puzzle(db: Reader, league_id: int, last: date, game: str) -> date | None:
+    """The latest up to `last` with a time that counts."""
+    found = await db.value(
+        """SELECT puzzle FROM times JOIN members ON members.id = member_id
+           WHERE times.league_id = ? AND game = ? AND puzzle <= ? AND NOT excluded ORDER BY puzzle DESC LIMIT 1""",
+        league_id,
+        game,
+        last.toordinal(),
+    )
+    return date.fromordinal(found) if found else None
+
+
 async def columns(
     db: Reader, league_id: int, first: date = date.min, last: date = date.max, game: str = FIRST_GAME
 ) -> Columns:

@@ -64,7 +64,8 @@ class DiscordOutlet:
         """The bot can die between sending a report and noting it, and Discord forgets a nonce within minutes."""
         since = timetable(league).last_slot(self._app.clock()) - _CLOCK_SKEW
         async for message in channel.history(limit=None, after=since):
-            if message.author == self._bot.user and any(embed.title == card.title for embed in message.embeds):
+            is_scheduled = message.author == self._bot.user and not message.interaction_metadata  # not from /report
+            if is_scheduled and any(embed.title == card.title for embed in message.embeds):
                 return True
         return False
 

@@ -14,6 +14,7 @@ from bot.rules.periods import span
 from bot.rules.records import is_milestone
 from bot.rules.schedule import RECAPS, Kind
 from bot.services.boards import Board
+from bot.services.on_demand import AskedReport
 from bot.services.reports import Brief, Report
 
 RESULTS_SHOWN = 15
@@ -139,3 +140,17 @@ def recap(kind: Kind, board: Board, *, chart: bool = True) -> Card:
         footer=averages_note(board),
         chart=difficulty_chart(board.puzzles, board.game) if chart else None,
     )
+
+
+def report_on_demand(asked: AskedReport) -> Card:
+    card = with_briefs(daily_report(asked.daily), asked.briefs)
+    return _so_far(card) if asked.is_open else card
+
+
+def recap_on_demand(board: Board) -> Card:
+    card = recap(next(kind for kind, period in RECAPS.items() if period is board.period), board)
+    return _so_far(card) if board.is_open else card
+
+
+def _so_far(card: Card) -> Card:
+    return replace(card, title=f"{card.title}, so far")

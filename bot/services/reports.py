@@ -17,7 +17,7 @@ from bot.services.app import App
 from bot.services.evidence import if_in_time, ledger_of, studying
 from bot.services.leagues import timetable
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle
-from storage import leagues, reports
+from storage import leagues, reports, times
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
@@ -103,8 +103,7 @@ def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) ->
 
 async def latest_played(app: App, league: League, game: Game = MINI) -> date | None:
     """The last closed puzzle with any times."""
-    closed = await ledger_of(app, league, last=app.today_in(game) - timedelta(days=1), game=game)
-    return date.fromordinal(int(closed.days.max())) if len(closed) else None
+    return await times.latest_puzzle(app.db, league.id, app.today_in(game) - timedelta(days=1), game.id)
 
 
 async def owed(app: App) -> list[tuple[League, list[Owed]]]:

@@ -2,13 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from bot.cli.leagues import Day, GameId, Name, Server, with_game, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
-from bot.errors import UserError
 from bot.games import Game
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
@@ -16,7 +15,7 @@ from bot.render import reports as report_text
 from bot.render.card import Card
 from bot.rules.periods import Period
 from bot.rules.standings import AllRounder, Standing
-from bot.services import boards, games, reports
+from bot.services import boards, games, on_demand
 from bot.services import ratings as rating_service
 from bot.services.app import App
 from bot.services.times import puzzle_named
@@ -71,15 +70,8 @@ def report(
     day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
 ) -> None:
     """The daily report of the last closed puzzle that anyone played. Nothing is posted."""
-
-    async def build(app: App, league: League, of: Game) -> tuple[reports.Report | None, list[reports.Brief]]:
-        puzzle = puzzle_named(app, day, of) if day else await reports.latest_played(app, league, of) or app.today_in(of)
-        others = reports.briefs_beside(app, league, puzzle) if of.id == league.main_game else []
-        return await reports.daily(app, league, puzzle, of), await reports.briefs(app, league, others)
-
-    daily, briefs = with_game(server, game, build)
-    if daily is None:
-        raise UserError("Nobody played that puzzle." if day else "This league has no times yet.")
+    asked = with_game(server, game, lambda app, league, of: on_demand.report(app, league, day, of))
+    daily = asked.daily
     fields = {
         "date": daily.puzzle,
         "results": [_standing(standing, daily.names) for standing in daily.standings],
@@ -87,7 +79,28 @@ def report(
         "group_streak": daily.group_streak,
         "game": daily.game.id,
     }
-    _present(report_text.with_briefs(report_text.daily_report(daily), briefs), chart, fields if as_json else None)
+    _present(report_text.report_on_demand(asked), chart, fields if as_json else None)
+
+
+@app.command(rich_help_panel=LEAGUE_PANEL)
+def recap(
+    period: Annotated[Literal["week", "month"], typer.Option(help="How long a stretch.")] = "week",
+    day: Day = None,
+    chart: Chart = None,
+    server: Server = None,
+    as_json: JsonFlag = False,
+    game: GameId = None,
+) -> None:
+    """The recap of the last full week or month that anyone played in, or of a date's. Nothing is posted."""
+    board = with_game(server, game, lambda app, league, of: on_demand.recap(app, league, Period(period), day, of))
+    fields = {
+        "period": board.period,
+        "first": board.first,
+        "last": board.last,
+        "results": [_standing(standing, board.names) for standing in board.standings],
+        "game": board.game.id,
+    }
+    _present(report_text.recap_on_demand(board), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
