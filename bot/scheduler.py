@@ -6,13 +6,14 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import Any, Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.errors import UserError
 from bot.rules.schedule import Owed
-from bot.services import EXPLAINED_ERRORS, fits, instance, leagues, privacy, reports
+from bot.services import EXPLAINED_ERRORS, fits, instance, leagues, privacy, puzzles, reports
 from bot.services.app import App
 from bot.workers import Worker
 from storage import backups
@@ -69,6 +70,7 @@ class Scheduler:
         duties: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
             "Reading messages": self._outlet.keep_up,
             "Posting reports": self.post_reports,
+            "Making puzzles": partial(puzzles.make_ahead, self._app),
             "Fitting": self.fit,
             "Backing up": self.tidy,
         }

@@ -32,6 +32,7 @@ class League:
     games: tuple[str, ...] = (FIRST_GAME,)  # those followed, the main one among them
     reads_from: datetime | None = None  # when it came to its channel
     joined: bool = False  # whether the bot has been in its server
+    puzzle_level: str | None = None  # of its own Mini; None runs from easy to hard through the week
 
 
 def moment(seconds: float) -> datetime:
@@ -75,6 +76,11 @@ async def of_server(db: Reader, server_id: int) -> League | None:
     return _league(row) if row else None
 
 
+async def by_id(db: Reader, league_id: int) -> League | None:
+    row = await db.row("SELECT * FROM leagues WHERE id = ?", league_id)
+    return _league(row) if row else None
+
+
 async def ensure(tx: Transaction, server_id: int) -> League:
     if league := await of_server(tx, server_id):
         return league
@@ -84,7 +90,8 @@ async def ensure(tx: Transaction, server_id: int) -> League:
 async def save_settings(tx: Transaction, league: League) -> None:
     await tx.execute(
         """UPDATE leagues SET channel_id = ?, timezone = ?, report_time = ?, recaps = ?, daily_clue = ?,
-           set_up_at = ?, read_up_to = ?, fault = ?, main_game = ?, games = ?, reads_from = ? WHERE id = ?""",
+           set_up_at = ?, read_up_to = ?, fault = ?, main_game = ?, games = ?, reads_from = ?,
+           puzzle_level = ? WHERE id = ?""",
         league.channel_id,
         league.timezone,
         league.report_time and f"{league.report_time:%H:%M}",
@@ -96,6 +103,7 @@ async def save_settings(tx: Transaction, league: League) -> None:
         league.main_game,
         " ".join(league.games),
         league.reads_from and league.reads_from.timestamp(),
+        league.puzzle_level,
         league.id,
     )
 

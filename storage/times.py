@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from storage.database import Reader, Transaction
 from storage.leagues import FIRST_GAME, moment
 
-Source = Literal["share", "typed", "command", "admin", "import"]
+# The last two are the bot's own clock. A time that had help from Check or Reveal is always late, so it never wins.
+Source = Literal["share", "typed", "command", "admin", "import", "solve", "helped"]
 _PAGE = 20_000
 _ONE = "league_id = ? AND member_id = ? AND game = ? AND puzzle = ?"
 _PUT = """INSERT OR REPLACE INTO times
@@ -106,12 +107,13 @@ async def latest_puzzle(db: Reader, league_id: int, last: date, game: str) -> da
 async def columns(
     db: Reader, league_id: int, first: date = date.min, last: date = date.max, game: str = FIRST_GAME
 ) -> Columns:
-    """The times that count, which leaves out excluded members'.
+    """The times that count, which leaves out excluded members'. A helped solve counts as giving up.
 
     SQLite packs each into one number and joins them, so that a million cost no Python object each.
     """
     packed = await db.value(
-        """SELECT group_concat((member_id << 38) | (puzzle << 18) | (coalesce(seconds, 0) << 1) | late)
+        """SELECT group_concat((member_id << 38) | (puzzle << 18) | late
+                               | (iif(late AND source = 'helped', 0, coalesce(seconds, 0)) << 1))
            FROM times WHERE league_id = ?1 AND game = ?4 AND puzzle BETWEEN ?2 AND ?3
            AND member_id NOT IN (SELECT id FROM members WHERE league_id = ?1 AND excluded)""",
         league_id,
@@ -125,6 +127,35 @@ async def columns(
         return (rows >> shift & (1 << bits) - 1).astype(np.int32)
 
     return Columns(field(38, 25), field(18, 20), field(1, 17), field(0, 1).astype(np.bool_))
+
+
+async def helped(db: Reader, league_id: int, first: date, last: date, game: str) -> dict[tuple[int, int], int]:
+    """The seconds of each helped solve, by member and date ordinal."""
+    rows = await db.rows(
+        """SELECT member_id, puzzle, seconds FROM times
+           WHERE league_id = ? AND game = ? AND source = 'helped' AND puzzle BETWEEN ? AND ?""",
+        league_id,
+        game,
+        first.toordinal(),
+        last.toordinal(),
+    )
+    return {(member, day): seconds for member, day, seconds in rows}
+
+
+async def place(db: Reader, league_id: int, member_id: int, puzzle: date, game: str) -> tuple[int | None, int]:
+    """A member's rank on a puzzle, if they are in its race, and how many are."""
+    (row,) = await db.rows(
+        """WITH race AS (SELECT member_id, seconds FROM times JOIN members ON members.id = member_id
+                         WHERE times.league_id = ?1 AND game = ?3 AND puzzle = ?4
+                         AND seconds IS NOT NULL AND NOT late AND NOT excluded)
+           SELECT (SELECT 1 + (SELECT count(*) FROM race WHERE seconds < own.seconds)
+                   FROM race AS own WHERE member_id = ?2), count(*) FROM race""",
+        league_id,
+        member_id,
+        game,
+        puzzle.toordinal(),
+    )
+    return row[0], row[1]
 
 
 async def pages(

@@ -6,8 +6,9 @@ from bot.errors import UserError
 from bot.games import latimes, linkedin, nyt, pips
 from bot.games.game import Game
 from bot.games.nyt import MINI
+from bot.games.own import FIVEBY
 
-__all__ = ["GAMES", "MINI", "Game", "game_named"]
+__all__ = ["FIVEBY", "GAMES", "MINI", "Game", "game_named"]
 
 GAMES = {
     game.id: game
@@ -24,6 +25,7 @@ GAMES = {
         pips.PIPS_EASY,
         pips.PIPS_MEDIUM,
         pips.PIPS_HARD,
+        FIVEBY,
     )
 }
 

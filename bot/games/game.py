@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -54,6 +54,7 @@ class Game:
     # When each weekday's puzzle opens, from Monday's, in hours after the midnight that begins its date.
     opening_hours: tuple[int, ...] = (0,) * 7
     days_early: int = 0  # where the hour is a guess, a puzzle is accepted this long before it
+    is_own: bool = False  # the bot makes and times it: nobody can post a time, and its day is the league's
 
     min_seconds: int = 4
     max_seconds: int = 24 * 60 * 60
@@ -71,6 +72,10 @@ class Game:
     def class_of_weekday(self) -> tuple[int, ...]:
         classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}
         return tuple(classes[weekday] for weekday in range(7))
+
+    def in_zone(self, timezone: str) -> "Game":
+        """The game as a league in that zone plays it."""
+        return replace(self, zone=ZoneInfo(timezone)) if self.is_own else self
 
     def day_class(self, puzzle: date) -> DayClass:
         return next(each for each in self.day_classes if puzzle.weekday() in each.weekdays)

@@ -78,7 +78,7 @@ def period_name(period: Period, first: date) -> str:
 
 
 def result_line(standing: Standing, names: Mapping[int, str]) -> str:
-    mark = " 🏆" if standing.rank == 1 else " (late)" if standing.late else ""
+    mark = " 🏆" if standing.rank == 1 else " (helped)" if standing.helped else " (late)" if standing.late else ""
     return f"{_placed(standing, names)}{mark}"
 
 

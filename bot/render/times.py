@@ -28,7 +28,7 @@ def changed(change: Change) -> str:
         text = f"Recorded **{after}** for {whose} on {puzzle}."
     else:
         text = f"Corrected {whose}'s time on {puzzle} from {before} to **{after}**."
-    return f"{text}\n-# {_LATE}" if change.after.late else text
+    return f"{text}\n-# {_LATE}" if change.after.late and change.after.source != "helped" else text
 
 
 def recorded(time: Time) -> str:

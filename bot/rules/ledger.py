@@ -1,6 +1,7 @@
 """A league's times in one game as columns, so that the rules cost little even for a million."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
@@ -17,6 +18,8 @@ class Ledger:
     days: NDArray[np.int32]  # the puzzles' date ordinals
     seconds: NDArray[np.int32]  # 0 is giving up
     late: Mask  # posted after the puzzle closed
+    # The seconds of helped solves, by member and day. They are for show: in the columns, these count as giving up.
+    helped: Mapping[tuple[int, int], int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.members)
@@ -33,7 +36,7 @@ class Ledger:
         return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # day 1 was a Monday
 
     def where(self, mask: Mask) -> "Ledger":
-        return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask])
+        return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask], self.helped)
 
     def of(self, member: int) -> "Ledger":
         return self.where(self.members == member)

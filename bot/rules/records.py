@@ -88,7 +88,7 @@ def record_of(ledger: Ledger, member: int, today: date, game: Game = MINI) -> Re
     bests = {each.name: best for each in game.day_classes if (best := _best(own.in_class(each)))}
     return Record(
         games=len(own),
-        gave_up=int(np.sum(~own.finished)),
+        gave_up=int(np.sum(~own.finished)) - sum((member, day) in own.helped for day in days.tolist()),
         wins=len(wins),
         best=bests.get(game.day_classes[0].name),
         best_saturday=bests.get("Saturday"),

@@ -18,6 +18,7 @@ class Standing:
     late: bool = False
     games: int = 1
     wins: int = 0
+    helped: bool = False  # by Check or Reveal, which makes it late too
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,11 @@ def ranks(ascending: Iterable[float]) -> list[int]:
 
 
 def on_one_puzzle(ledger: Ledger) -> list[Standing]:
-    rows = zip(ledger.members.tolist(), ledger.seconds.tolist(), ledger.late.tolist(), strict=True)
-    standings = [Standing(member, seconds or None, late=late) for member, seconds, late in rows]
+    columns = (ledger.members, ledger.days, ledger.seconds, ledger.late)
+    standings = []
+    for member, day, seconds, late in zip(*(column.tolist() for column in columns), strict=True):
+        helped = ledger.helped.get((member, day))
+        standings.append(Standing(member, helped or seconds or None, late=late, helped=bool(helped)))
     return _ranked(standings, minimum_games=1)
 
 

@@ -1,5 +1,6 @@
 """What every service works with."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ class App:
     workers: Workers
     clock: Clock
     memo: dict[tuple[str, int], object] = field(default_factory=dict)  # read and written through a Memo
+    solved: asyncio.Event = field(default_factory=asyncio.Event)  # set when a finish of our own Mini is to be announced
 
     @property
     def today(self) -> date:

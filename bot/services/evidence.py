@@ -37,7 +37,8 @@ _STUDIES = Memo[_Study]("study")
 async def ledger_of(
     app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
 ) -> Ledger:
-    return Ledger(*await times.columns(app.db, league.id, first, last, game.id))
+    helped = await times.helped(app.db, league.id, first, last, game.id) if game.is_own else {}
+    return Ledger(*await times.columns(app.db, league.id, first, last, game.id), helped)
 
 
 def priors_of(game: Game) -> Priors:

@@ -13,17 +13,18 @@ ALL_ROUND = "all"  # in place of a game, asks for the board across all that are 
 
 
 def main(league: League) -> Game:
-    return GAMES[league.main_game]
+    return GAMES[league.main_game].in_zone(league.timezone)
 
 
 def followed(league: League) -> list[Game]:
     """The main one first."""
-    return sorted((game for game in GAMES.values() if game.id in league.games), key=lambda g: g.id != league.main_game)
+    found = (game.in_zone(league.timezone) for game in GAMES.values() if game.id in league.games)
+    return sorted(found, key=lambda game: game.id != league.main_game)
 
 
 def chosen(league: League, name: str | None) -> Game:
     """The game that a command's option names, or else the main one. One that was dropped still has its history."""
-    return game_named(name) if name else main(league)
+    return game_named(name).in_zone(league.timezone) if name else main(league)
 
 
 def is_all_round(name: str | None) -> bool:
@@ -34,6 +35,10 @@ def not_followed(game: Game) -> str:
     return (
         f"This league does not follow {game.name}. An admin can add it with `/admin games game:{game.id} follow:True`."
     )
+
+
+def not_on_trust(game: Game) -> str:
+    return f"Only the bot's own clock makes times for {game.name}. Solve it with `/play`, or name another game."
 
 
 async def change(
@@ -56,11 +61,27 @@ async def change(
         others = [each for each in before.games if each != game.id]
         follows = follow or make_main or (follow is None and game.id in before.games)
         league = replace(before, main_game=main_game, games=tuple(sorted([*others, game.id] if follows else others)))
+        if league != before or follow is False:
+            await leagues.note_hint(tx, league.id, game.id)
         if league != before:
             await leagues.save_settings(tx, league)
-            await leagues.note_hint(tx, league.id, game.id)
             action = "made {} the main game" if make_main else "followed {}" if follows else "dropped {}"
             await log_action(app, tx, league, actor, action.format(game.name))
+    return league
+
+
+async def take_up(app: App, league: League, person: Person, game: Game) -> League:
+    """Follow a game because a member wants to play it, unless an admin has dropped it."""
+    if game.id in league.games:
+        return league
+    async with app.db.transaction() as tx:
+        league = await leagues.ensure(tx, league.server_id)
+        if game.id not in league.games:
+            if not await leagues.note_hint(tx, league.id, game.id):
+                raise UserError(not_followed(game))
+            league = replace(league, games=tuple(sorted([*league.games, game.id])))
+            await leagues.save_settings(tx, league)
+            await log_action(app, tx, league, person, f"started {game.name} by playing it")
     return league
 
 

@@ -19,7 +19,7 @@ from bot.rules.calendar import open_puzzle
 from bot.rules.durations import format_seconds
 from bot.services.app import App
 from bot.services.claims import derive_many
-from bot.services.games import chosen, main
+from bot.services.games import chosen, main, not_on_trust
 from bot.services.members import Person, log_action
 from models.api import OnProgress, Progress, ignore_progress
 from storage import forgotten, imports, leagues, members, times
@@ -53,9 +53,15 @@ class Imported:
 
 
 def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
-    """The options for reading a file of the game that a command names, or else of the main one."""
+    """The options for reading a file of the game that a command names, or else of the main one.
+
+    Our own game's times come only from a file that names it in a column, as the export does.
+    """
     game = chosen(league, name)
-    return with_changes(options, today=app.today_in(game), game=game, main=main(league), game_assumed=not name)
+    if game.is_own and name:
+        raise UserError(not_on_trust(game))
+    game, main_game = (MINI if each.is_own else each for each in (game, main(league)))
+    return with_changes(options, today=app.today_in(game), game=game, main=main_game, game_assumed=not name)
 
 
 def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> Reading:
@@ -184,7 +190,7 @@ async def _leave_out_forgotten(
             since[player] = {}
         if moments and player.discord_id:
             wait = timedelta(days=not await members.by_discord_id(tx, league.id, player.discord_id))
-            since[player] = {game.id: open_puzzle(moments[0], game) + wait for game in GAMES.values()}
+            since[player] = {game: open_puzzle(moments[0], chosen(league, game)) + wait for game in GAMES}
     if not since:
         return [], players
     left_out, kept = [], {}

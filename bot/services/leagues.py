@@ -46,7 +46,7 @@ async def on_discord(app: App) -> list[League]:
 
 
 def timetable(league: League) -> Timetable:
-    return Timetable(ZoneInfo(league.timezone), league.report_time, GAMES[league.main_game])
+    return Timetable(ZoneInfo(league.timezone), league.report_time, GAMES[league.main_game].in_zone(league.timezone))
 
 
 async def set_up(

@@ -99,6 +99,7 @@ class _Sighting:
     insist: bool
 
     async def record(self, readings: list[Reading], known: dict[str, Post], followed: Collection[str]) -> list[Outcome]:
+        readings = [reading for reading in readings if reading.game.id in followed or not reading.game.is_own]
         hints = [
             Outcome(news=True, unfollowed=reading.game)
             for reading in readings
@@ -117,6 +118,8 @@ class _Sighting:
         return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
 
     async def _record(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Outcome:
+        if game.is_own and reading:
+            reading = Rejected(games.not_on_trust(game), game)
         post = self._post(member, game, reading, known)
         rejected = reading.reason if isinstance(reading, Rejected) else None
         repeated = known is not None and post == replace(known, written_at=post.written_at)

@@ -6,9 +6,10 @@ from datetime import timedelta
 from typing import Any
 
 from bot.history.ledger import name_key
+from bot.services import puzzles
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
-from storage import audit, claims, fits, forgotten, leagues, members, posts, quizzes, times
+from storage import audit, claims, fits, forgotten, leagues, members, posts, quizzes, solves, times
 from storage.database import Reader
 from storage.leagues import League
 from storage.members import Member
@@ -44,6 +45,7 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "fitted_parameters_by_game": fitted,
         "log": [{"at": entry.at, "action": entry.action} for entry in await audit.of_member(app.db, member.id)],
         "quizzes": await quizzes.of_member(app.db, member.id),
+        "solves": await solves.of_member(app.db, member.id),
     }
 
 
@@ -106,6 +108,7 @@ async def delete_expired(app: App) -> None:
     now = app.clock()
     async with app.db.transaction() as tx:
         await audit.delete_before(tx, now - LOG_KEPT_FOR)
+        await puzzles.delete_expired(app, tx)
         for league in await leagues.every(tx):
             if league.removed_at and now >= league.removed_at + GRACE_AFTER_REMOVAL:
                 await leagues.delete(tx, league.id)

@@ -43,8 +43,14 @@ def puzzle_named(app: App, day: str | None, game: Game = MINI) -> date:
     return parse_puzzle_date(day, today, game) if day else today
 
 
+def _require_trust(game: Game) -> None:
+    if game.is_own:
+        raise UserError(games.not_on_trust(game))
+
+
 async def record(app: App, league: League, person: Person, time: str, day: str | None, game: Game = MINI) -> Change:
     """A member's own time, which replaces any that they have for that puzzle."""
+    _require_trust(game)
     if game.id not in league.games:
         raise UserError(games.not_followed(game))
     claim, puzzle = Claim("command", parse_time(time, game), app.clock()), puzzle_named(app, day, game)
@@ -60,6 +66,7 @@ async def set_for(
     app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None, game: Game = MINI
 ) -> Change:
     """An admin's word: it counts toward that day's win, however late it comes."""
+    _require_trust(game)
     claim, puzzle = Claim("admin", parse_time(time, game), app.clock(), late=False), puzzle_named(app, day, game)
     async with app.db.transaction() as tx:
         member = await (members.enrol(tx, league, who) if isinstance(who, Person) else members.find(tx, league, who))
@@ -84,9 +91,9 @@ async def restore(
 ) -> Change:
     """Put back the member's latest removed time that is not back yet, or that of one date or game.
 
-    It returns as an admin's word, and is late if it was before.
+    It returns as an admin's word, and is late or helped if it was before.
     """
-    puzzle = puzzle_named(app, day, game or games.main(league)) if day else None
+    puzzle = puzzle_named(app, day, games.chosen(league, game.id if game else None)) if day else None
     async with app.db.transaction() as tx:
         member, seen = await members.find(tx, league, who), set()
         for removed in await audit.removed_from(tx, member.id):
@@ -96,8 +103,11 @@ async def restore(
             seen.add(key)
             present = await times.get(tx, league.id, member.id, removed.puzzle, removed.game)
             if present is None or present.seconds != removed.seconds:
-                claim = Claim("admin", removed.seconds, app.clock(), removed.late)
-                return await _decide(app, tx, league, actor, member, GAMES[removed.game], removed.puzzle, claim)
+                earlier = await claims.on(tx, Key(member.id, *key))
+                helped = any(claim.source == "helped" and claim.seconds == removed.seconds for claim in earlier)
+                claim = Claim("helped" if helped else "admin", removed.seconds, app.clock(), removed.late)
+                of = games.chosen(league, removed.game)
+                return await _decide(app, tx, league, actor, member, of, removed.puzzle, claim)
     raise UserError(f"The log has no such removed time of {member.name}'s to put back.")
 
 
@@ -124,7 +134,7 @@ async def note_change(app: App, tx: Transaction, league: League, actor: Person |
         return
     await _revise(app, tx, league, change.game, change.puzzle)
     before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
-    if change.after and change.after.source == "admin" and not before:
+    if change.after and change.after.source in ("admin", "helped") and not before:
         action = f"set {after}"
     elif before and before != after:
         action = f"corrected {before} to {after}" if after else f"removed {before}"

@@ -1,0 +1,115 @@
+"""Each league's own daily Mini: making it ahead of time, and knowing which one is open."""
+
+import asyncio
+import secrets
+from dataclasses import replace
+from datetime import date, timedelta
+
+from bot.games import FIVEBY, Game
+from bot.services.app import App, Memo
+from bot.services.leagues import find
+from bot.services.members import Person, log_action
+from models.api.clues import Level
+from models.api.construction import ANSWER_REST_DAYS, CLUE_REST_DAYS, MakeMini, level_of
+from storage import leagues, puzzles, solves
+from storage.database import Reader, Transaction
+from storage.leagues import League
+from storage.puzzles import Puzzle, Word
+
+BY_WEEKDAY = "week"  # in place of a level, lets the week run from easy to hard
+SOLVES_KEPT_FOR = timedelta(days=30)
+_DAY = timedelta(days=1)
+_MADE_AT_ONCE = 16  # so that the constructor never waits for a commit, and its queue keeps room for others
+_MAKING = Memo[asyncio.Lock]("making a puzzle")
+
+
+def game_of(league: League) -> Game:
+    return FIVEBY.in_zone(league.timezone)
+
+
+async def open_day(app: App, db: Reader, league: League) -> date:
+    """Today in the league's zone. A move to a zone further west does not reopen a puzzle that has closed."""
+    today = app.today_in(game_of(league))
+    return await puzzles.last_opened(db, league.id, today, today + 2 * _DAY) or today
+
+
+async def of_today(app: App, league: League) -> Puzzle:
+    return await _ensure(app, league, await open_day(app, app.db, league))
+
+
+async def solution(app: App, league: League, game: Game, day: date) -> Puzzle | None:
+    """A puzzle that anyone may now see solved. None if it is still open, or the game is not our own."""
+    if not game.is_own or day >= await open_day(app, app.db, league):
+        return None
+    return await puzzles.get(app.db, league.id, day)
+
+
+async def playing(app: App) -> list[League]:
+    return [
+        league for league in await leagues.on_discord(app.db) if FIVEBY.id in league.games and not league.removed_at
+    ]
+
+
+async def make_ahead(app: App) -> None:
+    """Make today's and tomorrow's puzzle for each league that lacks them."""
+    made = await puzzles.announced_since(app.db, app.clock().date() - _DAY)
+    todays = [(league, app.today_in(game_of(league))) for league in await playing(app)]
+    wanted = [*todays, *((league, today + _DAY) for league, today in todays)]
+    queue = ((league, day) for league, day in wanted if (league.id, day) not in made)
+
+    async def work() -> None:
+        for league, day in queue:
+            await _make(app, league, day)
+
+    for result in await asyncio.gather(*(work() for _ in range(_MADE_AT_ONCE)), return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+
+
+async def _ensure(app: App, league: League, day: date) -> Puzzle:
+    while (puzzle := await puzzles.get(app.db, league.id, day)) is None:
+        league = await find(app, league.server_id)  # with its level as it is now
+        await _make(app, league, day)
+    return puzzle
+
+
+async def _make(app: App, league: League, day: date) -> None:
+    """One at a time in a league, so that each puzzle knows its neighbours' answers."""
+    async with _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock()):
+        if await puzzles.get(app.db, league.id, day):
+            return
+        request = MakeMini(
+            secrets.randbits(128),
+            Level(league.puzzle_level or level_of(day)),
+            await puzzles.answers_near(app.db, league.id, day, ANSWER_REST_DAYS),
+            await puzzles.clues_since(app.db, league.id, day - CLUE_REST_DAYS * _DAY),
+        )
+        mini = await app.workers.bank.ask(request)
+        words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
+        puzzle = Puzzle(league.id, day, mini.level, "".join(mini.grid), tuple(words))
+
+        async def store(tx: Transaction) -> None:
+            now = await leagues.of_server(tx, league.server_id)
+            if now and now.puzzle_level == league.puzzle_level:
+                await puzzles.add(tx, puzzle)
+
+        await app.db.batched(store)
+
+
+async def set_level(app: App, server_id: int, actor: Person | None, level: str) -> League:
+    """Fix the level, or free it with BY_WEEKDAY. Puzzles that nobody has seen are made anew."""
+    async with app.db.transaction() as tx:
+        before = await leagues.ensure(tx, server_id)
+        league = replace(before, puzzle_level=None if level == BY_WEEKDAY else Level(level).value)
+        if league != before:
+            await leagues.save_settings(tx, league)
+            await puzzles.delete_unopened(tx, league.id)
+            await log_action(app, tx, league, actor, f"set the level of {FIVEBY.name} to {level}")
+    return league
+
+
+async def delete_expired(app: App, tx: Transaction) -> None:
+    """Puzzles are kept while their clues rest. The times stay."""
+    today = app.clock().date()
+    await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
+    await puzzles.delete_before(tx, today - (CLUE_REST_DAYS + 1) * _DAY)
