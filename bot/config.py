@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file in the working folder."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from models.api import ClueEndpoint, Workspace
 from models.api.files import encoding_of
 
 ENV_FILE = Path(".env")
+LOOPBACK = "127.0.0.1"
 
 
 class Settings(BaseSettings):
@@ -26,6 +28,9 @@ class Settings(BaseSettings):
     fiveby_cache: Path = Field(default_factory=lambda: user_cache_path("fiveby"))
     fiveby_message_content: bool = True
     fiveby_privacy_url: str | None = Field(default=None, max_length=300)
+    fiveby_public_url: str | None = Field(default=None, max_length=300)
+    fiveby_web_host: str = LOOPBACK
+    fiveby_web_port: int = Field(default=8055, ge=1, le=65535)
     fiveby_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     fiveby_wordnet: Path | None = None
     fiveby_base_model: str | None = None
@@ -44,6 +49,13 @@ class Settings(BaseSettings):
     @classmethod
     def _in_capitals(cls, level: str) -> str:
         return level.upper()
+
+    @field_validator("fiveby_public_url")
+    @classmethod
+    def _fit_for_links(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/?#@]+[^\s?#]*", url):
+            raise ValueError("give an address such as https://mini.example.com, with no ? or #")
+        return url
 
     @field_validator("fiveby_clue_api_model")
     @classmethod

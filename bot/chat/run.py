@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 import discord
 import yarl
@@ -19,6 +19,7 @@ from bot.errors import UserError
 from bot.scheduler import Scheduler
 from bot.services import instance
 from bot.services.app import App, Clock, open_app, system_clock
+from bot.web import server
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
     gc.freeze()  # the imports never become garbage, and walking them would stall the loop
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with instance.sole_use(settings.fiveby_home):
-        async with open_app(settings, clock) as app:
+        async with open_app(settings, clock) as app, _page(app):
             serving = asyncio.create_task(_serve(app, settings.discord_token.get_secret_value()))
             for stop in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
@@ -59,6 +60,20 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
             finally:
                 instance.clear_health(settings.fiveby_home)
     log.info("Stopped")
+
+
+def _page(app: App) -> AbstractAsyncContextManager[object]:
+    """It is served whether or not Discord can be reached, so that those with a link can play on."""
+    settings = app.settings
+    if settings.fiveby_public_url is None:
+        return nullcontext()
+    log.info(
+        "Serving the page for %s on %s, port %d",
+        settings.fiveby_public_url,
+        settings.fiveby_web_host,
+        settings.fiveby_web_port,
+    )
+    return server.serving(app, settings.fiveby_web_host, settings.fiveby_web_port)
 
 
 async def _serve(app: App, token: str) -> None:

@@ -1,0 +1,125 @@
+"""Serving the page: its files, its headers, and the limits on what is asked of it."""
+
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler, Middleware
+
+from bot.errors import UserError
+from bot.services.app import App
+from bot.services.links import LinkError
+from bot.services.sheets import Way
+from bot.services.timekeeping import Timekeeper
+from bot.web.moves import ACTIONS, Moves
+from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+MAX_BODY_BYTES = 2_000
+MAX_REQUESTS_AT_ONCE = 1_000
+_PAGE = Path(__file__).with_name("page")
+_FILES = {
+    "/": ("index.html", "text/html"),
+    "/style.css": ("style.css", "text/css"),
+    "/script.js": ("script.js", "text/javascript"),
+    "/icon.svg": ("icon.svg", "image/svg+xml"),
+}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "Server": "fiveby",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+
+
+@asynccontextmanager
+async def serving(app: App, host: str, port: int) -> AsyncIterator[int]:
+    """Serve the page, and keep its solvers' clocks. Yields the port, which for 0 is a free one."""
+    log.addFilter(_is_our_fault)
+    runner = web.AppRunner(_site(app), access_log=None, logger=log, shutdown_timeout=1, auto_decompress=False)
+    async with Timekeeper(app, Way.BROWSER):
+        await runner.setup()
+        try:
+            yield await _listen(runner, host, port)
+        finally:
+            await runner.cleanup()
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+    try:
+        await web.TCPSite(runner, host, port, backlog=MAX_REQUESTS_AT_ONCE).start()
+    except OSError as error:
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        raise UserError(
+            f"The page cannot be served on {host}, port {port}: {cause}. Check FIVEBY_WEB_HOST and FIVEBY_WEB_PORT."
+        ) from None
+    return int(runner.addresses[0][1])
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp logs a malformed request and quotes it, so anyone could fill the log, and a token could end up there."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+def _site(app: App) -> web.Application:
+    site = web.Application(middlewares=[_crowd_limit(), _explain], client_max_size=MAX_BODY_BYTES)
+    site.add_routes(web.get(path, _file(*file)) for path, file in _FILES.items())
+    site.router.add_post(f"/api/{{action:{'|'.join(ACTIONS)}}}", Moves(app).handle)
+    site.on_response_prepare.append(_add_headers)
+    return site
+
+
+def _file(name: str, content_type: str) -> Handler:
+    body = (_PAGE / name).read_bytes()
+
+    async def handle(_: web.Request) -> web.Response:
+        return web.Response(body=body, content_type=content_type, charset="utf-8")
+
+    return handle
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def _crowd_limit() -> Middleware:
+    running = 0
+
+    @web.middleware
+    async def limit(request: web.Request, handler: Handler) -> web.StreamResponse:
+        nonlocal running
+        if running >= MAX_REQUESTS_AT_ONCE:
+            return _error(503, "The bot is busy. Trying again…")
+        running += 1
+        try:
+            return await handler(request)
+        finally:
+            running -= 1
+
+    return limit
+
+
+@web.middleware
+async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """The page tries again after a 429 or a 5xx. After any other error it stops, and shows the cause."""
+    try:
+        return await handler(request)
+    except UserError as error:
+        return _error(403 if isinstance(error, LinkError) else 400, str(error).replace("`", ""))
+    except StorageError as error:
+        log.warning("A solver's request failed: %s", error)
+        return _error(503, "The bot cannot save just now. Your letters are safe.")
+
+
+def _error(status: int, text: str) -> web.Response:
+    return web.json_response({"error": text}, status=status)

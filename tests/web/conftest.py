@@ -1,0 +1,80 @@
+"""The page served from a real database, and a real browser to open it in."""
+
+import os
+from contextlib import AsyncExitStack
+
+import aiohttp
+import pytest
+from playwright.async_api import async_playwright
+
+from bot.services import leagues, links, puzzles, solving
+from bot.services.members import Person
+from bot.services.sheets import Way
+from bot.web.server import serving
+from storage import puzzles as stored
+from tests.web import chromium
+from tests.web.sample import sample_puzzle
+
+ADA, BO = Person(11, "Ada"), Person(12, "Bo")
+
+
+class Site:
+    """A league whose puzzle of the day is the sample."""
+
+    def __init__(self, app, http):
+        self.app, self.http, self.port = app, http, 0
+        self._running = AsyncExitStack()
+
+    async def create(self):
+        self.league = await leagues.set_up(self.app, 1, None, 1, None, None)
+        async with self.app.db.transaction() as tx:
+            await stored.add(tx, sample_puzzle(self.league.id, await puzzles.open_day(self.app, tx, self.league)))
+
+    async def start(self):
+        self.app.memo.clear()
+        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port))
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    async def stop(self):
+        await self._running.aclose()
+
+    async def link(self, person=ADA):
+        sheet = await solving.join(self.app, self.league, person, Way.BROWSER)
+        return links.link_for(self.app, self.league, person, sheet.day, self.url)
+
+    async def ask(self, link, action="sync", status=200, **body):
+        headers = {"Authorization": f"Bearer {link.partition('#')[2]}"}
+        async with self.http.post(f"{self.url}/api/{action}", json=body, headers=headers) as response:
+            assert response.status == status, await response.text()
+            return await response.json()
+
+
+@pytest.fixture
+async def site(app):
+    async with aiohttp.ClientSession() as http:
+        site = Site(app, http)
+        await site.create()
+        await site.start()
+        yield site
+        await site.stop()
+
+
+@pytest.fixture
+async def open_page(tmp_path):
+    """Opens a link on a device. The test fails if a page has an error, breaks its policy, or asks another site."""
+    async with async_playwright() as playwright:
+        if not (path := chromium.find(playwright)):
+            (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(chromium.MISSING)
+        browser, faults = await playwright.chromium.launch(executable_path=path), []
+
+        async def open_page(link, **device):
+            page, origin = await browser.new_page(**device), link.partition("#")[0]
+            page.on("pageerror", faults.append)
+            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+            await page.goto(link)
+            return page
+
+        yield open_page
+        await browser.close()
+        assert not faults
