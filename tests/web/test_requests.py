@@ -78,7 +78,18 @@ async def test_a_link_ends_when_its_member_is_forgotten_or_the_key_is_lost(site)
 
 async def test_a_bad_request_changes_nothing(site):
     before = await site.ask(link := await site.link(), "start")
-    bad_letters = ({0: "A"}, {25: "A"}, {-1: "A"}, {1: "a"}, {1: "AB"}, {1: ""}, {1: 5}, {"x": "A"}, {1: "B", 2: "<"}, [])
+    bad_letters = (
+        {0: "A"},
+        {25: "A"},
+        {-1: "A"},
+        {1: "a"},
+        {1: "AB"},
+        {1: ""},
+        {1: 5},
+        {"x": "A"},
+        {1: "B", 2: "<"},
+        [],
+    )
     for body in (*({"letters": letters} for letters in bad_letters), {"seconds": 1}, {"squares": [1] * 26}):
         await site.ask(link, status=400, **body)
     for squares in ([0], [99], [True], ["1"]):

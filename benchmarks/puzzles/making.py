@@ -1,0 +1,97 @@
+"""Tomorrow's puzzles for many leagues, each with a past, beside blacksquare's bare fills of as many grids."""
+
+import argparse
+import asyncio
+import random
+import resource
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from multiprocessing import get_context
+from pathlib import Path
+
+from bot.config import Settings
+from bot.games import FIVEBY
+from bot.services import leagues, puzzles
+from bot.services.app import open_app
+from models.api.construction import MakeMinis, level_of
+from models.bank.files import shipped
+from models.construction.shapes import OPEN, SHAPES
+from storage import leagues as stored_leagues
+from storage import puzzles as stored
+from storage.puzzles import Puzzle, Word
+
+
+def bare_fills(count: int, one_list: bool) -> None:
+    """The same words and shapes, with no rules, clues or storage. Leagues need a list each to rest their answers."""
+    from blacksquare import Crossword, WordList
+
+    scores = {answer: entry.score for answer, entry in shipped().items() if 3 <= len(answer) <= 5 and answer.isalpha()}
+    word_list = None
+    for shape in random.Random(1).choices(SHAPES, [shape.weight for shape in SHAPES], k=count):
+        word_list = word_list if word_list and one_list else WordList(scores)
+        crossword = Crossword(grid=[list(row.replace(OPEN, " ")) for row in shape.rows], symmetry=None)
+        assert crossword.fill(word_list, temperature=1, show_progress=False)
+
+
+@contextmanager
+def timed(costs: dict[str, tuple[float, float]], name: str) -> Iterator[None]:
+    """Seconds on the clock, and those of the processor in this process and the children that have ended."""
+
+    def used() -> float:
+        return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+    began, used_before = time.perf_counter(), used()
+    yield
+    costs[name] = time.perf_counter() - began, used() - used_before
+
+
+async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, float]]) -> None:
+    async with open_app(Settings(fiveby_home=home)) as app:
+        joined = [await leagues.set_up(app, server, None, server, None, None) for server in range(1, count + 1)]
+        today = app.today_in(puzzles.game_of(joined[0]))
+        dates = [today - timedelta(back) for back in reversed(range(days))]
+        app.workers.bank.deadline = None
+        past = await app.workers.bank.ask(MakeMinis(1, tuple(map(level_of, dates))))
+        words = [tuple(Word(**vars(entry)) for entry in mini.entries) for mini in past]
+        for league in joined:
+            async with app.db.transaction() as tx:
+                await stored_leagues.save_settings(tx, replace(league, games=(*league.games, FIVEBY.id)))
+                for day, mini, its_words in zip(dates, past, words, strict=True):
+                    await stored.add(tx, Puzzle(league.id, day, mini.level, "".join(mini.grid), its_words))
+        await app.workers.bank.close()
+        with timed(costs, "fiveby, from a cold process to the database"):
+            await puzzles.make_ahead(app)
+            await app.workers.bank.close()
+        made = [await stored.get(app.db, league.id, today + timedelta(1)) for league in joined]
+        print(
+            f"{len({puzzle.grid for puzzle in made}):,} different grids for {count:,} leagues with {days} days of past"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--leagues", type=int, default=1000)
+    parser.add_argument("--days", type=int, default=365)
+    arguments, costs = parser.parse_args(), {}
+    with tempfile.TemporaryDirectory() as home:
+        asyncio.run(ours(Path(home), arguments.leagues, arguments.days, costs))
+    ((wall, cpu),) = costs.values()
+    for name, one_list in (
+        ("bare fills, loading a word list for each", False),
+        ("bare fills, all from one list", True),
+    ):
+        with timed(costs, name), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            pool.submit(bare_fills, arguments.leagues, one_list).result()
+    for name, (its_wall, its_cpu) in costs.items():
+        print(
+            f"{name}: {its_wall:.1f} s, {its_cpu:.1f} CPU s. Ours is {wall / its_wall:.1f} and {cpu / its_cpu:.1f} times that"
+        )
+
+
+if __name__ == "__main__":
+    main()

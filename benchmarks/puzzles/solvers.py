@@ -1,0 +1,110 @@
+"""Many members solving on the page at once, while others post times in Discord."""
+
+import argparse
+import asyncio
+import random
+import socket
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import aiohttp
+
+from bot.services import leagues, links, puzzles, solving
+from bot.services.members import Person
+from bot.services.sheets import Way
+from tests.fakecord import FakeDiscord
+from tests.operation.deployment import Deployment
+
+SAVES_A_SECOND = 1  # as the page sends them
+POSTS_A_SECOND = 5
+PAGE_FILES = ("", "style.css", "script.js", "icon.svg")
+
+
+async def solve(link: str, solution: str, waits: list[float], chance: random.Random) -> None:
+    """Everyone opens the page within two seconds, and has a letter to send at every save."""
+    site, _, token = link.partition("#")
+    async with aiohttp.ClientSession(site, headers={"Authorization": f"Bearer {token}"}, raise_for_status=True) as http:
+
+        async def ask(method: str, path: str, **body: object) -> bytes:
+            began = time.perf_counter()
+            async with http.request(method, f"/{path}", json=body if method == "POST" else None) as response:
+                reply = await response.read()
+            waits.append(time.perf_counter() - began)
+            return reply
+
+        await asyncio.sleep(chance.uniform(0, 2))
+        for name in PAGE_FILES:
+            await ask("GET", name)
+        await ask("POST", "api/sync")
+        await ask("POST", "api/start")
+        for square, letter in enumerate(solution):
+            if letter != "#":
+                await asyncio.sleep(chance.uniform(0.5, 1.5) / SAVES_A_SECOND)
+                reply = await ask("POST", "api/sync", letters={square: letter})
+        assert b'"solved"' in reply
+
+
+async def post_times(discord: FakeDiscord, channel: int, members: list[int]) -> list[float]:
+    """The seconds from each post to its ✅."""
+
+    async def post(number: int, member: int) -> float:
+        await asyncio.sleep(number / POSTS_A_SECOND)
+        began, message = time.perf_counter(), await discord.say(member, channel, "mini 0:42")
+        await discord.until(lambda: discord.reactions(message), 60)
+        return time.perf_counter() - began
+
+    return await asyncio.gather(*(post(number, member) for number, member in enumerate(members)))
+
+
+def summary(waits: list[float]) -> str:
+    slow = statistics.quantiles(waits, n=100, method="inclusive")[-1]
+    return (
+        f"{len(waits):,}: median {statistics.median(waits):.3f} s, 99% within {slow:.3f} s, slowest {max(waits):.3f} s"
+    )
+
+
+async def rush(bot: Deployment, solvers: int) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    site, discord = f"http://127.0.0.1:{port}", bot.discord
+    bot.environment |= {"FIVEBY_PUBLIC_URL": site, "FIVEBY_WEB_PORT": str(port)}
+    async with bot.open() as app:
+        server, channel = await bot.add_league(app)
+        posters = [await discord.add_member(server, f"poster{number}") for number in range(30 * POSTS_A_SECOND)]
+        people = [Person(await discord.add_member(server, f"m{number}"), f"m{number}") for number in range(solvers)]
+        league = await leagues.find(app, server)
+        for person in people:
+            await solving.join(app, league, person, Way.BROWSER)
+        puzzle = await puzzles.of_today(app, league)
+        theirs = [links.link_for(app, league, person, puzzle.day, site) for person in people]
+    await bot.start(tick_seconds=60)
+    await discord.until(lambda: "Connected" in bot.log.read_text(), 120)
+    await asyncio.sleep(10)  # while it makes tomorrow's puzzle
+
+    print("times recorded with nobody solving,", summary(await post_times(discord, channel, posters[:25])))
+    waits, chance = [], random.Random(1)
+    solves = (solve(link, puzzle.grid, waits, chance) for link in theirs)
+    posted, *_ = await asyncio.gather(post_times(discord, channel, posters[25:]), *solves)
+    print(f"times recorded with {solvers} solving,", summary(posted))
+    print("the page's requests,", summary(waits))
+    print(f"finishes stored: {sum(member in {each.discord_id for each in people} for member, _ in bot.times())}")
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--solvers", type=int, default=200)
+    solvers = parser.parse_args().solvers
+    with tempfile.TemporaryDirectory() as folder:
+        async with FakeDiscord() as discord:
+            bot = Deployment(discord, Path(folder))
+            try:
+                await rush(bot, solvers)
+            finally:
+                await bot.kill()
+                print(*(line for line in bot.log.open() if " INFO " not in line), sep="")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
