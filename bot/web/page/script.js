@@ -222,10 +222,8 @@ function onKey(event) {
 
 // Acts as the finger lands, not as it lifts, so that fast thumbs that overlap lose no key.
 function onPress(target, act) {
-  target.addEventListener("pointerdown", (event) => {
-    event.preventDefault(); // which would take the focus from the grid
-    if (event.button === 0) act();
-  });
+  target.addEventListener("pointerdown", (event) => event.button === 0 && act());
+  target.addEventListener("mousedown", (event) => event.preventDefault()); // or it would take the focus from the grid
   target.addEventListener("click", (event) => {
     if (event.detail === 0 && !event.pointerType) act(); // from a keyboard or a screen reader
   });
@@ -294,8 +292,9 @@ function draw() {
     clueButtons[at].classList.toggle("crossing", slot !== current && slot.squares.includes(cursor));
     clueButtons[at].classList.toggle("filled", isSolving() && !slot.squares.some(isEmpty));
   });
-  if ($("clue-label").ariaLabel !== nameOf(current)) { // or a screen reader would say the clue again at each letter
-    Object.assign($("clue-label"), { textContent: current.number + direction[0].toUpperCase(), ariaLabel: nameOf(current) });
+  if ($("clue-name").textContent !== nameOf(current)) { // or a screen reader would say the clue again at each letter
+    $("clue-name").textContent = nameOf(current);
+    $("clue-label").textContent = current.number + direction[0].toUpperCase();
     $("clue-text").textContent = current.clue;
   }
   $("game").classList.toggle("over", !isSolving());
@@ -374,8 +373,9 @@ function verdict() {
   if (sheet.helped) return ["Solved, with help", "A helped solve is recorded, but takes no place."];
   if (sheet.late) return ["Solved!", "This puzzle had closed, so your time takes no place."];
   if (!sheet.place) return ["Solved!", "Your time is not in today's race."];
-  if (sheet.racers === 1) return ["Solved!", "You are 1st so far, and the first to finish."];
-  return [sheet.place === 1 ? "Fastest so far!" : "Solved!", `You are ${ordinal(sheet.place)} of ${sheet.racers} so far.`];
+  if (sheet.racers === 1) return ["Solved!", "You are 1st so far."];
+  const title = sheet.place === 1 ? "Fastest so far!" : "Solved!";
+  return [title, `You are ${ordinal(sheet.place)} of ${sheet.racers} so far.`];
 }
 
 function showResult() {
