@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: setup demo run test lint
+.PHONY: setup demo play run browser test lint
 
 setup: .venv/installed
 	$(BIN)/fiveby setup
@@ -8,17 +8,28 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/fiveby demo
 
+play: .venv/playable
+	$(BIN)/fiveby play
+
 run: setup
 	$(BIN)/fiveby run
 
-test: .venv/dev-installed setup
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3
+# If no Chromium can be had, the tests that need one are skipped, and pytest's summary says so.
+browser: .venv/dev-installed
+	-$(BIN)/python -m tests.web.chromium
+
+test: .venv/dev-installed setup browser
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 -rfEs
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+.venv/playable: pyproject.toml constraints.txt deploy/play.txt
+	deploy/install.sh play
+	touch $@
 
 .venv/installed: pyproject.toml constraints.txt
 	deploy/install.sh

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Make .venv in this clone, and install fiveby into it with the pinned packages. `install.sh dev` adds the test tools.
+# Make .venv in this clone, and install fiveby into it with the pinned packages. `install.sh dev` adds the test tools,
+# and `install.sh play` installs only what `fiveby play` needs.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -32,6 +33,14 @@ if [ ! -x .venv/bin/pip ] || ! has_wheels .venv/bin/python; then
     "$PYTHON" -m venv --clear .venv || refuse "$PYTHON cannot make an environment. On Debian, install python3-venv."
 fi
 
+# Python compiles a module when it is first imported, and keeps the result unless it is told not to.
+[ -n "${PYTHONDONTWRITEBYTECODE:-}" ] && compile=--compile || compile=--no-compile
+
+if [ "${1:-}" = play ]; then
+    .venv/bin/pip install "$compile" --constraint constraints.txt --requirement deploy/play.txt
+    exec .venv/bin/pip install --no-deps --editable .
+fi
+
 # On Linux, PyPI's torch brings 4 GB of GPU libraries that fiveby does not need. CI has its own source of torch.
 if [ "$system" = Linux ] && [ -z "${CI:-}" ]; then
     echo "Getting the CPU build of torch"
@@ -40,6 +49,4 @@ if [ "$system" = Linux ] && [ -z "${CI:-}" ]; then
         echo "PyTorch's CPU index cannot be reached, so torch comes from the usual index. That takes about 4 GB more."
 fi
 
-# Python compiles a module when it is first imported, and keeps the result unless it is told not to.
-[ -n "${PYTHONDONTWRITEBYTECODE:-}" ] && compile=--compile || compile=--no-compile
 .venv/bin/pip install "$compile" --constraint constraints.txt --editable ".${1:+[$1]}"

@@ -1,0 +1,33 @@
+"""The page as the two programs serve it: `fiveby play`, and `fiveby run` with a public address."""
+
+import asyncio
+import os
+import signal
+
+import aiohttp
+
+from tests.operation.deployment import FIVEBY, ROOT
+
+
+async def test_play_serves_a_puzzle_with_no_token_or_models_and_leaves_no_trace(tmp_path):
+    (opener := tmp_path / "browser").write_text('#!/bin/sh\necho "opened $1"\n')
+    opener.chmod(0o755)
+    folders = {"FIVEBY_HOME": tmp_path / "home", "FIVEBY_CACHE": tmp_path / "cache", "TMPDIR": tmp_path}
+    environment = os.environ | folders | {"BROWSER": opener, "PYTHONPATH": ROOT, "FIVEBY_WEB_HOST": "not.used"}
+    process = await asyncio.create_subprocess_exec(
+        FIVEBY, "play", "--level", "hard", env=environment, cwd=tmp_path, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        async with asyncio.timeout(120):
+            link = (await process.stdout.readline()).decode().strip()
+            assert await process.stdout.readline() == f"opened {link}\n".encode()
+        site, _, token = link.partition("#")
+        assert site.startswith("http://127.0.0.1:")
+        async with aiohttp.request("POST", f"{site}api/start", json={}, headers={"Authorization": token}) as response:
+            sheet = await response.json()
+        assert (sheet["level"], len(sheet["slots"])) == ("hard", 10)
+    finally:
+        process.send_signal(signal.SIGINT)
+        await process.wait()
+    assert process.returncode == 0
+    assert list(tmp_path.iterdir()) == [opener]
