@@ -64,7 +64,7 @@ async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, 
                 for day, mini, its_words in zip(dates, past, words, strict=True):
                     await stored.add(tx, Puzzle(league.id, day, mini.level, "".join(mini.grid), its_words))
         await app.workers.bank.close()
-        with timed(costs, "fiveby, from a cold process to the database"):
+        with timed(costs, "ours"):
             await puzzles.make_ahead(app)
             await app.workers.bank.close()
         made = [await stored.get(app.db, league.id, today + timedelta(1)) for league in joined]
@@ -80,7 +80,8 @@ def main() -> None:
     arguments, costs = parser.parse_args(), {}
     with tempfile.TemporaryDirectory() as home:
         asyncio.run(ours(Path(home), arguments.leagues, arguments.days, costs))
-    ((wall, cpu),) = costs.values()
+    wall, cpu = costs.pop("ours")
+    print(f"ours, from a cold process to the database: {wall:.1f} s, and {cpu:.1f} CPU s")
     for name, one_list in (
         ("bare fills, loading a word list for each", False),
         ("bare fills, all from one list", True),
@@ -88,9 +89,8 @@ def main() -> None:
         with timed(costs, name), ProcessPoolExecutor(1, get_context("spawn")) as pool:
             pool.submit(bare_fills, arguments.leagues, one_list).result()
     for name, (its_wall, its_cpu) in costs.items():
-        print(
-            f"{name}: {its_wall:.1f} s, {its_cpu:.1f} CPU s. Ours is {wall / its_wall:.1f} and {cpu / its_cpu:.1f} times that"
-        )
+        print(f"{name}: {its_wall:.1f} s, and {its_cpu:.1f} CPU s")
+        print(f"  ours takes {wall / its_wall:.1f} times as long, and {cpu / its_cpu:.1f} times the CPU")
 
 
 if __name__ == "__main__":

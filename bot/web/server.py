@@ -59,7 +59,7 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
     try:
         await web.TCPSite(runner, host, port, backlog=MAX_REQUESTS_AT_ONCE).start()
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror  # below 0, a bad host
         raise UserError(
             f"The page cannot be served on {host}, port {port}: {cause}. Check FIVEBY_WEB_HOST and FIVEBY_WEB_PORT."
         ) from None
