@@ -37,7 +37,8 @@ def test_it_scores_the_methods_writes_safe_predictions_and_stores_nothing(fiveby
 
 def test_a_history_too_short_to_score_says_so(fiveby, tmp_path):
     (tmp_path / "short.csv").write_text("date,player,seconds\n2025-03-04,Ada,40\n2025-03-04,Bo,50\n")
-    assert json.loads(fiveby("short.csv", "--json").stdout) == {"pairs": 0, "coverage": None, "scores": []}
+    nothing = {"game": "mini", "pairs": 0, "coverage": None, "scores": []}
+    assert json.loads(fiveby("short.csv", "--json").stdout) == nothing
     assert "Nothing to score" in fiveby("short.csv").stdout
 
 
