@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from bot.errors import UserError
@@ -16,7 +17,8 @@ from bot.history.stamps import split_stamp
 from bot.history.text import count_lines, lines_of
 from bot.history.words import clean, heading
 
-_CSV_HEADER = re.compile(r'(?im)(?:^|(?<=\r))[^\r\n]{0,40}?\bAuthor"? ?([,;\t|]) ?"?Date"? ?\1 ?"?Content\b')
+_CSV_COLUMNS = {"author", "date", "content"}
+_MEMBERS_MESSAGES = ("default", "reply", "0", "19", "")  # older versions number the types
 _DELETED_USER = 456226577798135808  # Discord gives every deleted account's messages this author
 _NOBODYS = "The sender's account was deleted, so the time is nobody's."
 
@@ -24,12 +26,14 @@ _NOBODYS = "The sender's account was deleted, so the time is nobody's."
 def chats_in(text: str, options: Options, meter: Meter) -> dict[str, Callable[[], Reading]]:
     """A reader for each chat in an export, by its name. Empty if the text is no such export."""
     if not is_json(text):
-        if not (header := _CSV_HEADER.search(text[:2000])):
-            return {}
-        meter.use("lines", count_lines(text))
-        meter.use("cells", text.count(header[1]))
-        messages = partial(_discord_csv, text, header.start(), header[1])
-        return {"": partial(read_messages, "Discord", messages, options, meter)}
+        for above, line in enumerate(islice(lines_of(text[:2000]), 10)):
+            separator = max(",;\t|", key=line.count)
+            if set(map(heading, line.split(separator))) >= _CSV_COLUMNS:
+                meter.use("lines", count_lines(text))
+                meter.use("cells", text.count(separator))
+                messages = partial(_discord_csv, text, above, separator)
+                return {"": partial(read_messages, "Discord", messages, options, meter)}
+        return {}
     if not re.search(r'"messages"\s*+:\s*+\[', text) or not re.search(r'"(?:guild|from_id|actor_id)"\s*+:', text):
         return {}
     chats: dict[str, Callable[[], Reading]] = {}
@@ -64,9 +68,8 @@ def _discord_message(place: str, stamp: str, sender: str, text: str, user: str) 
     return message._replace(discord_id=discord_id)
 
 
-def _discord_csv(text: str, start: int, separator: str) -> Iterator[Message]:
-    reader = csv.reader(lines_of(text[start:]), delimiter=separator, skipinitialspace=True, strict=True)
-    above = count_lines(text[:start])
+def _discord_csv(text: str, above: int, separator: str) -> Iterator[Message]:
+    reader = csv.reader(islice(lines_of(text), above, None), delimiter=separator, skipinitialspace=True, strict=True)
     line = above + 1
     try:
         labels = [heading(cell).replace(" ", "") for cell in next(reader)]
@@ -82,7 +85,7 @@ def _discord_csv(text: str, start: int, separator: str) -> Iterator[Message]:
 def _discord_json(messages: list[Any]) -> Iterator[Message]:
     for number, message in enumerate(messages, 1):
         author = _field(message, "author", dict)
-        if _field(message, "type", str) in ("Default", "Reply", "0", "19", "") and not _field(author, "isBot", bool):
+        if heading(_field(message, "type", str)) in _MEMBERS_MESSAGES and not _field(author, "isBot", bool):
             name = _field(author, "nickname", str) or _field(author, "name", str)
             stamp, content = _field(message, "timestamp", str), _field(message, "content", str)
             yield _discord_message(f"message {number}", stamp, name, content, _field(author, "id", str))
@@ -90,7 +93,7 @@ def _discord_json(messages: list[Any]) -> Iterator[Message]:
 
 def _telegram(messages: list[Any]) -> Iterator[Message]:
     for number, message in enumerate(messages, 1):
-        if _field(message, "type", str) == "message":
+        if _field(message, "type", str) != "service":
             stamp = _field(message, "date_unixtime", str) or _field(message, "date", str)
             text = _field(message, "text", str) or "".join(map(_telegram_text, _field(message, "text", list)))
             sender, user = _field(message, "from", str), _field(message, "from_id", str)

@@ -47,7 +47,7 @@ class Entries:
     idle_days: list[str] = field(default_factory=list)  # nobody has a time, but they may show the order of dates
     title: str = ""  # may name the year
     unit: str | None = None  # as the heading names it
-    source: str = ""  # the name of the file or sheet, which may be that of a game
+    source: str = ""  # the table's title and the names of its file and sheet, which may name a game
     exported: bool = False  # written by fiveby, so every name is exact
     games: list[str] = field(default_factory=list)  # an export's ids
 
@@ -122,7 +122,7 @@ def _check_game(rows: list[Row], source: str, game: Game) -> None:
     if is_titled_for_another(source, game):
         likely = next(iter(games_named(source)), None)
         advice = f"Give {option('game', likely.id)}, or" if likely else "Give"
-        raise NoTimesError(f"{quoted(source)} is named for another game. {advice} `game:{game.id}` if it is not one.")
+        raise NoTimesError(f"{quoted(source)} names another game. {advice} `game:{game.id}` if it means none.")
     solved = [row for row in rows if row.seconds is not None]
     if len({row.puzzle for row in solved}) < 3:  # too few to tell from a hard day
         return

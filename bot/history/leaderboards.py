@@ -115,12 +115,15 @@ class _Finder:
     def _search_object(self, node: dict[str, Any], context: _Context) -> Iterator[_Found]:
         score = node["score"] if isinstance(node.get("score"), dict) else {}
         fields = {self._heading(k): str(v) for k, v in (node | score).items() if isinstance(v, str | bool)}
+        for key in ("user", "player"):  # which may be an object with a name in it
+            if isinstance(inner := node.get(key), dict) and isinstance(name := inner.get("name"), str):
+                fields[key] = name
         if day := next((fields[key] for key in self._dates if key in fields and self._is_day(fields[key])), None):
             context = context._replace(day=day, in_list=False)
         if name_key := next((key for key in self._players if key in fields), None):
             context = context._replace(name=fields[name_key], is_sure=name_key != "author" or len(self._players) == 1)
         context = context._replace(fault=context.fault or self._fault(fields))
-        time_key = self._time_key(tuple(fields))
+        time_key = self._time_key(tuple(key for key in fields if fields[key] not in ("True", "False")))
         may_be_players = not (name_key or time_key or context.in_list)
         # An object with no name may be a wrapper, whose `time` is when it was saved.
         below = [] if time_key and context.name else list(self._search_members(node, context, may_be_players))
@@ -160,7 +163,7 @@ class _Finder:
         for key, value in fields.items():
             if key in GAME_HEADINGS and self._names_a_game(value) and (why := why_another_game(value, self._game)):
                 return why
-            if self._may_mark(key) and (why := why_marked(key, value)):
+            if self._may_mark(key) and (why := why_marked(key, value, self._game)):
                 return why
         return None
 

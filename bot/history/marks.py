@@ -10,26 +10,35 @@ from bot.rules.shares import games_in
 
 GAME_HEADINGS = ("game", "game type", "game name", "puzzle type", "publish type", "type", "puzzle", "crossword")
 _FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"})
+_TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"})
 _WITHDRAWN = re.compile(
-    r"\b(?:deleted?|removed|void(?:ed)?|invalid(?:ated)?|hidden|excluded?|ignored?|disqualified|retracted|revoked"
-    r"|rejected|cancell?ed|cheated|revealed|unsolved|unfinished|incomplete|in progress)\b"
+    r"(?:is |was |has |soft |date )?"
+    r"(deleted?|removed|void(?:ed)?|invalid(?:ated)?|inactive|hidden|excluded?|ignored?|disqualified|retracted|revoked"
+    r"|rejected|cancell?ed|cheated|revealed|unsolved|unfinished|incomplete|in progress)"
+    r"(?: (?:at|on|by|flag|date|time|timestamp|reason)\b.*)?"
 )
 _STANDING = re.compile(r"(?:is |was |has )?(solved|finished|completed?|valid|active|counted)")
 _STATUS = ("status", "state")
 
 
 def is_mark(label: str) -> bool:
-    return label in _STATUS or bool(_WITHDRAWN.search(label) or _STANDING.fullmatch(label))
+    """Whether cells under this heading, such as `deleted_at`, `solved` or `is_mini`, may take their rows out."""
+    return label in _STATUS or bool(_WITHDRAWN.fullmatch(label) or _STANDING.fullmatch(label) or _flagged_game(label))
 
 
-def why_marked(label: str, cell: str) -> str | None:
-    """Why a cell under this heading, such as `deleted_at` or `solved`, takes its row out."""
+def why_marked(label: str, cell: str, game: Game) -> str | None:
     text = folded(cell[:200])
-    if mark := _WITHDRAWN.search(text if label in _STATUS else label):
-        return None if text in _FALSE or text == r"\n" or is_blank(text) else f"It is marked as {mark[0]}."
+    if mark := _WITHDRAWN.fullmatch(heading(text) if label in _STATUS else label):
+        return None if text in _FALSE or text == r"\n" or is_blank(text) else f"It is marked as {mark[1]}."
     if (mark := _STANDING.fullmatch(label)) and text in _FALSE:
         return f"It is marked as not {mark[1]}."
+    if (flagged := _flagged_game(label)) and text in (_FALSE if flagged.id == game.id else _TRUE):
+        return f"It is marked as a time for another game than the {game.name}."
     return None
+
+
+def _flagged_game(label: str) -> Game | None:
+    return GAMES.get(label.removeprefix("is "))
 
 
 def games_named(cell: str) -> list[Game]:

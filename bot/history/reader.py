@@ -186,7 +186,7 @@ def _read_records(text: str, name: str, options: Options, meter: Meter) -> Readi
         else:
             day = re.search(r"(?:^|/)(20\d\d[-/]\d\d[-/]\d\d)\.\w+$", name)
             entries = find_entries(with_date(read_delimited(text, meter), day[1] if day else ""), meter, options)
-        return read_entries(replace(entries, source=PurePosixPath(name).stem), options, meter)
+        return read_entries(replace(entries, source=f"{PurePosixPath(name).stem} {entries.source}"), options, meter)
     except (NoTimesError, NoNamesError) as error:
         if _NYT_SHARE.search(text):
             raise NoTimesError(f"The file looks like a chat, in a form that cannot be read. {_CHATS}") from error
@@ -198,8 +198,9 @@ def _read_workbook(workbook: Workbook, file_name: str, options: Options, meter: 
         if not options.sheet and name in workbook.hidden:
             raise NoTimesError("It is hidden.")
         entries = find_entries(workbook.table(name), meter, options)
+        entries.source = f"{PurePosixPath(file_name).stem} {name} {entries.source}"
         try:
-            return read_entries(replace(entries, source=f"{PurePosixPath(file_name).stem} {name}"), options, meter)
+            return read_entries(entries, options, meter)
         except NoNamesError as error:
             raise NoTimesError(str(error)) from error  # beside other sheets, it is most often a summary of them
 

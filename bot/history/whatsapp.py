@@ -25,12 +25,13 @@ _START = re.compile(
 )
 _AFTERNOON = re.compile(r"p\.?\s?m|nachm|abends|下午|晚上|午後|오후", re.IGNORECASE)
 _MORNING = re.compile(r"a\.?\s?m|vorm|morgens|上午|凌晨|午前|오전", re.IGNORECASE)
+_COLON = re.compile(":[ \u00a0\u202f]")
 _EDITED = "<This message was edited>"
 
 
 def is_chat(text: str) -> bool:
     lines = islice(lines_of(text[:20_000]), 30)
-    return any(_START.match(line.lstrip(_MARKS)) and ": " in line and "\t" not in line for line in lines)
+    return any(_START.match(line.lstrip(_MARKS)) and _COLON.search(line) and "\t" not in line for line in lines)
 
 
 def read_chat(text: str, options: Options, meter: Meter) -> Reading:
@@ -44,11 +45,11 @@ def _messages(text: str) -> Iterator[Message]:
         if start := _START.match(line := line[:MESSAGE_LENGTH].lstrip(_MARKS).replace(_EDITED, "")):
             if message:
                 yield message
-            sender, colon, body = line[start.end() :].partition(": ")
+            sender, *body = _COLON.split(line[start.end() :], maxsplit=1)
             # WhatsApp puts a tilde before those who are not in the phone's contacts. Its own notices have no sender.
-            sender = clean(sender).removeprefix("~").strip() if colon else ""
+            sender = clean(sender).removeprefix("~").strip() if body else ""
             day, clock = start["day"] or start["late_day"], start["clock"] or start["late_clock"]
-            message = Message(f"line {number}", day, _clock(clock), sender, body if sender else "")
+            message = Message(f"line {number}", day, _clock(clock), sender, body[0] if sender else "")
         elif message and message.sender and len(message.text) < MESSAGE_LENGTH:
             message = message._replace(text=message.text + line)
     if message:

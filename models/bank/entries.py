@@ -11,6 +11,7 @@ from models.lexicon.answers import read_answer, without_accents
 SCORES = range(1, 6)  # how welcome an answer is in a grid: 1 is obscure or ugly, and 5 is lively
 MAX_CLUE_CHARACTERS = 200
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1f\x7f]")
 _FORM = "spelling | score | easy clue | medium clue | hard clue"
 
 
@@ -58,6 +59,8 @@ def _parse(line: str) -> BankEntry:
     spelling, *cells = (" ".join(cell.split()) for cell in line.split("|"))
     if not cells or not _NUMBER.fullmatch(cells[0]):
         raise ModelError(f"Write it as: {_FORM}. Clues that you do not want can be left out.")
+    if _CONTROL.search(line) or spelling.count('"') % 2:
+        raise ModelError("It has a control character or a stray quotation mark. Save the file as plain text.")
     score, *texts = cells
     if not score.isdecimal() or len(score) > 1 or int(score) not in SCORES:
         raise ModelError(f"The score must be a whole number from {SCORES[0]} to {SCORES[-1]}.")

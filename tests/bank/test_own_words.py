@@ -44,6 +44,8 @@ def test_own_words_are_added_and_replace_the_shipped_ones(workspace, encoding, l
         ("van | 5 | |", "one to three clues"),
         ("van | 5 | a | b | c | d", "one to three clues"),
         ("van | 5 | " + "x" * 201, "at most 200"),
+        ('"van | 5 | Ride, ""mostly"""', "stray quotation mark"),
+        ("van | 5 | Ride\0", "control character"),
         ("?! | 5 | Ride", "letters A to Z"),
         ("B.U.S. | 5 | Ride", "on line 1 too"),
     ],

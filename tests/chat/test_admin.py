@@ -63,6 +63,11 @@ async def test_an_ambiguous_or_oversized_file_is_refused_with_the_way_out(server
     file = ("a.csv", b"date,player,seconds\n03/04/2025,ann,40\n")
     assert "date_order:" in (await server.ask(server.admin, "admin import", file=file)).text
     assert "3 Apr 2025" in (await server.ask(server.admin, "admin import", file=file, date_order="dmy")).text
+    log = ("a.csv", b"day,tries,secs\n2025-03-14,25,40\n")
+    assert "player:NAME" in (await server.ask(server.admin, "admin import", file=log)).text
+    preview = await server.ask(server.admin, "admin import", file=log, player="ann", columns="time=tries")
+    assert "times from “tries”" in preview.text
+    assert "those of “ann”" in preview.text
     huge = ("a.csv", bytes(UPLOAD_LIMITS.size + 1))
     assert "`fiveby import`" in (await server.ask(server.admin, "admin import", file=huge)).text
 

@@ -103,6 +103,11 @@ def test_an_older_csv_that_a_spreadsheet_saved_again(stamp):
     assert "timezone" in read(text).description
 
 
+def test_a_csv_with_a_title_and_its_columns_in_another_order():
+    text = f"Our channel\n\nContent,Date,Author ID,Author\n0:42 lol,{at('08:00')},{IDS['Ada']},Ada"
+    assert [row[:4] for row in read(text).rows] == [(DAY, "Ada", 42, IDS["Ada"])]
+
+
 def test_a_csv_that_is_cut_short_is_refused():
     with pytest.raises(UserError, match="damaged after line 2"):
         read(discord_csv((at("08:00"), "Bo", "0:31"), (at("08:01"), "Ada", SHARE))[:-20])

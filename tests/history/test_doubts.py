@@ -37,6 +37,10 @@ LOGS = {
     "other numbers beside": log("{d},{clock},{n}7,9{n}", "Date,Time,Temperature,Sleep"),
     "a constant beside": log("{d},Normal,Gold,{s}", "date,format,star,seconds"),
     "the puzzle's name": log("{d},The Mini,{s}", "date,name,seconds"),
+    "the puzzles' titles": log("{d},Theme {maker},Jo Lark,{s}", "date,name,editor,seconds"),
+    "an account's id": log("{d},f3a9-11bc,{s}", "date,user_id,seconds"),
+    "a lone heading with a word for time": log("{d},{clock}", "Date,Time to complete"),
+    "a lone heading in lower case": log("{d},{s}", "date,value"),
     "headed by the game": log("{d},{clock}", "Date,Mini"),
     "German": log("{d:%d.%m.%Y};{clock}", "Datum;Zeit"),
     "no header": log("{d},{clock}"),
@@ -98,6 +102,9 @@ NAMED = {
     "a column for each player and game": wide(
         "{d},{a},9:1{n},{b},{z}", "Date,Ada Mini,Ada Daily,Bo Chen Mini,Zoë Mini"
     ),
+    "a remark on another game": long("{d},{name},{s},", "date,name,time,aside").replace("42,", "42,did the daily too"),
+    "a heading that only starts as a mark does": wide("{d},{a},{b},{z},pets", "Date,Ada,Bo Chen,Zoë,Hidden theme"),
+    "JSON's users": json.dumps([{"date": str(day), "user": {"name": name}, "time": s} for day, name, s in LEAGUE]),
     "scripts' headings": wide("{d},{a},{b},{z}", "date,Ada_time,Bo Chen_time,Zoë_time"),
 }
 
@@ -125,12 +132,14 @@ MARKS = [
     ("valid", "TRUE", "FALSE"),
     ("is_active", "1", "0"),
     ("status", "ok", "Deleted"),
+    ("is_mini", "true", "false"),
+    ("daily", "0", "1"),
     ("publish_type", "Mini", "Daily"),
     ("game", "NYT Mini", "Wordle"),
 ]
 
 
-@pytest.mark.parametrize(("heading", "kept", "marked"), [*MARKS, ("size", "5x5", "15 x 15"), ("kind", "mini", "midi")])
+@pytest.mark.parametrize(("heading", "kept", "marked"), [*MARKS, ("size", "5x5", "15 x 15"), ("board", "mini", "big")])
 def test_a_marked_row_of_a_table_is_listed_and_left_out(heading, kept, marked):
     tables = (
         long("{d},{name},{s}," + kept, f"date,name,seconds,{heading}") + f"2024-03-13,Ada,19,{marked}",
@@ -141,7 +150,7 @@ def test_a_marked_row_of_a_table_is_listed_and_left_out(heading, kept, marked):
         assert f"line {len(text.splitlines())}" in [where for where, _ in read(text).skipped]
 
 
-@pytest.mark.parametrize(("key", "kept", "marked"), [*MARKS, ("deleted", None, True), ("solved", True, False)])
+@pytest.mark.parametrize(("key", "kept", "marked"), [*MARKS, ("deleted", None, True), ("mini", True, False)])
 def test_a_marked_record_of_json_is_listed_and_left_out(key, kept, marked):
     rows = [(*row, kept) for row in LEAGUE] + [(date(2024, 3, 13), "Ada", 19, marked)]
     text = json.dumps([{"date": str(day), "name": name, "seconds": s, key: mark} for day, name, s, mark in rows])
@@ -163,7 +172,12 @@ def test_the_column_of_the_game_asked_for_is_read():
 
 
 @pytest.mark.parametrize(
-    ("text", "name"), [(long("{d},{name},9{s}"), "times.csv"), (long("{d},{name},{s}"), "our-midi_times.csv")]
+    ("text", "name"),
+    [
+        (long("{d},{name},9{s}"), "times.csv"),
+        (long("{d},{name},{s}", "Midi times"), "times.csv"),
+        (long("{d},{name},{s}"), "our-midi_times.csv"),
+    ],
 )
 def test_times_or_a_name_that_suggest_another_game_need_the_game_named(text, name):
     with pytest.raises(UserError, match="game:mini"):
@@ -214,6 +228,10 @@ def test_wrong_columns_are_refused_with_the_cause(columns, cause):
         ('[{"date": "2024-03-07", "cells": [{"guess": "9", "order": 14}, {"guess": "A", "order": 15}]}]', "no times"),
         ('[{"date": "2024-03-07T09:10:00", "from": "Ada", "text": "0:42"}]', "no times"),
         ('[{"at": 1709820605, "who": "Ada", "said": "https://www.nytimes.com/badges/games/mini.html"}]', "like a chat"),
+        (
+            '```json\n{"date": "2024-03-13",\n"text": "I solved the 3/13/2024 Crossword in 11:08!"}\n```',
+            "nor valid JSON",
+        ),
         ("<!DOCTYPE html>\n<div>2024-03-07</div> Ada 0:42", "web page"),
         (b"SQLite format 3\0" + bytes(100), "SQLite"),
     ],

@@ -52,6 +52,12 @@ def test_an_export_imports_back_whole(rows):
     assert (reading.rows, reading.skipped) == (rows, [])
 
 
+def test_an_export_keeps_its_games_under_a_title_and_tidied_headings():
+    text = exported(rows := [Row(TODAY, "Ada", 42), Row(TODAY, "Ada", 56, game="queens")])
+    header, _, body = text.partition("\n")
+    assert read(f"Our league\n{header.replace('_', ' ').title()}\n{body}").rows == rows
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_an_awkward_name_imports_back(name):
     assert read(exported(rows := [Row(TODAY, name, 42)])).rows == rows

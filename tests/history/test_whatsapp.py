@@ -29,6 +29,10 @@ def test_exports_of_either_phone_in_any_locale(start, message):
     assert times(long(start + "{name}: " + message)) == LEAGUE
 
 
+def test_spaces_that_do_not_break():
+    assert times(long(STARTS[0] + "{name}: mini {clock}").replace(" ", "\u00a0")) == LEAGUE
+
+
 def test_a_zipped_chat_is_read_and_its_media_are_not():
     chat = "3/6/24, 8:00 PM - Messages are end-to-end encrypted.\n" + long(STARTS[6] + "{name}: " + LINK)
     assert times(zipped({"IMG-1.jpg": bytes(20 << 20), "_chat.txt": chat, "__MACOSX/._chat.txt": "\0"})) == LEAGUE

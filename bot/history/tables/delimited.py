@@ -9,12 +9,14 @@ from itertools import islice
 from bot.errors import UserError
 from bot.history.export import is_export
 from bot.history.limits import Meter
+from bot.history.reading import NoTimesError
 from bot.history.tables.table import Kind, Table, kind_of, make_table
 from bot.history.text import count_lines, lines_of
 
 # Commas come late because they also occur inside dates and numbers, and spaces last because they occur everywhere.
 _SEPARATORS = "\t;|, "
 _WORDED_DATE = re.compile(r"\b(?:([A-Za-z]{3,9}day), )?([A-Za-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?), (20\d\d)\b")
+_NO_TABLE = re.compile(r'Crossword in \d|\w": ["\d\[{]')
 _LONGEST_LINE = 500_000
 _LONGEST_DATE = 4  # words
 
@@ -26,6 +28,9 @@ def read_delimited(text: str, meter: Meter) -> Table:
     if separator == "," and not is_export(text) and _WORDED_DATE.search(text[:10_000]):
         text = _without_date_commas(text)
     meter.check("cells", text.count(separator))
+    # Split at its spaces, any text with dates and numbers in it would pass for a table.
+    if separator == " " and _NO_TABLE.search(text):
+        raise NoTimesError("The file is neither a table nor valid JSON.")
     if separator != " ":
         try:
             return make_table(_records(_watched(text, lines, meter), separator), "line", meter)

@@ -83,9 +83,12 @@ class Frame:
 
 
 def export_frame(table: Table) -> Frame | None:
-    """The frame of fiveby's own export, perhaps as a spreadsheet saved it again."""
-    header = table.rows[0]
-    return Frame(table, header, 1, header.index("date"), exported=True) if set(COLUMNS) <= set(header) else None
+    """The frame of fiveby's own export, perhaps as a spreadsheet saved it again, with a title above."""
+    wanted = set(map(words.heading, COLUMNS))
+    for index, row in enumerate(table.rows[:10]):
+        if wanted <= set(labels := list(map(words.heading, row))):
+            return Frame(table, row, index + 1, labels.index("date"), exported=True)
+    return None
 
 
 def find_frame(table: Table) -> Frame:

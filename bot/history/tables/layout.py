@@ -34,6 +34,9 @@ def find_entries(table: Table, meter: Meter, options: Options = Options()) -> En
     columns = long_columns(frame, options)
     entries = read_long(frame, columns) if columns else read_wide(frame, "column", meter, options)
     entries.title = frame.title
+    entries.source = " ".join(
+        cell for row in frame.table.rows[: frame.start] if row is not frame.header for cell in row
+    )
     entries.skipped += frame.above + marked
     return entries
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.errors import UserError
 from bot.games import Game
 from bot.history import words
-from bot.history.entries import Entries
+from bot.history.entries import Entries, discord_id_in
 from bot.history.marks import games_named, is_titled_for_another
 from bot.history.reading import NoTimesError, Options, listed, option, quoted
 from bot.history.tables.frame import Frame
@@ -19,6 +19,7 @@ from bot.history.times import is_number, on_24_hour_clock, plain, rough_seconds,
 
 # A table with a column for each player may have these too, for a puzzle's number or a day's outcome.
 _VAGUE_HEADINGS = ("mini", "result", "score")
+_SMALLEST_ID = 10_000_000  # even in milliseconds, that would be hours
 _NAME_IT = f"Give the right one's heading or letter, as in {option('columns', 'time=D')}."
 
 
@@ -105,7 +106,9 @@ def _player_column(frame: Frame) -> int | None:
     headed = _headed(frame, [heading for heading in words.PLAYER_HEADINGS if heading != "author" and heading in worded])
     # A wide table may have a list of players' averages beside it, which fills only its first rows.
     if headed is not None and (has_times or _is_filled(frame, headed)):
-        return headed
+        names = {row[headed] for row in rows}
+        are_titles = {"editor", "constructor", "author"} & set(labels) and 2 < len(names) == len(set(days)) == len(rows)
+        return None if are_titles else headed
     texts = {
         index: cells
         for index, label in enumerate(labels)
@@ -122,7 +125,7 @@ def _player_column(frame: Frame) -> int | None:
         # With a row a day, many names are more likely the puzzles' constructors than their solvers.
         return best if puzzles < len(dated) or len({name for _, name in dated}) < 3 else None
     is_long = has_times or puzzles <= 0.75 * len(dated)
-    return best if is_long and (len(set(dated)) > puzzles or labels[best] in words.ID_HEADINGS) else None
+    return best if is_long and (len(set(dated)) > puzzles or any(map(discord_id_in, texts[best]))) else None
 
 
 def _top_rows(frame: Frame) -> list[Cells]:
@@ -144,9 +147,13 @@ def _is_a_log(frame: Frame) -> bool:
     if frame.header is None:
         return len(timed) == 1
     named = [index for index in timed if words.names_a_time(labels[index])]
-    if not any(words.could_be_player(frame.header[index]) for index in timed):
+    people = [frame.header[index].strip() for index in timed if words.could_be_player(frame.header[index])]
+    if not people:
         return bool(named)
-    if len(named) == 1 and frame.header[named[0]][0].islower():  # a script's `play_time`, unlike "Ada's time"
+    # Unlike "Ada" or "Ada's time", a script's `play_time` or a lone "Time to complete" is not surely a player.
+    if len(people) == 1 and not re.search(r"['’]s\b", people[0]) and (named or people[0][0].islower()):
+        return True
+    if len(named) == 1 and frame.header[named[0]][0].islower():
         return labels[named[0]] not in _VAGUE_HEADINGS
     plain_ones = [labels[index] for index in named if not words.could_be_player(labels[index])]
     return any(label not in _VAGUE_HEADINGS and not words.is_statistic(label) for label in plain_ones)
@@ -206,7 +213,7 @@ def _may_hold_times(frame: Frame, index: int) -> bool:
 
 def _is_an_id(frame: Frame, index: int, player: int | None) -> bool:
     """Whether a column's numbers are far too large for times, or stay the same for each player."""
-    if all(cell.strip().isdecimal() and len(cell.strip()) > 7 for cell in frame.samples[index]):
+    if median(rough_seconds(cell) or 0 for cell in frame.samples[index]) > _SMALLEST_ID:
         return True
     pairs = [] if player is None else [(row[player], row[index]) for row in _top_rows(frame)]
     return len(dict(pairs)) == len(set(pairs)) < len(pairs)

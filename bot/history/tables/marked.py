@@ -18,18 +18,21 @@ def marked_rows(frame: Frame, game: Game) -> dict[int, str]:
         why: Callable[[str], str | None]
         if frame.kinds[index] is Kind.TIME and not cells <= {"0", "1", "0.0", "1.0"}:
             continue  # perhaps a player who is called Void
-        if _holds_games(label, cells):
+        if _holds_games(label, cells, game):
             why = cache(partial(why_another_game, game=game))
         elif is_mark(label):
-            why = cache(partial(why_marked, label))
+            why = cache(partial(why_marked, label, game=game))
         else:
             continue
         marked |= {row: reason for row, reason in enumerate(map(why, frame.column(index)), frame.start) if reason}
     return marked
 
 
-def _holds_games(label: str, cells: set[str]) -> bool:
+def _holds_games(label: str, cells: set[str], game: Game) -> bool:
     if label in GAME_HEADINGS:
         return any(map(names_a_game, cells))
-    is_of_people = label in words.PLAYER_HEADINGS
-    return not is_of_people and bool(cells) and all(len(cell) < 25 and names_a_game(cell) for cell in cells)
+    if label in words.PLAYER_HEADINGS or not cells:
+        return False
+    # A remark such as "did the daily too" has more words.
+    all_are_games = all(len(cell.split()) <= 3 and names_a_game(cell) for cell in cells)
+    return all_are_games or (bool(label) and len(cells) <= 4 and game.id in map(words.folded, cells))
