@@ -15,7 +15,10 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Overflo
 
 
 def encoding_of(data: bytes) -> str:
-    """The name of the codec that these bytes are most likely in. With few accents to go by, it can be wrong."""
+    """The name of the codec that these bytes are most likely in. With few accents to go by, it can be wrong.
+
+    Lines that end in a bare carriage return count toward Mac Roman, since only programs for the Mac write them.
+    """
     import chardet  # late, since most processes read no file
 
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]

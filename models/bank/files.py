@@ -1,14 +1,16 @@
 """The bank's files: those that ship with fiveby, and the one in which an operator keeps words of their own."""
 
 import io
+import logging
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
 from models.api import ModelError
 from models.bank.entries import BankEntry, parse_entries
-from models.lexicon.tables import as_text
+from models.lexicon.tables import as_text, guess_about
 
+log = logging.getLogger(__name__)
 SHIPPED = Path(__file__).with_name("words")
 OWN_FILE = "words.txt"
 MAX_OWN_BYTES = 5_000_000
@@ -35,4 +37,6 @@ def load(home: Path) -> Bank:
 @lru_cache(maxsize=1)
 def _with_own(path: Path, _modified: int, _size: int) -> Bank:
     lines = as_text(io.BytesIO(path.read_bytes()))
+    if guess := guess_about(lines, OWN_FILE):
+        log.warning(guess)
     return {**shipped(), **{entry.answer: entry for entry in parse_entries(lines, OWN_FILE)}}

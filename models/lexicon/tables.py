@@ -33,6 +33,13 @@ def as_text(stream: IO[bytes]) -> io.TextIOWrapper:
     return io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace")
 
 
+def guess_about(text: io.TextIOWrapper, name: str) -> str | None:
+    """What to tell the user if a file is not in Unicode, since any other encoding is a guess."""
+    if text.encoding.startswith("utf"):
+        return None
+    return f"Reading {name} as {text.encoding}. If that is wrong, save it as UTF-8"
+
+
 def read_rows(
     path: Path, columns: Sequence[str], on_progress: OnProgress = ignore_progress, limit: int | None = None
 ) -> Iterator[Row]:
@@ -42,8 +49,8 @@ def read_rows(
     """
     with _unpacked(path) as (file, stream):
         text = as_text(stream)
-        if not text.encoding.startswith("utf"):  # a guess, which the user should hear of
-            on_progress(Progress(f"Reading {path.name} as {text.encoding}. If that is wrong, save it as UTF-8"))
+        if guess := guess_about(text, path.name):
+            on_progress(Progress(guess))
         lines = _lines(text, path, file, on_progress)
         header, separator, quoted = _find_header(lines, columns, path.name)
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True) if quoted else map(_unquoted_cells, lines)

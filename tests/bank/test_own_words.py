@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -25,13 +26,24 @@ def clues(workspace, answer, level=None):
     return [(clue.level, clue.text) for clue in written.clues]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+UNICODE = list(product(["utf-8", "utf-8-sig", "utf-16"], ["\n", "\r\n", "\r"]))
+# As Windows and the Mac save them. With one accent in a file, its line ends are all that tells the two apart.
+OLDER = [("cp1252", "\n"), ("cp1252", "\r\n"), ("mac-roman", "\r")]
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), UNICODE + OLDER)
 def test_own_words_are_added_and_replace_the_shipped_ones(workspace, encoding, line_end):
     assert len(clues(workspace, "towel")) == 3
     save(workspace, OWN.replace("\n", line_end).encode(encoding))
     assert clues(workspace, "zoes van", Level.HARD) == [("hard", "Rolling pub?"), ("easy", "Ride to every quiz night")]
     assert clues(workspace, "towel") == [("easy", "What Bo always forgets")]
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [*OLDER, ("cp1252", "\r"), ("utf-8", "\n")])
+def test_a_guessed_encoding_is_stated(workspace, caplog, encoding, line_end):
+    save(workspace, OWN.replace("\n", line_end).encode(encoding))
+    files.load(workspace.home)
+    assert ("save it as UTF-8" in caplog.text) == (encoding != "utf-8")
 
 
 @pytest.mark.parametrize(
