@@ -202,7 +202,16 @@ class Workers:
         self.fits = self.fit_lanes[0]
         self.charts = Chores("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
         self.files = Chores("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
-        self.all = self.ratings, self.words, self.bank, *self.fit_lanes, self.charts, self.files
+        self.screenshots = Worker(
+            "screenshot reader",
+            workspace,
+            warm=True,
+            deadline=120,
+            queue_limit=8,
+            niceness=10,
+            environment=ONE_THREAD | _FRUGAL_HEAP,
+        )
+        self.all = self.ratings, self.words, self.bank, *self.fit_lanes, self.charts, self.files, self.screenshots
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self.all))

@@ -33,6 +33,7 @@ class League:
     reads_from: datetime | None = None  # when it came to its channel
     joined: bool = False  # whether the bot has been in its server
     puzzle_level: str | None = None  # of its own Mini; None runs from easy to hard through the week
+    screenshots: bool = True
 
 
 def moment(seconds: float) -> datetime:
@@ -49,6 +50,7 @@ def _league(row: sqlite3.Row) -> League:
         "games": tuple(row["games"].split()),
         "reads_from": row["reads_from"] and moment(row["reads_from"]),
         "joined": bool(row["joined"]),
+        "screenshots": bool(row["screenshots"]),
     }
     return League(**dict(row) | converted)
 
@@ -91,7 +93,7 @@ async def save_settings(tx: Transaction, league: League) -> None:
     await tx.execute(
         """UPDATE leagues SET channel_id = ?, timezone = ?, report_time = ?, recaps = ?, daily_clue = ?,
            set_up_at = ?, read_up_to = ?, fault = ?, main_game = ?, games = ?, reads_from = ?,
-           puzzle_level = ? WHERE id = ?""",
+           puzzle_level = ?, screenshots = ? WHERE id = ?""",
         league.channel_id,
         league.timezone,
         league.report_time and f"{league.report_time:%H:%M}",
@@ -104,6 +106,7 @@ async def save_settings(tx: Transaction, league: League) -> None:
         " ".join(league.games),
         league.reads_from and league.reads_from.timestamp(),
         league.puzzle_level,
+        league.screenshots,
         league.id,
     )
 

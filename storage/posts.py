@@ -3,9 +3,20 @@
 import sqlite3
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Literal
 
 from storage.database import Reader, Transaction
 from storage.leagues import FIRST_GAME, moment
+
+# Only a sure post makes a claim. An unsure one waits to be confirmed, and a declined one was turned down or undone.
+Status = Literal["sure", "unsure", "declined"]
+# Of `posts` joined to `members`: it is unsure, and its member has no time for that puzzle, nor had one removed since.
+STILL_OPEN = """status = 'unsure'
+    AND NOT EXISTS (SELECT 1 FROM times WHERE (times.league_id, times.game, times.puzzle, times.member_id)
+                                            = (members.league_id, posts.game, posts.puzzle, posts.member_id))
+    AND NOT EXISTS (SELECT 1 FROM claims WHERE (claims.member_id, claims.game, claims.puzzle)
+                                             = (posts.member_id, posts.game, posts.puzzle)
+                    AND source IN ('undo', 'removal') AND at > written_at)"""
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,8 @@ class Post:
     written_at: datetime
     moved: bool = False
     game: str = FIRST_GAME
+    status: Status = "sure"
+    pictured: bool = False  # it was read from a screenshot
 
 
 def _post(row: sqlite3.Row) -> Post:
@@ -32,6 +45,8 @@ def _post(row: sqlite3.Row) -> Post:
         moment(row["written_at"]),
         bool(row["moved"]),
         row["game"],
+        row["status"],
+        bool(row["pictured"]),
     )
 
 
@@ -46,8 +61,8 @@ async def of_message(db: Reader, message_id: int) -> dict[str, Post]:
 async def put(tx: Transaction, post: Post) -> None:
     await tx.execute(
         """INSERT OR REPLACE INTO posts
-           (message_id, channel_id, member_id, puzzle, seconds, dated, written_at, moved, game)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+           (message_id, channel_id, member_id, puzzle, seconds, dated, written_at, moved, game, status, pictured)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         post.message_id,
         post.channel_id,
         post.member_id,
@@ -57,11 +72,24 @@ async def put(tx: Transaction, post: Post) -> None:
         post.written_at.timestamp(),
         post.moved,
         post.game,
+        post.status,
+        post.pictured,
     )
 
 
 async def delete(tx: Transaction, message_id: int) -> None:
     await tx.execute("DELETE FROM posts WHERE message_id = ?", message_id)
+    await tx.execute("DELETE FROM images WHERE message_id = ?", message_id)
+
+
+async def still_open(db: Reader, league_id: int) -> list[Post]:
+    """The unsure posts that would give their member a time, newest first."""
+    rows = await db.rows(
+        f"""SELECT posts.* FROM members JOIN posts ON member_id = members.id
+            WHERE league_id = ? AND {STILL_OPEN} ORDER BY message_id DESC""",
+        league_id,
+    )
+    return [_post(row) for row in rows]
 
 
 async def next_in_line(db: Reader, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Post | None:
@@ -86,7 +114,12 @@ async def overrule(tx: Transaction, member_id: int, puzzle: date, game: str = FI
 
 
 async def ids_after(db: Reader, channel_id: int, message_id: int) -> set[int]:
-    rows = await db.rows("SELECT message_id FROM posts WHERE channel_id = ? AND message_id > ?", channel_id, message_id)
+    rows = await db.rows(
+        """SELECT message_id FROM posts WHERE channel_id = ?1 AND message_id > ?2
+           UNION SELECT message_id FROM images WHERE channel_id = ?1 AND message_id > ?2 AND fault IS NOT NULL""",
+        channel_id,
+        message_id,
+    )
     return {row[0] for row in rows}
 
 

@@ -13,7 +13,7 @@ from storage.database import Reader, Transaction
 from storage.leagues import FIRST_GAME, moment
 
 # The last two are the bot's own clock. A time that had help from Check or Reveal is always late, so it never wins.
-Source = Literal["share", "typed", "command", "admin", "import", "solve", "helped"]
+Source = Literal["share", "typed", "screenshot", "command", "admin", "import", "solve", "helped"]
 _PAGE = 20_000
 _ONE = "league_id = ? AND member_id = ? AND game = ? AND puzzle = ?"
 _PUT = """INSERT OR REPLACE INTO times
@@ -56,6 +56,21 @@ def _time(row: sqlite3.Row) -> Time:
 def _values(league_id: int, time: Time) -> tuple[object, ...]:
     key = league_id, time.game, time.puzzle.toordinal(), time.member_id
     return *key, time.seconds, time.late, time.source, time.recorded_at.timestamp(), time.message_id
+
+
+async def recent(db: Reader, league_id: int, time: Time, count: int) -> list[tuple[date, int]]:
+    """The same member's latest finishes in the same game before this one, as puzzles and seconds."""
+    rows = await db.rows(
+        """SELECT puzzle, seconds FROM times INDEXED BY times_by_member
+           WHERE member_id = ? AND league_id = ? AND game = ? AND puzzle < ? AND seconds IS NOT NULL
+           ORDER BY puzzle DESC LIMIT ?""",
+        time.member_id,
+        league_id,
+        time.game,
+        time.puzzle.toordinal(),
+        count,
+    )
+    return [(date.fromordinal(puzzle), seconds) for puzzle, seconds in rows]
 
 
 async def get(db: Reader, league_id: int, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Time | None:

@@ -18,6 +18,7 @@ from benchmarks.operation.seeding import seed
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
+from tests.screenshots.drawing import phone
 
 LARGE_MEMBERS, SMALL_MEMBERS, DAYS = 5000, 5, 100
 COMMANDS = (
@@ -39,7 +40,7 @@ async def at_a_rate(each_second: float, seconds: float, start: Callable[[], Awai
         await start()
 
 
-async def rush(bot: Deployment, servers: int, seconds: int) -> None:
+async def rush(bot: Deployment, servers: int, seconds: int, *, images: bool) -> None:
     discord, rng, names = bot.discord, random.Random(1), itertools.count()
     people, channels = [], []
     async with bot.open() as app:
@@ -70,17 +71,33 @@ async def rush(bot: Deployment, servers: int, seconds: int) -> None:
         name, options = rng.choice(COMMANDS)
         asked.append(asyncio.create_task(discord.slash(*rng.choice(people), name, **options)))
 
+    # Drawn beforehand, and posted by members who post nothing else.
+    drawn = [phone(f"You solved The Mini\nin 0:{20 + number % 40}.") for number in range(images * seconds // 2)]
+    pictured = []
+
+    async def post_image() -> None:
+        pictured.append(await discord.say(*next(posters), files=[("screenshot.png", drawn.pop())]))
+
     async def watch() -> None:
         megabytes.append(process.memory_info().rss / 1e6)
         requests.append(len(discord.calls))
 
     began = time.monotonic()
-    await asyncio.gather(at_a_rate(100, seconds, post), at_a_rate(5, seconds, ask), at_a_rate(10, seconds, watch))
+    rates = {post: 100, ask: 5, watch: 10, post_image: 0.5 * images}
+    await asyncio.gather(*(at_a_rate(rate, seconds, start) for start, rate in rates.items()))
     with suppress(TimeoutError):
         await discord.until(lambda: discord.reactions(posts[-1]), 120)
     print(f"the last time was acknowledged {time.monotonic() - began - seconds:.1f} s after the rush ended")
     print(f"fit under way: {any('skill' in ' '.join(child.cmdline()) for child in bot.children())}")
     replies = await asyncio.gather(*asked)
+    if images:
+        with suppress(TimeoutError):
+            await discord.until(lambda: all(map(discord.reactions, pictured)), 600)
+        read = sum(bool(discord.reactions(message)) for message in pictured)
+        print(
+            f"{read} of {len(pictured)} screenshots recorded, {time.monotonic() - began - seconds:.1f} s after the end"
+        )
+        posts += pictured
     times = bot.times()
     today = Counter(puzzle for _, puzzle in times)[new_york("2026-11-18 12:00").date()]
     acknowledged = sum(bool(discord.reactions(message)) for message in posts)
@@ -107,12 +124,13 @@ async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--servers", type=int, default=1001)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--images", action="store_true", help="also post a screenshot every two seconds")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         async with FakeDiscord(shards=2) as discord:
             bot = Deployment(discord, Path(folder))
             try:
-                await rush(bot, arguments.servers, arguments.seconds)
+                await rush(bot, arguments.servers, arguments.seconds, images=arguments.images)
             finally:
                 await bot.kill()
                 print(*(line for line in bot.log.open() if " INFO " not in line), sep="")

@@ -85,6 +85,10 @@ class Fiveby(BaseBot):
             await self.load_extension(module.name)
         await self.tree.sync()
 
+    async def close(self) -> None:
+        await self.recorder.screenshots.close()
+        await super().close()
+
     async def on_message(self, _: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
 

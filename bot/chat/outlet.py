@@ -45,6 +45,7 @@ class DiscordOutlet:
     async def keep_up(self) -> None:
         await self._bot.catch_up.everywhere()
         await self._bot.catch_up.save()
+        await self._bot.recorder.remove_stale_questions()
 
     async def post(self, league: League, report: Owed) -> None:
         channel = channel_of(self._bot, league)

@@ -3,26 +3,29 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 import discord
 
-from bot.chat.buttons import ActionButton
+from bot.chat import notes
 from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
 from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
-from bot.render import times as text
+from bot.chat.screenshots import Screenshots, images_in
 from bot.render.card import prose
-from bot.services import games, leagues, posts
+from bot.services import answers, games, leagues, posts, screenshots
 from bot.services.app import App
 from bot.services.posts import Message, Outcome
 from storage.errors import StorageError
 from storage.leagues import League
 from storage.posts import Post
+from storage.questions import Question
 
 log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 COUNTED = "✅"
 _RETRY_AFTER_SECONDS = (0.5, 2)
 _DELETIONS_REMEMBERED = 10_000  # far more than happen while one page of history is on its way
@@ -32,14 +35,17 @@ def message_of(message: discord.Message) -> Message | None:
     """None for what never counts. A forward's text is not in `content`, so it reads as empty."""
     if message.author.bot or message.webhook_id or message.is_system():
         return None
-    author = person_of(message.author)
-    return Message(message.id, message.channel.id, author, message.content, message.created_at, message.edited_at)
+    author, images = person_of(message.author), tuple(file.id for file in images_in(message))
+    return Message(
+        message.id, message.channel.id, author, message.content, message.created_at, message.edited_at, images
+    )
 
 
 class Recorder:
     def __init__(self, app: App, client: discord.Client) -> None:
         self._app, self._client = app, client
         self._notices = RateLimit(NOTICES_A_MINUTE)
+        self.screenshots = Screenshots(app)
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
         self.behind: set[int] = set()  # servers in which something may have been missed; only this class changes it
         self._deleted: OrderedDict[int, None] = OrderedDict()
@@ -68,20 +74,65 @@ class Recorder:
     async def record(self, league: League, message: discord.Message) -> None:
         """For live events. A failure is left to the next catch-up, which reads the message again."""
         try:
-            await self.take(league, message)
+            await self.take(league, message, is_new=True)
         except (StorageError, *DISCORD_ERRORS) as error:
             self._note_failure(league, error)
 
-    async def see(self, league: League, message: discord.Message, *, insist: bool = False) -> list[Outcome]:
+    async def see(
+        self, league: League, message: discord.Message, *, insist: bool = False, vouched: bool = False
+    ) -> list[Outcome]:
         """Store what a message says, unless it was deleted while its page of history was on its way."""
         plain = None if message.id in self._deleted else message_of(message)
-        return await posts.see_all(self._app, league, plain, insist=insist) if plain else []
+        return await posts.see_all(self._app, league, plain, insist=insist, vouched=vouched) if plain else []
 
-    async def take(self, league: League, message: discord.Message, *, explain: bool = True) -> None:
+    async def read_images(
+        self, league: League, message: discord.Message, *, is_new: bool, insist: bool = False
+    ) -> list[str]:
+        """Store what its images show, for `see` to record. Returns why any could not be read."""
+        if not ((plain := message_of(message)) and plain.images):
+            return []
+        await self.screenshots.read(league, message, plain, is_new=is_new, insist=insist)
+        if message.id in self._deleted:
+            await posts.let_go(self._app, [message.id])
+        return await screenshots.faults_in(self._app, plain)
+
+    async def take(
+        self, league: League, message: discord.Message, *, explain: bool = True, is_new: bool = False
+    ) -> None:
+        """Record a message and answer it. Only one that `is_new`, as opposed to caught up with, is asked about."""
+        await self._answer(league, message, explain=explain, ask=is_new)
+        plain = message_of(message) if message.attachments else None
+        if plain and plain.images and await screenshots.to_read(self._app, league, plain):
+            self.screenshots.in_background(lambda: self._take_images(league, message, explain=explain, is_new=is_new))
+
+    async def _take_images(self, league: League, message: discord.Message, *, explain: bool, is_new: bool) -> None:
+        try:
+            faults = await self.read_images(league, message, is_new=is_new)
+            await self._answer(league, message, explain=explain, ask=is_new, faults=faults if is_new else ())
+        except (StorageError, *DISCORD_ERRORS) as error:
+            self._note_failure(league, error)
+
+    async def _answer(
+        self, league: League, message: discord.Message, *, explain: bool, ask: bool, faults: Sequence[str] = ()
+    ) -> None:
         if outcomes := await self.see(league, message):
             await self.mark(league, message, *outcomes)
-            if explain:
-                await self._explain(league, message, [outcome for outcome in outcomes if outcome.news])
+        if not explain or not (outcomes or faults):
+            return
+        news = [outcome for outcome in outcomes if outcome.news]
+        note, to_ask = notes.explanation(news), [outcome.to_ask for outcome in news if outcome.to_ask and ask]
+        unfollowed = [outcome.unfollowed for outcome in news if outcome.unfollowed]
+        note.lines += [
+            games.not_followed(game) for game in unfollowed if await games.take_hint(self._app, league, game)
+        ]
+        if not (to_ask or any(outcome.counted or outcome.standing for outcome in outcomes)):
+            note.lines += map(prose, faults)
+        await self._reply(
+            message, note, "i" if faults or any(each.post and each.post.pictured for each in news) else ""
+        )
+        for place, post in enumerate(to_ask):
+            if reply := await self._reply(message, notes.question(post), f"{place:X}"):
+                await answers.note_question(self._app, Question(reply.id, message.channel.id), message.id)
 
     async def let_go(self, league: League, message_ids: Collection[int]) -> None:
         """For messages that were cleared in bulk, whose times stay."""
@@ -120,32 +171,38 @@ class Recorder:
             await self.mark_post(promoted)
 
     async def mark_post(self, post: Post) -> None:
-        message = self._client.get_partial_messageable(post.channel_id).get_partial_message(post.message_id)
+        message = self._partial(post.channel_id, post.message_id)
         with suppress(discord.NotFound):
             await _persist(lambda: message.add_reaction(COUNTED))
 
-    async def _explain(self, league: League, message: discord.Message, outcomes: list[Outcome]) -> None:
-        """One reply, with a line for each game that needs one."""
-        lines: list[str] = []
-        buttons: list[ActionButton] = []
-        for outcome in outcomes:
-            if outcome.removed:
-                lines.append(text.edited_away(outcome.removed))
-            if outcome.rejected:
-                lines.append(prose(outcome.rejected))
-            elif outcome.standing:
-                lines.append(text.stands(outcome.standing))
-            elif (time := outcome.counted) and outcome.doubtful and not buttons:
-                lines.append(text.doubtful(time))
-                buttons.append(ActionButton.of(text.move_back_label(time), "move-back", message.id, time.game))
-        unfollowed = [outcome.unfollowed for outcome in outcomes if outcome.unfollowed]
-        lines += [games.not_followed(game) for game in unfollowed if await games.take_hint(self._app, league, game)]
-        if lines and not self._notices.wait_for(message.author.id):
-            note = clip("\n".join(lines), CONTENT_LIMIT)
-            version = message.edited_at or message.created_at
-            nonce = f"{message.id:x}{int(version.timestamp()):x}"  # so that a retry cannot reply twice
+    async def unmark_post(self, post: Post) -> None:
+        message = self._partial(post.channel_id, post.message_id)
+        if me := self._client.user:
             with suppress(discord.NotFound):
-                await _persist(lambda: message.reply(note, view=view_of(buttons), nonce=nonce))
+                await _persist(lambda: message.remove_reaction(COUNTED, me))
+
+    async def remove_question(self, question: Question) -> None:
+        with suppress(discord.NotFound):
+            await _persist(self._partial(question.channel_id, question.reply_id).delete)
+        await answers.drop_question(self._app, question.reply_id)
+
+    async def remove_stale_questions(self) -> None:
+        with suppress(*DISCORD_ERRORS):  # the rest go in a minute
+            for question in await answers.stale_questions(self._app):
+                await self.remove_question(question)
+
+    def _partial(self, channel_id: int, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+
+    async def _reply(self, message: discord.Message, note: notes.Note, kind: str) -> discord.Message | None:
+        """`kind` is at most one character, which tells this reply from others to the same message."""
+        if not note.lines or self._notices.wait_for(message.author.id):
+            return None
+        content, version = clip("\n".join(note.lines), CONTENT_LIMIT), message.edited_at or message.created_at
+        nonce = f"{message.id:x}{int(version.timestamp()):x}{kind}"  # so that a retry cannot reply twice
+        with suppress(discord.NotFound):
+            return await _persist(lambda: message.reply(content, view=view_of(note.buttons), nonce=nonce))
+        return None
 
     def _note_failure(self, league: League, error: Exception) -> None:
         if league.server_id not in self.behind:
@@ -154,18 +211,18 @@ class Recorder:
         self.fall_behind(league.server_id)
 
 
-async def _persist(request: Callable[[], Awaitable[object]]) -> None:
+async def _persist(request: Callable[[], Awaitable[Result]]) -> Result | None:
     """Retry the faults that discord.py does not. A refusal is dropped, since `/admin status` names its cause."""
     for wait in (*_RETRY_AFTER_SECONDS, None):
         try:
-            await request()
-            return
+            return await request()
         except discord.NotFound:
             raise
         except DISCORD_ERRORS as error:
             if isinstance(error, discord.HTTPException) and error.status < 500:
                 log.debug("Discord refused a reaction or a reply: %s", describe(error))
-                return
+                break
             if wait is None:
                 raise
             await asyncio.sleep(wait)
+    return None

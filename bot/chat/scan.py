@@ -5,14 +5,17 @@ from contextlib import suppress
 
 import discord
 
+from bot.chat.backlog import settling_buttons
 from bot.chat.client import Fiveby
 from bot.chat.history import messages_in, places_in
 from bot.chat.permissions import TO_READ, channel_of, fault_in
 from bot.chat.replies import DISCORD_ERRORS, Reply, describe
+from bot.chat.screenshots import images_in
 from bot.errors import UserError
 from bot.render import admin as text
+from bot.render import unsure
 from bot.render.admin import ScanTally
-from bot.services import fits, games, leagues, posts, reading
+from bot.services import answers, fits, games, leagues, posts, reading
 from bot.services.members import Person
 from storage.leagues import League
 
@@ -43,7 +46,8 @@ class Scanner:
         finally:
             self._under_way.discard(league.id)
 
-        summary = text.scanned(tally)
+        backlog = await answers.backlog(self._app, league)
+        summary = f"{text.scanned(tally)}\n{unsure.by_member(backlog)}"
         if tally.times or tally.resumed:
             with suppress(*DISCORD_ERRORS):
                 await reply.send(f"{summary}\nFitting the skill model…")
@@ -52,7 +56,7 @@ class Scanner:
             game = next((game for game in games.followed(league) if game.id in played), games.main(league))
             with suppress(UserError):  # a fit is already under way, and the nightly one follows
                 summary += f"\n{text.fit_result(await fits.refit(self._app, league, game=game))}"
-        await reply.conclude(summary)
+        await reply.conclude(summary, buttons=settling_buttons(backlog))
 
     async def _read(
         self, league: League, channel: discord.TextChannel, positions: dict[int, int], reply: Reply
@@ -69,6 +73,10 @@ class Scanner:
             start = positions.get(place.id, 0)
             async for message in messages_in(self._app, self._bot.recorder, league, place, start, keep_times_of):
                 tally.messages += 1
+                if league.screenshots:
+                    await self._bot.recorder.read_images(league, message, is_new=False)
+                elif not message.author.bot:
+                    tally.images_skipped += len(images_in(message))
                 for outcome in await self._bot.recorder.see(league, message):
                     if outcome.counted:
                         played.add(outcome.counted.game)

@@ -23,6 +23,7 @@ class ScanTally:
     times: int = 0
     new: int = 0
     gone: int = 0  # messages that held times, and are no longer in the channel
+    images_skipped: int = 0  # since screenshots are switched off
 
 
 def set_up(league: League, fault: str | None, *, reads_messages: bool) -> Card:
@@ -45,8 +46,10 @@ def _report_time(league: League) -> str:
 
 
 def options(league: League) -> str:
-    recaps, clue = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue))
-    return f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**."
+    recaps, clue, images = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue, league.screenshots))
+    return (
+        f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**. Screenshots are **{images}**."
+    )
 
 
 def games_page(league: League) -> Card:
@@ -69,9 +72,10 @@ def scanning(tally: ScanTally, reached: date) -> str:
 def scanned(tally: ScanTally) -> str:
     resumed = ", resumed from where it had stopped," if tally.resumed else ""
     gone = f" Times stay from {words.count(tally.gone, 'message')} no longer in the channel." if tally.gone else ""
+    skipped = f" Screenshots are off, so it skipped {words.count(tally.images_skipped, 'image')}."
     return (
         f"The scan{resumed} is done: {words.count(tally.messages, 'message')} held "
-        f"{words.count(tally.times, 'time')}, {tally.new:,} of them new.{gone}"
+        f"{words.count(tally.times, 'time')}, {tally.new:,} of them new.{gone}{skipped if tally.images_skipped else ''}"
     )
 
 

@@ -15,7 +15,8 @@ def help_page(
         start = "An admin starts the league with `/admin setup`. Then members post their times."
     elif reads_messages:
         start = (
-            f"Paste your {main.name} share in <#{channel_id}>, or just type `0:42` or `dnf`. A ✅ means it is saved."
+            f"Post your {main.name} share or screenshot in <#{channel_id}>, or just type `0:42` or `dnf`. "
+            "A ✅ means it is saved."
         )
     else:
         start = (
@@ -31,7 +32,11 @@ def help_page(
         "fiveby",
         start,
         [
-            ("Your times", "`/time` records or corrects one, for any date\n`/undo` removes one"),
+            (
+                "Your times",
+                "`/time` records or corrects one, for any date\n`/undo` removes one\n"
+                "`/unsure` messages that may hold one, but were not counted",
+            ),
             (
                 "The league",
                 "`/leaderboard` a day, week, month, year or all time\n"
@@ -49,7 +54,7 @@ def help_page(
             ),
             (
                 "Your data",
-                f"Times and your display name are kept, never message text. See `/privacy export` and "
+                f"Times and your display name are kept, never message text or images. See `/privacy export` and "
                 f"`/privacy forget`.{policy}",
             ),
         ],

@@ -6,6 +6,7 @@ from bot.games import GAMES, MINI
 from bot.render import words
 from bot.rules.durations import format_seconds
 from bot.services.times import Change
+from storage.posts import Post
 from storage.times import Time
 
 _LATE = "That puzzle has closed, so the time counts toward skill and records, but not toward its win."
@@ -56,3 +57,27 @@ def doubtful(time: Time) -> str:
 
 def move_back_label(time: Time) -> str:
     return f"It was {time.puzzle - timedelta(days=1):%A}'s"
+
+
+def read_from_screenshot(time: Time) -> str:
+    text = f"Read **{format_seconds(time.seconds)}** for {_puzzle(time)} from your screenshot."
+    return f"{text}\n-# {_LATE}" if time.late else text
+
+
+def unusual(time: Time) -> str:
+    return f"Recorded **{format_seconds(time.seconds)}** for {_puzzle(time)}, which is far from your usual times."
+
+
+def question(post: Post) -> str:
+    puzzle = words.puzzle(GAMES[post.game], post.puzzle) if post.puzzle else "that puzzle"
+    if post.seconds is None:
+        return f"Did you give up on {puzzle}?"
+    return f"Is **{format_seconds(post.seconds)}** your time for {puzzle}?"
+
+
+def record_label(post: Post) -> str:
+    return f"Record {format_seconds(post.seconds)}"
+
+
+def replace_label(post: Post) -> str:
+    return f"Replace it with {format_seconds(post.seconds)}"

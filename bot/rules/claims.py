@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from storage.claims import Claim
 
-# From the most trusted. Among posts of one kind, the first sent stands.
-_POSTS = ("share", "typed")
+# The lowest rank is the most trusted. Among posts of one rank, the first sent stands.
+_POSTS = {"share": 0, "typed": 1, "screenshot": 1}
 
 
 class Why(StrEnum):
@@ -53,7 +53,7 @@ def _prevailing(claims: list[Claim], closes_at: datetime) -> tuple[Claim | None,
         claim for claim in claims if claim.source in _POSTS and (not decision or _overturns(claim, decision, closes_at))
     ]
     if posts:
-        return min(posts, key=lambda post: (_POSTS.index(post.source), post.message_id, -post.id)), Why.POSTED
+        return min(posts, key=lambda post: (_POSTS[post.source], post.message_id, -post.id)), Why.POSTED
     if decision is None:
         return None, Why.NO_CLAIM
     if decision.source in ("undo", "removal"):

@@ -122,7 +122,7 @@ def clauses_in(text: str) -> list[Clause]:
         elif clauses and (token.word == ")" or token is _END):
             clauses[-1].tokens.extend(current)
             current = []
-    return clauses
+    return clauses or [Clause(current)]
 
 
 def _tokens(text: str) -> Iterator[Token]:

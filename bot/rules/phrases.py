@@ -86,6 +86,11 @@ APPLAUSE = _phrases(
     """wo+w+, whoa+, woah+, omg, damn+, jeez, geez, holy, nice, impressive, insane, amazing, incredible, unreal, crazy,
     congrats, well done, no way, dude, you(?! all| guys| nerds), your, youre, he, she, his, her, hes, shes, @"""
 )
+# Beside a screenshot: it may be someone else's.
+ANOTHERS = _phrases(
+    """he, she, his, her, hers, their, not mine, not me, sent me, sent this, look what, (?:from|for) @, @ (?:got|did),
+    my (?:wife|husband|partner|girlfriend|boyfriend|gf|bf|mom|mum|dad|son|daughter|kid|brother|sister|friend)s?"""
+)
 # What people say of their own solve.
 REMARK = _phrases(
     """typos?, stuck, clues?, across, down, squares?, letters?, grid, corner, answers?, fill, spell, spelling, hints?,

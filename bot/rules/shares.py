@@ -14,7 +14,7 @@ from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.clauses import split_at_games, times_in
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration, why_impossible
-from bot.rules.talk import Said, is_invitation, times_said
+from bot.rules.talk import Said, is_invitation, times_said, with_caption
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Posted:
     seconds: int | None
     dated: bool
     game: Game = MINI
+    pictured: bool = False  # it was read from a screenshot
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,35 @@ def read_games(text: str, at: datetime, main: Game = MINI, *, insist: bool = Fal
     if any(share.time or not share.is_link for _, found in shares for share in found):
         return shared
     said = times_said("\n".join(lines), at, main, insist=insist)
-    typed = [reading for each in said if (reading := _read_typed(each, open_puzzle(at, each.game), insist=insist))]
+    typed = [reading for each in said if (reading := judge_said(each, at, insist=insist))]
     return typed or ([] if shared and not insist and is_invitation(text) else shared)
+
+
+def add_pictured(
+    readings: list[Reading], pictured: list[Said], text: str, at: datetime, *, insist: bool = False
+) -> list[Reading]:
+    """A message's readings once its screenshots' times are among them. A time that its text is sure of comes first."""
+    by_game = {reading.game.id: reading for reading in readings}
+    for game in dict.fromkeys(said.game for said in pictured):
+        first, *others = sorted((said for said in pictured if said.game == game), key=lambda said: not said.is_sure)
+        if any(other.seconds != first.seconds for other in others):
+            first = first._replace(is_sure=False)
+        reading = judge_said(with_caption(first, "\n".join(_own_lines(text)), at), at, insist=insist, pictured=True)
+        if reading and not isinstance(by_game.get(game.id), Posted):
+            by_game[game.id] = reading
+    return list(by_game.values())
+
+
+def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool = False) -> Reading | None:
+    """The reading of a time from talk or a screenshot. One that is both unsure and impossible was no time at all."""
+    game, today = said.game, open_puzzle(at, said.game)
+    puzzle, is_sure = said.puzzle or today, said.is_sure or insist
+    if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
+        puzzle, today, game
+    ):
+        return Rejected(reason, game) if is_sure else None
+    posted = Posted(puzzle, said.seconds, False, game, pictured)
+    return posted if is_sure else Unsure(posted)
 
 
 def still_says(text: str, seconds: int | None) -> bool:
@@ -167,13 +195,3 @@ def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
     puzzle, seconds, dated = complete[0]
     reason = why_impossible(seconds, game) or why_no_puzzle(puzzle, today, game)
     return Rejected(reason, game) if reason else Posted(puzzle, seconds, dated, game)
-
-
-def _read_typed(said: Said, today: date, *, insist: bool) -> Reading | None:
-    game, puzzle = said.game, said.puzzle or today
-    if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
-        puzzle, today, game
-    ):
-        return Rejected(reason, game) if said.is_sure or insist else None
-    posted = Posted(puzzle, said.seconds, False, game)
-    return posted if said.is_sure or insist else Unsure(posted)

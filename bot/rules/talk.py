@@ -24,6 +24,7 @@ _EVERYDAY_SECONDS = 240
 _LINK = re.compile(r"<?(?:https?://|(?<![\w./@=-])(?=[a-z.]{1,40}\.(?:com|in)/))(?:www\.)?([^\s<>()\[\]]+)>?")
 _DECORATION = re.compile(r"(?:\w+\.)?(?:tenor\.com|giphy\.com|klipy\.com|discordapp\.(?:com|net))/")
 _DATE_IN_LINK = re.compile(r"(?<!\d)20\d\d[/-]?\d\d[/-]?\d\d(?!\w)")
+_POSSESSIVE = re.compile(r"\b(?!today|it\b|that|here|there|let|what)\w+['’]s (?:time|score|result|mini|solve)")
 _CHALLENGE = re.compile(r"\b(?:beat|top|about (?:you|u)|did (?:you|everyone|yall)(?: all)? (?:get|do)$)")
 
 
@@ -73,6 +74,18 @@ def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> 
         is_sure = best.belief is _Belief.SURE and is_alone and len(text) <= SHORT_REMARK
         said.append(Said(game, best.time.seconds, best.puzzle, is_sure))
     return said
+
+
+def with_caption(said: Said, text: str, at: datetime) -> Said:
+    """A screenshot's time, in the light of the words sent with it: they may name another day, or another person."""
+    clauses = clauses_in(_LINK.sub(",", text)[:LONGEST_TALK])
+    tokens = [token for clause in clauses for token in (*_without_comparisons(clause.tokens), Token(","))]
+    words, today = words_of(tokens), open_puzzle(at, said.game)
+    days = {_puzzle_named(token.text, today) for token in tokens if token.word == "DAY"}
+    if said.puzzle is None and days and today not in days:
+        said = said._replace(puzzle=max(filter(None, days), default=None), is_sure=False)
+    is_anothers = phrases.ANOTHERS.search(words) or _POSSESSIVE.search(text)
+    return said._replace(is_sure=False) if is_anothers or phrases.ELSEWHERE.search(words) else said
 
 
 def is_invitation(text: str) -> bool:

@@ -71,7 +71,12 @@ async def set_up(
 
 
 async def set_options(
-    app: App, server_id: int, actor: Person | None, recaps: bool | None, daily_clue: bool | None
+    app: App,
+    server_id: int,
+    actor: Person | None,
+    recaps: bool | None,
+    daily_clue: bool | None,
+    screenshots: bool | None = None,
 ) -> League:
     async with app.db.transaction() as tx:
         before = await leagues.ensure(tx, server_id)
@@ -84,6 +89,9 @@ async def set_options(
             await leagues.save_settings(tx, league)
             recaps_now, clue_now = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue))
             await log_action(app, tx, league, actor, f"set recaps {recaps_now} and the clue of the day {clue_now}")
+        if screenshots is not None and screenshots != league.screenshots:
+            await leagues.save_settings(tx, league := replace(league, screenshots=screenshots))
+            await log_action(app, tx, league, actor, f"switched screenshots {'on' if screenshots else 'off'}")
     return league
 
 

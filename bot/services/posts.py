@@ -6,8 +6,10 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
-from bot.rules.calendar import opens_at
-from bot.rules.shares import Posted, Reading, Rejected, Unsure, games_in, read_games, still_says
+from bot.rules.calendar import open_puzzle, opens_at
+from bot.rules.habits import RECENT_TIMES, is_unusual
+from bot.rules.shares import Posted, Reading, Rejected, Unsure, add_pictured, games_in, read_games, still_says
+from bot.rules.talk import Said
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import derive
@@ -15,18 +17,18 @@ from bot.services.claims import withdraw as withdraw_claim
 from bot.services.leagues import NOT_SET_UP
 from bot.services.members import Person
 from bot.services.times import Change, note_change, note_deletion
-from storage import claims, forgotten, leagues, posts, times
+from storage import claims, forgotten, images, leagues, posts, times
 from storage.claims import Claim, Key
 from storage.database import Transaction
 from storage.leagues import League
 from storage.members import Member
-from storage.posts import Post
-from storage.times import Time
+from storage.posts import Post, Status
+from storage.times import Source, Time
 
 # This soon after a puzzle opens, a typed time may well be the previous one's.
 DOUBTFUL_HOURS = timedelta(hours=3)
 _DAY = timedelta(days=1)
-_REMOVED = "An admin removed your time for that puzzle, so this message no longer counts."
+REMOVED = "An admin removed your time for that puzzle, so this message no longer counts."
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Message:
     text: str
     created_at: datetime
     edited_at: datetime | None = None
+    images: tuple[int, ...] = ()  # the ids of those attached
 
     @property
     def written_at(self) -> datetime:
@@ -55,6 +58,9 @@ class Outcome:
     promoted: Post | None = None  # another message, which counts now that this one does not
     removed: Time | None = None  # what an edit took away
     unfollowed: Game | None = None  # it is a share of a game that the league does not follow
+    post: Post | None = None  # what was read, if that is news
+    to_ask: Post | None = None  # an unsure time, for a puzzle on which the member has none
+    unusual: bool = False  # it is far outside the member's own range
 
 
 async def see(app: App, league: League, message: Message, *, insist: bool = False) -> Outcome | None:
@@ -62,30 +68,53 @@ async def see(app: App, league: League, message: Message, *, insist: bool = Fals
     return next(iter(await see_all(app, league, message, insist=insist)), None)
 
 
-async def see_all(app: App, league: League, message: Message, *, insist: bool = False) -> list[Outcome]:
-    """Read a message and record it. `insist` takes it afresh, as when its author asks for it to be recorded."""
-    readings = read_games(message.text, message.created_at, games.main(league))
-    readings = [reading for reading in readings if not isinstance(reading, Unsure)]
-    if not readings and not (message.edited_at and await posts.of_message(app.db, message.id)):
+async def see_all(
+    app: App, league: League, message: Message, *, insist: bool = False, vouched: bool = False
+) -> list[Outcome]:
+    """Read a message and record it, with whatever has been found in its images so far.
+
+    `vouched` takes whatever looks like a time, as when an admin asks for the message to be recorded. `insist` also
+    takes it afresh, as when its author does.
+    """
+    lenient = insist or vouched
+    readings = read_games(message.text, message.created_at, games.main(league), insist=lenient)
+    if not (readings or message.images or (message.edited_at and await posts.of_message(app.db, message.id))):
         return []
 
     async def store(tx: Transaction) -> list[Outcome]:
         # `league` may be out of date, since the command line can change it under a running bot.
         if not (settings := await leagues.games(tx, league.id)):
-            return [Outcome(news=True, rejected=NOT_SET_UP)]
+            return [Outcome(news=True, rejected=NOT_SET_UP)] if any(isinstance(r, Posted) for r in readings) else []
         forgotten_at = await forgotten.when(tx, league.id, message.author.discord_id)
         if forgotten_at and message.created_at <= forgotten_at and not insist:
             return []
         (main, followed), known = settings, await posts.of_message(tx, message.id)
         # A typed time stays with the game that it was first read for, whichever is the main one now.
-        typed_for = [game for game, post in known.items() if not post.dated]
+        typed_for = [game for game, post in known.items() if not post.dated and not post.pictured]
         if typed_for and main not in typed_for:
             main = typed_for[0]
-        read = readings if main == league.main_game else read_games(message.text, message.created_at, GAMES[main])
-        read = [reading for reading in read if not isinstance(reading, Unsure)]
+        read = readings
+        if main != league.main_game:
+            read = read_games(message.text, message.created_at, GAMES[main], insist=lenient)
+        if message.images:
+            read = await _with_images(tx, league, message, read, lenient=lenient)
         return await _Sighting(app, tx, league, message, insist).record(read, known, followed)
 
     return await app.db.batched(store)
+
+
+async def _with_images(
+    tx: Transaction, league: League, message: Message, readings: list[Reading], *, lenient: bool
+) -> list[Reading]:
+    stored = await images.of_message(tx, message.id)
+    if league.screenshots and not stored.keys() >= set(message.images):
+        # They may yet settle whatever the text leaves in doubt.
+        return [reading for reading in readings if isinstance(reading, Posted)]
+    shown = [stored[image] for image in message.images if image in stored]
+    pictured = [Said(GAMES[each.game], each.seconds, each.puzzle, each.sure) for each in shown if each.game]
+    if lenient and pictured:  # a number in a caption does not outweigh the screenshot
+        readings = read_games(message.text, message.created_at, games.main(league))
+    return add_pictured(readings, pictured, message.text, message.created_at, insist=lenient)
 
 
 @dataclass(frozen=True)
@@ -103,7 +132,9 @@ class _Sighting:
         hints = [
             Outcome(news=True, unfollowed=reading.game)
             for reading in readings
-            if reading.game.id not in followed and isinstance(reading, Posted) and (reading.dated or self.insist)
+            if reading.game.id not in followed
+            and isinstance(reading, Posted)
+            and (reading.dated or reading.pictured or self.insist)
         ]
         by_game = {reading.game.id: reading for reading in readings if reading.game.id in (*followed, *known)}
         if not by_game and not known:
@@ -112,8 +143,9 @@ class _Sighting:
             # A page of history, overtaken by an edit.
             return [Outcome(counted=await self._shown(post)) for post in known.values()]
         member = await members.enrol(self.tx, self.league, self.message.author)
-        if not readings or self._is_share_retold(readings, known):  # the edit may only have added a remark
-            by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))}
+        if all(isinstance(reading, Unsure) for reading in readings) or self._is_share_retold(readings, known):
+            # The edit may only have added a remark.
+            by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))} or by_game
         in_play = dict.fromkeys([*by_game, *known])
         return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
 
@@ -125,9 +157,9 @@ class _Sighting:
         repeated = known is not None and post == replace(known, written_at=post.written_at)
         if repeated and ((counted := await self._shown(post)) or not self.insist):
             return Outcome(counted=counted)
-        old, new = known and _key(known), _key(post)
+        old, new = known and key_of(known), key_of(post)
         if new and self.insist and await self._was_removed(new, known if repeated else post):
-            return Outcome(news=True, rejected=_REMOVED)
+            return Outcome(news=True, rejected=REMOVED)
 
         await posts.put(self.tx, post)
         at = self.app.clock() if repeated else post.written_at
@@ -135,15 +167,19 @@ class _Sighting:
             await withdraw_claim(self.tx, old, post.message_id, at)
         outcome = Outcome(news=True, rejected=rejected)
         if new:
-            await claims.add(self.tx, new, _claim(post, at))
+            await claims.add(self.tx, new, claim_of(post, at))
             time = (await self._derive(member, new)).after
             if time and time.seconds == post.seconds:
-                outcome = Outcome(time, news=True, doubtful=not known and await self._is_doubtful(time, game))
+                doubtful = not known and await self._is_doubtful(time, game)
+                outcome = Outcome(time, news=True, doubtful=doubtful, post=post, unusual=await self._is_unusual(time))
             else:
-                outcome = Outcome(news=True, standing=time, rejected=None if time else _REMOVED)
+                outcome = Outcome(news=True, standing=time, rejected=None if time else REMOVED, post=post)
         if old and old != new and (change := await self._derive(member, old)).before != change.after:
             removed = None if outcome.counted else change.before
-            outcome = replace(outcome, removed=removed, promoted=await _post_behind(self.tx, change.after))
+            outcome = replace(outcome, removed=removed, promoted=await post_behind(self.tx, change.after))
+        if post.status == "unsure" and post.puzzle:
+            has_time = await times.get(self.tx, self.league.id, member.id, post.puzzle, game.id)
+            outcome = replace(outcome, to_ask=None if has_time else post)
         return outcome
 
     def _is_share_retold(self, readings: list[Reading], known: dict[str, Post]) -> bool:
@@ -153,18 +189,31 @@ class _Sighting:
         return retold and not games_in(self.message.text)
 
     def _as_before(self, known: Post) -> Posted | None:
-        if known.puzzle is None or not still_says(self.message.text, known.seconds):
+        if known.puzzle is None or known.status == "unsure" or not still_says(self.message.text, known.seconds):
             return None
-        return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, GAMES[known.game])
+        return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, GAMES[known.game], known.pictured)
 
     def _post(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Post:
         message = self.message
         post = Post(message.id, message.channel_id, member.id, None, None, False, message.written_at, game=game.id)
-        if not isinstance(reading, Posted):
+        read = reading.posted if isinstance(reading, Unsure) else reading
+        if not isinstance(read, Posted):
             return post
-        moved = bool(known and known.moved and not reading.dated)
-        puzzle = reading.puzzle - _DAY if moved else reading.puzzle
-        return replace(post, puzzle=puzzle, seconds=reading.seconds, dated=reading.dated, moved=moved)
+        moved = bool(known and known.moved and not read.dated and read.puzzle == open_puzzle(message.created_at, game))
+        puzzle = read.puzzle - _DAY if moved else read.puzzle
+        status: Status = "unsure" if isinstance(reading, Unsure) else "sure"
+        # What the author has said of this very time holds, until they insist otherwise.
+        if known and known.status != "unsure" and (known.puzzle, known.seconds) == (puzzle, read.seconds):
+            status = "sure" if self.insist else known.status
+        return replace(
+            post,
+            puzzle=puzzle,
+            seconds=read.seconds,
+            dated=read.dated,
+            moved=moved,
+            status=status,
+            pictured=read.pictured,
+        )
 
     async def _derive(self, member: Member, key: Key) -> Change:
         change = Change(member, key.puzzle, *await derive(self.tx, self.league, key), GAMES[key.game])
@@ -173,15 +222,22 @@ class _Sighting:
 
     async def _shown(self, post: Post) -> Time | None:
         """The member's time, if it is the one in this post."""
-        time = post.puzzle and await times.get(self.tx, self.league.id, post.member_id, post.puzzle, post.game)
+        key = key_of(post)
+        time = key and await times.get(self.tx, self.league.id, key.member_id, key.puzzle, key.game)
         return time if time and time.seconds == post.seconds else None
 
     async def _was_removed(self, key: Key, post: Post | None) -> bool:
         removals = [claim for claim in await claims.on(self.tx, key) if claim.source == "removal"]
         return post is not None and any(removal.at >= post.written_at for removal in removals)
 
+    async def _is_unusual(self, time: Time) -> bool:
+        if time.source != "typed" or time.message_id != self.message.id or time.seconds is None:
+            return False
+        earlier = await times.recent(self.tx, self.league.id, time, RECENT_TIMES)
+        return is_unusual(time.seconds, time.puzzle, earlier, GAMES[time.game])
+
     async def _is_doubtful(self, time: Time, game: Game) -> bool:
-        if time.source != "typed" or time.message_id != self.message.id:
+        if time.source == "share" or time.message_id != self.message.id:
             return False
         if time.recorded_at >= opens_at(time.puzzle, game) + DOUBTFUL_HOURS:
             return False
@@ -194,7 +250,7 @@ async def withdraw(app: App, league: League, message_ids: set[int]) -> list[Post
     async def store(tx: Transaction) -> list[Post]:
         keys = set()
         for message_id in message_ids:
-            for key in filter(None, map(_key, (await posts.of_message(tx, message_id)).values())):
+            for key in filter(None, map(key_of, (await posts.of_message(tx, message_id)).values())):
                 await withdraw_claim(tx, key, message_id, app.clock())
                 keys.add(key)
             await posts.delete(tx, message_id)
@@ -203,7 +259,7 @@ async def withdraw(app: App, league: League, message_ids: set[int]) -> list[Post
             before, after = await derive(tx, league, key)
             if before and before != after:
                 await note_deletion(app, tx, league, before, after)
-                promoted.append(await _post_behind(tx, after))
+                promoted.append(await post_behind(tx, after))
         return list(filter(None, promoted))
 
     # In the same queue as `see_all`, so that a deletion cannot overtake the message itself.
@@ -229,7 +285,7 @@ async def move_back(
         post = await posts.get(tx, message_id, game.id)
         if post and post.member_id != await members.id_of(tx, league, person):
             raise UserError("Only the member who posted that time can move it.")
-        key = _key(post) if post and not post.moved and not post.dated else None
+        key = key_of(post) if post and not post.moved and not post.dated else None
         time = key and await times.get(tx, league.id, key.member_id, key.puzzle, game.id)
         if not (post and key and time and time.message_id == message_id):
             raise UserError("That time has been moved, changed or removed since. Use `/time` with its `date` option.")
@@ -239,21 +295,23 @@ async def move_back(
         post = replace(post, puzzle=previous.puzzle, moved=True)
         await posts.put(tx, post)
         await withdraw_claim(tx, key, message_id, post.written_at)
-        await claims.add(tx, previous, _claim(post, post.written_at))
+        await claims.add(tx, previous, claim_of(post, post.written_at))
         (_, moved), (_, instead) = await derive(tx, league, previous), await derive(tx, league, key)
         if moved is None:
-            raise UserError(_REMOVED)
+            raise UserError(REMOVED)
         await leagues.revise(tx, league.id, game=game.id, changes=1)
-        return moved, await _post_behind(tx, instead)
+        return moved, await post_behind(tx, instead)
 
 
-def _key(post: Post) -> Key | None:
-    return Key(post.member_id, post.game, post.puzzle) if post.puzzle else None
+def key_of(post: Post) -> Key | None:
+    """What the post makes a claim on, if anything."""
+    return Key(post.member_id, post.game, post.puzzle) if post.puzzle and post.status == "sure" else None
 
 
-def _claim(post: Post, at: datetime) -> Claim:
-    return Claim("share" if post.dated else "typed", post.seconds, at, post.moved or None, post.message_id)
+def claim_of(post: Post, at: datetime) -> Claim:
+    source: Source = "share" if post.dated else "screenshot" if post.pictured else "typed"
+    return Claim(source, post.seconds, at, post.moved or None, post.message_id)
 
 
-async def _post_behind(tx: Transaction, time: Time | None) -> Post | None:
+async def post_behind(tx: Transaction, time: Time | None) -> Post | None:
     return await posts.get(tx, time.message_id, time.game) if time and time.message_id else None

@@ -9,7 +9,7 @@ from bot.history.ledger import name_key
 from bot.services import puzzles
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
-from storage import audit, claims, fits, forgotten, leagues, members, posts, quizzes, solves, times
+from storage import audit, claims, fits, forgotten, images, leagues, members, posts, quizzes, solves, times
 from storage.database import Reader
 from storage.leagues import League
 from storage.members import Member
@@ -37,6 +37,7 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "imported_as": [alias for alias, of in (await members.aliases(app.db, league.id)).items() if of == member.id],
         "times": [_without_member(time) for time in await times.of_member(app.db, member.id)],
         "messages_read": [_without_member(post) for post in await posts.of_member(app.db, member.id)],
+        "images_read": [_without_member(image) for image in await images.of_member(app.db, member.id)],
         "claims": [
             {"game": key.game, "puzzle": key.puzzle, **_without_member(claim)}
             for key, claim in await claims.of_member(app.db, member.id)

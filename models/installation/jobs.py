@@ -8,6 +8,7 @@ from models.bank import installation as bank
 from models.clues import installation as clues
 from models.difficulty import installation as difficulty
 from models.lexicon import installation as lexicon
+from models.screenshots import installation as screenshots
 from models.skill import installation as skill
 
 PARTS = {
@@ -16,6 +17,7 @@ PARTS = {
     "Difficulty model": difficulty,
     "Clue writer": clues,
     "Clue bank": bank,
+    "Screenshot reader": screenshots,
 }
 
 

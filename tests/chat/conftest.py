@@ -4,6 +4,7 @@ import asyncio
 import csv
 import io
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -11,8 +12,9 @@ import pytest
 from bot.chat.client import Fiveby
 from bot.chat.outlet import DiscordOutlet
 from bot.chat.run import point_at
+from bot.errors import UserError
 from bot.scheduler import Scheduler
-from bot.services import imports, leagues
+from bot.services import fits, imports, leagues
 from tests.fakecord import FakeDiscord, text_of
 
 
@@ -66,6 +68,8 @@ class Server:
         while calm < 3:
             await asyncio.sleep(0.02)
             calm = 0 if any(task.get_name().startswith("discord.py: ") for task in asyncio.all_tasks()) else calm + 1
+        if self.bot:
+            await self.bot.recorder.screenshots.settle()
 
     async def post(self, user, text, channel=None, **details):
         message = await self.discord.say(user, channel or self.channel, text, **details)
@@ -123,3 +127,9 @@ async def server(app, clock, monkeypatch):
         await server.start()
         yield server
         await server.stop()
+
+
+@pytest.fixture
+def no_fits(monkeypatch):
+    """A scan ends with a fit, which is slow and has tests of its own."""
+    monkeypatch.setattr(fits, "refit", AsyncMock(side_effect=UserError("A fit is under way.")))

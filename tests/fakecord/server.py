@@ -33,6 +33,8 @@ from tests.fakecord.validation import check_commands
 class FakeDiscord(Interactions):
     """Listens on a free loopback port while it is entered."""
 
+    downloads = 0  # of attachments
+
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=100 << 20)
         app.add_routes([web.get("/gateway", self._gateway), web.get("/cdn/{id}/{name}", self._cdn)])
@@ -186,5 +188,6 @@ class FakeDiscord(Interactions):
         return {"threads": found[:limit], "members": [], "has_more": len(found) > limit}
 
     async def _cdn(self, request: web.Request) -> web.Response:
+        self.downloads += 1
         data = self._blobs.get(request.match_info["id"])
         return web.Response(status=404 if data is None else 200, body=data)

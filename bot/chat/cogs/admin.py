@@ -5,6 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import suggestions
+from bot.chat.backlog import show_backlog
 from bot.chat.client import Fiveby
 from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
 from bot.chat.permissions import channel_of, fault_in
@@ -48,14 +49,23 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             self.bot.recorder.listen_to(league)
             await reply.send(text.set_up(league, fault_in(channel), reads_messages=self.bot.intents.message_content))
 
-    @app_commands.command(description="Switch the recaps and the clue of the day")
-    @app_commands.describe(recaps="Post weekly and monthly recaps", daily_clue="Add a clue to the daily report")
+    @app_commands.command(description="Switch the recaps, the clue of the day and screenshots")
+    @app_commands.describe(
+        recaps="Post weekly and monthly recaps",
+        daily_clue="Add a clue to the daily report",
+        screenshots="Read times from screenshots",
+    )
     async def options(
-        self, interaction: Interaction, recaps: bool | None = None, daily_clue: bool | None = None
+        self,
+        interaction: Interaction,
+        recaps: bool | None = None,
+        daily_clue: bool | None = None,
+        screenshots: bool | None = None,
     ) -> None:
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
-            league = await leagues.set_options(self.app, server_of(interaction), admin, recaps, daily_clue)
+            league = await leagues.set_options(self.app, server_of(interaction), admin, recaps, daily_clue, screenshots)
+            self.bot.recorder.listen_to(league)
             await reply.send(text.options(league))
 
     @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
@@ -78,6 +88,13 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
             await self.scanner.run(await league_of(interaction), admin, reply)
+
+    @app_commands.command(description="Messages that may hold a time but were not counted, to record in bulk")
+    @app_commands.describe(member="Whose to list; without it, a count for each member")
+    async def unsure(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        async with answering(interaction, private=True) as reply:
+            admin_of(interaction)
+            await show_backlog(self.app, await league_of(interaction), person_of(member) if member else None, reply)
 
     @app_commands.command(name="import", description="Add past times from a file, after a preview")
     @app_commands.describe(

@@ -7,13 +7,18 @@ from discord.ext import commands
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
 from bot.chat.context import WHICH_GAME, Short, is_admin, league_and_game, league_of, person_of
+from bot.chat.notes import explanation
 from bot.chat.replies import Interaction, answering
+from bot.chat.screenshots import images_in
 from bot.errors import UserError
 from bot.games import GAMES, MINI
 from bot.render import times as text
 from bot.render.card import prose
 from bot.services import games, posts, times
 from bot.services.posts import Outcome
+
+_NO_TIME = "I found no time to record in that message."
+_SCREENSHOTS_OFF = "This league's admins have switched screenshots off. Use `/time`."
 
 
 class Times(commands.Cog):
@@ -54,14 +59,17 @@ class Times(commands.Cog):
                 raise UserError("Only messages in the league's channel and its threads count. Use `/time` here.")
             if own:
                 message.author = interaction.user  # which, unlike the target's, has the nickname in this server
-            outcomes = await self.recorder.see(league, message, insist=own) or [Outcome()]
+            faults = await self.recorder.read_images(league, message, is_new=True, insist=own)
+            outcomes = await self.recorder.see(league, message, insist=own, vouched=True) or [Outcome()]
             reasons = [games.not_followed(each.unfollowed) if each.unfollowed else each.rejected for each in outcomes]
             lines = [text.recorded(each.counted) for each in outcomes if each.counted]
             lines += [text.stands(each.standing) for each in outcomes if each.standing]
             if lines:
-                await reply.send("\n".join([*lines, *map(prose, filter(None, reasons))]))
+                buttons = explanation([each for each in outcomes if each.standing]).buttons if own else []
+                await reply.send("\n".join([*lines, *map(prose, filter(None, reasons))]), buttons=buttons)
             else:
-                await reply.refuse(" ".join(filter(None, reasons)) or "I found no time to record in that message.")
+                nothing = _SCREENSHOTS_OFF if images_in(message) and not league.screenshots else _NO_TIME
+                await reply.refuse(" ".join(filter(None, [*reasons, *faults])) or nothing)
             await self.recorder.mark(league, message, *outcomes)
 
     async def move_back(self, interaction: Interaction, message_id: str, game: str = MINI.id) -> None:

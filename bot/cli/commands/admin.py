@@ -145,9 +145,13 @@ def exclude(
 
 
 @admin.command()
-def options(recaps: bool | None = None, daily_clue: bool | None = None, server: Server = None) -> None:
-    """Switch the weekly and monthly recaps, and the daily report's clue of the day."""
-    league = with_league(server, lambda app, at: leagues.set_options(app, at.server_id, None, recaps, daily_clue))
+def options(
+    recaps: bool | None = None, daily_clue: bool | None = None, server: Server = None, screenshots: bool | None = None
+) -> None:
+    """Switch the weekly and monthly recaps, the daily report's clue of the day, and the reading of screenshots."""
+    league = with_league(
+        server, lambda app, at: leagues.set_options(app, at.server_id, None, recaps, daily_clue, screenshots)
+    )
     _say(text.options(league))
 
 

@@ -1,0 +1,30 @@
+"""Showing what was not counted, with buttons that settle the unsure times in bulk."""
+
+import discord
+
+from bot.chat.buttons import ActionButton
+from bot.chat.replies import Reply
+from bot.render import unsure as text
+from bot.services import answers
+from bot.services.answers import Backlog
+from bot.services.app import App
+from bot.services.members import Person
+from storage.leagues import League
+
+
+def settling_buttons(backlog: Backlog, whose: Person | None = None) -> list[ActionButton]:
+    """They leave alone whatever is posted after they are shown."""
+    if not backlog.unsure:
+        return []
+    scope = whose.discord_id if whose else 0, backlog.newest
+    label = f"Record all {len(backlog.unsure):,} unsure"
+    return [
+        ActionButton.of(label, "settle", "yes", *scope, style=discord.ButtonStyle.success),
+        ActionButton.of("Dismiss them", "settle", "no", *scope),
+    ]
+
+
+async def show_backlog(app: App, league: League, whose: Person | None, reply: Reply) -> None:
+    backlog = await answers.backlog(app, league, whose)
+    shown = text.listing(backlog, league.server_id, whose.name) if whose else text.by_member(backlog)
+    await reply.send(shown, buttons=settling_buttons(backlog, whose))

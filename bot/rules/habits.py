@@ -1,0 +1,23 @@
+"""Whether a time is so unlike a member's others that it may be a slip, or no solve at all."""
+
+import math
+from collections.abc import Sequence
+from datetime import date
+
+from bot.games import Game
+
+RECENT_TIMES = 60
+_FEWEST_TIMES = 5
+_FAR = 2.5  # times as fast as their fastest tenth, or as slow as their slowest
+
+
+def is_unusual(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]], game: Game) -> bool:
+    """Times are compared as if all were on the same class of day."""
+    if len(earlier) < _FEWEST_TIMES:
+        return False
+
+    def adjusted(day: date, taken: int) -> float:
+        return taken / math.exp(game.day_class(day).log_length)
+
+    usual, tenth = sorted(adjusted(*time) for time in earlier), len(earlier) // 10
+    return not usual[tenth] / _FAR <= adjusted(puzzle, seconds) <= usual[-1 - tenth] * _FAR

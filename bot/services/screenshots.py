@@ -1,0 +1,72 @@
+"""Reading posted images. What is found is stored, and `posts.py` records it along with the message's text."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.rules.screenshots import read_screenshot
+from bot.rules.talk import Said
+from bot.services import games, members
+from bot.services.app import App
+from bot.services.posts import Message
+from models.api import ModelError
+from models.api.screenshots import ReadImage, Refusal
+from storage import forgotten, images, leagues
+from storage.database import Reader, Transaction
+from storage.images import Image
+from storage.leagues import League
+
+
+class NotNowError(Exception):
+    """An image cannot be read at present, through no fault of its own. The message says why."""
+
+
+async def to_read(app: App, league: League, message: Message, *, insist: bool = False) -> list[int]:
+    """The message's images that have not been read yet."""
+    if not league.screenshots or (not insist and await _is_forgotten(app.db, league, message)):
+        return []
+    known = await images.of_message(app.db, message.id)
+    return [image for image in message.images if image not in known or known[image].retry]
+
+
+async def faults_in(app: App, message: Message) -> list[str]:
+    """Why any of its images could not be read."""
+    known = await images.of_message(app.db, message.id)
+    return list(dict.fromkeys(image.fault for image in known.values() if image.fault))
+
+
+async def read(
+    app: App,
+    league: League,
+    message: Message,
+    attachment_id: int,
+    fetch: Callable[[], Awaitable[bytes | Refusal]],
+    *,
+    insist: bool = False,
+) -> None:
+    """Read one image and store what it shows, or why it could not be read. `fetch` may raise NotNowError."""
+    image, found = Image(message.id, attachment_id, message.channel_id), None
+    try:
+        data = await fetch()
+        lines = data if isinstance(data, Refusal) else await app.workers.screenshots.ask(ReadImage(data))
+        if isinstance(lines, Refusal):
+            image = replace(image, fault=lines.reason)
+        else:
+            found = read_screenshot(lines, message.created_at, games.main(league), message.author.name)
+    except (NotNowError, ModelError) as error:
+        image = replace(image, fault=f"I have not read that image. {error}", retry=True)
+    if isinstance(found, Said):
+        image = replace(image, game=found.game.id, puzzle=found.puzzle, seconds=found.seconds, sure=found.is_sure)
+    elif found:
+        image = replace(image, fault=found.reason)
+
+    async def store(tx: Transaction) -> None:
+        if await leagues.games(tx, league.id) and (insist or not await _is_forgotten(tx, league, message)):
+            member = await members.enrol(tx, league, message.author) if image.game or image.fault else None
+            await images.put(tx, league.id, replace(image, member_id=member.id if member else None))
+
+    await app.db.batched(store)
+
+
+async def _is_forgotten(db: Reader, league: League, message: Message) -> bool:
+    forgotten_at = await forgotten.when(db, league.id, message.author.discord_id)
+    return forgotten_at is not None and message.created_at <= forgotten_at

@@ -1,0 +1,1 @@
+"""An image in, lines of text out."""

@@ -1,0 +1,35 @@
+"""The way in for the screenshot reader's process."""
+
+import io
+import warnings
+
+from PIL import Image, ImageOps
+
+from models.api import OnProgress, Workspace
+from models.api.screenshots import DAMAGED, MAX_BYTES, MAX_PIXELS, TOO_LARGE, Line, ReadImage, Refusal
+from models.screenshots.ocr import LONGEST_SIDE, read_lines
+
+
+def handle(request: ReadImage, workspace: Workspace, on_progress: OnProgress) -> list[Line] | Refusal:
+    image = _decode(request.data)
+    return image if isinstance(image, Refusal) else read_lines(image)
+
+
+def _decode(data: bytes) -> Image.Image | Refusal:
+    """Upright, opaque and no larger than is of use. The size is checked before any pixel is decoded."""
+    if len(data) > MAX_BYTES:
+        return TOO_LARGE
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+            if image.width * image.height > MAX_PIXELS:
+                return TOO_LARGE
+            if image.mode not in ("RGB", "RGBA", "L"):  # a palette cannot be scaled smoothly
+                image = image.convert("RGBA")
+            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            image = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError:
+        return TOO_LARGE
+    except (OSError, SyntaxError, ValueError):  # Pillow raises each of them for some damage
+        return DAMAGED
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
