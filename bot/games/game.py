@@ -67,6 +67,7 @@ class Game:
     typical: str = "puzzle"  # the first class, as in "time on a typical puzzle"
 
     page: str | None = None  # a pattern for the address at which it is played, which names it beside a typed time
+    on_screen: tuple[str, ...] = ()  # what the NYT's finish dialog and leaderboard call it, in lower case
 
     @property
     def class_of_weekday(self) -> tuple[int, ...]:

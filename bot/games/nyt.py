@@ -64,6 +64,7 @@ MINI = Game(
     class_doubt=0.15,
     typical="weekday puzzle",
     page=_PAGE.format("mini"),
+    on_screen=("mini",),
 )
 MIDI = Game(
     id="midi",
@@ -78,6 +79,7 @@ MIDI = Game(
     usual_seconds=240,
     difficulty_spread=0.3,
     page=_PAGE.format("midi"),
+    on_screen=("midi",),
 )
 DAILY = Game(
     id="daily",
@@ -102,4 +104,5 @@ DAILY = Game(
     ),
     typical="Wednesday puzzle",
     page=_PAGE.format("daily"),
+    on_screen=("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),  # "a Monday puzzle"
 )

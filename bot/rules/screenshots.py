@@ -9,6 +9,7 @@ from datetime import date, datetime, timedelta
 
 from bot.games import GAMES, Game
 from bot.rules.calendar import WEEKDAYS, open_puzzle
+from bot.rules.clauses import split_at_games
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration
 from bot.rules.talk import Said
@@ -24,9 +25,10 @@ _CLOCK = r"\d{1,2}(?::[0-5]\d){1,2}"
 _SOLVED = re.compile(r"\byou ?(?:['’]?ve ?)?(?:solved|finished|completed)")
 _IN_WORDS = r"(?:\d{1,2} ?minutes?,? ?(?:and)? ?)?\d{1,3} ?seconds?|\d{1,2} ?minutes?"
 _DIALOG = re.compile(rf"{_SOLVED.pattern} ?(?P<what>.{{3,40}}?) ?in ?(?P<time>{_CLOCK}(?![\d:])|{_IN_WORDS})")
-_WHAT = re.compile(r"(?:the|a|this|todays)?(?P<name>mini|midi|[a-z]{3,6}day)?(?P<kind>crossword)?(?:puzzle)?")
+_ON_SCREEN = {name: game for game in GAMES.values() for name in game.on_screen}
+_NAME = "|".join(_ON_SCREEN)
+_WHAT = re.compile(rf"(?:the|a|this|todays)?(?P<name>{_NAME})?(?:crossword)?(?:puzzle)?")
 _YOU = re.compile(r"\( ?you ?\)?$|\byou\)$")
-_OTHER_BOARDS = re.compile(r"queens|tango|zip|crossclimb|sudoku|pips|linkedin")
 _DATED = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*day|\b20\d\d\b")
 
 
@@ -75,7 +77,7 @@ def _paragraph(first: Line, lines: list[Line]) -> list[Line]:
 def _read_dialog(paragraph: list[Line], at: datetime, main: Game) -> Said | Refusal | None:
     text = " ".join(line.text for line in paragraph)
     if not (dialog := _DIALOG.search(text)):
-        return NO_TIME if re.search(r"(?:the|a) ?mi[nd]i(?! ?sudoku).{0,12}in\b", text) else None
+        return NO_TIME if re.search(rf"(?:the|a) ?(?:{_NAME})(?: ?crossword| ?puzzle)? ?in\b", text) else None
     if not (what := _WHAT.fullmatch(_letters(dialog["what"]))):
         return None  # such as Sudoku's "an easy puzzle"
     written = re.sub(r"(?<=[a-z,])(?=\d|and)", " ", dialog["time"])
@@ -84,13 +86,12 @@ def _read_dialog(paragraph: list[Line], at: datetime, main: Game) -> Said | Refu
     starts = [len(" ".join(line.text for line in paragraph[:place])) for place in range(len(paragraph))]
     used = [line for line, start in zip(paragraph, starts, strict=True) if start < dialog.end()]
     is_clear = all(line.confidence >= _CONFIDENT for line in used) and not written.endswith(("minute", "minutes"))
-    if what["name"] in GAMES:
-        return Said(GAMES[what["name"]], seconds, None, is_clear)
-    if what["name"] in WEEKDAYS:
-        today = open_puzzle(at, GAMES["daily"])
-        days_ago = (today.weekday() - WEEKDAYS.index(what["name"])) % 7
-        return Said(GAMES["daily"], seconds, today - timedelta(days_ago), is_clear and not days_ago)
-    return Said(GAMES["daily"] if what["kind"] else main, seconds, None, is_sure=False)
+    game = _ON_SCREEN.get(what["name"], main)
+    if what["name"] not in WEEKDAYS:
+        return Said(game, seconds, None, is_clear and bool(what["name"]))
+    today = open_puzzle(at, game)
+    days_ago = (today.weekday() - WEEKDAYS.index(what["name"])) % 7
+    return Said(game, seconds, today - timedelta(days_ago), is_clear and not days_ago)
 
 
 def _read_leaderboard(lines: list[Line], at: datetime, main: Game, poster: str) -> Said | Refusal | None:
@@ -106,10 +107,10 @@ def _read_leaderboard(lines: list[Line], at: datetime, main: Game, poster: str) 
     if len(beside) != 1:
         return NO_TIME if times else None
     heading = [line for line in lines if line.y < min(times[0].y, own[0].y) - own[0].height]
-    named = {game for line in heading for game in re.findall(r"mini(?! ?sudoku)|midi", line.text)}
-    if not named and any(_OTHER_BOARDS.search(line.text) for line in heading):
-        return None
-    game = GAMES[min(named)] if len(named) == 1 else main
+    named = {game for line in heading for game, _ in split_at_games(re.sub(r"\bthe", "the ", line.text))[1]}
+    if named and not any(game.on_screen for game in named):
+        return None  # another publisher's board
+    game = next(iter(named)) if len(named) == 1 else main
     dates = [line for line in heading if _DATED.search(line.text)]
     puzzle = _board_date(dates[-1], lines, open_puzzle(at, game)) if dates else None
     if dates and not puzzle:

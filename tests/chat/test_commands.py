@@ -14,7 +14,7 @@ from tests.services.league import fill
 async def test_four_hundred_players_get_pages_their_own_rank_and_buttons_that_outlive_a_restart(server):
     crowd = {f"{n:03}" + "_" * 29: [10 + n] for n in range(400)}
     await fill(server.app, crowd, last=server.app.today, server=server.guild)
-    await server.post(server.ada, "5:01")
+    await server.post(server.ada, "mini 5:00")
     board = await server.ask(server.ada, "leaderboard")
     assert "**1.** 0:10 000" in board.text
     assert "**291.** 5:00 Ada ◂" in board.text

@@ -205,13 +205,13 @@ async def test_a_forgotten_members_new_times_import(server):
 
 async def test_talk_from_before_a_move_is_read_only_by_a_scan(server):
     general = await server.discord.add_channel(server.guild, "general")
-    await server.post(server.ada, "7:30", general)
+    await server.post(server.ada, "7:31", general)
     server.clock.advance(minutes=1)
     await admin(server, "setup", channel=general)
     await server.restart()
     assert await server.times() == set()
     await scan(server)
-    assert await server.times() == {(TODAY, "Ada", "450")}
+    assert await server.times() == {(TODAY, "Ada", "451")}
 
 
 async def test_a_clock_that_is_a_year_ahead_for_a_minute_stops_no_report_or_fit_and_deletes_nothing(server):
