@@ -13,7 +13,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.errors import UserError
 from bot.rules.schedule import Owed
-from bot.services import EXPLAINED_ERRORS, fits, instance, leagues, privacy, puzzles, reports
+from bot.services import EXPLAINED_ERRORS, announcements, fits, instance, leagues, privacy, puzzles, reports
 from bot.services.app import App
 from bot.workers import Worker
 from storage import backups
@@ -40,6 +40,9 @@ class Outlet(Protocol):
 
     async def post(self, league: League, report: Owed) -> None:
         """Post a report unless it is there already or has nothing to say. Raises UserError if Discord refuses."""
+
+    async def announce(self, league: League) -> None:
+        """Announce the league's own puzzle of the day, unless that has been done."""
 
 
 class Scheduler:
@@ -71,6 +74,7 @@ class Scheduler:
             "Reading messages": self._outlet.keep_up,
             "Posting reports": self.post_reports,
             "Making puzzles": partial(puzzles.make_ahead, self._app),
+            "Announcing puzzles": self.announce_puzzles,
             "Fitting": self.fit,
             "Backing up": self.tidy,
         }
@@ -132,6 +136,15 @@ class Scheduler:
             if league.fault != fault:
                 log.exception("Server %d's report failed", league.server_id)
             await reports.note_fault(self._app, league, fault)
+
+    async def announce_puzzles(self) -> None:
+        queue = iter(await announcements.owed_openings(self._app))
+
+        async def work() -> None:
+            for league in queue:
+                await self._outlet.announce(league)
+
+        await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
 
     async def fit(self) -> None:
         queue = iter(await fits.due(self._app))

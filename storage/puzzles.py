@@ -97,8 +97,9 @@ async def last_opened(db: Reader, league_id: int, first: date, last: date) -> da
 
 
 async def settle_way(tx: Transaction, puzzle_id: int, way: str) -> str | None:
-    """Fix how a puzzle is played, unless that is fixed already. Returns the way that holds, or None if it is gone."""
-    sql = "UPDATE puzzles SET way = coalesce(way, ?) WHERE id = ? RETURNING way"
+    """Set how a puzzle is played, unless someone has begun it. Returns the way that holds, or None if it is gone."""
+    begun = "EXISTS (SELECT 1 FROM solves WHERE puzzle_id = ?2 AND started_at NOTNULL)"
+    sql = f"UPDATE puzzles SET way = iif({begun}, way, ?1) WHERE id = ?2 RETURNING way"
     held: str | None = await tx.value(sql, way, puzzle_id)
     return held
 

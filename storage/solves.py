@@ -38,13 +38,16 @@ async def get(db: Reader, solve_id: int) -> Solve | None:
     return _solve(row) if row else None
 
 
-async def id_of(db: Reader, league_id: int, day: date, discord_id: int) -> int | None:
+async def id_of(db: Reader, league_id: int, day: date, discord_id: int, way: str | None = None) -> int | None:
+    """With `way`, only if the puzzle is played that way."""
     found: int | None = await db.value(
-        """SELECT id FROM solves WHERE puzzle_id = (SELECT id FROM puzzles WHERE league_id = ?1 AND puzzle = ?2)
+        """SELECT id FROM solves
+           WHERE puzzle_id = (SELECT id FROM puzzles WHERE league_id = ?1 AND puzzle = ?2 AND way = coalesce(?4, way))
            AND member_id = (SELECT id FROM members WHERE league_id = ?1 AND discord_id = ?3)""",
         league_id,
         day.toordinal(),
         discord_id,
+        way,
     )
     return found
 

@@ -28,8 +28,12 @@ def embed_of(card: Card) -> tuple[discord.Embed, list[discord.File]]:
         room = min(_SECTION, _TOTAL - len(embed) - len(heading))
         if text and room > 2:
             embed.add_field(name=heading, value=clip(text, room), inline=False)
+    files = []
+    if card.thumbnail:
+        embed.set_thumbnail(url="attachment://thumbnail.png")
+        files.append(discord.File(io.BytesIO(card.thumbnail), "thumbnail.png"))
     if card.chart is None:
-        return embed, []
+        return embed, files
     if not card.spoiler_chart:  # an image inside an embed cannot be hidden
         embed.set_image(url="attachment://chart.png")
-    return embed, [discord.File(io.BytesIO(card.chart), "chart.png", spoiler=card.spoiler_chart)]
+    return embed, [discord.File(io.BytesIO(card.chart), "chart.png", spoiler=card.spoiler_chart), *files]

@@ -1,10 +1,11 @@
 """Forms (Discord's modals) that carry their state in their id, as buttons do, and so work after a restart."""
 
+from contextlib import suppress
 from typing import Any, cast
 
 import discord
 
-from bot.chat.replies import Interaction
+from bot.chat.replies import Interaction, RefusedError
 
 _PREFIX = "form"
 
@@ -25,4 +26,5 @@ async def submit_form(interaction: Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
     _, action, *arguments = data["custom_id"].split(":")
     typed = [label["component"]["value"] for label in data["components"] if "component" in label]
-    await interaction.client.actions[action](interaction, *arguments, *typed)
+    with suppress(RefusedError):
+        await interaction.client.actions[action](interaction, *arguments, *typed)

@@ -1,17 +1,15 @@
-"""Posting reports, once each."""
+"""Posting reports and the day's puzzle, once each."""
 
-import hashlib
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
 from functools import partial
 
-import discord
-
+from bot.chat.announcer import announce_opening
 from bot.chat.client import Fiveby
 from bot.chat.embeds import embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
+from bot.chat.posting import is_posted, nonce_of
 from bot.chat.replies import DISCORD_ERRORS, describe
 from bot.errors import UserError
 from bot.render import reports as render
@@ -25,8 +23,6 @@ from models.api import ModelError
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_CLOCK_SKEW = timedelta(minutes=10)
-_NONCE_LENGTH = 25  # Discord's limit
 
 
 class DiscordOutlet:
@@ -53,22 +49,15 @@ class DiscordOutlet:
             raise UserError(fault)
         try:
             card = await self._card(league, report, chart=channel.permissions_for(channel.guild.me).attach_files)
-            if card is None or await self._is_posted(league, channel, card):
+            if card is None or await is_posted(channel, card.title, timetable(league).last_slot(self._app.clock())):
                 return
             embed, files = embed_of(card)
-            nonce = hashlib.sha256(f"{league.server_id} {card.title}".encode()).hexdigest()[:_NONCE_LENGTH]
-            await channel.send(embed=embed, files=files, nonce=nonce)
+            await channel.send(embed=embed, files=files, nonce=nonce_of(league, card.title))
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord did not take the report ({describe(error)}). It is tried every minute.") from None
 
-    async def _is_posted(self, league: League, channel: discord.TextChannel, card: Card) -> bool:
-        """The bot can die between sending a report and noting it, and Discord forgets a nonce within minutes."""
-        since = timetable(league).last_slot(self._app.clock()) - _CLOCK_SKEW
-        async for message in channel.history(limit=None, after=since):
-            is_scheduled = message.author == self._bot.user and not message.interaction_metadata  # not from /report
-            if is_scheduled and any(embed.title == card.title for embed in message.embeds):
-                return True
-        return False
+    async def announce(self, league: League) -> None:
+        await announce_opening(self._bot, league)
 
     async def _card(self, league: League, report: Owed, *, chart: bool) -> Card | None:
         if report.kind is not Kind.DAILY:
@@ -84,6 +73,7 @@ class DiscordOutlet:
             else render.nobody_played(report.puzzle, report.game)
         )
         card = render.with_briefs(head, briefs)
+        card = card if chart else replace(card, thumbnail=None)
         clue = await clue_of_the_day(self._app, report.puzzle) if league.daily_clue else None
         return replace(card, sections=[*card.sections, daily_clue_section(clue)]) if clue else card
 

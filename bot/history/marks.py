@@ -2,7 +2,7 @@
 
 import re
 
-from bot.games import GAMES, MINI, Game
+from bot.games import FIVEBY, GAMES, MINI, Game
 from bot.history.reading import option, quoted
 from bot.history.times import is_blank
 from bot.history.words import OTHER_GAMES, folded, heading
@@ -63,6 +63,6 @@ def why_another_game(cell: str, game: Game) -> str | None:
 
 def is_titled_for_another(title: str, game: Game) -> bool:
     """Whether the name of a file, sheet or column has another game's in it."""
-    # "Daily" names a game, but in a title it more often means a row for each day.
-    title = heading(title).replace("daily", "")
+    # "Daily" names a game, but in a title it more often means a row for each day. "Fiveby" there means the bot.
+    title = heading(title).replace("daily", "").replace(FIVEBY.id, "")
     return game not in games_in(title) and names_a_game(title)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from bot.games import GAMES
+from bot.games import FIVEBY, GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
 from bot.services.games import followed
@@ -35,6 +35,7 @@ def set_up(league: League, fault: str | None, *, reads_messages: bool) -> Card:
         [
             ("⚠️ Still to do", prose(fault)) if fault else ("Permissions", "The bot has all that it needs."),
             ("Your history", f"{past} takes a spreadsheet or a chat export."),
+            ("A Mini of your own", "`/play` starts a free daily puzzle that the bot makes and times for this league."),
         ],
     )
 
@@ -50,6 +51,11 @@ def options(league: League) -> str:
     return (
         f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**. Screenshots are **{images}**."
     )
+
+
+def puzzle_level(league: League) -> str:
+    level = f"is **{league.puzzle_level}** every day" if league.puzzle_level else "runs **from easy to hard** each week"
+    return f"{FIVEBY.name} {level}. A puzzle that has been announced or played stays as it is."
 
 
 def games_page(league: League) -> Card:

@@ -24,6 +24,7 @@ class Card:
     footer: str = ""
     chart: bytes | None = None  # a PNG
     spoiler_chart: bool = False
+    thumbnail: bytes | None = None  # a PNG, shown small beside the title
 
     def as_text(self) -> str:
         blocks = [f"{self.title}\n{unmarked(self.body)}".strip()]

@@ -10,9 +10,11 @@ def help_page(
     channel_id: int | None, *, reads_messages: bool, privacy_url: str | None, games: Sequence[Game] = (MINI,)
 ) -> Card:
     """`games` are those followed, the main one first."""
-    main, *others = games
+    main, others = games[0], [game for game in games[1:] if not game.is_own]
     if channel_id is None:
         start = "An admin starts the league with `/admin setup`. Then members post their times."
+    elif main.is_own:
+        start = "Solve the day's puzzle with `/play`. The bot keeps the time."
     elif reads_messages:
         start = (
             f"Post your {main.name} share or screenshot in <#{channel_id}>, or just type `0:42` or `dnf`. "
@@ -34,6 +36,7 @@ def help_page(
         [
             (
                 "Your times",
+                "`/play` today's own Mini, timed by the bot\n"
                 "`/time` records or corrects one, for any date\n`/undo` removes one\n"
                 "`/unsure` messages that may hold one, but were not counted",
             ),

@@ -8,6 +8,7 @@ from bot.games import MINI, Game
 from bot.render import words
 from bot.render.boards import average_line, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card
+from bot.render.play import solution_picture, solution_section
 from bot.render.skill_charts import difficulty_chart, results_chart
 from bot.rules.durations import format_seconds
 from bot.rules.periods import span
@@ -16,6 +17,7 @@ from bot.rules.schedule import RECAPS, Kind
 from bot.services.boards import Board
 from bot.services.on_demand import AskedReport
 from bot.services.reports import Brief, Report
+from storage.puzzles import Puzzle
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
@@ -46,13 +48,20 @@ def daily_report(report: Report, *, chart: bool = True) -> Card:
         (report.names.get(standing.member, ""), _whole(standing.seconds), expectations.get(standing.member))
         for standing in report.standings[:RESULTS_SHOWN]
     ]
-    return Card(
+    card = Card(
         title(Kind.DAILY, report.puzzle, report.game),
         f"{verdict}\n\n{results}".strip(),
         [(heading, text) for heading, text in sections if text],
         footer=f"{words.count(len(report.standings), 'player')} · /leaderboard · /stats",
         chart=results_chart(rows) if chart else None,
     )
+    return _with_solution(card, report.solution)
+
+
+def _with_solution(card: Card, puzzle: Puzzle | None) -> Card:
+    if puzzle is None:
+        return card
+    return replace(card, sections=[*card.sections, solution_section(puzzle)], thumbnail=solution_picture(puzzle))
 
 
 def nobody_played(puzzle: date, game: Game) -> Card:
@@ -65,7 +74,9 @@ def with_briefs(card: Card, briefs: Sequence[Brief]) -> Card:
         lines = (result_line(standing, brief.names) for standing in brief.standings)
         return f"{brief.game.name} · {words.day(brief.puzzle)}", words.listed(lines, RESULTS_IN_BRIEF, "\n")
 
-    return replace(card, sections=[*card.sections, *map(section, briefs)])
+    for brief in briefs:
+        card = _with_solution(replace(card, sections=[*card.sections, section(brief)]), brief.solution)
+    return card
 
 
 def _whole(seconds: float | None) -> int | None:

@@ -18,6 +18,7 @@ from bot.rules.calendar import closes_at
 from bot.services import puzzles
 from bot.services.app import App, Memo
 from bot.services.members import Person
+from bot.services.sheets import Way
 from storage import members, solves
 from storage.leagues import League
 
@@ -64,8 +65,8 @@ def holder_of(app: App, token: str) -> Holder:
 
 
 async def solve_of(app: App, holder: Holder) -> int:
-    """The solve's id. There is none once the member has been forgotten."""
-    solve_id = await solves.id_of(app.db, holder.league_id, holder.day, holder.discord_id)
+    """The solve's id. There is none once the member has been forgotten, or if the puzzle has moved to Discord."""
+    solve_id = await solves.id_of(app.db, holder.league_id, holder.day, holder.discord_id, Way.BROWSER)
     if solve_id is None:
         raise LinkError("is no longer in use")
     return solve_id

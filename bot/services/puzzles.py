@@ -5,6 +5,7 @@ import secrets
 from dataclasses import replace
 from datetime import date, timedelta
 
+from bot.errors import UserError
 from bot.games import FIVEBY, Game
 from bot.services.app import App, Memo
 from bot.services.leagues import find
@@ -98,9 +99,11 @@ async def _make(app: App, league: League, day: date) -> None:
 
 async def set_level(app: App, server_id: int, actor: Person | None, level: str) -> League:
     """Fix the level, or free it with BY_WEEKDAY. Puzzles that nobody has seen are made anew."""
+    if level not in (*Level, BY_WEEKDAY):
+        raise UserError(f"The levels are {', '.join(f'`{each}`' for each in Level)} and `{BY_WEEKDAY}`.")
     async with app.db.transaction() as tx:
         before = await leagues.ensure(tx, server_id)
-        league = replace(before, puzzle_level=None if level == BY_WEEKDAY else Level(level).value)
+        league = replace(before, puzzle_level=None if level == BY_WEEKDAY else level)
         if league != before:
             await leagues.save_settings(tx, league)
             await puzzles.delete_unopened(tx, league.id)

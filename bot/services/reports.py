@@ -16,9 +16,11 @@ from bot.services import games, members
 from bot.services.app import App
 from bot.services.evidence import if_in_time, ledger_of, studying
 from bot.services.leagues import timetable
+from bot.services.puzzles import solution
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle
 from storage import leagues, reports, times
 from storage.leagues import League
+from storage.puzzles import Puzzle
 
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
@@ -35,6 +37,7 @@ class Report:
     group_streak: int
     review: PuzzleReview | None = None  # None if the model failed: the results go out anyway
     game: Game = MINI
+    solution: Puzzle | None = None  # of our own game, once its puzzle has closed
 
     @property
     def expectations(self) -> dict[int, Expectation]:
@@ -61,6 +64,7 @@ class Brief:
     puzzle: date
     standings: list[Standing]
     names: dict[int, str]
+    solution: Puzzle | None = None
 
 
 async def briefs(app: App, league: League, puzzles: Iterable[Owed]) -> list[Brief]:
@@ -68,7 +72,15 @@ async def briefs(app: App, league: League, puzzles: Iterable[Owed]) -> list[Brie
     found = [(each, await ledger_of(app, league, each.puzzle, each.puzzle, each.game)) for each in puzzles]
     names = await members.names(app.db, league) if found else {}
     return [
-        Brief(each.game, each.puzzle, standings.on_one_puzzle(ledger), names) for each, ledger in found if len(ledger)
+        Brief(
+            each.game,
+            each.puzzle,
+            standings.on_one_puzzle(ledger),
+            names,
+            await solution(app, league, each.game, each.puzzle),
+        )
+        for each, ledger in found
+        if len(ledger)
     ]
 
 
@@ -85,7 +97,7 @@ async def daily(app: App, league: League, puzzle: date, game: Game = MINI) -> Re
             return None
         report = await asyncio.to_thread(_results, ledger, game, puzzle, await members.names(app.db, league))
         review = await if_in_time(app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle)), REVIEW_WAIT_SECONDS)
-    return replace(report, review=review)
+    return replace(report, review=review, solution=await solution(app, league, game, puzzle))
 
 
 def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) -> Report:

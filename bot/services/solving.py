@@ -32,7 +32,7 @@ _GONE = "That puzzle is not one that you are playing. `/play` has today's."
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
     """The member's solve of the open puzzle, added if it is new. Their clock does not start.
 
-    `way` holds only for the first to come: the sheet says how this puzzle is played.
+    `way` holds only until someone has seen the clues: the sheet says how this puzzle is played.
     """
     league = await games.take_up(app, league, person, FIVEBY)
     puzzle = await puzzles.of_today(app, league)

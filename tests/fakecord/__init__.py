@@ -8,7 +8,7 @@
         reply = await d.slash(ann, chat, "mini log", time="0:42")
 
 Guilds, channels and users are integer ids; messages are Discord's JSON objects. Gateway frames are plain
-text whatever compression was asked for. Not modelled: DMs, modals, voice, real rate-limit buckets.
+text whatever compression was asked for. Not modelled: DMs, voice, real rate-limit buckets.
 Each module adds one job to the class of the one before: state, gateway, guilds, messages, interactions, server.
 """
 

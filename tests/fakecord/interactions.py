@@ -53,9 +53,16 @@ class Interactions(Messages):
             raise Refused("no modal was opened")
         modal, request = opened.initial["data"], opened.request
         inputs = [label["component"] for label in modal["components"] if label["type"] == 18]
+        answers = {}
+        for field, value in zip(inputs, values, strict=True):
+            fits = field.get("min_length", 0) <= len(value) <= field.get("max_length", 4000)
+            if not (fits if value else not field.get("required", True)):
+                raise Refused(f"{value!r} is not an allowed value")
+            answers[field["custom_id"]] = {"type": 4, "custom_id": field["custom_id"], "value": value}
         typed = [
-            {"type": 18, "component": {"type": 4, "custom_id": field["custom_id"], "value": value}}
-            for field, value in zip(inputs, values, strict=True)
+            {"type": part["type"], "id": number}
+            | ({"component": answers[part["component"]["custom_id"]]} if "component" in part else {})
+            for number, part in enumerate(modal["components"], start=1)
         ]
         source = {"message": request["message"]} if "message" in request else {}
         data = {"custom_id": modal["custom_id"], "components": typed}
@@ -161,6 +168,7 @@ class Interactions(Messages):
             kind in {2: (4, 5, 9), 3: (4, 5, 6, 7, 9), 4: (8,), 5: (4, 5, 6, 7)}[reply.request["type"]],
             "wrong callback type",
         )
+        need(kind not in (6, 7) or "message" in reply.request, "a command's modal has no message to update")
         check_choices(body.get("choices", []))
         if kind == 9:
             check_modal(body)

@@ -41,6 +41,12 @@ def check_modal(modal: Json) -> None:
     for part in modal["components"]:
         need(part["type"] in (10, 18), "modal: only labels and text displays")
         need(len(part.get("label", "")) <= 45 and len(part.get("description") or "") <= 100, "label: too long")
+    fields = [part["component"] for part in modal["components"] if part["type"] == 18]
+    ids = [field["custom_id"] for field in fields]
+    need(len(ids) == len(set(ids)) and all(0 < len(i) <= 100 for i in ids), "custom_id: repeated or over 100")
+    for field in fields:
+        need(len(field.get("placeholder") or "") <= 100, "text input: placeholder over 100")
+        need(len(field.get("value") or "") <= field.get("max_length", 4000) <= 4000, "text input: too long")
 
 
 def check_commands(commands: list[Json]) -> None:

@@ -116,7 +116,7 @@ async def test_moving_west_does_not_reopen_a_puzzle(app, league, clock):
 
 
 async def test_the_first_to_come_settles_how_a_puzzle_is_played(app, league):
-    await solving.join(app, league, ADA, Way.DISCORD)
+    await begin(app, league, ADA, Way.DISCORD)
     assert (await solving.join(app, league, BO, Way.BROWSER)).way is Way.DISCORD
 
 

@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.chat import suggestions
 from bot.chat.backlog import show_backlog
 from bot.chat.client import Fiveby
+from bot.chat.cogs.clues import LEVELS
 from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
 from bot.chat.permissions import channel_of, fault_in
 from bot.chat.replies import Interaction, answering
@@ -16,7 +17,7 @@ from bot.history.reading import DateOrder, Options, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
-from bot.services import fits, games, imports, leagues, members, status, times
+from bot.services import fits, games, imports, leagues, members, puzzles, status, times
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
 _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
@@ -67,6 +68,16 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             league = await leagues.set_options(self.app, server_of(interaction), admin, recaps, daily_clue, screenshots)
             self.bot.recorder.listen_to(league)
             await reply.send(text.options(league))
+
+    @app_commands.command(description="Fix how hard the league's own daily Mini is")
+    @app_commands.describe(level="It holds from the next puzzle that nobody has seen")
+    @app_commands.choices(
+        level=[app_commands.Choice(name="easy to hard through the week", value=puzzles.BY_WEEKDAY), *LEVELS]
+    )
+    async def level(self, interaction: Interaction, level: str) -> None:
+        async with answering(interaction, private=True) as reply:
+            league = await puzzles.set_level(self.app, server_of(interaction), admin_of(interaction), level)
+            await reply.send(text.puzzle_level(league))
 
     @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
     @app_commands.describe(

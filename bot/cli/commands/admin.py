@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import fits, games, leagues, members, privacy, times
+from bot.services import fits, games, leagues, members, privacy, puzzles, times
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -153,6 +153,15 @@ def options(
         server, lambda app, at: leagues.set_options(app, at.server_id, None, recaps, daily_clue, screenshots)
     )
     _say(text.options(league))
+
+
+@admin.command()
+def level(
+    level: Annotated[str, typer.Argument(help="easy, medium or hard; or week, to run from easy to hard each week.")],
+    server: Server = None,
+) -> None:
+    """Fix how hard the league's own daily Mini is."""
+    _say(text.puzzle_level(with_league(server, lambda app, at: puzzles.set_level(app, at.server_id, None, level))))
 
 
 @admin.command()

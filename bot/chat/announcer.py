@@ -1,0 +1,75 @@
+"""Telling a league's channel of its own Mini: the day's puzzle, once, and each finish."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import discord
+
+from bot.chat.base import BaseBot
+from bot.chat.buttons import ActionButton
+from bot.chat.embeds import embed_of
+from bot.chat.permissions import TO_REPORT, channel_of, fault_in
+from bot.chat.posting import is_posted, nonce_of
+from bot.chat.replies import DISCORD_ERRORS, describe, view_of
+from bot.render.play import finish_lines, opening_card
+from bot.rules.calendar import opens_at
+from bot.services import announcements, puzzles
+from bot.services.announcements import Finish
+from storage.errors import StorageError
+from storage.leagues import League
+
+log = logging.getLogger(__name__)
+PAUSE_SECONDS: float = 2  # finishes within it share a message, which keeps a rush under Discord's limit for a channel
+RETRY_SECONDS: float = 60
+
+
+async def announce_opening(bot: BaseBot, league: League) -> None:
+    """If Discord refuses, the puzzle stays unannounced and the scheduler asks again."""
+    channel = _channel(bot, league)
+    if channel is None or (opening := await announcements.opening(bot.app, league)) is None:
+        return
+    card = opening_card(opening)
+    try:
+        if not await is_posted(channel, card.title, opens_at(opening.day, puzzles.game_of(league))):
+            await channel.send(embed=embed_of(card)[0], view=_play_button(), nonce=nonce_of(league, card.title))
+    except DISCORD_ERRORS as error:
+        log.warning("Discord did not take server %d's puzzle (%s)", league.server_id, describe(error))
+    else:
+        await announcements.settle_opening(bot.app, opening)
+
+
+async def keep_announcing_finishes(bot: BaseBot) -> None:
+    """Until it is cancelled. It serves solves in a browser too, and those from before a restart."""
+    while True:
+        bot.app.solved.clear()
+        try:
+            await asyncio.gather(*(_announce(bot, *owed) for owed in await announcements.owed_finishes(bot.app)))
+        except Exception as error:
+            log.error("Announcing finishes failed: %s", error, exc_info=not isinstance(error, StorageError))
+        await asyncio.sleep(PAUSE_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(RETRY_SECONDS):
+                await bot.app.solved.wait()
+
+
+async def _announce(bot: BaseBot, league: League, finishes: list[Finish]) -> None:
+    if (channel := _channel(bot, league)) is None:
+        return
+    ids = [finish.sheet.id for finish in finishes]
+    try:
+        await channel.send(finish_lines(finishes), view=_play_button(), nonce=nonce_of(league, f"solves {ids}"))
+    except DISCORD_ERRORS as error:
+        log.warning("Discord did not take a finish in server %d (%s)", league.server_id, describe(error))
+    else:
+        await announcements.settle_finishes(bot.app, ids)
+
+
+def _channel(bot: BaseBot, league: League) -> discord.TextChannel | None:
+    """None while the bot cannot post there. `/admin status` says why."""
+    channel = channel_of(bot, league)
+    return None if fault_in(channel, TO_REPORT) else channel
+
+
+def _play_button() -> discord.ui.View:
+    return view_of([ActionButton.of("Play", "play", style=discord.ButtonStyle.success)])

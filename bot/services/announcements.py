@@ -1,0 +1,93 @@
+"""What leagues' channels have yet to hear of their own Mini: the day's puzzle, and who has finished it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from bot.games import FIVEBY
+from bot.rules.standings import on_one_puzzle
+from bot.services import puzzles
+from bot.services.app import App
+from bot.services.evidence import ledger_of
+from bot.services.sheets import Sheet, sheet_of
+from storage import leagues, members, solves
+from storage import puzzles as stored_puzzles
+from storage.leagues import League
+from storage.solves import Solve
+
+_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Opening:
+    puzzle_id: int
+    day: date
+    level: str
+    winners: list[str]  # of the day before
+    winning_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Finish:
+    name: str
+    sheet: Sheet
+
+
+async def owed_openings(app: App) -> list[League]:
+    """After downtime, only the puzzle that is open is announced."""
+    announced = await stored_puzzles.announced_since(app.db, app.clock().date() - _DAY)
+    return [
+        league
+        for league in await puzzles.playing(app)
+        if league.channel_id and not announced.get((league.id, app.today_in(puzzles.game_of(league))))
+    ]
+
+
+async def opening(app: App, league: League) -> Opening | None:
+    """None if the open puzzle has been announced."""
+    puzzle = await puzzles.of_today(app, league)
+    if puzzle.announced:
+        return None
+    yesterday = puzzle.day - _DAY
+    won = [each for each in on_one_puzzle(await ledger_of(app, league, yesterday, yesterday, FIVEBY)) if each.rank == 1]
+    names = await members.names(app.db, league.id) if won else {}
+    winners = [names[each.member] for each in won if each.member in names]
+    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, won[0].seconds if won else None)
+
+
+async def settle_opening(app: App, opened: Opening) -> None:
+    await app.db.batched(lambda tx: stored_puzzles.set_announced(tx, opened.puzzle_id))
+
+
+async def owed_finishes(app: App) -> list[tuple[League, list[Finish]]]:
+    """Those that are no longer news, or have no channel to go to, are settled here."""
+    by_puzzle: defaultdict[int, list[Solve]] = defaultdict(list)
+    for solve in await solves.unannounced(app.db):
+        by_puzzle[solve.puzzle_id].append(solve)
+    owed, dropped = [], list[int]()
+    for puzzle_id, finished in by_puzzle.items():
+        league, news = await _news(app, puzzle_id, finished)
+        owed += [(league, news)] if league and news else []
+        dropped += {solve.id for solve in finished} - {finish.sheet.id for finish in news}
+    await settle_finishes(app, dropped)
+    return owed
+
+
+async def _news(app: App, puzzle_id: int, finished: list[Solve]) -> tuple[League | None, list[Finish]]:
+    puzzle = await stored_puzzles.by_id(app.db, puzzle_id)
+    league = await leagues.by_id(app.db, puzzle.league_id) if puzzle else None
+    if not (puzzle and league and league.channel_id) or puzzle.day < await puzzles.open_day(app, app.db, league):
+        return None, []
+    roster = await members.of_league(app.db, league.id)
+    finishes = [
+        Finish(member.name, await sheet_of(app.db, puzzle, solve, app.clock()))
+        for solve in finished
+        if (member := roster.get(solve.member_id)) and not member.excluded
+    ]
+    return league, [finish for finish in finishes if finish.sheet.place or finish.sheet.helped]
+
+
+async def settle_finishes(app: App, solve_ids: list[int]) -> None:
+    if solve_ids:
+        async with app.db.transaction() as tx:
+            await solves.set_announced(tx, solve_ids)
