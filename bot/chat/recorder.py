@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -16,13 +17,15 @@ from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.chat.screenshots import Screenshots, images_in
 from bot.render.card import prose
-from bot.services import answers, games, leagues, posts, screenshots
+from bot.render.records import EMOJI
+from bot.services import answers, games, leagues, posts, records, screenshots
 from bot.services.app import App
 from bot.services.posts import Message, Outcome
 from storage.errors import StorageError
 from storage.leagues import League
 from storage.posts import Post
 from storage.questions import Question
+from storage.times import Time
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -165,6 +168,8 @@ class Recorder:
             # An edit's event may leave the reactions out.
             elif not counted and (marked or edited) and (me := self._client.user):
                 await _persist(lambda: message.remove_reaction(COUNTED, me))
+            if any(each.news for each in outcomes):
+                await self._cheer(message, [each.counted for each in outcomes if each.counted])
         except discord.NotFound:  # deleted while a page of history was on its way
             await self.withdraw(league, {message.id})
         for promoted in filter(None, (each.promoted for each in outcomes)):
@@ -174,12 +179,26 @@ class Recorder:
         message = self._partial(post.channel_id, post.message_id)
         with suppress(discord.NotFound):
             await _persist(lambda: message.add_reaction(COUNTED))
+            if post.puzzle and (feat := await records.feat_of(self._app, post.member_id, post.game, post.puzzle)):
+                await _persist(lambda: message.add_reaction(EMOJI[feat]))
+
+    async def _cheer(self, message: discord.Message, counted: list[Time]) -> None:
+        """React to a record or a personal best, and take back a reaction that an edit has made untrue."""
+        own = [time for time in counted if time.message_id == message.id]  # saying a time again earns nothing
+        feats = [await records.feat_of(self._app, time.member_id, time.game, time.puzzle) for time in own]
+        earned = {EMOJI[feat] for feat in feats if feat}
+        for emoji in earned:
+            await _persist(partial(message.add_reaction, emoji))
+        if message.edited_at and (me := self._client.user):
+            for emoji in set(EMOJI.values()) - earned:
+                await _persist(partial(message.remove_reaction, emoji, me))
 
     async def unmark_post(self, post: Post) -> None:
         message = self._partial(post.channel_id, post.message_id)
         if me := self._client.user:
             with suppress(discord.NotFound):
-                await _persist(lambda: message.remove_reaction(COUNTED, me))
+                for emoji in (COUNTED, *set(EMOJI.values())):
+                    await _persist(partial(message.remove_reaction, emoji, me))
 
     async def remove_question(self, question: Question) -> None:
         with suppress(discord.NotFound):

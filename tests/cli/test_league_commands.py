@@ -19,7 +19,7 @@ def test_an_empty_league_answers_and_stays_unstored(fiveby):
     assert fiveby("export", "--server", 5) == "date,player,seconds,discord_id,late,game\n"
     assert "No times yet" in fiveby("leaderboard") + fiveby("ratings")
     assert json.loads(fiveby("status", "--json"))["server_id"] == "0"
-    for command in ("refit", "report", "puzzles"):
+    for command in ("refit", "report", "recap", "records", "puzzles"):
         assert "no times" in fiveby(command, status=1)
 
 
@@ -54,6 +54,10 @@ def test_the_twins_of_the_slash_commands(fiveby, tmp_path):
     assert "Daily report · Tue 3 Mar 2026" in fiveby("report", "--chart", tmp_path / "report.png")
     assert (tmp_path / "report.png").stat().st_size
     assert json.loads(fiveby("stats", "ANN", "--json"))["best"] == {"seconds": 30, "puzzle": "2026-03-02"}
+    assert json.loads(fiveby("recap", "--period", "month", "--json"))["first"] == "2026-03-01"
+    held = json.loads(fiveby("records", "--json"))
+    assert held["fastest"][0] == {"player": "ben", "seconds": 20, "puzzle": "2026-03-03"}
+    assert [held["closest"][0][key] for key in ("winners", "runners_up", "margin")] == [["ben"], ["ann"], 11]
     assert "ann 1 – 1 ben" in fiveby("versus", "ann", "ben")
 
     assert "recaps are off" in fiveby("admin", "options", "--no-recaps")

@@ -1,4 +1,4 @@
-"""/report and /recap: what the bot posts by itself, on demand."""
+"""/report, /recap and /records."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -8,8 +8,9 @@ from bot.chat.client import Fiveby
 from bot.chat.context import WHICH_GAME, Short, league_and_game
 from bot.chat.replies import Interaction, answering
 from bot.render import reports as text
+from bot.render.records import records_page
 from bot.rules.periods import Period
-from bot.services import on_demand
+from bot.services import on_demand, records
 
 _PERIODS = [app_commands.Choice(name=each.value, value=each.value) for each in (Period.WEEK, Period.MONTH)]
 
@@ -40,6 +41,14 @@ class Reports(commands.Cog):
             league, chosen = await league_and_game(interaction, game)
             board = await on_demand.recap(self.app, league, Period(period), date, chosen)
             await reply.send(await self.app.workers.charts.call(text.recap_on_demand, board))
+
+    @app_commands.command(name="records", description="The fastest times, longest streaks and closest finishes")
+    @app_commands.describe(game=WHICH_GAME)
+    @app_commands.autocomplete(game=suggestions.followed_games)
+    async def records_(self, interaction: Interaction, game: Short | None = None) -> None:
+        async with answering(interaction, heavy=True) as reply:
+            league, chosen = await league_and_game(interaction, game)
+            await reply.send(records_page(await records.book(self.app, league, chosen)))
 
 
 async def setup(bot: Fiveby) -> None:

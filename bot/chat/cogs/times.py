@@ -14,7 +14,8 @@ from bot.errors import UserError
 from bot.games import GAMES, MINI
 from bot.render import times as text
 from bot.render.card import prose
-from bot.services import games, posts, times
+from bot.render.records import cheer
+from bot.services import games, posts, records, times
 from bot.services.posts import Outcome
 
 _NO_TIME = "I found no time to record in that message."
@@ -38,7 +39,8 @@ class Times(commands.Cog):
         async with answering(interaction) as reply:
             league, chosen = await league_and_game(interaction, game)
             change = await times.record(self.app, league, person_of(interaction.user), time, date, chosen)
-            await reply.send(text.changed(change))
+            feat = await records.feat_of(self.app, change.member.id, chosen.id, change.puzzle)
+            await reply.send(text.changed(change) + (f"\n{cheer(feat, chosen, change.puzzle)}" if feat else ""))
 
     @app_commands.command(description="Remove your time for a puzzle")
     @app_commands.describe(date="The puzzle's date, if not the open one", game=WHICH_GAME)

@@ -1,0 +1,50 @@
+"""A league's records, and whether a new time sets one."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+
+from bot.errors import UserError
+from bot.games import GAMES, Game
+from bot.rules.league_records import LeagueRecords, league_records
+from bot.rules.records import FINISHES_BEFORE_A_BEST
+from bot.services import members
+from bot.services.app import App
+from bot.services.evidence import studying
+from bot.services.on_demand import no_times
+from storage import bests
+from storage.claims import Key
+from storage.leagues import League
+
+
+class Feat(Enum):
+    LEAGUE_RECORD = auto()
+    WEEKDAY_RECORD = auto()
+    PERSONAL_BEST = auto()
+
+
+@dataclass(frozen=True)
+class RecordBook:
+    game: Game
+    records: LeagueRecords
+    names: dict[int, str]
+
+
+async def book(app: App, league: League, game: Game) -> RecordBook:
+    async with studying(app, league, game=game) as (ledger, _):
+        if not len(ledger):
+            raise UserError(no_times(league, game))
+        records = await asyncio.to_thread(league_records, ledger, app.today_in(game))
+    return RecordBook(game, records, await members.names(app.db, league))
+
+
+async def feat_of(app: App, member_id: int, game: str, puzzle: date) -> Feat | None:
+    """The greatest that a stored time is. Equalling a best is none, and nor is beating the best of a few puzzles."""
+    weekdays = GAMES[game].day_class(puzzle).weekdays
+    beaten = await bests.beaten_by(app.db, Key(member_id, game, puzzle), weekdays, FINISHES_BEFORE_A_BEST)
+    if beaten.league:
+        return Feat.LEAGUE_RECORD
+    if beaten.league_on_weekday:
+        return Feat.WEEKDAY_RECORD
+    return Feat.PERSONAL_BEST if beaten.own else None

@@ -1,0 +1,41 @@
+"""Whether a stored time is the fastest of its kind.
+
+It is asked of every new time, so each search stops at the first time that is as fast, which is seldom far off.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from storage.claims import Key
+from storage.database import Reader
+
+
+class Beaten(NamedTuple):
+    league: bool
+    league_on_weekday: bool
+    own: bool
+
+
+def _beats(index: str, condition: str) -> str:
+    """SQL for whether `new` beats every other finish that meets the condition, and those cover ?4 other puzzles."""
+    others = f"""FROM times AS old {index} CROSS JOIN members ON members.id = old.member_id
+                 WHERE (old.league_id, old.game) = (new.league_id, ?2) AND {condition}
+                 AND (old.member_id != ?1 OR old.puzzle != ?3)
+                 AND old.seconds IS NOT NULL AND old.source != 'helped' AND NOT members.excluded"""
+    puzzles = f"SELECT DISTINCT old.puzzle {others} AND old.puzzle != ?3 LIMIT ?4"
+    return f"iif(EXISTS (SELECT 1 {others} AND old.seconds <= new.seconds), 0, (SELECT count(*) FROM ({puzzles})) = ?4)"
+
+
+_BEATEN = f"""
+    SELECT {_beats("", "TRUE")},
+           {_beats("", "old.puzzle % 7 = ?3 % 7")},
+           {_beats("INDEXED BY times_by_member", "old.member_id = ?1 AND ?5 & (1 << ((old.puzzle - 1) % 7))")}
+    FROM members AS own JOIN times AS new ON (new.league_id, new.member_id) = (own.league_id, own.id)
+    WHERE own.id = ?1 AND NOT own.excluded
+    AND new.game = ?2 AND new.puzzle = ?3 AND new.seconds IS NOT NULL AND new.source != 'helped'"""
+
+
+async def beaten_by(db: Reader, key: Key, weekdays: Iterable[int], fewest_puzzles: int) -> Beaten:
+    """The member's own best is taken over `weekdays`, with Monday as 0. A best of too few puzzles is not beaten."""
+    row = await db.row(_BEATEN, *key.stored, fewest_puzzles, sum(1 << weekday for weekday in weekdays))
+    return Beaten(*map(bool, row or (0, 0, 0)))
