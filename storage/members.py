@@ -145,3 +145,27 @@ async def split_off(tx: Transaction, alias: Alias, target_id: int) -> set[Key]:
         alias.id,
     )
     return set(map(key_of, rows))
+
+
+async def imported_by_times(db: Reader, league_id: int) -> list[tuple[Member, int]]:
+    """The imported names that have no Discord member, each with its number of times, most first."""
+    rows = await db.rows(
+        f"""SELECT {_COLUMNS}, (SELECT count(*) FROM times WHERE member_id = members.id) AS times
+            FROM members WHERE league_id = ? AND discord_id IS NULL ORDER BY times DESC, id""",
+        league_id,
+    )
+    return [(_member(row), row["times"]) for row in rows]
+
+
+async def overlaps(db: Reader, member_id: int, latest: int) -> dict[int, tuple[int, int]]:
+    """By Discord id: how many of this member's `latest` finishes they finished too, and how many in the same time."""
+    rows = await db.rows(
+        """SELECT discord_id, count(*), sum(theirs.seconds = own.seconds)
+           FROM (SELECT * FROM times WHERE member_id = ? AND seconds IS NOT NULL ORDER BY puzzle DESC LIMIT ?) AS own
+           CROSS JOIN times AS theirs USING (league_id, game, puzzle)
+           CROSS JOIN members ON members.id = theirs.member_id
+           WHERE discord_id IS NOT NULL AND theirs.seconds IS NOT NULL GROUP BY discord_id""",
+        member_id,
+        latest,
+    )
+    return {discord_id: (shared, equal) for discord_id, shared, equal in rows}

@@ -17,6 +17,7 @@ from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
 from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
+from bot.chat.menus import ActionMenu
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
 from bot.chat.replies import Interaction, RefusedError, answering
@@ -80,7 +81,7 @@ class Fiveby(BaseBot):
 
     async def setup_hook(self) -> None:
         await self.recorder.load()
-        self.add_dynamic_items(ActionButton)
+        self.add_dynamic_items(ActionButton, ActionMenu)
         for module in pkgutil.iter_modules([str(Path(__file__).with_name("cogs"))], f"{__package__}.cogs."):
             await self.load_extension(module.name)
         await self.tree.sync()

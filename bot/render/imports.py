@@ -1,5 +1,7 @@
 """How a file was read, and what came of it."""
 
+from dataclasses import replace
+
 from bot.games import MINI
 from bot.render import words
 from bot.render.card import Card, escape, one_line
@@ -33,6 +35,15 @@ def summary(result: Imported, *, list_skipped: bool = True) -> Card:
         sections.append(("Not followed", f"{names}. New times are recorded once `/admin games` follows a game."))
     title = "Import preview: nothing is stored yet" if result.dry_run else "Imported"
     return Card(title, "\n".join(lines), sections)
+
+
+def stored(result: Imported) -> Card:
+    """The summary in Discord, with what to do next."""
+    card = summary(replace(result, namesakes=[]))
+    steps = ["`/records`, `/recap`, `/report` and `/ratings` show this history now."]
+    if result.unlinked:
+        steps.append(f"Link its {words.count(result.unlinked, 'name')} to members, so that each has one history.")
+    return replace(card, sections=[*card.sections, ("Next", "\n".join(steps))])
 
 
 def skipped_lines(result: Imported) -> list[str]:

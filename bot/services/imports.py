@@ -50,6 +50,7 @@ class Imported:
     dry_run: bool
     games: list[Game] = field(default_factory=list)
     unfollowed: list[Game] = field(default_factory=list)  # of those
+    unlinked: int = 0  # players who are not tied to a Discord member
 
 
 def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
@@ -156,6 +157,7 @@ async def bring_in(
         namesakes=[member.name for member in unlinked if name_key(member.name) in on_discord],
         dry_run=dry_run,
         games=games,
+        unlinked=len(unlinked),
         unfollowed=[game for game in games if game.id not in league.games],
     )
 

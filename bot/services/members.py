@@ -1,6 +1,7 @@
 """Who is who in a league."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from bot.errors import UserError
@@ -113,10 +114,27 @@ async def link(app: App, league: League, actor: Person | None, name: str, to: Wh
         else:
             others = [member for member in (await members.of_league(tx, league.id)).values() if member != source]
             target = _named(others, to, among="other member")
-        moved, differing = await members.merge(tx, source.id, target.id)
-        await leagues.revise(tx, league.id)
-        await log_action(app, tx, league, actor, f"linked an imported name, with {moved} times", target)
-    return Linked(source.name, target, moved, differing, freed.taken_from if freed else None, source.excluded)
+        linked = await _merge(app, tx, league, actor, source, target)
+    return replace(linked, taken_from=freed.taken_from if freed else None)
+
+
+async def link_many(app: App, league: League, actor: Person | None, people: Mapping[int, Person]) -> list[Linked]:
+    """`people` is keyed by imported members' ids. One that has been linked or removed meanwhile is left out."""
+    async with app.db.transaction() as tx:
+        return [
+            await _merge(app, tx, league, actor, source, await enrol(tx, league, people[source.id]))
+            for source in await imported(tx, league)
+            if source.id in people
+        ]
+
+
+async def _merge(
+    app: App, tx: Transaction, league: League, actor: Person | None, source: Member, target: Member
+) -> Linked:
+    moved, differing = await members.merge(tx, source.id, target.id)
+    await leagues.revise(tx, league.id)
+    await log_action(app, tx, league, actor, f"linked an imported name, with {moved} times", target)
+    return Linked(source.name, target, moved, differing, was_excluded=source.excluded)
 
 
 async def unlink(app: App, league: League, actor: Person | None, name: str) -> Unlinked:

@@ -89,9 +89,9 @@ class Server:
         assert reply.ack_seconds is not None
         return reply
 
-    async def click(self, user, message, label):
-        """Returns once the button's work is done."""
-        reply = await self.discord.click(user, message, label)
+    async def click(self, user, message, label, *picks):
+        """Returns once the button's or the menu's work is done."""
+        reply = await self.discord.click(user, message, label, *picks)
         await self.discord.until(lambda: not any("dynamic-item" in t.get_name() for t in asyncio.all_tasks()), 60)
         return reply
 

@@ -10,6 +10,10 @@ from tests.fakecord.protocol import CONTENT, MEMBERS, PRESENCES, THREAD, Json, S
 from tests.fakecord.state import State
 
 
+def _names(member: Json) -> list[str]:
+    return [member["user"]["username"], member["nick"] or ""]
+
+
 class Gateway(State):
     """Sends events to the bot over websockets."""
 
@@ -106,7 +110,8 @@ class Gateway(State):
                         m
                         for u, m in self._people[int(d["guild_id"])].items()
                         if u in map(int, d.get("user_ids") or [u])
-                    ]
+                        and any(name.lower().startswith(d.get("query") or "") for name in _names(m))
+                    ][: d.get("limit") or None]
                     await self._push(
                         s,
                         "GUILD_MEMBERS_CHUNK",

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +12,7 @@ from tests.fakecord.protocol import (
     EPHEMERAL,
     LOADING,
     MAX_FILE,
+    USER_MENU,
     Call,
     Json,
     Refused,
@@ -40,12 +42,27 @@ class Interactions(Messages):
         return await self._interact(2, user, channel, data | {"resolved": {"messages": {message["id"]: message}}})
 
     async def click(self, user: int, message: Json, target: str, *values: str) -> Reply:
-        """Press the button, or pick `values` in the select menu, whose label or custom_id is `target`."""
+        """Press the button, or pick `values` in the select menu, whose label or custom_id is `target`.
+
+        A menu is also found by its placeholder. Its options are picked by label or value, and people by id.
+        """
         for p in walk(message, "components", "accessory"):
-            if target in (p.get("label"), p.get("custom_id")) and not p.get("disabled"):
-                data = {"custom_id": p["custom_id"], "component_type": p["type"], "values": values}
+            if target in (p.get("label"), p.get("custom_id"), p.get("placeholder")) and not p.get("disabled"):
+                data = {"custom_id": p["custom_id"], "component_type": p["type"]} | self._picked(message, p, values)
                 return await self._interact(3, user, int(message["channel_id"]), data, message=message)
         raise Refused(f"no enabled component {target!r}")
+
+    def _picked(self, message: Json, menu: Json, values: Sequence[str]) -> Json:
+        if len(values) > menu.get("max_values", 1):
+            raise Refused("too many picks")
+        if menu["type"] == USER_MENU:
+            people = {uid: self.members[int(message["guild_id"]), int(uid)] for uid in map(str, values)}
+            resolved = {"users": {uid: each["user"] for uid, each in people.items()}, "members": people}
+            return {"values": list(people), "resolved": resolved}
+        offered = {option[key]: option["value"] for option in menu.get("options", []) for key in ("label", "value")}
+        if set(values) - offered.keys():
+            raise Refused(f"the menu does not offer all of {values}")
+        return {"values": [offered[value] for value in values]}
 
     async def submit(self, user: int, opened: Reply, *values: str) -> Reply:
         """Type `values` into the text inputs of the modal that an interaction opened, and submit it."""

@@ -16,6 +16,7 @@ MEMBERS, PRESENCES, MESSAGES, REACTIONS, CONTENT = (1 << n for n in (1, 8, 9, 10
 EPHEMERAL, LOADING, V2 = 1 << 6, 1 << 7, 1 << 15  # message flags
 EPOCH_MS, MAX_FILE, JOINED = 1420070400000, 10 << 20, "2020-01-01T00:00:00+00:00"
 THREAD = 11  # the channel type of a public thread
+USER_MENU = 5  # the component type of a menu of people
 ANY_MENTION = ("users", "roles", "everyone")
 
 

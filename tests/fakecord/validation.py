@@ -23,6 +23,10 @@ def check_message(m: Json) -> None:
     need(len(ids) == len(set(ids)) and all(0 < len(i) <= 100 for i in ids), "custom_id: repeated or over 100")
     for p in parts:
         need(len(p.get("options", [])) <= 25 and len(p.get("label") or "") <= 80, "component: too large")
+        need(len(p.get("placeholder") or "") <= 150, "menu: placeholder over 150")
+        options = p.get("options", [])
+        need(all(0 < len(o[key]) <= 100 for o in options for key in ("label", "value")), "option: empty or over 100")
+        need(len({o["value"] for o in options}) == len(options), "menu: repeated value")
     if m["flags"] & V2:
         need(not m["content"] and not embeds, "Components V2 excludes content and embeds")
         need(len(parts) <= 40 and sum(len(p.get("content", "")) for p in parts) <= 4000, "Components V2: too large")

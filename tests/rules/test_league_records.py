@@ -17,9 +17,7 @@ def day(number):
 
 def ledger(times, late=()):
     """`times` has the seconds for each (day, member). 0 is giving up."""
-    rows = [
-        (who, day(n).toordinal(), seconds, (n, who) in late) for (n, who), seconds in sorted(times.items())
-    ]
+    rows = [(who, day(n).toordinal(), seconds, (n, who) in late) for (n, who), seconds in sorted(times.items())]
     members, days, seconds, is_late = np.array(rows, np.int32).reshape(-1, 4).T
     return Ledger(members, days, seconds, is_late.astype(bool))
 

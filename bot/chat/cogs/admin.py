@@ -9,10 +9,12 @@ from bot.chat.backlog import show_backlog
 from bot.chat.client import Fiveby
 from bot.chat.cogs.clues import LEVELS
 from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
+from bot.chat.linking import LinkScreen, human
 from bot.chat.permissions import channel_of, fault_in
 from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
 from bot.chat.uploads import Upload, Uploads
+from bot.errors import UserError
 from bot.history.reading import DateOrder, Options, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
@@ -27,7 +29,7 @@ _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 class Admin(commands.GroupCog, name="admin", description="Run this server's league"):
     def __init__(self, bot: Fiveby) -> None:
         self.bot, self.app = bot, bot.app
-        self.scanner, self.uploads = Scanner(bot), Uploads(bot.app)
+        self.scanner, self.uploads, self.link_screen = Scanner(bot), Uploads(bot.app), LinkScreen(bot)
         bot.actions["import"] = self.uploads.confirm
 
     @app_commands.command(description="Start the league in a channel, or change its channel or report time")
@@ -158,14 +160,21 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             file = await self.uploads.export(await league_of(interaction), admin, interaction.filesize_limit)
             await reply.send("All of the league's times. `/admin import` reads this file back.", files=[file])
 
-    @app_commands.command(description="Tie an imported name to a member, and merge their history")
+    @app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
     @app_commands.describe(name="The name in the imported file", member="Who that is")
     @app_commands.autocomplete(name=suggestions.imported_names)
-    async def link(self, interaction: Interaction, name: Short, member: discord.User) -> None:
+    async def link(
+        self, interaction: Interaction, name: Short | None = None, member: discord.User | None = None
+    ) -> None:
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
-            linked = await members.link(self.app, await league_of(interaction), admin, name, person_of(member))
-            await reply.send(text.linked(linked))
+            if name and member:
+                linked = await members.link(self.app, await league_of(interaction), admin, name, human(member))
+                await reply.send(text.linked(linked))
+            elif name or member:
+                raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
+            else:
+                await self.link_screen.show(interaction, reply)
 
     @app_commands.command(description="Undo a link: the imported name gets its times back")
     @app_commands.describe(name="The name in the imported file")

@@ -1,0 +1,41 @@
+"""Finding a server's members by name. Discord lists them all only with a privileged intent, but any bot may search."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+import discord
+
+from bot.chat.context import person_of
+from bot.chat.replies import DISCORD_ERRORS
+from bot.rules.matching import stem
+from bot.services.linking import Candidate
+
+WAIT_SECONDS: float = 5
+_REMEMBERED_SECONDS = 600  # each search counts toward the gateway's 120 requests a minute
+_MOST_RESULTS = 100  # Discord's limit
+
+
+class MemberSearch:
+    def __init__(self) -> None:
+        self._found: dict[tuple[int, str], list[Candidate]] = {}
+
+    async def like(self, server: discord.Guild | None, names: Sequence[str]) -> list[Candidate]:
+        """Those whose names start as these do. If Discord is slow, those found so far."""
+        if server is None:
+            return []
+        stems = set(filter(None, map(stem, names)))
+        with suppress(*DISCORD_ERRORS):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await asyncio.gather(*(self._search(server, each) for each in stems))
+        return [candidate for each in stems for candidate in self._found.get((server.id, each), [])]
+
+    async def _search(self, server: discord.Guild, start: str) -> None:
+        key = server.id, start
+        if key not in self._found:
+            self._found[key] = [
+                Candidate(person_of(member), (member.name, member.global_name or member.name))
+                for member in await server.query_members(start, limit=_MOST_RESULTS, cache=False)
+                if not member.bot
+            ]
+            asyncio.get_running_loop().call_later(_REMEMBERED_SECONDS, self._found.pop, key, None)
