@@ -28,13 +28,16 @@ class Puzzle:
     way: str | None = None  # how it is played; None until somebody comes to play it
     announced: bool = False
     id: int = 0
+    chosen_word: str | None = None  # the answer that an admin had it built around
 
 
 def _puzzle(row: sqlite3.Row) -> Puzzle:
     clued = zip(json.loads(row["entries"]), row["clues"].split("\n"), strict=True)
     words = tuple(Word._make([*entry, clue]) for entry, clue in clued)
     day, announced = date.fromordinal(row["puzzle"]), bool(row["announced"])
-    return Puzzle(row["league_id"], day, row["level"], row["grid"], words, row["way"], announced, row["id"])
+    return Puzzle(
+        row["league_id"], day, row["level"], row["grid"], words, row["way"], announced, row["id"], row["chosen_word"]
+    )
 
 
 async def get(db: Reader, league_id: int, day: date) -> Puzzle | None:
@@ -50,13 +53,14 @@ async def by_id(db: Reader, puzzle_id: int) -> Puzzle | None:
 async def add(tx: Transaction, puzzle: Puzzle) -> None:
     """Does nothing if the league has a puzzle for that day already, or has been deleted."""
     await tx.execute(
-        """INSERT OR IGNORE INTO puzzles (league_id, puzzle, level, grid, entries, clues)
-           SELECT id, ?, ?, ?, ?, ? FROM leagues WHERE id = ?""",
+        """INSERT OR IGNORE INTO puzzles (league_id, puzzle, level, grid, entries, clues, chosen_word)
+           SELECT id, ?, ?, ?, ?, ?, ? FROM leagues WHERE id = ?""",
         puzzle.day.toordinal(),
         puzzle.level,
         puzzle.grid,
         json.dumps([word[:-1] for word in puzzle.words], separators=(",", ":")),
         "\n".join(word.clue.replace("\n", " ") for word in puzzle.words),
+        puzzle.chosen_word,
         puzzle.league_id,
     )
 
@@ -109,7 +113,13 @@ async def set_announced(tx: Transaction, puzzle_id: int) -> None:
 
 
 async def delete_unopened(tx: Transaction, league_id: int) -> None:
-    await tx.execute("DELETE FROM puzzles WHERE league_id = ? AND NOT announced AND way IS NULL", league_id)
+    """But not those with a chosen word."""
+    sql = "DELETE FROM puzzles WHERE league_id = ? AND NOT announced AND way IS NULL AND chosen_word IS NULL"
+    await tx.execute(sql, league_id)
+
+
+async def delete(tx: Transaction, puzzle_id: int) -> None:
+    await tx.execute("DELETE FROM puzzles WHERE id = ?", puzzle_id)
 
 
 async def delete_before(tx: Transaction, day: date) -> None:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.games import FIVEBY, GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
+from bot.services.chosen_words import Choice
 from bot.services.games import followed
 from bot.services.members import Linked, Unlinked
 from bot.services.status import Status
@@ -55,7 +56,14 @@ def options(league: League) -> str:
 
 def puzzle_level(league: League) -> str:
     level = f"is **{league.puzzle_level}** every day" if league.puzzle_level else "runs **from easy to hard** each week"
-    return f"{FIVEBY.name} {level}. A puzzle that has been announced or played stays as it is."
+    return f"{FIVEBY.name} {level}. A puzzle that is out, or has a chosen word, stays as it is."
+
+
+def chosen_word(choice: Choice) -> str:
+    puzzle = f"The {FIVEBY.name} of {words.day(choice.day)}"
+    if choice.answer is None:
+        return f"{puzzle} is an ordinary one again."
+    return f"{puzzle} has **{choice.answer}** in it, with the clue “{escape(choice.clue or '', 200)}”."
 
 
 def games_page(league: League) -> Card:

@@ -17,15 +17,19 @@ FINISHES_SHOWN = 15
 WINNERS_SHOWN = 4
 _CLUE_LIMIT = 150  # so that ten fit in one message
 
-CHECK_WARNING = "**Check** marks your wrong letters. Your time is then marked as helped, and cannot win."
-REVEAL_WARNING = "Which word shall I **reveal**? Your time is then marked as helped, and cannot win."
+_COST_OF_HELP = "Your time is then marked as helped: it cannot win, and averages and ratings count it as a dnf."
+_FORM_HINT = "-# In a form, a blank changes nothing, `?` skips a square, and `-` erases."
+CHECK_WARNING = f"**Check** marks your wrong letters. {_COST_OF_HELP}"
 REVEAL_QUESTION = "Which word shall I **reveal**?"
+REVEAL_WARNING = f"{REVEAL_QUESTION} {_COST_OF_HELP}"
 GIVE_UP_WARNING = "**Giving up** shows the answers and records a dnf."
 
 
 def opening_card(opening: Opening) -> Card:
     """No two of a league's announcements share a title, which is how one already posted is recognised."""
     lines = [f"Today's puzzle is **{opening.level}**. Only you see your grid. Your clock starts when the clues appear."]
+    if opening.has_chosen_word:
+        lines.append("🎁 An admin chose one of its answers.")
     if opening.winners:
         names = words.listed(map(words.name, opening.winners), WINNERS_SHOWN)
         lines.append(f"🏆 Yesterday: {names} in {format_seconds(opening.winning_seconds)}.")
@@ -47,7 +51,7 @@ def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:
     for direction in Direction:
         lines += ["", f"**{direction.title()}**"]
         lines += [f"`{slot.number}` {escape(slot.clue, _CLUE_LIMIT)}" for slot in slots_going(sheet, direction)]
-    return "\n".join(lines)
+    return "\n".join([*lines, _FORM_HINT] if sheet.stage is Stage.SOLVING else lines)
 
 
 def invitation(sheet: Sheet, link: str) -> str:
@@ -94,7 +98,7 @@ def checked_note(sheet: Sheet) -> str:
 
 def solution_section(puzzle: Puzzle) -> tuple[str, str]:
     rows = (" ".join(puzzle.grid[at : at + SIZE]) for at in range(0, len(puzzle.grid), SIZE))
-    return f"🧩 {FIVEBY.name} solved · {words.day(puzzle.day)}", "\n".join(f"`{row}`" for row in rows)
+    return f"🧩 The solution · {words.day(puzzle.day)}", "\n".join(f"`{row}`" for row in rows)
 
 
 def solution_picture(puzzle: Puzzle) -> bytes:

@@ -154,3 +154,18 @@ def parse_puzzle_date(text: str, today: date, game: Game = MINI) -> date:
     if reason := why_no_puzzle(puzzle, today, game):
         raise UserError(reason)
     return puzzle
+
+
+def parse_coming_date(text: str, today: date) -> date:
+    """The same for a day still to come. A weekday is the next such day, and a date without a year is today or later."""
+    text = " ".join(text.lower().split())
+    if text in _RELATIVE_DAYS:
+        return today + timedelta(days=_RELATIVE_DAYS[text])
+    if (weekday := read_weekday(text.removeprefix("next "))) is not None:
+        return today + timedelta(days=(weekday - today.weekday()) % 7 or 7)
+    if written := read_date(text):
+        years = (today.year, today.year + 1) if written.year is None else (written.year,)
+        for day in (written.on(year, swapped=swapped) for swapped in (False, True) for year in years):
+            if day and written.fits_weekday(day) and (written.year or day >= today):
+                return day
+    raise UserError("That is not a date. Write it like `tomorrow`, `Friday`, `3/7`, `March 7` or `2027-03-07`.")

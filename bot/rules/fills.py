@@ -89,10 +89,16 @@ class Fill:
 def read_answer(text: str, squares: tuple[int, ...]) -> dict[int, str]:
     """What an answer typed in a form puts in its squares.
 
-    Case, accents and spaces do not matter. A `?`, `_` or `.` leaves its square as it is, and a `-` empties it.
+    Case, accents and spaces do not matter, nor does punctuation if the letters alone fit, as in `X-ray`. Otherwise a
+    `?`, `_` or `.` leaves its square as it is, and a `-` empties it. One `-` alone empties the whole entry.
     """
     plain = unicodedata.normalize("NFKD", text.replace("—", "--")).upper()  # phones turn two hyphens into a dash
     typed = [each for each in plain if not (each.isspace() or unicodedata.combining(each))]
+    letters = [each for each in typed if not unicodedata.category(each).startswith("P")]
+    if typed == [_ERASES]:
+        typed *= len(squares)
+    elif len(letters) == len(squares):
+        typed = letters
     if not set(typed) <= {*ascii_uppercase, *_SKIPS, _ERASES}:
         raise UserError("takes only the letters A to Z")
     if typed and len(typed) != len(squares):

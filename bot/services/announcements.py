@@ -25,6 +25,7 @@ class Opening:
     level: str
     winners: list[str]  # of the day before
     winning_seconds: float | None
+    has_chosen_word: bool
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ async def opening(app: App, league: League) -> Opening | None:
     won = [each for each in on_one_puzzle(await ledger_of(app, league, yesterday, yesterday, FIVEBY)) if each.rank == 1]
     names = await members.names(app.db, league.id) if won else {}
     winners = [names[each.member] for each in won if each.member in names]
-    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, won[0].seconds if won else None)
+    seconds = won[0].seconds if won else None
+    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, seconds, bool(puzzle.chosen_word))
 
 
 async def settle_opening(app: App, opened: Opening) -> None:

@@ -74,20 +74,31 @@ async def _ensure(app: App, league: League, day: date) -> Puzzle:
     return puzzle
 
 
+def making(app: App, league: League) -> asyncio.Lock:
+    """A league's puzzles are made one at a time, so that each knows its neighbours' answers."""
+    return _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock())
+
+
+async def construct(app: App, league: League, day: date, word: str | None = None, clue: str | None = None) -> Puzzle:
+    """It is not stored."""
+    request = MakeMini(
+        secrets.randbits(128),
+        Level(league.puzzle_level or level_of(day)),
+        await puzzles.answers_near(app.db, league.id, day, ANSWER_REST_DAYS),
+        await puzzles.clues_since(app.db, league.id, day - CLUE_REST_DAYS * _DAY),
+        word,
+        clue,
+    )
+    mini = await app.workers.bank.ask(request)
+    words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
+    return Puzzle(league.id, day, mini.level, "".join(mini.grid), tuple(words), chosen_word=mini.chosen_word)
+
+
 async def _make(app: App, league: League, day: date) -> None:
-    """One at a time in a league, so that each puzzle knows its neighbours' answers."""
-    async with _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock()):
+    async with making(app, league):
         if await puzzles.get(app.db, league.id, day):
             return
-        request = MakeMini(
-            secrets.randbits(128),
-            Level(league.puzzle_level or level_of(day)),
-            await puzzles.answers_near(app.db, league.id, day, ANSWER_REST_DAYS),
-            await puzzles.clues_since(app.db, league.id, day - CLUE_REST_DAYS * _DAY),
-        )
-        mini = await app.workers.bank.ask(request)
-        words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
-        puzzle = Puzzle(league.id, day, mini.level, "".join(mini.grid), tuple(words))
+        puzzle = await construct(app, league, day)
 
         async def store(tx: Transaction) -> None:
             now = await leagues.of_server(tx, league.server_id)
@@ -98,7 +109,7 @@ async def _make(app: App, league: League, day: date) -> None:
 
 
 async def set_level(app: App, server_id: int, actor: Person | None, level: str) -> League:
-    """Fix the level, or free it with BY_WEEKDAY. Puzzles that nobody has seen are made anew."""
+    """Fix the level, or free it with BY_WEEKDAY. Unseen puzzles are made anew, unless they have a chosen word."""
     if level not in (*Level, BY_WEEKDAY):
         raise UserError(f"The levels are {', '.join(f'`{each}`' for each in Level)} and `{BY_WEEKDAY}`.")
     async with app.db.transaction() as tx:

@@ -46,6 +46,7 @@ class Mini:
     grid: tuple[str, ...]  # rows of capital letters and BLACK
     level: Level
     entries: tuple[Entry, ...]  # Across and then Down, each by number: at most five of each
+    chosen_word: str | None = None  # the request's `word`, as it stands in the grid
 
 
 @dataclass(frozen=True)

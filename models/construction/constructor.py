@@ -25,8 +25,8 @@ def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
     rng = np.random.default_rng(chance.getrandbits(128))
     choices = Choices(vocabulary, request, rng)
     shapes = sorted(SHAPES, key=lambda shape: chance.expovariate(shape.weight))  # a weighted shuffle
-    if request.word is not None:
-        guest = guest_word(request.word, request.clue, vocabulary.bank, chance)
+    guest = None if request.word is None else guest_word(request.word, request.clue, vocabulary.bank, chance)
+    if guest:
         fills = _fills_with(guest, shapes, choices, vocabulary)
     elif request.clue is not None:
         raise ModelError("A clue of your own needs the word that it is for.")
@@ -37,7 +37,7 @@ def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
         if clues := choose_clues(fill.words, request.level, request.recent_clues, chance):
             filled = zip(fill.shape.slots, fill.answers, clues, strict=True)
             entries = tuple(replace(slot, answer=answer, clue=clue) for slot, answer, clue in filled)
-            return Mini(fill.rows, request.level, entries)
+            return Mini(fill.rows, request.level, entries, guest and guest.entry.answer)
     if request.word is not None:
         raise ModelError("No fair grid holds that word. Try another, or another spelling.")
     raise ModelError("The clue bank has too few words left for a puzzle.")

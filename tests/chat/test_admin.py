@@ -20,6 +20,7 @@ async def test_every_admin_command_checks_for_manage_server_when_it_runs(server)
     (group,) = [command for command in server.discord.commands[0] if command["name"] == "admin"]
     group["default_member_permissions"] = None  # as a server's settings can
     values = {"channel": server.channel, "file": SHEET, "name": "ann", "member": server.bo, "time": "0:40"}
+    values["level"] = "easy"
     for command in group["options"]:
         options = {each["name"]: values[each["name"]] for each in command.get("options", []) if each.get("required")}
         assert "Manage Server" in (await server.ask(server.ada, f"admin {command['name']}", **options)).text

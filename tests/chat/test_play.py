@@ -142,6 +142,7 @@ async def test_help_and_giving_up_ask_first_and_do_not_win(server, known):
         "🧩 Ada solved today's Fiveby in **1:00**.",
     ]
     open_board = (await server.ask(server.cy, "leaderboard", game="fiveby")).text
+    assert (TODAY, "Bo", "dnf") in await server.times()  # or importing the export would make a best time of it
     assert "**1.** 1:00 Ada 🏆\n– 0:10 Bo (helped)\n– dnf Cy" in open_board
     for day, shown in ((17, []), (18, [True])):  # the Mini's report at 22:00 comes before this puzzle's close
         server.clock.set(f"2026-11-{day} 22:00")
@@ -232,6 +233,32 @@ async def test_a_puzzle_is_played_the_way_in_which_it_was_first_begun(server, kn
     server.clock.advance(days=1)
     await give_puzzle(server.app, await server.league())
     assert await link_of(server, server.ada) != unused
+
+
+async def test_an_admin_builds_a_puzzle_around_a_word_and_a_change_of_level_keeps_it(server, known):
+    async def word(**options):
+        return (await answered(server, server.ask(server.admin, "admin word", **options))).text
+
+    assert "does not follow" in await word(word="Priya")
+    await play(server, server.ada)
+    for options, refusal in (
+        ({"word": "Alexandra"}, "3 to 5 letters"),
+        ({"word": "Noel", "date": "today"}, "is out already"),
+        ({"word": "Noel", "date": "Nov 16"}, "next 90 days"),
+        ({"clue": "Our captain"}, "needs its word"),
+        ({}, "no chosen word"),
+    ):
+        assert refusal in await word(**options)
+    assert "Sat 2 Jan 2027 has **NOEL**" in await word(word="Noël", date="Jan 2")
+    assert "ordinary one again" in await word(date="1/2/27")
+    assert "Wed 18 Nov 2026 has **TESS**" in await word(word="tess", clue="Our captain")
+    assert "hard" in (await answered(server, server.ask(server.admin, "admin level", level="hard"))).text
+    assert "tess" not in (await server.ask(server.admin, "admin log")).text.lower()
+
+    server.clock.advance(days=1)
+    await server.scheduler.announce_puzzles()
+    assert server.said("An admin chose one of its answers")
+    assert "Our captain" in text_of(await play(server, server.ada))
 
 
 async def test_privacy_covers_a_solve(server, known):

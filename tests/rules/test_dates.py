@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.errors import UserError
 from bot.rules.calendar import FIRST_MINI
-from bot.rules.dates import parse_puzzle_date
+from bot.rules.dates import parse_coming_date, parse_puzzle_date
 
 TUESDAY = date(2026, 11, 17)
 
@@ -64,3 +64,19 @@ def test_a_written_date_reads_back(puzzle, spelling):
 def test_any_text_gives_a_released_puzzle_or_a_reason(text):
     with contextlib.suppress(UserError):
         assert FIRST_MINI <= parse_puzzle_date(text, TUESDAY) <= TUESDAY
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tomorrow", "2026-11-18"),
+        ("tuesday", "2026-11-24"),
+        ("next Fri", "2026-11-20"),
+        ("Nov 17", "2026-11-17"),
+        ("1/2", "2027-01-02"),
+        ("25/12", "2026-12-25"),
+        ("2026-01-02", "2026-01-02"),
+    ],
+)
+def test_a_coming_date_is_the_next_such_day(text, expected):
+    assert str(parse_coming_date(text, date(2026, 11, 17))) == expected

@@ -53,6 +53,10 @@ def test_a_square_that_is_black_or_outside_is_refused(square):
         ("?a_", "#BAG"),
         ("…", "#BOG"),
         ("—t", "#..T"),
+        ("-", "#..."),
+        ("I’ve", "#IVE"),
+        ("T.N.T.", "#TNT"),
+        ("t-up!", "#TUP"),
     ],
 )
 def test_an_answer_as_people_type_it(text, letters):

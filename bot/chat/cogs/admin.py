@@ -19,7 +19,7 @@ from bot.history.reading import DateOrder, Options, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
-from bot.services import fits, games, imports, leagues, members, puzzles, status, times
+from bot.services import chosen_words, fits, games, imports, leagues, members, puzzles, status, times
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
 _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
@@ -80,6 +80,19 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         async with answering(interaction, private=True) as reply:
             league = await puzzles.set_level(self.app, server_of(interaction), admin_of(interaction), level)
             await reply.send(text.puzzle_level(league))
+
+    @app_commands.command(description="Build a coming Mini of the league's own around a name or an in-joke")
+    @app_commands.describe(
+        word="3 to 5 letters. Leave it out to get an ordinary puzzle back",
+        clue="Its clue. Without one, a word that the bot does not know is clued as an anagram",
+        date="The puzzle's date, if not tomorrow",
+    )
+    async def word(
+        self, interaction: Interaction, word: Short | None = None, clue: Short | None = None, date: Short | None = None
+    ) -> None:
+        async with answering(interaction, private=True, heavy=True) as reply:
+            admin, league = admin_of(interaction), await league_of(interaction)
+            await reply.send(text.chosen_word(await chosen_words.choose(self.app, league, admin, word, clue, date)))
 
     @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
     @app_commands.describe(

@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import fits, games, leagues, members, privacy, puzzles, times
+from bot.services import chosen_words, fits, games, leagues, members, privacy, puzzles, times
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -162,6 +162,19 @@ def level(
 ) -> None:
     """Fix how hard the league's own daily Mini is."""
     _say(text.puzzle_level(with_league(server, lambda app, at: puzzles.set_level(app, at.server_id, None, level))))
+
+
+@admin.command()
+def word(
+    word: Annotated[
+        str | None, typer.Argument(help="3 to 5 letters. Without it, a chosen word goes.")
+    ] = None,
+    clue: Annotated[str | None, typer.Option(help="By default the bank's, or else an anagram.")] = None,
+    date: Annotated[str | None, typer.Option(help="The puzzle's date. By default, tomorrow.")] = None,
+    server: Server = None,
+) -> None:
+    """Build a coming Mini of the league's own around a name or an in-joke."""
+    _say(text.chosen_word(with_league(server, lambda app, at: chosen_words.choose(app, at, None, word, clue, date))))
 
 
 @admin.command()
