@@ -176,10 +176,13 @@ async def place(db: Reader, league_id: int, member_id: int, puzzle: date, game: 
 async def pages(
     db: Reader, league_id: int, game: str = FIRST_GAME
 ) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
-    """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once."""
+    """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once.
+
+    A helped solve is given as giving up, as it counts. Its seconds would come back from an export as a real finish.
+    """
     after = (0, 0)
     while rows := await db.rows(
-        """SELECT member_id, puzzle, seconds, late FROM times
+        """SELECT member_id, puzzle, iif(source = 'helped', NULL, seconds), late FROM times
            WHERE league_id = ? AND game = ? AND (puzzle, member_id) > (?, ?) ORDER BY puzzle, member_id LIMIT ?""",
         league_id,
         game,

@@ -37,7 +37,7 @@ def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
         if clues := choose_clues(fill.words, request.level, request.recent_clues, chance):
             filled = zip(fill.shape.slots, fill.answers, clues, strict=True)
             entries = tuple(replace(slot, answer=answer, clue=clue) for slot, answer, clue in filled)
-            return Mini(fill.rows, request.level, entries, guest and guest.entry.answer)
+            return Mini(fill.rows, request.level, entries, guest.entry.answer if guest else None)
     if request.word is not None:
         raise ModelError("No fair grid holds that word. Try another, or another spelling.")
     raise ModelError("The clue bank has too few words left for a puzzle.")

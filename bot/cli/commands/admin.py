@@ -166,9 +166,7 @@ def level(
 
 @admin.command()
 def word(
-    word: Annotated[
-        str | None, typer.Argument(help="3 to 5 letters. Without it, a chosen word goes.")
-    ] = None,
+    word: Annotated[str | None, typer.Argument(help="3 to 5 letters. Without it, a chosen word goes.")] = None,
     clue: Annotated[str | None, typer.Option(help="By default the bank's, or else an anagram.")] = None,
     date: Annotated[str | None, typer.Option(help="The puzzle's date. By default, tomorrow.")] = None,
     server: Server = None,
