@@ -13,7 +13,18 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.errors import UserError
 from bot.rules.schedule import Owed
-from bot.services import EXPLAINED_ERRORS, announcements, fits, instance, leagues, privacy, puzzles, reports
+from bot.services import (
+    EXPLAINED_ERRORS,
+    announcements,
+    fits,
+    instance,
+    leagues,
+    privacy,
+    puzzles,
+    reminders,
+    reports,
+    winners,
+)
 from bot.services.app import App
 from bot.workers import Worker
 from storage import backups
@@ -43,6 +54,12 @@ class Outlet(Protocol):
 
     async def announce(self, league: League) -> None:
         """Announce the league's own puzzle of the day, unless that has been done."""
+
+    async def remind(self, league: League, puzzle: date) -> None:
+        """Post the daily reminder, unless that has been done or there is nobody to remind."""
+
+    async def move_role(self, league: League) -> None:
+        """Give the winner's role to the latest winners, and take it from those before."""
 
 
 class Scheduler:
@@ -75,6 +92,8 @@ class Scheduler:
             "Posting reports": self.post_reports,
             "Making puzzles": partial(puzzles.make_ahead, self._app),
             "Announcing puzzles": self.announce_puzzles,
+            "Reminding": self.remind,
+            "Moving winners' roles": self.move_roles,
             "Fitting": self.fit,
             "Backing up": self.tidy,
         }
@@ -145,6 +164,27 @@ class Scheduler:
                 await self._outlet.announce(league)
 
         await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
+
+    async def remind(self) -> None:
+        await self._where_caught_up(
+            (league, partial(self._outlet.remind, league, puzzle)) for league, puzzle in await reminders.due(self._app)
+        )
+
+    async def move_roles(self) -> None:
+        await self._where_caught_up(
+            (league, partial(self._outlet.move_role, league)) for league in await winners.in_use(self._app)
+        )
+
+    async def _where_caught_up(self, jobs: Iterable[tuple[League, Callable[[], Awaitable[None]]]]) -> None:
+        """Run each league's job, a few at once, unless some of its times may still be unread."""
+        turns = asyncio.Semaphore(REPORTS_AT_ONCE)
+
+        async def run(league: League, job: Callable[[], Awaitable[None]]) -> None:
+            async with turns:
+                if self._outlet.is_up_to_date(league):
+                    await job()
+
+        await _to_the_end(run(league, job) for league, job in jobs)
 
     async def fit(self) -> None:
         queue = iter(await fits.due(self._app))

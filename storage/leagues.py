@@ -34,6 +34,10 @@ class League:
     joined: bool = False  # whether the bot has been in its server
     puzzle_level: str | None = None  # of its own Mini; None runs from easy to hard through the week
     screenshots: bool = True
+    welcomed_in: int | None = None  # the channel that was last given the welcome
+    reminder_time: time | None = None  # None is off
+    winner_role: int | None = None  # None is off
+    role_fault: str | None = None  # why that role could not be moved
 
 
 def moment(seconds: float) -> datetime:
@@ -43,6 +47,7 @@ def moment(seconds: float) -> datetime:
 def _league(row: sqlite3.Row) -> League:
     converted: dict[str, Any] = {
         "report_time": row["report_time"] and time.fromisoformat(row["report_time"]),
+        "reminder_time": row["reminder_time"] and time.fromisoformat(row["reminder_time"]),
         "recaps": bool(row["recaps"]),
         "daily_clue": bool(row["daily_clue"]),
         "set_up_at": row["set_up_at"] and moment(row["set_up_at"]),
@@ -93,7 +98,7 @@ async def save_settings(tx: Transaction, league: League) -> None:
     await tx.execute(
         """UPDATE leagues SET channel_id = ?, timezone = ?, report_time = ?, recaps = ?, daily_clue = ?,
            set_up_at = ?, read_up_to = ?, fault = ?, main_game = ?, games = ?, reads_from = ?,
-           puzzle_level = ?, screenshots = ? WHERE id = ?""",
+           puzzle_level = ?, screenshots = ?, reminder_time = ?, winner_role = ? WHERE id = ?""",
         league.channel_id,
         league.timezone,
         league.report_time and f"{league.report_time:%H:%M}",
@@ -107,6 +112,8 @@ async def save_settings(tx: Transaction, league: League) -> None:
         league.reads_from and league.reads_from.timestamp(),
         league.puzzle_level,
         league.screenshots,
+        league.reminder_time and f"{league.reminder_time:%H:%M}",
+        league.winner_role,
         league.id,
     )
 
@@ -150,6 +157,10 @@ async def mark_read(tx: Transaction, newest_message_by_league: Mapping[int, int]
 
 async def set_fault(tx: Transaction, league_id: int, fault: str | None) -> None:
     await tx.execute("UPDATE leagues SET fault = ? WHERE id = ?", fault, league_id)
+
+
+async def set_welcomed(tx: Transaction, league_id: int, channel_id: int) -> None:
+    await tx.execute("UPDATE leagues SET welcomed_in = ? WHERE id = ?", channel_id, league_id)
 
 
 async def set_removed(tx: Transaction, server_id: int, at: datetime | None) -> None:

@@ -8,7 +8,7 @@ import discord
 
 from bot.chat.base import BaseBot
 from bot.chat.buttons import ActionButton
-from bot.chat.embeds import embed_of
+from bot.chat.embeds import CONTENT_LIMIT, clip, embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import is_posted, nonce_of
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
@@ -56,9 +56,9 @@ async def keep_announcing_finishes(bot: BaseBot) -> None:
 async def _announce(bot: BaseBot, league: League, finishes: list[Finish]) -> None:
     if (channel := _channel(bot, league)) is None:
         return
-    ids = [finish.sheet.id for finish in finishes]
+    ids, lines = [finish.sheet.id for finish in finishes], clip(finish_lines(finishes), CONTENT_LIMIT)
     try:
-        await channel.send(finish_lines(finishes), view=_play_button(), nonce=nonce_of(league, f"solves {ids}"))
+        await channel.send(lines, view=_play_button(), nonce=nonce_of(league, f"solves {ids}"))
     except DISCORD_ERRORS as error:
         log.warning("Discord did not take a finish in server %d (%s)", league.server_id, describe(error))
     else:

@@ -1,8 +1,9 @@
-"""Posting reports and the day's puzzle, once each."""
+"""What the scheduler does in Discord: reports, the day's puzzle, reminders and the winner's role."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from functools import partial
 
 from bot.chat.announcer import announce_opening
@@ -10,7 +11,9 @@ from bot.chat.client import Fiveby
 from bot.chat.embeds import embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import is_posted, nonce_of
+from bot.chat.reminder import post_reminder
 from bot.chat.replies import DISCORD_ERRORS, describe
+from bot.chat.winner_role import WinnerRole
 from bot.errors import UserError
 from bot.render import reports as render
 from bot.render.card import Card
@@ -28,6 +31,7 @@ log = logging.getLogger(__name__)
 class DiscordOutlet:
     def __init__(self, bot: Fiveby) -> None:
         self._bot, self._app = bot, bot.app
+        self._winner_role = WinnerRole(bot)
 
     def is_connected(self) -> bool:
         return len(self._bot.connected_shards) == self._bot.shard_count
@@ -58,6 +62,12 @@ class DiscordOutlet:
 
     async def announce(self, league: League) -> None:
         await announce_opening(self._bot, league)
+
+    async def remind(self, league: League, puzzle: date) -> None:
+        await post_reminder(self._bot, league, puzzle)
+
+    async def move_role(self, league: League) -> None:
+        await self._winner_role.move(league)
 
     async def _card(self, league: League, report: Owed, *, chart: bool) -> Card | None:
         if report.kind is not Kind.DAILY:

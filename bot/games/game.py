@@ -68,6 +68,7 @@ class Game:
 
     page: str | None = None  # a pattern for the address at which it is played, which names it beside a typed time
     on_screen: tuple[str, ...] = ()  # what the NYT's finish dialog and leaderboard call it, in lower case
+    url: str = ""  # where the welcome and the reminder send members to play
 
     @property
     def class_of_weekday(self) -> tuple[int, ...]:

@@ -17,5 +17,6 @@ LATIMES_MINI = Game(
     zone=PACIFIC,
     days_early=1,
     difficulty_spread=0.3,
+    url="https://www.latimes.com/games/mini-crossword",
     page=r"latimes\.com/games/mini-crossword",
 )

@@ -20,6 +20,7 @@ def _game(name: str, first: date, usual_seconds: float) -> Game:
         zone=PACIFIC,
         min_seconds=2,
         usual_seconds=usual_seconds,
+        url=f"https://www.linkedin.com/games/{word.replace(' ', '-')}/",
         page=rf"(?:lnkd\.in|linkedin\.com/games)/{word.replace(' ', '-?')}\b",
     )
 

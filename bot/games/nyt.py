@@ -64,6 +64,7 @@ MINI = Game(
     class_doubt=0.15,
     typical="weekday puzzle",
     page=_PAGE.format("mini"),
+    url="https://www.nytimes.com/crosswords/game/mini",
     on_screen=("mini",),
 )
 MIDI = Game(
@@ -79,6 +80,7 @@ MIDI = Game(
     usual_seconds=240,
     difficulty_spread=0.3,
     page=_PAGE.format("midi"),
+    url="https://www.nytimes.com/crosswords/game/midi",
     on_screen=("midi",),
 )
 DAILY = Game(
@@ -104,5 +106,6 @@ DAILY = Game(
     ),
     typical="Wednesday puzzle",
     page=_PAGE.format("daily"),
+    url="https://www.nytimes.com/crosswords/game/daily",
     on_screen=("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),  # "a Monday puzzle"
 )

@@ -17,6 +17,7 @@ def _game(level: str, usual_seconds: float, difficulty_spread: float) -> Game:
         first=date(2025, 8, 18),
         zone=NEW_YORK,
         days_early=1,
+        url="https://www.nytimes.com/games/pips",
         usual_seconds=usual_seconds,
         difficulty_spread=difficulty_spread,
     )

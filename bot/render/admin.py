@@ -27,21 +27,24 @@ class ScanTally:
     images_skipped: int = 0  # since screenshots are switched off
 
 
-def set_up(league: League, fault: str | None, *, reads_messages: bool) -> Card:
+def set_up(league: League, fault: str | None, *, reads_messages: bool, welcomed: bool = True) -> Card:
+    if not welcomed:
+        fault = f"{fault or ''} The welcome could not be posted. Running `/admin setup` again posts it."
     how = "Members post their times in" if reads_messages else "Members use `/time`, and reports go to"
     past = "`/admin scan` reads the channel's past, and `/admin import`" if reads_messages else "`/admin import`"
     return Card(
         "The league is set up",
-        f"{how} <#{league.channel_id}>. The daily report comes {_report_time(league)}.",
+        f"{how} <#{league.channel_id}>. The daily report comes {report_time(league)}.",
         [
             ("⚠️ Still to do", prose(fault)) if fault else ("Permissions", "The bot has all that it needs."),
             ("Your history", f"{past} takes a spreadsheet or a chat export."),
             ("A Mini of your own", "`/play` starts a free daily puzzle that the bot makes and times for this league."),
+            ("If you like", "`/admin options` adds a daily reminder, or a role for the latest winner."),
         ],
     )
 
 
-def _report_time(league: League) -> str:
+def report_time(league: League) -> str:
     if league.report_time is None:
         return "when each puzzle closes"
     return f"at {league.report_time:%H:%M}, {escape(league.timezone)} time"
@@ -49,8 +52,12 @@ def _report_time(league: League) -> str:
 
 def options(league: League) -> str:
     recaps, clue, images = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue, league.screenshots))
+    at = league.reminder_time
+    reminder = f"**on**, at {at:%H:%M}, {escape(league.timezone)} time" if at else "**off**"
+    role = f"<@&{league.winner_role}>" if league.winner_role else "**off**"
     return (
-        f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**. Screenshots are **{images}**."
+        f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**. Screenshots are **{images}**. "
+        f"The daily reminder is {reminder}. The winner's role is {role}."
     )
 
 
@@ -131,7 +138,8 @@ def fit_result(fit: FitRecord) -> str:
 
 def status_page(status: Status, channel_fault: str | None = None) -> Card:
     league, latest, good = status.league, status.latest_fit, status.last_good_fit
-    faults = [prose(fault) for fault in dict.fromkeys([channel_fault, league.fault, status.bot_fault]) if fault]
+    reported = [channel_fault, league.fault, league.role_fault, status.bot_fault]
+    faults = [prose(fault) for fault in dict.fromkeys(reported) if fault]
     if latest and not latest.published:
         faults.append(f"The fit of {words.age(latest.at, status.now)} failed. {prose(latest.fault or '')}")
     faults += [

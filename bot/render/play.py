@@ -6,6 +6,7 @@ from bot.games import FIVEBY
 from bot.render import words
 from bot.render.card import Card, escape
 from bot.render.grid_picture import grid_picture
+from bot.render.records import cheer
 from bot.rules.durations import format_seconds
 from bot.rules.fills import EMPTY, Fill
 from bot.services.announcements import Finish, Opening
@@ -40,7 +41,8 @@ def finish_lines(finishes: Sequence[Finish]) -> str:
     def line(finish: Finish) -> str:
         sheet = finish.sheet
         how = ", with help" if sheet.helped else f", {_place(sheet)}" if sheet.racers > 1 else ""
-        return f"🧩 {words.name(finish.name)} solved today's {FIVEBY.name} in **{format_seconds(sheet.seconds)}**{how}."
+        solved = f"{words.name(finish.name)} solved today's {FIVEBY.name} in **{format_seconds(sheet.seconds)}**{how}."
+        return f"🧩 {solved} {cheer(finish.feat, FIVEBY, sheet.day)}" if finish.feat else f"🧩 {solved}"
 
     return words.listed(map(line, finishes), FINISHES_SHOWN, "\n")
 

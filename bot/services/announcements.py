@@ -9,6 +9,7 @@ from bot.rules.standings import on_one_puzzle
 from bot.services import puzzles
 from bot.services.app import App
 from bot.services.evidence import ledger_of
+from bot.services.records import Feat, feat_of
 from bot.services.sheets import Sheet, sheet_of
 from storage import leagues, members, solves
 from storage import puzzles as stored_puzzles
@@ -32,6 +33,7 @@ class Opening:
 class Finish:
     name: str
     sheet: Sheet
+    feat: Feat | None = None
 
 
 async def owed_openings(app: App) -> list[League]:
@@ -82,7 +84,11 @@ async def _news(app: App, puzzle_id: int, finished: list[Solve]) -> tuple[League
         return None, []
     roster = await members.of_league(app.db, league.id)
     finishes = [
-        Finish(member.name, await sheet_of(app.db, puzzle, solve, app.clock()))
+        Finish(
+            member.name,
+            await sheet_of(app.db, puzzle, solve, app.clock()),
+            await feat_of(app, member.id, FIVEBY.id, puzzle.day),
+        )
         for solve in finished
         if (member := roster.get(solve.member_id)) and not member.excluded
     ]

@@ -70,6 +70,10 @@ async def set_up(
     return league
 
 
+async def note_welcome(app: App, league: League, channel_id: int) -> None:
+    await app.db.batched(lambda tx: leagues.set_welcomed(tx, league.id, channel_id))
+
+
 async def set_options(
     app: App,
     server_id: int,
@@ -109,11 +113,15 @@ def parse_timezone(text: str) -> str:
 
 def parse_report_time(text: str) -> time | None:
     """None stands for the puzzle's close."""
-    text = text.strip().lower()
-    if text == "close":
-        return None
-    if (match := _TIME_OF_DAY.fullmatch(text)) and (match[2] or match[3]):
+    if (at := parse_time_of_day(text)) or text.strip().lower() == "close":
+        return at
+    raise UserError("That is not a time of day. Write it like `08:30`, or `close` to report when each puzzle closes.")
+
+
+def parse_time_of_day(text: str) -> time | None:
+    """None if it is not one."""
+    if (match := _TIME_OF_DAY.fullmatch(text.strip().lower())) and (match[2] or match[3]):
         hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
         if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
             return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
-    raise UserError("That is not a time of day. Write it like `08:30`, or `close` to report when each puzzle closes.")
+    return None

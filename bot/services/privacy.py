@@ -9,7 +9,21 @@ from bot.history.ledger import name_key
 from bot.services import puzzles
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
-from storage import audit, claims, fits, forgotten, images, leagues, members, posts, quizzes, solves, times
+from storage import (
+    audit,
+    claims,
+    fits,
+    forgotten,
+    images,
+    leagues,
+    members,
+    posts,
+    quizzes,
+    reminders,
+    solves,
+    times,
+    winners,
+)
 from storage.database import Reader
 from storage.leagues import League
 from storage.members import Member
@@ -45,6 +59,12 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "fitted_parameters": fitted.get(league.main_game),
         "fitted_parameters_by_game": fitted,
         "log": [{"at": entry.at, "action": entry.action} for entry in await audit.of_member(app.db, member.id)],
+        "asked_for_pings_at": await reminders.ping_asked_at(app.db, member.id),
+        "winner_roles": [
+            str(held.role_id)
+            for held in await winners.holdings(app.db, league.id)
+            if held.discord_id == member.discord_id
+        ],
         "quizzes": await quizzes.of_member(app.db, member.id),
         "solves": await solves.of_member(app.db, member.id),
     }
@@ -110,6 +130,7 @@ async def delete_expired(app: App) -> None:
     async with app.db.transaction() as tx:
         await audit.delete_before(tx, now - LOG_KEPT_FOR)
         await puzzles.delete_expired(app, tx)
+        await winners.delete_forgotten(tx)
         for league in await leagues.every(tx):
             if league.removed_at and now >= league.removed_at + GRACE_AFTER_REMOVAL:
                 await leagues.delete(tx, league.id)

@@ -30,7 +30,8 @@ class Server:
         self.channel = await self.discord.add_channel(self.guild, "mini")
         self.admin = await self.discord.add_member(self.guild, "admin", admin=True)
         self.ada, self.bo, self.cy = [await self.member(name) for name in ("Ada", "Bo", "Cy")]
-        await leagues.set_up(self.app, self.guild, None, self.channel, None, None)
+        league = await leagues.set_up(self.app, self.guild, None, self.channel, None, None)
+        await leagues.note_welcome(self.app, league, self.channel)
 
     async def member(self, name):
         return await self.discord.add_member(self.guild, name)

@@ -1,10 +1,18 @@
 """/records, and the reactions to a record or a personal best."""
 
+from datetime import timedelta
+
 import pytest
 
+from bot.chat import announcer
 from bot.services import members
 from bot.services.members import Person
-from tests.services.league import fill
+from storage import times
+from storage.times import Time
+from tests.chat.test_play import fill as fill_in
+from tests.chat.test_play import play
+from tests.services.league import MONDAY, fill
+from tests.services.own_puzzle import ANSWERS, give_puzzle
 
 
 @pytest.fixture
@@ -41,3 +49,25 @@ async def test_each_game_and_class_of_day_has_its_own(server, history):
     zip_records = (await server.ask(server.cy, "records", game="zip")).text
     assert "Zip · Records" in zip_records
     assert "Ada" not in zip_records
+
+
+async def test_a_replaced_post_hands_its_reactions_over(server, history):
+    first, second = await server.post(server.bo, "0:20"), await server.post(server.bo, "0:50")
+    (note,) = server.discord.sent(server.channel)
+    await server.click(server.bo, note, note["components"][0]["components"][0]["label"])
+    assert [server.discord.reactions(post) for post in (first, second)] == [[], ["✅", "⭐"]]
+
+
+async def test_a_record_on_our_own_mini_is_announced_with_its_finish(server, monkeypatch):
+    monkeypatch.setattr(announcer, "PAUSE_SECONDS", 0)
+    league = await server.league()
+    async with server.app.db.transaction() as tx:
+        ada = await members.enrol(tx, league, Person(server.ada, "Ada"))
+        for back in range(5):
+            puzzle = MONDAY - timedelta(back)
+            await times.put(tx, league.id, Time(ada.id, puzzle, 60, False, "solve", server.clock(), game="fiveby"))
+    await give_puzzle(server.app, league)
+    board = await play(server, server.bo)
+    server.clock.advance(seconds=30)
+    await fill_in(server, server.bo, board, "Across", *ANSWERS)
+    await server.discord.until(lambda: server.said("in **0:30**. 🏆 The league's fastest ever!"))

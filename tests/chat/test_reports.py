@@ -66,7 +66,8 @@ async def test_one_servers_broken_channel_leaves_the_others_alone(server):
     await server.discord.deny(server.channel, SEND)
     await server.settle()
     await server.minute()
-    assert [message["attachments"] for message in server.discord.sent(channel)] == [[]]
+    _welcome, report = server.discord.sent(channel)
+    assert report["attachments"] == []
     assert "Send Messages" in (await server.ask(server.admin, "admin status")).text
     assert not any(call.status == 403 for call in server.discord.calls)
 

@@ -60,7 +60,9 @@ def test_the_twins_of_the_slash_commands(fiveby, tmp_path):
     assert [held["closest"][0][key] for key in ("winners", "runners_up", "margin")] == [["ben"], ["ann"], 11]
     assert "ann 1 – 1 ben" in fiveby("versus", "ann", "ben")
 
-    assert "recaps are off" in fiveby("admin", "options", "--no-recaps")
+    switched = fiveby("admin", "options", "--no-recaps", "--reminder-time", "5pm", "--no-winner-role")
+    assert "recaps are off" in switched
+    assert "reminder is on, at 17:00" in switched
     fiveby("admin", "exclude", "ann")
     fiveby("admin", "remove", "ann", "--date", "2026-03-02")
     assert "corrected 0:52 to 0:20" in fiveby("admin", "log")

@@ -1,9 +1,9 @@
-"""Arranging guilds, channels and members."""
+"""Arranging guilds, channels, members and roles."""
 
 from datetime import UTC
 
 from tests.fakecord.gateway import Gateway
-from tests.fakecord.protocol import ADMIN, EVERYONE, JOINED, MEMBERS, THREAD, Json
+from tests.fakecord.protocol import ADMIN, EVERYONE, JOINED, MANAGE_ROLES, MEMBERS, THREAD, Json, need
 
 
 class Guilds(Gateway):
@@ -13,7 +13,7 @@ class Guilds(Gateway):
         gid = self._id() + (len(self.guilds) << 22)
         roles = [
             {"id": str(i), "name": n, "permissions": str(p), "position": pos, "colors": {"primary_color": 0}}
-            for pos, (i, n, p) in enumerate([(gid, "@everyone", EVERYONE), (self._id(), "Admin", ADMIN)])
+            for i, n, p, pos in [(gid, "@everyone", EVERYONE, 0), (self._id(), "Admin", ADMIN, 100)]
         ]
         self.guilds[gid] = {"id": str(gid), "name": name, "owner_id": str(self._id()), "roles": roles}
         self._join(gid, self.bot_id, False, None)
@@ -45,6 +45,41 @@ class Guilds(Gateway):
         self.users.setdefault(uid, self._user(uid, name, bot))
         await self._emit("GUILD_MEMBER_ADD", self._join(guild, uid, admin, nick), guild, MEMBERS)
         return uid
+
+    async def add_role(
+        self, guild: int, name: str, permissions: int, *, position: int, holder: int | None = None
+    ) -> int:
+        role = self.guilds[guild]["roles"][0] | {"id": str(self._id()), "name": name, "position": position}
+        self.guilds[guild]["roles"].append(role := role | {"permissions": str(permissions)})
+        await self._emit("GUILD_ROLE_CREATE", {"guild_id": str(guild), "role": role}, guild)
+        if holder:
+            self.members[guild, holder]["roles"].append(role["id"])
+            intent = 0 if holder == self.bot_id else MEMBERS  # a bot always hears of changes to itself
+            await self._emit("GUILD_MEMBER_UPDATE", self.members[guild, holder], guild, intent)
+        return int(role["id"])
+
+    async def edit_role(self, guild: int, role: int, **changes: object) -> None:
+        self._role(guild, role).update(changes)
+        await self._emit("GUILD_ROLE_UPDATE", {"guild_id": str(guild), "role": self._role(guild, role)}, guild)
+
+    async def remove_role(self, guild: int, role: int) -> None:
+        self.guilds[guild]["roles"].remove(self._role(guild, role))
+        for member in self._people[guild].values():
+            member["roles"] = [each for each in member["roles"] if each != str(role)]
+        await self._emit("GUILD_ROLE_DELETE", {"guild_id": str(guild), "role_id": str(role)}, guild)
+
+    def _role(self, guild: int, role: int) -> Json:
+        found = [each for each in self.guilds[guild]["roles"] if each["id"] == str(role)]
+        need(found, "Unknown Role", 404, 10011)
+        return found[0]
+
+    def _assign(self, guild: int, user: int, role: int, *, give: bool) -> None:
+        """At the bot's request."""
+        need((guild, user) in self.members, "Unknown Member", 404, 10007)
+        is_below = self._role(guild, role)["position"] < max(own["position"] for own in self._roles(guild, self.bot_id))
+        need(is_below and self._granted(guild, self.bot_id) & (MANAGE_ROLES | ADMIN), "Missing Permissions", 403, 50013)
+        member = self.members[guild, user]
+        member["roles"] = [each for each in member["roles"] if each != str(role)] + [str(role)] * give
 
     async def deny(self, channel: int, bits: int) -> None:
         """Take permissions (VIEW, SEND, ATTACH, ...) from the bot in a channel; 0 restores them."""

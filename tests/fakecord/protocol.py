@@ -12,6 +12,7 @@ Upload = tuple[str, bytes]  # file name, contents
 
 ADMIN, REACT, VIEW, SEND, EMBED, ATTACH, HISTORY, THREAD_SEND = (1 << n for n in (3, 6, 10, 11, 14, 15, 16, 38))
 EVERYONE, ALL = REACT | VIEW | SEND | EMBED | ATTACH | HISTORY | THREAD_SEND | 1 << 31, (1 << 53) - 1
+MANAGE_SERVER, MANAGE_ROLES = 1 << 5, 1 << 28
 MEMBERS, PRESENCES, MESSAGES, REACTIONS, CONTENT = (1 << n for n in (1, 8, 9, 10, 15))  # intents
 EPHEMERAL, LOADING, V2 = 1 << 6, 1 << 7, 1 << 15  # message flags
 EPOCH_MS, MAX_FILE, JOINED = 1420070400000, 10 << 20, "2020-01-01T00:00:00+00:00"

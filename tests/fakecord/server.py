@@ -126,6 +126,8 @@ class FakeDiscord(Interactions):
             case ["GET", "guilds", guild, "members", uid] if uid.isdigit():
                 need((int(guild), int(uid)) in self.members, "Unknown Member", 404, 10007)
                 return self.members[int(guild), int(uid)]
+            case ["PUT" | "DELETE", "guilds", guild, "members", uid, "roles", role]:
+                return self._assign(int(guild), int(uid), int(role), give=call.method == "PUT")
             case ["POST", "interactions", _, token, "callback"]:
                 return await self._callback(call, token)
             case [_, "webhooks", _, token, *tail]:

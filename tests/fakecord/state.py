@@ -8,17 +8,19 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 from urllib.parse import quote
 
 from aiohttp import web
 
 from tests.fakecord.protocol import (
+    ADMIN,
     ALL,
     CONTENT,
     EPHEMERAL,
     EPOCH_MS,
-    EVERYONE,
     JOINED,
     LOADING,
     MAX_FILE,
@@ -97,7 +99,16 @@ class State:
     def _perms(self, user: int, channel: int) -> int:
         c = self.channels[int(self.channels[channel].get("parent_id", channel))]
         denied = sum(int(o["deny"]) for o in c.get("permission_overwrites", []) if o["id"] == str(user))
-        return ALL if self.members[int(c["guild_id"]), user]["roles"] else 0 if denied & VIEW else EVERYONE & ~denied
+        granted = self._granted(int(c["guild_id"]), user)
+        return ALL if granted & ADMIN else 0 if denied & VIEW else granted & ~denied
+
+    def _roles(self, guild: int, user: int) -> list[Json]:
+        """A member's roles, @everyone among them."""
+        held = [str(guild), *self.members[guild, user]["roles"]]
+        return [role for role in self.guilds[guild]["roles"] if role["id"] in held]
+
+    def _granted(self, guild: int, user: int) -> int:
+        return reduce(or_, (int(role["permissions"]) for role in self._roles(guild, user)))
 
     def _threads(self, parent: int) -> list[Json]:
         return [c for c in self.channels.values() if c.get("parent_id") == str(parent)]

@@ -14,12 +14,26 @@ from bot.chat.permissions import channel_of, fault_in
 from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
 from bot.chat.uploads import Upload, Uploads
+from bot.chat.welcome import welcome
+from bot.chat.winner_role import check_choice
 from bot.errors import UserError
 from bot.history.reading import DateOrder, Options, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
-from bot.services import chosen_words, fits, games, imports, leagues, members, puzzles, status, times
+from bot.services import (
+    chosen_words,
+    fits,
+    games,
+    imports,
+    leagues,
+    members,
+    puzzles,
+    reminders,
+    status,
+    times,
+    winners,
+)
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
 _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
@@ -50,13 +64,20 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             admin = admin_of(interaction)
             league = await leagues.set_up(self.app, server_of(interaction), admin, channel.id, timezone, report_time)
             self.bot.recorder.listen_to(league)
-            await reply.send(text.set_up(league, fault_in(channel), reads_messages=self.bot.intents.message_content))
+            welcomed, reads_messages = await welcome(self.bot, league, channel), self.bot.intents.message_content
+            await reply.send(text.set_up(league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed))
 
-    @app_commands.command(description="Switch the recaps, the clue of the day and screenshots")
+    @app_commands.command(
+        description="Switch the recaps, the clue of the day, screenshots, the reminder or the winner's role"
+    )
     @app_commands.describe(
         recaps="Post weekly and monthly recaps",
         daily_clue="Add a clue to the daily report",
         screenshots="Read times from screenshots",
+        reminder="Post the puzzle's link each day, with who has not played. It pings only those who ask",
+        reminder_time="When, in the league's time zone, like 17:30; at first, noon",
+        winner_role="A role for the latest winner. It must have no permissions of its own",
+        no_winner_role="True takes that role back, and stops giving it",
     )
     async def options(
         self,
@@ -64,10 +85,21 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         recaps: bool | None = None,
         daily_clue: bool | None = None,
         screenshots: bool | None = None,
+        reminder: bool | None = None,
+        reminder_time: Short | None = None,
+        winner_role: discord.Role | None = None,
+        no_winner_role: bool = False,
     ) -> None:
         async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            league = await leagues.set_options(self.app, server_of(interaction), admin, recaps, daily_clue, screenshots)
+            admin, server_id = admin_of(interaction), server_of(interaction)
+            if winner_role and no_winner_role:
+                raise UserError("Give either `winner_role` or `no_winner_role`.")
+            if winner_role:
+                check_choice(winner_role, interaction.user)
+            await reminders.switch(self.app, server_id, admin, reminder, reminder_time)  # first, since it may refuse
+            if winner_role or no_winner_role:
+                await winners.choose_role(self.app, server_id, admin, winner_role.id if winner_role else None)
+            league = await leagues.set_options(self.app, server_id, admin, recaps, daily_clue, screenshots)
             self.bot.recorder.listen_to(league)
             await reply.send(text.options(league))
 

@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import chosen_words, fits, games, leagues, members, privacy, puzzles, times
+from bot.services import chosen_words, fits, games, leagues, members, privacy, puzzles, reminders, times, winners
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -61,6 +61,7 @@ def status(server: Server = None, as_json: JsonFlag = False) -> None:
             {
                 "server_id": str(league["server_id"]),
                 "report_fault": league["fault"],
+                "role_fault": league["role_fault"],
                 "game": league["main_game"],
                 "games": league["games"],
                 **fields,
@@ -146,13 +147,25 @@ def exclude(
 
 @admin.command()
 def options(
-    recaps: bool | None = None, daily_clue: bool | None = None, server: Server = None, screenshots: bool | None = None
+    recaps: bool | None = None,
+    daily_clue: bool | None = None,
+    server: Server = None,
+    screenshots: bool | None = None,
+    reminder: bool | None = None,
+    reminder_time: Annotated[str | None, typer.Option(metavar="HH:MM", help="In the league's time zone.")] = None,
+    no_winner_role: Annotated[
+        bool, typer.Option("--no-winner-role", help="Take it back. A role is picked in Discord.")
+    ] = False,
 ) -> None:
-    """Switch the weekly and monthly recaps, the daily report's clue of the day, and the reading of screenshots."""
-    league = with_league(
-        server, lambda app, at: leagues.set_options(app, at.server_id, None, recaps, daily_clue, screenshots)
-    )
-    _say(text.options(league))
+    """Switch the recaps, the clue of the day, screenshots, the daily reminder or the winner's role."""
+
+    async def switch(app: App, league: League) -> League:
+        await reminders.switch(app, league.server_id, None, reminder, reminder_time)
+        if no_winner_role:
+            await winners.choose_role(app, league.server_id, None, None)
+        return await leagues.set_options(app, league.server_id, None, recaps, daily_clue, screenshots)
+
+    _say(text.options(with_league(server, switch)))
 
 
 @admin.command()
