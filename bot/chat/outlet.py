@@ -51,14 +51,17 @@ class DiscordOutlet:
         channel = channel_of(self._bot, league)
         if (fault := fault_in(channel, TO_REPORT)) or channel is None:
             raise UserError(fault)
+        left_out: list[str] = []
         try:
-            card = await self._card(league, report, chart=channel.permissions_for(channel.guild.me).attach_files)
+            may_attach = channel.permissions_for(channel.guild.me).attach_files
+            card = await self._card(league, report, left_out, chart=may_attach)
             if card is None or await is_posted(channel, card.title, timetable(league).last_slot(self._app.clock())):
                 return
             embed, files = embed_of(card)
             await channel.send(embed=embed, files=files, nonce=nonce_of(league, card.title))
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord did not take the report ({describe(error)}). It is tried every minute.") from None
+        await reports.note_left_out(self._app, league, report, left_out)
 
     async def announce(self, league: League) -> None:
         await announce_opening(self._bot, league)
@@ -69,28 +72,35 @@ class DiscordOutlet:
     async def move_role(self, league: League) -> None:
         await self._winner_role.move(league)
 
-    async def _card(self, league: League, report: Owed, *, chart: bool) -> Card | None:
+    async def _card(self, league: League, report: Owed, left_out: list[str], *, chart: bool) -> Card | None:
+        """A part that fails is added to `left_out`, and the rest goes without it."""
         if report.kind is not Kind.DAILY:
             board = await boards.board(self._app, league, RECAPS[report.kind], report.puzzle, report.game)
-            return await self._draw(partial(render.recap, report.kind, board), chart) if board.standings else None
+            recap = partial(render.recap, report.kind, board)
+            return await self._draw(recap, chart, left_out) if board.standings else None
         daily = await reports.daily(self._app, league, report.puzzle, report.game)
         briefs = await reports.briefs(self._app, league, report.briefs)
         if daily is None and not briefs:
             return None
         head = (
-            await self._draw(partial(render.daily_report, daily), chart)
+            await self._draw(partial(render.daily_report, daily), chart, left_out)
             if daily
             else render.nobody_played(report.puzzle, report.game)
         )
         card = render.with_briefs(head, briefs)
         card = card if chart else replace(card, thumbnail=None)
         clue = await clue_of_the_day(self._app, report.puzzle) if league.daily_clue else None
+        if league.daily_clue and not clue:
+            left_out.append("clue of the day")
+        if daily and not daily.review:
+            left_out.append("ratings")
         return replace(card, sections=[*card.sections, daily_clue_section(clue)]) if clue else card
 
-    async def _draw(self, build: Callable[..., Card], chart: bool) -> Card:
+    async def _draw(self, build: Callable[..., Card], chart: bool, left_out: list[str]) -> Card:
         if chart:
             try:
                 return await self._app.workers.charts.call(build)
             except ModelError as error:
                 log.warning("A report goes without its chart: %s", error)
+                left_out.append("chart")
         return build(chart=False)

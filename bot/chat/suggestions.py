@@ -1,6 +1,10 @@
-"""Autocomplete. It cannot be deferred, so nothing here waits for a model or the database's writer."""
+"""Autocomplete. It cannot be deferred, so nothing here waits for a model or the database's writer.
+
+Discord's clients sometimes submit a suggestion's label in place of its value, so commands must take either.
+"""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -11,13 +15,17 @@ from bot.chat.replies import Interaction
 from bot.errors import UserError
 from bot.games import GAMES, Game
 from bot.render import words
+from bot.render.boards import period_name
 from bot.render.card import one_line
-from bot.rules.dates import parse_puzzle_date
-from bot.services import games, leagues, members
+from bot.rules.dates import OPEN_NOW, AmbiguousDateError
+from bot.rules.periods import Period, span
+from bot.services import games, leagues, members, times
 from storage.leagues import League
+from storage.members import Member
 
 MOST = 25
 LONGEST = 100
+_RECENT_PERIODS = ("this week", "last week", "this month", "last month")
 _COMMON_ZONES = (
     "America/New_York",
     "America/Chicago",
@@ -56,35 +64,67 @@ async def boards(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return ([Choice(name="All-round", value=games.ALL_ROUND)] * offered + _games(followed, typed))[:MOST]
 
 
-async def dates(interaction: Interaction, typed: str) -> list[Choice[str]]:
+async def _league_and_game(interaction: Interaction) -> tuple[League, Game]:
     league = await _league(interaction)
-    game = games.main(league)
     with suppress(UserError):
-        game = games.chosen(league, interaction.namespace.game)
+        return league, games.chosen(league, interaction.namespace.game)
+    return league, games.main(league)
+
+
+async def dates(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    league, game = await _league_and_game(interaction)
     today = interaction.client.app.today_in(game)
     recent = [today - timedelta(days=back) for back in range(MOST)]
     found = [day for day in recent if typed.strip().lower() in f"{day} {words.day(day)} {day:%A %B}".lower()]
-    with suppress(UserError):
-        found.insert(0, parse_puzzle_date(typed, today, game))
+    try:
+        found.insert(0, times.puzzle_named(interaction.client.app, typed, game, league))
+    except AmbiguousDateError as error:
+        found[:0] = (day for day in error.readings if day <= today)
+    except UserError:
+        pass
     return [
-        Choice(name=words.day(day) + (" (open now)" if day == today else ""), value=day.isoformat())
+        Choice(name=words.day(day) + (f" {OPEN_NOW}" if day == today else ""), value=day.isoformat())
         for day in list(dict.fromkeys(found))[:MOST]
     ]
 
 
+async def periods(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Whole weeks, months and years, and then dates."""
+    league, game = await _league_and_game(interaction)
+    names = [name for name in _RECENT_PERIODS if typed.strip().lower() in name]
+    with suppress(UserError):
+        period, puzzle = times.period_named(interaction.client.app, league, Period.DAY, typed, game)
+        if period is not Period.DAY and not names:
+            names = [period_name(period, span(period, puzzle, game)[0])]
+    return [*(Choice(name=name, value=name) for name in names), *await dates(interaction, typed)][:MOST]
+
+
 async def timezones(_: Interaction, typed: str) -> list[Choice[str]]:
     wanted, known = typed.strip().replace(" ", "_").lower(), await asyncio.to_thread(leagues.timezones)
-    found = [name for name in dict.fromkeys([*_COMMON_ZONES, *known.values()]) if wanted in name.lower()]
-    return [Choice(name=name, value=name) for name in found[:MOST]]
+    found = [name for name in (*_COMMON_ZONES, *known.values()) if wanted in name.lower()]
+    with suppress(UserError):
+        found.insert(0, await asyncio.to_thread(leagues.parse_timezone, typed))
+    return [Choice(name=name, value=name) for name in list(dict.fromkeys(found))[:MOST]]
 
 
 async def imported_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    imported = await members.imported(interaction.client.app.db, await _league(interaction))
-    found = [member for member in imported if typed.casefold() in member.name.casefold()]
-    return [Choice(name=one_line(member.name, LONGEST) or "?", value=f"#{member.id}") for member in found[:MOST]]
+    db, league = interaction.client.app.db, await _league(interaction)
+    uses = Counter((await members.names(db, league)).values())
+    found = [member for member in await members.imported(db, league) if typed.casefold() in member.name.casefold()]
+    return [
+        Choice(name=_label(member, is_shared=uses[member.name] > 1), value=f"#{member.id}") for member in found[:MOST]
+    ]
+
+
+def _label(member: Member, *, is_shared: bool) -> str:
+    """With the member's number, if the name as it is shown would not find them."""
+    if not is_shared and one_line(member.name, LONGEST) == member.name:
+        return member.name
+    number = f" (#{member.id})"
+    return one_line(member.name, LONGEST - len(number)) + number
 
 
 async def linked_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
     linked = await members.linked_names(interaction.client.app.db, await _league(interaction))
     found = [alias.name for alias in linked if alias.name and typed.casefold() in alias.name.casefold()]
-    return [Choice(name=one_line(name, LONGEST) or "?", value=name[:LONGEST]) for name in found[:MOST]]
+    return [Choice(name=name[:LONGEST], value=name[:LONGEST]) for name in found[:MOST]]

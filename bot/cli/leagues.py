@@ -15,9 +15,17 @@ from storage.leagues import League
 Result = TypeVar("Result")
 LARGEST_ID = 2**63 - 1
 
+
+def _server_id(number: int | None) -> int | None:
+    """In place of typer's `min` and `max`, which its help would print."""
+    if number is not None and not 0 <= number <= LARGEST_ID:
+        raise typer.BadParameter("That is not a Discord server's id.")
+    return number
+
+
 Server = Annotated[
     int | None,
-    typer.Option(min=0, max=LARGEST_ID, metavar="ID", help="The Discord server's id, if there are several leagues."),
+    typer.Option(callback=_server_id, metavar="ID", help="The Discord server's id, if there are several leagues."),
 ]
 Day = Annotated[str | None, typer.Option("--date", help="The puzzle's date, like 2026-11-17 or yesterday.")]
 GameId = Annotated[

@@ -3,16 +3,36 @@
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from bot.cli import commands
+from bot.cli.help import Program
 from bot.cli.support import CLUES_PANEL, note, train
 from bot.services import EXPLAINED_ERRORS
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version  # late, since it would slow every command's start
+
+        typer.echo(f"fiveby {version('fiveby')}")
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The options that come before any command."""
+
+
 def build() -> typer.Typer:
     app = typer.Typer(
+        cls=Program,
+        callback=_options,
         help="A Discord bot for groups who race each other on the NYT Mini crossword.",
         no_args_is_help=True,
         add_completion=False,

@@ -3,13 +3,12 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
-from bot.errors import UserError
-from bot.history.reading import quoted
 from bot.history.words import folded
 from bot.rules.calendar import FIRST_MINI
 from bot.rules.dates import WrittenDate, read_date
+from bot.rules.zones import parse_zone
 
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SERIALS = range((FIRST_MINI - SPREADSHEET_EPOCH).days, (date(2050, 1, 1) - SPREADSHEET_EPOCH).days)
@@ -61,10 +60,7 @@ def read_day(text: str) -> WrittenDate | None:
 
 
 def zone_named(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name.strip())
-    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise UserError(f"{quoted(name)} is not a time zone. Give a name like `America/Chicago`.") from error
+    return ZoneInfo(parse_zone(name))
 
 
 def _zone_in(match: re.Match[str]) -> tzinfo | None:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.games import FIVEBY, GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
+from bot.rules.zones import writes_day_first
 from bot.services.chosen_words import Choice
 from bot.services.games import followed
 from bot.services.members import Linked, Unlinked
@@ -37,11 +38,17 @@ def set_up(league: League, fault: str | None, *, reads_messages: bool, welcomed:
         f"{how} <#{league.channel_id}>. The daily report comes {report_time(league)}.",
         [
             ("⚠️ Still to do", prose(fault)) if fault else ("Permissions", "The bot has all that it needs."),
+            ("Time zone", _zone(league)),
             ("Your history", f"{past} takes a spreadsheet or a chat export."),
             ("A Mini of your own", "`/play` starts a free daily puzzle that the bot makes and times for this league."),
             ("If you like", "`/admin options` adds a daily reminder, or a role for the latest winner."),
         ],
     )
+
+
+def _zone(league: League) -> str:
+    example = "10 December" if writes_day_first(league.timezone) else "October 12"
+    return f"{escape(league.timezone)}, so 10/12 in a command is {example}."
 
 
 def report_time(league: League) -> str:
@@ -146,6 +153,10 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
         f"The {GAMES[game].name} fit of {words.age(fit.at, status.now)} failed. {prose(fit.fault or '')}"
         for game, fit in status.other_fits.items()
         if not fit.published
+    ]
+    faults += [
+        f"The report of {words.day(puzzle)} went without its {part}, which failed or timed out."
+        for part, puzzle in status.left_out.items()
     ]
     if status.scan_unfinished:
         faults.append("A scan has not finished. If it has stopped, `/admin scan` resumes it.")

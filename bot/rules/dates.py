@@ -46,6 +46,15 @@ _FILLERS = frozenset({"st", "nd", "rd", "er", "of", "the", "de", "年", "月", "
 _DATE_TEXT = re.compile(r"[\w\s,./()'’\-–]{3,60}")
 _TOKEN = re.compile(r"(\d+)(?:th\b)?|([^\W\d_]+)")
 _RELATIVE_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
+_RECENT = timedelta(days=60)
+OPEN_NOW = "(open now)"  # ends a suggested date's label, which Discord's clients sometimes submit in place of its value
+
+
+class AmbiguousDateError(UserError):
+    def __init__(self, *readings: date) -> None:
+        ways = " or ".join(f"`{day.day} {day:%b %Y}`" for day in readings)
+        super().__init__(f"That date can be read in two ways. Write {ways}.")
+        self.readings = readings
 
 
 class WrittenDate(NamedTuple):
@@ -131,32 +140,40 @@ def _with_month(month: int, numbers: list[str]) -> WrittenDate | None:
     return None
 
 
-def parse_puzzle_date(text: str, today: date, game: Game = MINI) -> date:
+def read_month(text: str) -> int | None:
+    """The month that a text names, January being 1."""
+    return _MONTHS.get(text.strip(" .").lower())
+
+
+def parse_puzzle_date(text: str, today: date, game: Game = MINI, *, day_first: bool = False) -> date:
     """The puzzle that a command's `date` option names, `today` being the open one.
 
-    A weekday, or a date without a year, is the latest such puzzle. Numbers are month first where they can be.
+    A weekday, or a date without a year, is the latest such puzzle. Numbers are month first where they can be, unless
+    the league writes the `day_first`.
     """
-    text = " ".join(text.lower().split())
+    text = " ".join(text.lower().replace(OPEN_NOW, "").split())
     puzzle: date | None = None
     if text in _RELATIVE_DAYS:
         puzzle = today + timedelta(days=_RELATIVE_DAYS[text])
+    elif ago := re.fullmatch(r"(\d{1,4}) days? ago", text):
+        puzzle = today - timedelta(days=int(ago[1]))
     elif (weekday := read_weekday(text.removeprefix("last "))) is not None:
         days_ago = (today.weekday() - weekday) % 7
         puzzle = today - timedelta(days=days_ago or 7 * text.startswith("last "))
     elif written := read_date(text):
-        puzzle = written.latest(today) or written.latest(today, swapped=True)
-        # "11/18" on 11/17 is far more likely a slip than last year's puzzle.
-        coming = written.on(today.year) if written.year is None else None
-        if coming and timedelta(0) < coming - today <= timedelta(days=7):
-            puzzle = coming
+        usual, other = (_meant(written, today, swapped=swapped) for swapped in (day_first, not day_first))
+        # The NYT's shares are month first everywhere, so a recent date in that order may have been copied from one.
+        if day_first and usual and other and other <= today and today - other < min(abs(today - usual), _RECENT):
+            raise AmbiguousDateError(usual, other)
+        puzzle = usual or other
     if puzzle is None:
-        raise UserError("That is not a date. Write it like `yesterday`, `Friday`, `3/7`, `March 7` or `2024-03-07`.")
+        raise UserError("That is not a date. Write it like `yesterday`, `Friday`, `March 7` or `2024-03-07`.")
     if reason := why_no_puzzle(puzzle, today, game):
         raise UserError(reason)
     return puzzle
 
 
-def parse_coming_date(text: str, today: date) -> date:
+def parse_coming_date(text: str, today: date, *, day_first: bool = False) -> date:
     """The same for a day still to come. A weekday is the next such day, and a date without a year is today or later."""
     text = " ".join(text.lower().split())
     if text in _RELATIVE_DAYS:
@@ -165,7 +182,15 @@ def parse_coming_date(text: str, today: date) -> date:
         return today + timedelta(days=(weekday - today.weekday()) % 7 or 7)
     if written := read_date(text):
         years = (today.year, today.year + 1) if written.year is None else (written.year,)
-        for day in (written.on(year, swapped=swapped) for swapped in (False, True) for year in years):
+        for day in (written.on(year, swapped=swapped) for swapped in (day_first, not day_first) for year in years):
             if day and written.fits_weekday(day) and (written.year or day >= today):
                 return day
-    raise UserError("That is not a date. Write it like `tomorrow`, `Friday`, `3/7`, `March 7` or `2027-03-07`.")
+    raise UserError("That is not a date. Write it like `tomorrow`, `Friday`, `March 7` or `2027-03-07`.")
+
+
+def _meant(written: WrittenDate, today: date, *, swapped: bool) -> date | None:
+    # "11/18" on 11/17 is far more likely a slip than last year's puzzle.
+    coming = written.on(today.year, swapped=swapped) if written.year is None else None
+    if coming and timedelta(0) < coming - today <= timedelta(days=7) and written.fits_weekday(coming):
+        return coming
+    return written.latest(today, swapped=swapped)

@@ -1,10 +1,14 @@
-"""The stretches of puzzles that a leaderboard can cover."""
+"""The stretches of puzzles that a leaderboard can cover, and how people name them."""
 
 import calendar
+import re
 from datetime import date, timedelta
 from enum import StrEnum
 
+from bot.errors import UserError
 from bot.games import MINI, Game
+from bot.rules.calendar import why_no_puzzle
+from bot.rules.dates import parse_puzzle_date, read_month
 
 
 class Period(StrEnum):
@@ -37,3 +41,53 @@ def span(period: Period, puzzle: date, game: Game = MINI) -> tuple[date, date]:
 def minimum_games(period: Period, puzzles_played: int) -> int:
     """Early in a period, half of the league's puzzles so far are enough for a rank."""
     return max(1, min(_FULL_MINIMUM[period], (puzzles_played + 1) // 2))
+
+
+def parse_period(
+    text: str, today: date, game: Game = MINI, *, asked: Period = Period.DAY, day_first: bool = False
+) -> tuple[Period, date]:
+    """The period that a command's `date` option names, such as `2025`, `November` or `last week`, and a puzzle in it.
+
+    It is the `asked` one if that is longer, so a single date picks the asked period that holds it.
+    """
+    text = " ".join(text.lower().split())
+    if text.startswith("week of "):
+        period, day = Period.WEEK, parse_puzzle_date(text.removeprefix("week of "), today, game, day_first=day_first)
+    elif named := _relative(text, today) or _month_or_year(text, today):
+        period, day = named
+    else:
+        return asked, parse_puzzle_date(text, today, game, day_first=day_first)
+    first, last = span(period, day, game)
+    if first > today:
+        raise UserError(f"That {period} has not begun yet.")
+    if reason := why_no_puzzle(last, None, game):
+        raise UserError(reason)
+    return max(period, asked, key=list(Period).index), min(last, today)
+
+
+def _relative(text: str, today: date) -> tuple[Period, date] | None:
+    if text in ("all", "all time", "all-time", "ever"):
+        return Period.ALL, today
+    match = re.fullmatch(r"(?:(this|last|previous) )?(week|month|year)|(\d{1,3}) (week|month|year)s? ago", text)
+    if match is None:
+        return None
+    period, day = Period(match[2] or match[4]), today
+    for _ in range(int(match[3]) if match[3] else match[1] in ("last", "previous")):
+        day = span(period, day)[0] - timedelta(days=1)
+    return period, day
+
+
+def _month_or_year(text: str, today: date) -> tuple[Period, date] | None:
+    """A month with no year is the latest that has begun."""
+    words = re.findall(r"[^\s,./-]+", text)
+    years = [int(word) for word in words if re.fullmatch(r"(?:19|20)\d\d", word)]
+    if len(years) == len(words) == 1:
+        return Period.YEAR, date(years[0], 1, 1)
+    if len(years) == 1 and len(words) == 2:
+        name = next(word for word in words if not (word.isdecimal() and int(word) == years[0]))
+        month = int(name) if re.fullmatch(r"0?[1-9]|1[0-2]", name) else read_month(name)
+        return (Period.MONTH, date(years[0], month, 1)) if month else None
+    if month := read_month(text.removeprefix("last ").removeprefix("this ")):
+        is_last_year = month > today.month or (month == today.month and text.startswith("last "))
+        return Period.MONTH, date(today.year - is_last_year, month, 1)
+    return None

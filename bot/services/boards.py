@@ -11,7 +11,7 @@ from bot.rules.standings import AllRounder, Standing
 from bot.services import games, members
 from bot.services.app import App, Memo
 from bot.services.evidence import if_in_time, ledger_of, studying
-from bot.services.times import puzzle_named
+from bot.services.times import period_named
 from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
 from storage import leagues
 from storage.leagues import League
@@ -59,10 +59,10 @@ async def board(app: App, league: League, period: Period, puzzle: date, game: Ga
     return replace(result, game=game, names=await members.names(app.db, league))
 
 
-def all_round_date(app: App, league: League, day: str | None) -> date:
+def all_round_period(app: App, league: League, asked: Period, day: str | None) -> tuple[Period, date]:
     """With no `day`, the latest date that has opened in every game, since their calendars differ."""
     followed = games.followed(league)
-    return puzzle_named(app, day, max(followed, key=app.today_in)) if day else min(map(app.today_in, followed))
+    return period_named(app, league, asked, day, (max if day else min)(followed, key=app.today_in))
 
 
 async def all_round(app: App, league: League, period: Period, puzzle: date) -> AllRound:

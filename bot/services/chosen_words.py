@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from bot.errors import UserError
 from bot.games import FIVEBY
 from bot.rules.dates import parse_coming_date
+from bot.rules.zones import writes_day_first
 from bot.services import games, puzzles
 from bot.services.app import App
 from bot.services.members import Person, log_action
@@ -35,7 +36,7 @@ async def choose(
     if clue is not None and (word is None or len(clue) > MAX_CLUE_CHARACTERS):
         raise UserError(f"A clue needs its word, and may have up to {MAX_CLUE_CHARACTERS} characters.")
     today = await puzzles.open_day(app, app.db, league)
-    day = parse_coming_date(day_text or "tomorrow", today)
+    day = parse_coming_date(day_text or "tomorrow", today, day_first=writes_day_first(league.timezone))
     if not today <= day <= today + timedelta(days=MAX_DAYS_AHEAD):
         raise UserError(f"Pick a date in the next {MAX_DAYS_AHEAD} days.")
     if word is None:

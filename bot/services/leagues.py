@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from bot.errors import UserError
 from bot.games import GAMES
 from bot.rules.schedule import Timetable
+from bot.rules.zones import parse_zone
 from bot.services.app import App
 from bot.services.members import Person, log_action
 from storage import leagues
@@ -106,9 +107,7 @@ def timezones() -> dict[str, str]:
 
 
 def parse_timezone(text: str) -> str:
-    if name := timezones().get(text.strip().replace(" ", "_").lower()):
-        return name
-    raise UserError("That is not a time zone. Use an IANA name such as `America/Chicago` or `Europe/London`.")
+    return parse_zone(text)
 
 
 def parse_report_time(text: str) -> time | None:

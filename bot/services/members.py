@@ -1,5 +1,6 @@
 """Who is who in a league."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -56,12 +57,16 @@ async def find(db: Reader, league: League, who: Who) -> Member:
 
 
 def _named(candidates: list[Member], name: str, among: str = "member") -> Member:
-    """By exact name, else in any case or spacing, else by Discord id or by the `#number` offered for namesakes."""
-    wanted = name_key(name)
+    """By exact name, else in any case or spacing, else by Discord id or by the `#number` offered for namesakes.
+
+    A suggestion's label has that number after the name: "Ada (#12)".
+    """
+    wanted, labelled = name_key(name), re.search(r"\((#\d+)\)$", name)
+    number = labelled[1] if labelled else wanted
     found = (
         [member for member in candidates if member.name == name]
         or [member for member in candidates if name_key(member.name) == wanted]
-        or [member for member in candidates if wanted in (str(member.discord_id or "#"), f"#{member.id}")]
+        or [member for member in candidates if number in (str(member.discord_id or "#"), f"#{member.id}")]
     )
     if not found:
         raise UserError(f"This league has no {among} called “{name[:100]}”.")

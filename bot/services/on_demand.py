@@ -6,11 +6,12 @@ from datetime import date, timedelta
 from bot.errors import UserError
 from bot.games import Game
 from bot.rules.periods import Period, span
+from bot.rules.schedule import RECAPS
 from bot.services import boards, reports
 from bot.services.app import App
 from bot.services.boards import Board
 from bot.services.reports import Brief, Report
-from bot.services.times import puzzle_named
+from bot.services.times import period_named, puzzle_named
 from storage import times
 from storage.leagues import League
 
@@ -26,7 +27,7 @@ class AskedReport:
 
 async def report(app: App, league: League, day: str | None, game: Game) -> AskedReport:
     today = app.today_in(game)
-    puzzle = puzzle_named(app, day, game) if day else await reports.latest_played(app, league, game) or today
+    puzzle = puzzle_named(app, day, game, league) if day else await reports.latest_played(app, league, game) or today
     daily = await reports.daily(app, league, puzzle, game)
     if daily is None:
         raise UserError(f"Nobody played the {game.name} of {puzzle}." if day else no_times(league, game))
@@ -35,7 +36,12 @@ async def report(app: App, league: League, day: str | None, game: Game) -> Asked
 
 
 async def recap(app: App, league: League, period: Period, day: str | None, game: Game) -> Board:
-    puzzle = puzzle_named(app, day, game) if day else await _in_latest_full(app, league, period, game)
+    if day:
+        period, puzzle = period_named(app, league, period, day, game)
+    else:
+        puzzle = await _in_latest_full(app, league, period, game)
+    if period not in RECAPS.values():
+        raise UserError("A recap covers a week or a month. The leaderboard covers longer periods.")
     board = await boards.board(app, league, period, puzzle, game)
     if not board.standings:
         raise UserError(f"Nobody played the {game.name} in that {period}." if day else no_times(league, game))

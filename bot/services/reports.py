@@ -24,6 +24,7 @@ from storage.puzzles import Puzzle
 
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
+_WITHOUT = "without "  # the reports table also keeps, as "without chart", the latest puzzle whose report lacked a part
 
 
 @dataclass(frozen=True)
@@ -151,3 +152,17 @@ async def note_fault(app: App, league: League, fault: str) -> None:
         log.warning("Server %d's report is waiting: %s", league.server_id, fault)
         async with app.db.transaction() as tx:
             await leagues.set_fault(tx, league.id, fault)
+
+
+async def note_left_out(app: App, league: League, report: Owed, parts: Iterable[str]) -> None:
+    """For `/admin status`: a report goes out even if its clue, chart or ratings fail."""
+    for part in parts:
+        async with app.db.transaction() as tx:
+            await reports.settle(tx, league.id, _WITHOUT + part, report.puzzle)
+
+
+async def left_out(app: App, league: League) -> dict[str, date]:
+    """The parts that the latest report or its recap went without, each with that report's puzzle."""
+    noted = (await reports.settled(app.db))[league.id]
+    latest = noted.get(report_key(Kind.DAILY, games.main(league)), date.min)
+    return {key.removeprefix(_WITHOUT): day for key, day in noted.items() if key.startswith(_WITHOUT) and day >= latest}

@@ -1,9 +1,9 @@
 """How a league is doing, for its admins."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
-from bot.services import instance
+from bot.services import instance, reports
 from bot.services.app import App
 from bot.services.leagues import timetable
 from storage import audit, backups, fits, members, scans, times
@@ -26,6 +26,7 @@ class Status:
     scan_unfinished: bool
     bot_fault: str | None
     other_fits: dict[str, FitRecord] = field(default_factory=dict)  # the latest of each game but the main one
+    left_out: dict[str, date] = field(default_factory=dict)  # parts that the latest report lacked, with its puzzle
 
 
 async def status(app: App, league: League) -> Status:
@@ -46,6 +47,7 @@ async def status(app: App, league: League) -> Status:
             for game in league.games
             if game != league.main_game and (fit := await fits.latest(app.db, league.id, game))
         },
+        left_out=await reports.left_out(app, league),
     )
 
 

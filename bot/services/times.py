@@ -9,6 +9,8 @@ from bot.rules.calendar import closes_at
 from bot.rules.claims import standing
 from bot.rules.dates import parse_puzzle_date
 from bot.rules.durations import format_seconds, parse_time
+from bot.rules.periods import Period, parse_period
+from bot.rules.zones import writes_day_first
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import derive
@@ -38,9 +40,20 @@ def is_late(puzzle: date, seconds: int | None, at: datetime, replacing: Time | N
     return standing(claimed, closes_at(puzzle, game)).late
 
 
-def puzzle_named(app: App, day: str | None, game: Game = MINI) -> date:
+def puzzle_named(app: App, day: str | None, game: Game = MINI, league: League | None = None) -> date:
+    """The league's time zone settles whether 10/12 is in October or December."""
     today = app.today_in(game)
-    return parse_puzzle_date(day, today, game) if day else today
+    if not day:
+        return today
+    return parse_puzzle_date(day, today, game, day_first=league is not None and writes_day_first(league.timezone))
+
+
+def period_named(app: App, league: League, asked: Period, day: str | None, game: Game) -> tuple[Period, date]:
+    """The period that a command's `period` and `date` options name together, and a puzzle in it."""
+    today = app.today_in(game)
+    if not day:
+        return asked, today
+    return parse_period(day, today, game, asked=asked, day_first=writes_day_first(league.timezone))
 
 
 def _require_trust(game: Game) -> None:
@@ -53,7 +66,7 @@ async def record(app: App, league: League, person: Person, time: str, day: str |
     _require_trust(game)
     if game.id not in league.games:
         raise UserError(games.not_followed(game))
-    claim, puzzle = Claim("command", parse_time(time, game), app.clock()), puzzle_named(app, day, game)
+    claim, puzzle = Claim("command", parse_time(time, game), app.clock()), puzzle_named(app, day, game, league)
     async with app.db.transaction() as tx:
         member = await members.enrol(tx, league, person)
         before = await times.get(tx, league.id, member.id, puzzle, game.id)
@@ -67,7 +80,8 @@ async def set_for(
 ) -> Change:
     """An admin's word: it counts toward that day's win, however late it comes."""
     _require_trust(game)
-    claim, puzzle = Claim("admin", parse_time(time, game), app.clock(), late=False), puzzle_named(app, day, game)
+    claim = Claim("admin", parse_time(time, game), app.clock(), late=False)
+    puzzle = puzzle_named(app, day, game, league)
     async with app.db.transaction() as tx:
         member = await (members.enrol(tx, league, who) if isinstance(who, Person) else members.find(tx, league, who))
         return await _decide(app, tx, league, actor, member, game, puzzle, claim)
@@ -76,7 +90,7 @@ async def set_for(
 async def remove(
     app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game = MINI
 ) -> Change:
-    puzzle, now = puzzle_named(app, day, game), app.clock()
+    puzzle, now = puzzle_named(app, day, game, league), app.clock()
     async with app.db.transaction() as tx:
         member = await members.find(tx, league, who)
         if await times.get(tx, league.id, member.id, puzzle, game.id) is None:
@@ -93,7 +107,7 @@ async def restore(
 
     It returns as an admin's word, and is late or helped if it was before.
     """
-    puzzle = puzzle_named(app, day, games.chosen(league, game.id if game else None)) if day else None
+    puzzle = puzzle_named(app, day, games.chosen(league, game.id if game else None), league) if day else None
     async with app.db.transaction() as tx:
         member, seen = await members.find(tx, league, who), set()
         for removed in await audit.removed_from(tx, member.id):

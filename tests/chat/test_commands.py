@@ -67,6 +67,48 @@ async def test_dates_and_time_zones_autocomplete(server):
     assert (await values(server.ada, "leaderboard", "date", "sat"))[:2] == ["2026-11-14", "2026-11-07"]
     assert await values(server.ada, "undo", "date", "3/4/2025") == ["2025-03-04"]
     assert await values(server.admin, "admin setup", "timezone", "los ang") == ["America/Los_Angeles"]
+    assert (await values(server.admin, "admin setup", "timezone", "eastern"))[0] == "America/New_York"
+    assert await values(server.ada, "leaderboard", "date", "last") == ["last week", "last month"]
+    assert await values(server.ada, "leaderboard", "date", "oct 2025") == ["October 2025"]
+
+
+async def test_a_suggestions_label_does_what_its_value_does(server):
+    await server.post(server.ada, "0:40")
+    await fill(server.app, {"Ada": [30], "zed\u00a0z": [31], "Cy": [32]}, server=server.guild)
+    await server.ask(server.admin, "admin link", name="Cy", member=server.bo)
+    for command, option in [
+        ("admin remove", "date"),
+        ("leaderboard", "date"),
+        ("leaderboard", "game"),
+        ("admin games", "game"),
+        ("admin exclude", "name"),
+    ]:
+        choices = await server.discord.autocomplete(server.admin, server.channel, command, option, **{option: ""})
+        others = {"member": server.bo} if command == "admin remove" else {}
+        assert choices
+        for choice in choices[:5]:
+            await server.ask(server.admin, command, **others, **{option: choice["value"]})  # which may change something
+            by_label, by_value = [
+                (await server.ask(server.admin, command, **others, **{option: choice[key]})).text
+                for key in ("name", "value")
+            ]
+            assert by_label == by_value
+    (choice,) = await server.discord.autocomplete(server.admin, server.channel, "admin unlink", "name", name="")
+    assert "Unlinked Cy" in (await server.ask(server.admin, "admin unlink", name=choice["name"])).text
+
+
+async def test_a_london_league_writes_the_day_first(server):
+    set_up = await server.ask(server.admin, "admin setup", channel=server.channel, timezone="London")
+    assert "Europe/London, so 10/12 in a command is 10 December" in set_up.text
+    assert "3 Nov 2026" in (await server.ask(server.ada, "time", time="0:40", date="3/11")).text
+    assert "two ways" in (await server.ask(server.ada, "time", time="0:40", date="10/12")).text
+    choices = await server.discord.autocomplete(server.ada, server.channel, "time", "date", date="10/12")
+    assert [choice["value"] for choice in choices] == ["2025-12-10", "2026-10-12"]
+    for command in ("leaderboard", "recap"):
+        for date, title in [("November", "November 2026"), ("2 weeks ago", "2 Nov"), ("3/11", "Nov 2026")]:
+            text = (await server.ask(server.ada, command, date=date)).text
+            assert title in text
+            assert "Ada" in text
 
 
 async def test_no_command_shows_another_servers_data(server):

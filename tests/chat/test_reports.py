@@ -51,6 +51,14 @@ async def test_the_results_go_out_when_the_models_hang(server):
     await play_and_close(server)
     await server.minute()
     assert len(server.said("0:21 Ada")) == 1
+    await server.restart()
+    status = (await server.ask(server.admin, "admin status")).text
+    assert all(f"went without its {part}" in status for part in ("clue of the day", "chart", "ratings"))
+
+    await server.ask(server.admin, "admin options", daily_clue=False)
+    server.clock.advance(days=1)
+    await server.minute()
+    assert "went without" not in (await server.ask(server.admin, "admin status")).text
 
 
 async def test_one_servers_broken_channel_leaves_the_others_alone(server):

@@ -17,6 +17,8 @@ TUESDAY = date(2026, 11, 17)
     [
         (" Today ", "2026-11-17"),
         ("yesterday", "2026-11-16"),
+        ("3 days ago", "2026-11-14"),
+        ("Tue 17 Nov 2026 (open now)", "2026-11-17"),
         ("tuesday", "2026-11-17"),
         ("last Tuesday", "2026-11-10"),
         ("Wed", "2026-11-11"),
@@ -52,6 +54,23 @@ def test_a_bad_date_gets_its_reason(text, reason):
         parse_puzzle_date(text, TUESDAY)
 
 
+@pytest.mark.parametrize(
+    ("text", "puzzle"),
+    [("3/11", "2026-11-03"), ("11/13", "2026-11-13"), ("4/3/2025", "2025-03-04"), ("2026-11-03", "2026-11-03")],
+)
+def test_a_league_that_writes_the_day_first(text, puzzle):
+    assert parse_puzzle_date(text, TUESDAY, day_first=True) == date.fromisoformat(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("10/12", "10 Dec 2025.*12 Oct 2026"), ("11/3/2026", "11 Mar 2026.*3 Nov 2026"), ("18/11", "not out yet")],
+)
+def test_such_a_league_is_asked_if_month_first_is_more_recent(text, reason):
+    with pytest.raises(UserError, match=reason):
+        parse_puzzle_date(text, TUESDAY, day_first=True)
+
+
 @given(
     st.dates(FIRST_MINI, TUESDAY),
     st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%m/%d/%y", "%B %d, %Y", "%d-%b-%y", "%a %d %B %Y", "%Y%m%d"]),
@@ -80,3 +99,7 @@ def test_any_text_gives_a_released_puzzle_or_a_reason(text):
 )
 def test_a_coming_date_is_the_next_such_day(text, expected):
     assert str(parse_coming_date(text, date(2026, 11, 17))) == expected
+
+
+def test_a_coming_date_in_a_league_that_writes_the_day_first():
+    assert parse_coming_date("10/12", TUESDAY, day_first=True) == date(2026, 12, 10)

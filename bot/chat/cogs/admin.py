@@ -49,7 +49,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
     @app_commands.command(description="Start the league in a channel, or change its channel or report time")
     @app_commands.describe(
         channel="Where members post times and the bot posts reports",
-        timezone="The report time's zone, like Europe/London; at first, New York",
+        timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
         report_time="HH:MM, or 'close' for when each puzzle closes, as at first",
     )
     @app_commands.autocomplete(timezone=suggestions.timezones)

@@ -33,7 +33,7 @@ class Reports(commands.Cog):
         period="A week unless you pick another", date="Any date in it, if not the last full one", game=WHICH_GAME
     )
     @app_commands.choices(period=_PERIODS)
-    @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+    @app_commands.autocomplete(date=suggestions.periods, game=suggestions.followed_games)
     async def recap(
         self, interaction: Interaction, period: str = "week", date: Short | None = None, game: Short | None = None
     ) -> None:

@@ -16,7 +16,7 @@ from bot.render import boards as board_text
 from bot.render import ratings as rating_text
 from bot.rules.periods import Period
 from bot.services import boards, games, members, ratings
-from bot.services.times import puzzle_named
+from bot.services.times import period_named
 from storage.leagues import League
 
 RATINGS = "ratings"  # a list with pages, beside each period's board
@@ -32,22 +32,22 @@ class Standings(commands.Cog):
     @app_commands.command(description="Who is fastest on the open puzzle, or over a week, month, year or all time")
     @app_commands.describe(
         period="One day unless you pick another",
-        date="Any date in the period, if not the present",
+        date="Any date in the period, or one like last week, November or 2025",
         game="Which game, if not the main one; All-round ranks across them",
     )
     @app_commands.choices(period=_PERIODS)
-    @app_commands.autocomplete(date=suggestions.dates, game=suggestions.boards)
+    @app_commands.autocomplete(date=suggestions.periods, game=suggestions.boards)
     async def leaderboard(
         self, interaction: Interaction, period: str = "day", date: Short | None = None, game: Short | None = None
     ) -> None:
         async with answering(interaction) as reply:
             league = await league_of(interaction)
             if games.is_all_round(game):
-                game, puzzle = games.ALL_ROUND, boards.all_round_date(self.app, league, date)
+                game, (shown, puzzle) = games.ALL_ROUND, boards.all_round_period(self.app, league, Period(period), date)
             else:
                 chosen = games.chosen(league, game)
-                game, puzzle = chosen.id, puzzle_named(self.app, date, chosen)
-            await self._show(interaction, reply, league, period, puzzle, 0, game)
+                game, (shown, puzzle) = chosen.id, period_named(self.app, league, Period(period), date, chosen)
+            await self._show(interaction, reply, league, shown, puzzle, 0, game)
 
     @app_commands.command(description="Everyone's time on a typical puzzle, by the skill model")
     @app_commands.describe(game=WHICH_GAME)

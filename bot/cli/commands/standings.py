@@ -18,24 +18,31 @@ from bot.rules.standings import AllRounder, Standing
 from bot.services import boards, games, on_demand
 from bot.services import ratings as rating_service
 from bot.services.app import App
-from bot.services.times import puzzle_named
+from bot.services.times import period_named
 from models.api.skill import Rating
 from storage.leagues import League
 
 app = typer.Typer()
 Chart = Annotated[Path | None, typer.Option(metavar="PNG", dir_okay=False, help="Save the chart here.")]
+InPeriod = Annotated[
+    str | None, typer.Option("--date", help="A date in the period, or one like November or 'last week'.")
+]
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
 def leaderboard(
-    period: Period = Period.DAY, day: Day = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
+    period: Annotated[Period, typer.Option(help="How long a stretch.")] = Period.DAY,
+    day: InPeriod = None,
+    server: Server = None,
+    as_json: JsonFlag = False,
+    game: GameId = None,
 ) -> None:
     """Who is fastest on the open puzzle, or over a week, month, year or all time. `--game all` ranks across games."""
     if games.is_all_round(game):
         _all_round(period, day, server, as_json)
         return
     board = with_game(
-        server, game, lambda app, league, of: boards.board(app, league, period, puzzle_named(app, day, of), of)
+        server, game, lambda app, league, of: boards.board(app, league, *period_named(app, league, period, day, of), of)
     )
     if as_json:
         for standing in board.standings:
@@ -45,7 +52,9 @@ def leaderboard(
 
 
 def _all_round(period: Period, day: str | None, server: int | None, as_json: bool) -> None:
-    board = with_league(server, lambda app, at: boards.all_round(app, at, period, boards.all_round_date(app, at, day)))
+    board = with_league(
+        server, lambda app, at: boards.all_round(app, at, *boards.all_round_period(app, at, period, day))
+    )
     if as_json:
         for standing in board.standings:
             emit(_standing(standing, board.names) | {"game": games.ALL_ROUND})
@@ -85,7 +94,7 @@ def report(
 @app.command(rich_help_panel=LEAGUE_PANEL)
 def recap(
     period: Annotated[Literal["week", "month"], typer.Option(help="How long a stretch.")] = "week",
-    day: Day = None,
+    day: InPeriod = None,
     chart: Chart = None,
     server: Server = None,
     as_json: JsonFlag = False,

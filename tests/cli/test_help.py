@@ -1,0 +1,35 @@
+import re
+from importlib.metadata import version
+
+import typer
+
+from bot.cli.main import build
+
+
+def commands_under(command, path=()):
+    yield path
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from commands_under(subcommand, (*path, name))
+
+
+def test_the_version(fiveby):
+    assert fiveby("--version") == f"fiveby {version('fiveby')}\n"
+
+
+def test_setup_is_the_first_command(fiveby):
+    assert re.findall(r"(?m)^\W (\w+)  ", fiveby("--help"))[:3] == ["setup", "demo", "run"]
+
+
+def test_no_help_shows_a_python_type_or_a_huge_range(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    program = typer.main.get_command(build())
+    for path in commands_under(program):
+        program.main([*path, "--help"], standalone_mode=False)
+        text = capsys.readouterr().out
+        assert "Usage" in text
+        assert not re.search(r"<(?:bool|str|int|float|list|path)|\d{10}", text, re.IGNORECASE), path
+
+
+def test_a_server_id_that_cannot_be_stored_is_refused(fiveby):
+    for number in (-1, 2**63):
+        assert "server's id" in fiveby("status", f"--server={number}", status=2)
