@@ -1,4 +1,4 @@
-"""The bank's answers that fit a Mini, and how welcome each is in one."""
+"""The bank's answers that fit a Mini, each with a cost: the constructor prefers the fill that costs least."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _COST_OF_A_NAME = 0.6
 _COST_OF_A_FRAGMENT = 1.2
 _COST_OF_A_RECENT_USE = 1.2
 _COST_OF_OBSCURITY = {Level.EASY: 2.0, Level.MEDIUM: 0.5, Level.HARD: 0.0}
-_CHANCE = 0.5  # the spread of the random cost that makes each puzzle's word list its own
+_CHANCE = 0.5  # the standard deviation of a random cost added to each word, so that every puzzle prefers other words
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,9 @@ class Vocabulary:
         self.obscure = np.array([word.is_obscure for word in self.words.values()])
         self.lengths = np.array([len(answer) for answer in self.words])
         self.places = {answer: place for place, answer in enumerate(self.words)}
+        self.places_by_stem: dict[str, list[int]] = {}
+        for answer, place in self.places.items():
+            self.places_by_stem.setdefault(stem(answer.lower()), []).append(place)
         self.places_by_clue = {
             clue: place for place, word in enumerate(self.words.values()) for clue in word.entry.clues.values()
         }
@@ -79,7 +82,7 @@ def vocabulary_of(bank: Bank) -> Vocabulary:
 
 
 class Choices:
-    """The words open to one puzzle. Those that its league has met this year cost more, and this month's are out."""
+    """The words that one puzzle may use. Its league's answers of the last year cost more, and the month's are out."""
 
     def __init__(self, vocabulary: Vocabulary, request: MakeMini, rng: np.random.Generator) -> None:
         self._vocabulary, self._rng = vocabulary, rng
@@ -90,14 +93,17 @@ class Choices:
             + _COST_OF_OBSCURITY[request.level] * vocabulary.obscure
         )
         self._rested = np.ones(len(self._costs), dtype=bool)
-        self._rested[[vocabulary.places[each] for each in request.recent_answers if each in vocabulary.places]] = False
+        # Other forms of an answer rest with it: after EGGS, EGG would feel like a repeat.
+        recent = map(str.lower, request.recent_answers)
+        stems = {stem(form) for answer in recent for form in (answer, f"{answer}s", answer.removesuffix("s"))}
+        self._rested[[place for each in stems for place in vocabulary.places_by_stem.get(each, ())]] = False
 
     def cost(self, answer: str) -> float:
         place = self._vocabulary.places.get(answer)
         return 0.0 if place is None else float(self._costs[place])
 
     def word_list(self, least_score: int) -> WordList:
-        """Blacksquare's own randomness takes no seed, so it is left off and the words' weights are shaken instead."""
+        """Blacksquare's own randomness takes no seed, so it is left off, and the weights get seeded noise instead."""
         wanted = self._rested & (self._vocabulary.scores >= least_score)
         weights = np.exp(-self._costs[wanted] + self._rng.normal(0, _CHANCE, wanted.sum()))
         return WordList(dict(zip(self._vocabulary.answers[wanted].tolist(), weights.tolist(), strict=True)))

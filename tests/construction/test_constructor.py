@@ -3,7 +3,7 @@
 import random
 import re
 from datetime import date, timedelta
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import mean
 
 import pytest
@@ -11,6 +11,7 @@ import pytest
 from models.api import ModelError, Workspace, ignore_progress
 from models.api.clues import Level
 from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, level_of
+from models.bank.entries import BankEntry
 from models.bank.files import shipped
 from models.construction.clues import choose_clues, gives_away
 from models.construction.fills import Fill
@@ -73,6 +74,25 @@ def test_answers_rest_for_a_month_and_clues_for_longer(weeks):
     for (day, mini), (later_day, later) in combinations(enumerate(weeks), 2):
         assert later_day - day > ANSWER_REST_DAYS or set(answers(mini)).isdisjoint(answers(later))
     assert len({entry.clue for mini in weeks for entry in mini.entries}) == 10 * DAYS
+
+
+def test_a_plural_rests_with_its_singular(weeks):
+    for one, other in permutations(weeks[: ANSWER_REST_DAYS + 1], 2):
+        assert {f"{answer}S" for answer in answers(one)}.isdisjoint(answers(other))
+
+
+def test_the_plainest_clues_go_to_the_less_familiar_words():
+    fill = words("LHASA", "NADIA", "TAMPA", "DOG", "EGG", "EYE", "PEARL", "TIBIA", "SKEET", "RIVET")
+    chosen = [clue for seed in range(20) for clue in choose_clues(fill, Level.MEDIUM, set(), random.Random(seed))]
+    assert sum(chosen.count(word.entry.clues[Level.EASY]) for word in fill[3:6]) < 6  # an even spread would give 18
+
+
+def test_a_hard_puzzle_is_not_all_trivia():
+    fill = [
+        Word.of(BankEntry(f"ZZ{x.upper()}", f"zz{x}", 4, {Level.MEDIUM: f"Plain{x}", Level.HARD: f"Role{x} for Al{x}"}))
+        for x in "bcdfghjklm"
+    ]
+    assert sum(clue.startswith("Role") for clue in choose_clues(fill, Level.HARD, set(), random.Random(1))) == 3
 
 
 def test_the_fill_is_clean_and_the_shapes_vary(weeks):
