@@ -77,7 +77,7 @@ def read(data: bytes, times: int) -> None:
 
 
 def split(data: bytes) -> list[list[str]]:
-    """The readers' peer, which only splits the text into cells."""
+    """The baseline for the readers: it only splits the text into cells."""
     return list(csv.reader(io.StringIO(data.decode()), delimiter=";" if b";" in data[:100] else ","))
 
 

@@ -1,1 +1,4 @@
-"""The three models. They run in child processes, behind models.api."""
+"""The models of skill, difficulty and clues, the constructor and the screenshot reader.
+
+They run in child processes. The bot reaches them only through the requests in `models.api`.
+"""

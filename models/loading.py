@@ -1,4 +1,4 @@
-"""Keeping a loaded model for the life of its process, which may have two threads that want it at once."""
+"""A decorator that loads a model once and keeps it, even if two threads ask for it at the same moment."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps

@@ -1,6 +1,7 @@
-"""The fastest number type and layout for frozen matrices on this processor. Both pretrained models use them.
+"""Fast matrix products for the two pretrained models' frozen weights, in the form that suits this processor.
 
-Packing takes torch's private operators, so it is done only if torch has them, and on the processors where it was tried.
+To "pack" a matrix is to store it in the layout that the processor's kernels read fastest. That takes torch's private
+operators, so it is done only if torch has them, and only on the processors where it was tried.
 """
 
 import warnings
@@ -27,7 +28,7 @@ def can_halve() -> bool:
 
 
 def pack_linear(weight: Tensor, bias: Tensor | None = None) -> Product:
-    """`functional.linear` with these, in the fastest form at hand. It has no gradient."""
+    """A function that does `functional.linear` with this weight and bias, as fast as it can. It has no gradient."""
     fbgemm, onednn = torch.ops.quantized, torch.ops.mkldnn
     if weight.dtype == torch.float32 and can_halve():
         halves = fbgemm.linear_prepack_fp16(weight, bias)  # the sums stay in float32

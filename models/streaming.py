@@ -16,7 +16,7 @@ def in_parts(
     on_progress: OnProgress,
     size: int = 1,
 ) -> list[Result]:
-    """`work` gives a result for each item of a part."""
+    """Call `work` on `size` items at a time, and report its results as progress. It returns one for each item."""
     results: list[Result] = []
     for first in range(0, len(items), size):
         results += work(items[first : first + size])

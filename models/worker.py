@@ -1,4 +1,4 @@
-"""A model process."""
+"""The program that each model's child process runs: it hands every request to the `jobs` module that answers it."""
 
 from importlib import import_module
 from typing import Any

@@ -43,7 +43,7 @@ async def add(
 
 
 async def keep_removed(tx: Transaction, time: Time) -> None:
-    """Beside the entry just added, for as long as that is kept."""
+    """Store a removed time with the log entry just added, so that it can be restored while that entry is kept."""
     sql = "INSERT INTO removed_times SELECT max(id), ?, ?, ?, ? FROM audit"
     await tx.execute(sql, time.game, time.puzzle.toordinal(), time.seconds, time.late)
 

@@ -16,7 +16,7 @@ _FORGET_EVERYWHERE = """INSERT INTO forgotten_everywhere VALUES (:digest, :at)
 
 
 def listing(home: Path) -> list[tuple[datetime, Path]]:
-    """The backups that fiveby named, oldest first. The operator's own files are none of its business."""
+    """The backups that fiveby made, oldest first. Files with other names are the operator's, and are left alone."""
     found = []
     for path in backup_folder(home).glob("*"):
         with suppress(ValueError):
@@ -96,7 +96,7 @@ def _forget_again(candidate: Path, current: Path) -> None:
         for request in requests:
             digest = request["digest"]
             if request["server_id"] is None and not connection.execute(_FORGET_EVERYWHERE, request).rowcount:
-                continue  # the backup knows, and what it has of them is their fresh start
+                continue  # the backup already has this request, so anything else it has of them came later
             new = connection.execute(
                 """INSERT INTO forgotten SELECT id, :digest, :at, :excluded FROM leagues
                    WHERE server_id = coalesce(:server_id, server_id)

@@ -1,4 +1,7 @@
-"""Claims: all that has been said about a member's time for a puzzle. The times are derived from them."""
+"""Claims: each post, command, import or admin's decision about a member's time for a puzzle.
+
+The time that counts is worked out from them, and stored in the `times` table.
+"""
 
 import json
 import sqlite3
@@ -15,7 +18,7 @@ Removal = Literal["undo", "removal"]  # by the member, and by an admin
 
 
 class Key(NamedTuple):
-    """What a claim is about."""
+    """Which time a claim is about: one member's, for one puzzle."""
 
     member_id: int
     game: str
@@ -31,7 +34,7 @@ class Claim:
     source: Source | Removal
     seconds: int | None  # None is giving up, or a removal
     at: datetime
-    late: bool | None = None  # None if `at` decides it
+    late: bool | None = None  # None if it is to be worked out from `at` and the puzzle's close
     message_id: int | None = None
     withdrawn_at: datetime | None = None  # when its message was edited or deleted
     id: int = 0  # the order in which they were stored

@@ -17,7 +17,7 @@ from storage.files import database_path
 
 READERS = 3  # so that reading one league's whole history holds up no other's leaderboard
 LOCK_WAIT_SECONDS = 30  # longer than the largest import holds the lock
-BATCH = 50  # short transactions that share one commit; the event loop waits for them
+BATCH = 50  # the most short transactions that share one commit. They run on the event loop, so they must be few
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA synchronous = FULL;  -- an acknowledged time survives a power cut
@@ -125,7 +125,7 @@ class Database(Reader):
                     (result.set_exception if isinstance(outcome, Exception) else result.set_result)(outcome)
 
     async def _attempt(self, work: Callable[[Transaction], Awaitable[Any]]) -> Any:
-        """The result, or the error. A fault of the machine may have ended the transaction, so it fails them all."""
+        """Returns the result or the error. A disk or lock error is raised, as it may have ended the whole batch."""
         await self._inline.execute("SAVEPOINT attempt")
         try:
             with explained():
@@ -145,7 +145,7 @@ class Database(Reader):
 
     @asynccontextmanager
     async def exclusive(self) -> AsyncIterator[Transaction]:
-        """The writer with no transaction begun: filling a temporary table this way locks no other process out."""
+        """Hold the write connection without a transaction, to fill temporary tables without locking other processes."""
         async with self._writing:
             with explained():
                 yield Transaction(self._writer)

@@ -23,7 +23,7 @@ class StorageError(Exception):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Faults of the machine become StorageError. Any other is a bug, and stays as it is."""
+    """A locked, full, unwritable or damaged database becomes a StorageError. Any other error is a bug, and passes."""
     try:
         yield
     except sqlite3.Error as error:

@@ -108,8 +108,8 @@ async def owed(db: Reader, not_tried_since: datetime) -> list[int]:
 async def due(db: Reader, night: datetime, changes: int, longest_wait: timedelta) -> list[tuple[int, str]]:
     """Each server and followed game that is to be fitted in the night that began then, the longest untried first.
 
-    It takes so many changes since the last good fit, or any change if that fit is old or there is none. A fit dated
-    after the next night was made under a wrong clock, and holds nothing up.
+    A game is due after `changes` changes since its last good fit. One change is enough if there is no such fit, or it
+    is older than `longest_wait`. A fit dated two days or more ahead was made under a wrong clock, and is ignored.
     """
     rows = await db.rows(
         """SELECT server_id, revisions.game, coalesce(max(at), 0) AS tried

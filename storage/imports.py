@@ -1,7 +1,7 @@
 """Adding many times at once, and taking them out again.
 
-An imported row becomes a claim only where it is to stand. It is then the latest decision on its puzzle, so its time
-is written in bulk, with no need to ask which time stands.
+An imported row is stored as a claim only if it is to be the member's time for that puzzle. As the newest claim it
+wins, so the times are written in bulk, without working each one out from its claims.
 """
 
 from collections.abc import Awaitable, Callable, Iterable

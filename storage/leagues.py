@@ -10,7 +10,7 @@ from storage.database import Reader, Transaction
 
 LOCAL = 0  # the server id of a league that lives on the command line alone
 FIRST_GAME = "mini"  # the game that a new league follows, and the only one of formats 1 and 2
-MANY = 1000  # the count of changes for one that touches a whole history, such as an import or an exclusion
+MANY = 1000  # an import or an exclusion counts as this many changes, which is enough to make a fit due
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class League:
     fault: str | None = None
     main_game: str = FIRST_GAME
     games: tuple[str, ...] = (FIRST_GAME,)  # those followed, the main one among them
-    reads_from: datetime | None = None  # when it came to its channel
+    reads_from: datetime | None = None  # when its channel was set. Only a scan reads earlier messages
     joined: bool = False  # whether the bot has been in its server
     puzzle_level: str | None = None  # of its own Mini; None runs from easy to hard through the week
     screenshots: bool = True

@@ -24,7 +24,7 @@ class Alias:
     id: int
     name: str
     member_id: int
-    is_linked: bool  # as opposed to being an imported member's own name
+    is_linked: bool  # an admin linked it to this member. False if it is just an imported member's own name
 
 
 def _member(row: sqlite3.Row) -> Member:
@@ -109,7 +109,8 @@ async def add_alias(tx: Transaction, league_id: int, alias: str, member_id: int)
 async def merge(tx: Transaction, source_id: int, target_id: int) -> tuple[int, int]:
     """Give an imported member's history to another, whose own times stand. Returns how many moved and differed.
 
-    Where the other has no time, the claims are stored anew, so that they come last and the same time stands.
+    The claims are stored anew, so that they come last and win where the other member has no time. Where they have one,
+    the claims are "parked": kept, but ignored until an unlink.
     """
     differing = await tx.value(
         """SELECT count(*) FROM times AS theirs JOIN times AS own USING (league_id, game, puzzle)

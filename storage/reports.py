@@ -1,4 +1,4 @@
-"""How far each league's reports have got."""
+"""The last puzzle that each league's reports have dealt with, so that none is posted twice or missed."""
 
 from collections import defaultdict
 from datetime import date

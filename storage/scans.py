@@ -1,4 +1,4 @@
-"""How far an unfinished scan has read."""
+"""How far an unfinished `/admin scan` has read in each channel, so that it can resume."""
 
 from storage.database import Reader, Transaction
 

@@ -76,7 +76,10 @@ _PLAYED_BY = "(SELECT way FROM puzzles WHERE id = puzzle_id) = ?2"
 
 
 async def count_time(tx: Transaction, now: datetime, way: str, brisk: float, lag: float, longest: float) -> None:
-    """Bring the running clocks up to `now`. One past `brisk` seconds may fall `lag` behind, and `longest` stops it."""
+    """Add the time up to `now` to each running clock, and stop any that reaches `longest` seconds.
+
+    To save writes, a clock that is past `brisk` seconds is updated only every `lag` seconds.
+    """
     await tx.execute(
         f"""UPDATE solves SET seconds = min(?5, seconds + max(0, ?1 - counted_to)),
                               counted_to = iif(seconds + ?1 - counted_to < ?5, ?1, NULL)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from storage.database import Reader, Transaction
 from storage.leagues import FIRST_GAME, moment
 
-# The last two are the bot's own clock. A time that had help from Check or Reveal is always late, so it never wins.
+# "solve" and "helped" are timed by the bot, on our own Mini. A helped time is stored as late, so that it never wins.
 Source = Literal["share", "typed", "screenshot", "command", "admin", "import", "solve", "helped"]
 _PAGE = 20_000
 _ONE = "league_id = ? AND member_id = ? AND game = ? AND puzzle = ?"
@@ -124,7 +124,7 @@ async def columns(
 ) -> Columns:
     """The times that count, which leaves out excluded members'. A helped solve counts as giving up.
 
-    SQLite packs each into one number and joins them, so that a million cost no Python object each.
+    SQLite packs each time into one integer and returns them as one string, so that no Python object is made for a row.
     """
     packed = await db.value(
         """SELECT group_concat((member_id << 38) | (puzzle << 18) | late

@@ -1,1 +1,1 @@
-"""Evidence for the clue writer: `compare`, `blind` and `fairness`."""
+"""Measuring the clue writer and the bank. Each module but `common` is a command."""

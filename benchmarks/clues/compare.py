@@ -1,8 +1,8 @@
-"""The paper's three networks and ours, on answers that none was trained on.
+"""Our clue writer beside the three networks of the DeepDowNN paper, on answers that none was trained on.
 
 python -m benchmarks.clues.compare NETWORKS_FOLDER TRAINING_CLUES...
 
-The judge of recovery is a TF-IDF search over the published clues, which has no part in writing or choosing ours.
+Whether a clue leads to its answer is judged by a TF-IDF search of the published clues, which our writer never uses.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The peer for the recording rate: discord.py and aiosqlite alone, with an insert, a commit and a reaction."""
+"""The baseline for the recording rate: discord.py and aiosqlite alone, with an insert, a commit and a reaction."""
 
 import asyncio
 

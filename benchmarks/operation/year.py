@@ -18,7 +18,7 @@ from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
 
 FIRST = date(2027, 1, 1)
-REPORT_TIMES = (None, "01:30", "02:30", "20:00")  # the close, the repeated and skipped hours, and two in one slot
+REPORT_TIMES = (None, "01:30", "02:30", "20:00")  # 01:30 and 02:30 meet the clock changes; 20:00 can owe two at once
 PLAYERS = 3
 
 

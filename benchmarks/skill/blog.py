@@ -1,4 +1,4 @@
-"""The blog's Stan program, as a peer."""
+"""The baseline for our Stan program: that of Scott Flaska's blog post, which blog.stan names."""
 
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""What the skill benchmarks share."""
+
 import argparse
 import os
 from array import array

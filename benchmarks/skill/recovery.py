@@ -1,4 +1,4 @@
-"""Whether known truths come back: the blog's simulation under both programs, then data from our own model."""
+"""Whether fits recover the true values of simulated leagues: first the blog's (see blog.stan), then our own."""
 
 from array import array
 from dataclasses import replace

@@ -79,7 +79,7 @@ class PickClue(Request[Written | None]):
     seed: int
     level: Level | None = None
     avoid: frozenset[str] = frozenset()  # answers
-    from_bank: bool = False  # and so at once. Otherwise the model writes it
+    from_bank: bool = False  # take it from the bank, which is instant. Otherwise the model writes it
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class TrainWriter(Request[Trained]):
     epochs: float
     out: Path | None = None  # by default, where the writer looks first
     further: bool = False  # start from the weights in use, and not from the base model
-    least_clues: int = 1  # for a meaning to be learnt from
+    least_clues: int = 1  # a meaning with fewer clues than this is left out of training
 
 
 class Network(StrEnum):

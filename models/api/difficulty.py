@@ -23,14 +23,14 @@ class Judgement:
     """One clue and answer. If `judged` is false, `reason` says why, and the numbers describe the grid alone."""
 
     clue: str
-    answer: str  # in grid form
+    answer: str  # as in a grid: capitals, with no spaces
     pattern: str
     judged: bool
     reason: str
     map: float  # (alpha + i - 1) / (alpha + beta + n - 2)
     ml: float  # (i + 1) / (n + 1)
-    i: int  # documents that hold the clue's words and have this answer
-    n: int  # the same with any answer that fits
+    i: int  # how many documents (dictionary entries and known clues) hold the clue's words and have this answer
+    n: int  # how many hold the clue's words and have any answer that fits
     alpha: float
     beta: float
     structure_bits: float  # log2 of the number of words that fit
@@ -135,9 +135,9 @@ class Addition:
 class Training:
     path: Path
     bytes: int
-    lessons: int
+    lessons: int  # clue-answer pairs trained on
     held_out: int
-    figures: dict[str, float]  # on the held-out clues, which also fitted the last layers
+    figures: dict[str, float]  # measured on the held-out clues, on which the last layers were also fitted
 
 
 @dataclass(frozen=True)
@@ -206,5 +206,5 @@ class Train(Request[Training]):
     times: list[Path]  # leagues' exports, for the Minis' solve times
     out: Path | None = None  # by default the data folder, where the weights take the shipped ones' place
     without_years: tuple[int, ...] = ()
-    effort: float = 1.0  # the share of the full course that the network is taught
-    all_year_scales: bool = False  # `without_years` then holds for the estimate alone, and not for hardness
+    effort: float = 1.0  # the share of the full training run to do
+    all_year_scales: bool = False  # fit the hardness scales on every year, even those in `without_years`

@@ -27,7 +27,7 @@ def encoding_of(data: bytes) -> str:
 
 
 class ZipRefusedError(Exception):
-    """The message goes after the file's name: "is locked with a password"."""
+    """Why a zip cannot be opened, in words that follow the file's name: "is locked with a password"."""
 
 
 class Zip:

@@ -35,7 +35,7 @@ class Priors:
     usual_seconds: float = 60.0
     class_of_weekday: tuple[int, ...] = (0, 0, 0, 0, 0, 1, 0)  # from Monday
     class_effects: tuple[float, ...] = (0.7,)  # log of how many times as long classes 1, 2... take as class 0
-    class_doubt: float = 0.15  # the standard deviation of each of those
+    class_doubt: float = 0.15  # the prior standard deviation of each class's effect
     difficulty_spread: float = 0.3  # between puzzles of one class, in log seconds
 
 
@@ -131,7 +131,7 @@ class Refit(Request[Fit]):
 
 @dataclass(frozen=True)
 class Evidence:
-    """What the fast engine works from. Before a league's first fit it has no parameters."""
+    """The input of the fast (SciPy) engine. Before a league's first Stan fit, `parameters` is None."""
 
     history: History
     parameters: Parameters | None = field(default=None)
@@ -207,7 +207,9 @@ class Score:
 
 @dataclass(frozen=True)
 class Hindcast:
-    pairs: int  # that count: both finished, in different times, and each had three earlier times
+    """The result of a backtest."""
+
+    pairs: int  # those scored: both finished, in different times, and each had three earlier times
     scores: list[Score]  # the skill model's first; none without pairs
     coverage: float | None  # the share of times inside their 90% interval, given the others' times that day
     predictions: Predictions

@@ -1,4 +1,7 @@
-"""How the bot talks with its own child processes: pickles, each behind its length. This is the child's end."""
+"""The protocol between the bot and its child processes, and the child's end of it.
+
+Each message on a socket is a pickle, after its length in eight bytes.
+"""
 
 import logging
 import os
@@ -32,13 +35,14 @@ def frame(message: object) -> bytes:
 def serve(answer: Callable[[Any, Workspace, OnProgress], Any], explained: type[Exception]) -> None:
     """Answer requests until the bot hangs up. An `explained` error is sent back as it is, and others as a ModelError.
 
-    The process must lead a group. Its arguments are its niceness, then the descriptors of its lifeline and channels.
+    The process must be the leader of a process group. Its arguments are its niceness, the descriptor of its "lifeline"
+    (which closes when the bot ends), and the descriptors of its sockets. Each socket is served by its own thread.
     """
     niceness, lifeline, *channels = map(int, sys.argv[1:])
     _start_watchdog(lifeline, channels)
     os.nice(niceness)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    sys.setswitchinterval(0.0002)  # or each small step of a quick request would wait 5 ms for a long one's thread
+    sys.setswitchinterval(0.0002)  # by default, a quick request would wait 5 ms for the GIL at each small step
     for channel in channels[1:]:
         threading.Thread(target=_serve_channel, args=(channel, answer, explained), daemon=True).start()
     _serve_channel(channels[0], answer, explained)
@@ -73,10 +77,10 @@ def _serve_channel(
 
 
 def _start_watchdog(lifeline: int, channels: list[int]) -> None:
-    """The lifeline closes when the parent ends, however it ends. Then so does this whole group, CmdStan included.
+    """Kill this whole process group, CmdStan included, when the parent ends for any reason and the lifeline closes.
 
-    It is a process, since a thread would not run if the work hung while holding the interpreter's lock. It reads a
-    descriptor of its own, since polling a channel for a hang-up is unreliable on macOS.
+    The watchdog is a process, since a thread would not run if the work hung while holding the interpreter's lock. It
+    has a descriptor of its own, since polling a socket for a hang-up is unreliable on macOS.
     """
     group = os.getpid()
     if os.fork() == 0:

@@ -1,4 +1,4 @@
-"""The bank ships with the code, so there is nothing to get. An operator's own file can have a fault."""
+"""The bank's part of `fiveby setup` and `fiveby doctor`. Nothing is downloaded, but an operator's file is checked."""
 
 from models.api import OnProgress, Workspace
 from models.api.installation import Finding
@@ -6,7 +6,7 @@ from models.bank import files
 
 
 def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
-    """Every part of the installation has this step."""
+    """Nothing to do: the bank ships with the code."""
 
 
 def check(workspace: Workspace) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Everything that might be a clue for an answer, before any is chosen."""
+"""Gathering candidate clues for an answer: from the language model, rules, an endpoint, the corpus and anagrams."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import Dictionary
 
 MIN_SHARE = 0.03  # a rarer sense is not clued at all
-WIDTH = 24  # clues grown at once, over all of a round's beams
+WIDTH = 24  # the total width of a search's beams
 PUBLISHED_CLUES = 30
 
 
@@ -90,7 +90,7 @@ def from_letters(answer: str, dictionary: Dictionary) -> Iterator[Candidate]:
 
 
 def _kinds(entry: Entry | None) -> dict[Kind, float]:
-    """How a sense's share of the search is split."""
+    """How the beam width given to one sense is split among kinds of clue."""
     if entry and entry.examples:
         return {Kind.DEFINITION: 0.65, Kind.SYNONYM: 0.2, Kind.EXAMPLE: 0.15}
     return {Kind.DEFINITION: 0.75, Kind.SYNONYM: 0.25}

@@ -1,4 +1,4 @@
-"""What every training run needs: a device, scores, whole files, and a way to resume."""
+"""What the training runs share: choosing a device, scoring predictions, atomic writes, and resuming."""
 
 import logging
 import pickle

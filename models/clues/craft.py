@@ -1,4 +1,4 @@
-"""The rules of form that every clue must pass, whoever wrote it."""
+"""The filter on a clue's form, whoever wrote it: length, punctuation, grammar, and signals such as "Abbr."."""
 
 import re
 
@@ -23,7 +23,8 @@ from models.lexicon.wordnet import Pos
 MAX_WORDS = 10
 _BACKED = 0.7  # the support of a word that is in the entry, or in its neighbours
 _SIGNAL = re.compile(
-    r"abbr|for short|brief|inits|initial|letters|informal|familiarly|acronym|symbol|slang|\b(?:org|grp|assn|agcy|sch)\.",
+    r"abbr|for short|brief|inits|initial|letters|informal|familiarly|acronym|symbol|slang"
+    r"|\b(?:org|grp|assn|agcy|sch)\.",
     re.IGNORECASE,
 )
 _ABBREVIATION_LABEL = re.compile(r"(?::| \(|,) ?(?:abbr|var)\.?\)?$", re.IGNORECASE)

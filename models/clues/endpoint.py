@@ -31,7 +31,7 @@ class Endpoint:
         self._client = openai.OpenAI(base_url=settings.base_url, api_key=key, timeout=WAIT_SECONDS, max_retries=0)
 
     def ask(self, answer: str, seed: int) -> "Asked":
-        """Returns at once. The library's timeout is for each read, so a thread keeps a trickle from holding us."""
+        """Returns at once. It runs in a thread, since the library's timeout cannot stop a reply that trickles in."""
         reply: Future[str] = Future()
         if time.monotonic() < self._resting_until:
             reply.set_result("")

@@ -1,4 +1,4 @@
-"""What the writer knows about one sense of an answer, and how it tells the model."""
+"""A dictionary entry for one sense of an answer: the prompt that the model gets, and how well it supports a clue."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A clue may hold no part of its answer."""
+"""Telling whether a clue gives its answer away, by holding the answer, a part of it, or a word of the same root."""
 
 import re
 from collections.abc import Iterator

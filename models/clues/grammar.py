@@ -1,5 +1,7 @@
-"""Whether a clue has its answer's part of speech, number and tense. Clues are too short for a tagger, so we read
-their first word or their head with the dictionary."""
+"""Whether a clue has its answer's part of speech, number and tense.
+
+Clues are too short for a part-of-speech tagger, so their first word or head noun is looked up in the dictionary.
+"""
 
 import re
 from collections import Counter
@@ -16,7 +18,7 @@ Reading = tuple[Pos, Form]
 SINGULAR, PLURAL = (Pos.NOUN, Form.BASE), (Pos.NOUN, Form.PLURAL)
 ADJECTIVE, ADVERB = (Pos.ADJECTIVE, Form.BASE), (Pos.ADVERB, Form.BASE)
 PAST, PARTICIPLE, GERUND = (Pos.VERB, Form.PAST), (Pos.VERB, Form.PARTICIPLE), (Pos.VERB, Form.GERUND)
-LIKELY = 0.12  # the share of a word's uses from which a reading counts
+LIKELY = 0.12  # a word can be read as a part of speech if at least this share of its uses are that
 _UNCHANGED_PASTS = frozenset({"put", "set", "cut", "hit", "let", "hurt", "shut", "cast", "spread", "beat", "quit"})
 _SINGULAR_OPENERS = frozenset({"it", "one", "something", "someone", "he", "she", "what", "where", "when", "its"})
 _PLURAL_OPENERS = frozenset({"they", "those", "ones", "people", "folks", "these"})

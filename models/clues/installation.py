@@ -81,7 +81,7 @@ def _checksum(adapters: Adapters) -> str:
 
 
 def fingerprint(base_folder: Path) -> str:
-    """Tells base models apart, even those of one shape, by one small tensor."""
+    """A checksum of one small tensor, which tells base models apart even if they have the same shape."""
     try:
         with safe_open(base_folder / "model.safetensors", "numpy") as file:
             return _checksum({"norm": file.get_tensor("decoder.final_layer_norm.weight")})

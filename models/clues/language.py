@@ -1,4 +1,7 @@
-"""The language model as the clue writer and the second reader use it: texts and styles in, predictions out."""
+"""The tuned T5 with its tokenizer: texts in, predictions out.
+
+The clue writer and the difficulty model's second reader both use it. A "style" tells it the kind and level of clue.
+"""
 
 import copy
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """Training data: published clues and the bank's, each paired with the meaning of its answer that it describes.
 
-A clue that no sense backs is dropped. Tuned on such clues, a model learns to make things up.
+A clue that matches no sense is dropped, since a model tuned on such clues learns to make things up.
 """
 
 import re
@@ -30,7 +30,7 @@ MAX_WORDS = 9
 MIN_SUPPORT = 0.5  # the mean over a clue's words
 MIN_WORD_SUPPORT = 0.17
 MIN_USES_WITHOUT_ENTRY = 6  # an answer outside the dictionary must be this common to be worth learning
-_REWORDED = 0.15  # a cosine
+_REWORDED = 0.15  # the cosine from which two quoted remarks are taken to say the same thing
 _LEVEL_BY_WEEKDAY = (Level.EASY, Level.EASY, Level.MEDIUM, Level.MEDIUM, Level.HARD, Level.HARD, Level.MEDIUM)
 # Puns, blanks, cross-references, theme markers and anything outside plain ASCII.
 _NOT_PLAIN = re.compile(r"\?$|_|\d-? ?(?:across|down)|^see |this puzzle|[*\[\]<>{}&/;]|--|\.\.|[^ -~]|\bvar\b", re.I)
@@ -107,7 +107,7 @@ def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: 
         backed = [(fit + 0.03 * prior, entry.prompt) for fit, prior, entry in fits if fit]
         if backed and not (giveaways.in_clue(clue) or slurs.holds_slur(clue, dictionary)):
             fit, prompt = max(backed)
-            # Left alone, one-word synonyms would crowd out the clues that take more craft.
+            # Longer clues get a bonus, or one-word synonyms would crowd them out.
             matches[prompt].append((fit + 0.08 * min(len(clue.split()), 5), clue))
     return {prompt: [clue for _, clue in sorted(found)[-CLUES_KEPT_FOR_SENSE:]] for prompt, found in matches.items()}
 

@@ -1,4 +1,4 @@
-"""Clues that plain rules make from the dictionary's own words. They are dull, but they back the model up."""
+"""Clues made by plain rules from the dictionary's own words. They are dull, and stand in when the model has nothing."""
 
 import re
 from collections.abc import Iterator

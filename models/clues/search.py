@@ -65,7 +65,7 @@ def search(
 
         parents, growing = growing, []
         for beam, ranked in options.items():
-            # A finished clue takes half a place in its beam for good, so that longer ones still get their turn.
+            # Every two finished clues narrow their beam by one. That leaves room for longer clues to finish.
             room = beam.width - sum(sample.beam is beam for sample in finished) // 2
             for _, total, row, token in sorted(ranked, reverse=True):
                 if room <= 0:

@@ -1,4 +1,4 @@
-"""What an answer means today: the bank's own account of it, and the dictionary's senses that people still use."""
+"""Choosing which meanings of an answer to clue: the bank's, and the dictionary's senses that people still use."""
 
 import re
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from models.lexicon.wordnet import Pos, Synset
 
 # What a sense gains, in log weight, when the bank's clue of a level is about it.
 _GAIN = {Level.EASY: 3.0, Level.MEDIUM: 2.0, Level.HARD: 1.0}
-_SAME_SENSE = 0.7  # a clue's mean support plus its closeness, from which it is taken to be about a sense
+_SAME_SENSE = 0.7  # a clue is about a sense if its mean support plus its closeness reaches this
 _LEAST_COUNT = 2  # a sense that none of the bank's clues is about must have been met this often in WordNet's texts
 _MEDIUM_CLUE_COST = 1.0  # in log weight: it is an image or a fact, and so a less sure meaning than the easy clue
 _LABEL = re.compile(r"(?::|,) (?:abbr\.|for short|briefly|informally|casually|familiarly|in \w+ ?(?:slang)?)$", re.I)

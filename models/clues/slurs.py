@@ -1,4 +1,4 @@
-"""Slurs and obscenities are neither clued nor written."""
+"""Recognising slurs and obscenities, so that they are neither given clues nor used in one."""
 
 import codecs
 import re

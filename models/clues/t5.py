@@ -21,9 +21,9 @@ from models.api import ModelError
 from models.matrices import Product, can_halve, can_quantize, fastest_dtype, pack_linear, quantize_linear
 
 RANK = 12
-ADAPTED_ENCODER_BLOCKS = 4  # the top ones: no gradient then passes through the rest
+ADAPTED_ENCODER_BLOCKS = 4  # only the top blocks get adapters, so no gradient need pass through the rest
 STYLES = 6
-STYLE_SCALE = 30.0  # T5's embeddings are large beside an optimiser's steps
+STYLE_SCALE = 30.0  # T5's embeddings are large, so an unscaled style vector would be learnt too slowly
 KeysValues = tuple[Tensor, Tensor]  # each (H, tokens, head width)
 
 

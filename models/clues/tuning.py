@@ -1,4 +1,4 @@
-"""Tuning the language model's adapters on lessons."""
+"""Fine-tuning the language model's low-rank adapters (LoRA) on prompts and their clues."""
 
 import math
 import random

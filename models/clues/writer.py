@@ -79,7 +79,7 @@ class Writer:
     ) -> Iterator[Rated]:
         """Every fair clue that is not the bank's, and that repeats none of `shown`, best first.
 
-        An editor has passed a published clue, so one leads unless something is shown already. The rest come last.
+        One published clue comes first, since an editor has approved it, unless `shown` has any. The others come last.
         """
 
         def usable(pool: list[Rated]) -> list[Rated]:

@@ -1,7 +1,7 @@
 """A pretrained BERT sentence encoder, with low-rank adapters on its upper layers.
 
-It is written out here, and not taken from `transformers`, for two reasons. Clues are a few pieces long, so running them
-packed, with no padding, halves the work; and a cold process is spared that library's import.
+It is written out here, and not taken from `transformers`, for two reasons. Clues are a few tokens long, so running them
+end to end, with no padding, halves the work. And a new process need not wait for that library's slow import.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""Efron's estimates for one clue, with a Beta prior set by the learned probability q."""
+"""The chance of an answer given its clue, by the maximum-likelihood (ML) and MAP estimates of Efron's paper.
+
+Both count the documents that hold the clue's words. The MAP estimate adds a Beta prior, whose mode is q: the
+probability that the learned model gives the answer.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -49,7 +53,7 @@ def divergence_from_uniform(weights: Floats) -> float:
 class Distribution:
     """One clue's distribution over the words that fit. With `outside`, the MAP estimates sum to one."""
 
-    rows: NDArray[np.intp]  # of the shelf; one past its end stands for an answer that is on no list
+    rows: NDArray[np.intp]  # each word's index in its Shelf. One past the end stands for an answer that is on no list
     prior: Floats  # in proportion to q
     counts: Floats
     outside_prior: float  # for all other answers that are on no list
@@ -89,7 +93,7 @@ class Distribution:
         return 1 + int(np.count_nonzero(self.probabilities > self.probabilities[self.rows.searchsorted(row)]))
 
     def with_stranger(self, row: int, prior: float) -> "Distribution":
-        """Name one answer outside the word list. It takes about `prior` from the outside's mass, and never all."""
+        """Add one answer that is on no list (a "stranger"). It takes about `prior` from `outside_prior`, never all."""
         taken = self.outside_prior * prior / (prior + self.outside_prior)
         return Distribution(
             np.append(self.rows, row),
@@ -102,7 +106,7 @@ class Distribution:
     def given(self, letters: NDArray[np.uint8], letter: str) -> "Distribution":
         """After learning one square, whose letter in each word of the shelf is `letters`.
 
-        A named stranger stays, since only its own letters are ever revealed.
+        An answer added by `with_stranger` is always kept: it is the real answer, so every revealed letter is its own.
         """
         holds = np.append(letters == ord(letter), True)
         kept = np.flatnonzero(holds[self.rows])

@@ -1,4 +1,4 @@
-"""The scales in weights of format 1, which users may have trained. They give the ratings that they always gave."""
+"""Reading the hardness scales of weights in format 1, so that weights that users trained give the ratings they did."""
 
 from dataclasses import dataclass
 

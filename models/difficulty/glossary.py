@@ -1,4 +1,4 @@
-"""The word list and the dictionary's entries, indexed once at set-up and kept in the cache, a file for each length."""
+"""A cache of the word list and its dictionary entries, built at set-up. Each length of word has one file, a `Page`."""
 
 import shutil
 import zlib

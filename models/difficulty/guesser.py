@@ -1,4 +1,4 @@
-"""From clues and lengths to distributions over answers: the network, the dictionary, the bank and the corpus."""
+"""Turning a clue and a length into a probability for every word, using the network, dictionary, bank and corpus."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -24,7 +24,8 @@ from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Floats
 
 _BATCH = 64  # each guess holds a megabyte of arrays
-# For the answers that a document gives for this very clue. The mixer met only repeats that the network had learnt.
+# The least prior shared by the answers that this exact clue is known to have. The mixer would give them too little,
+# since in its training the network had already learnt every such clue.
 _LEAST_PRIOR_OF_A_REPEAT = 0.7
 _LEAST_PRIOR = np.float32(1e-14)  # no word is ruled out, so that any known letters leave a distribution
 
@@ -37,7 +38,7 @@ class Guess:
     encoded: Tensor  # [encoder width]
     readings: Tensor  # [2, WIDTH]
     evidence: Evidence
-    log_shift: float  # from a word's sifting score to its log q, off the shortlist
+    log_shift: float  # for a word that is not on the shortlist, log q is its linear score plus this
     distribution: Distribution
 
     def narrowed(self, pattern: str) -> Distribution:
@@ -50,7 +51,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A guess, set against the real answer."""
+    """A guess, together with the real answer: its row in the shelf, its traits, and how late in the week it sounds."""
 
     guess: Guess
     row: int
@@ -76,7 +77,7 @@ class Guesser:
         self._shelves: dict[int, Shelf] = {}
         self._shelving: dict[int, Lock] = {}  # by length, so that a thread waits only for the shelf that it needs
         self.corpus_clues = corpus.status().clues
-        # The mixer was fitted on corpora of up to a million clues, and must not guess beyond them.
+        # The corpus's size on a log scale from 0 to 1. It stops at a million clues, the most that the mixer has seen.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
     def shelf(self, length: int) -> Shelf:

@@ -1,4 +1,7 @@
-"""From a clue's probability and wording to its hardness, and from a puzzle's clues and shape to the puzzle's."""
+"""Linear models of hardness, from 1 for Monday to 6 for Saturday. Their input features are called "signs".
+
+A clue's hardness comes from its answer's probability and its wording. A puzzle's comes from its clues and its shape.
+"""
 
 import math
 import re
@@ -18,14 +21,14 @@ from models.lexicon.clues import Puzzle
 from models.lexicon.documents import Arrays, words_of
 
 _MOST_BITS = 24.0  # beyond this an answer is simply unguessable
-_MOST_LOG_ODDS = 15.0  # from an outline, which may be unlike any that was seen
+_MOST_LOG_ODDS = 15.0  # caps what a puzzle's shape can say, since it may be unlike any in training
 _NAME = re.compile(r"\s\W?[A-Z]")
 
 Vector = NDArray[np.float64]
 
 
 class Sign(IntEnum):
-    """The places in a clue's vector of signs."""
+    """The index of each feature in a clue's feature vector."""
 
     ONE = 0
     BITS = auto()
@@ -98,11 +101,11 @@ class Scales:
         return vars(self) | {"wording": (self.wording / step).round().astype(np.int8), "wording_step": step}
 
     def clue_hardness(self, signs: Vector) -> float:
-        """A Tuesday clue is one in the second sixth of published clues, from the easiest."""
+        """By percentile among published clues: the easiest sixth are Monday's, the next sixth Tuesday's, and so on."""
         return 0.5 + 6 * NormalDist().cdf(float(signs @ self.clue))
 
     def puzzle_signs(self, puzzle: Puzzle, signs: Vector) -> Vector:
-        """`signs` has a row for each judged clue. These are few, since only the held-out puzzles can weigh them."""
+        """From a row for each judged clue. The features are few, since only held-out puzzles can fit their weights."""
         means, odds = signs.mean(0), self.outline_odds(puzzle, with_grid=shows_its_grid(puzzle))
         return np.array([1, means @ self.clue, means[Sign.WORDING], *odds])
 

@@ -1,8 +1,8 @@
-"""From the network's readings and the documents' matches to q, the probability of each word of one length.
+"""Combining the network's scores and the search's matches into q, the probability of each word of one length.
 
-A linear model sifts every word. A small network then reweighs a shortlist with what the documents say, and sets how
-much is left for the other words and for answers outside the word list. All three are fitted by likelihood on clues that
-the network never saw, which is what calibrates q.
+First a linear model scores every word ("sifting"). A small network then rescores the best 64 with the search's
+matches, and sets how much probability is left for the other words and for answers outside the word list. All of it is
+fitted by likelihood on clues that the network never saw, which is what calibrates q.
 """
 
 import math
@@ -18,7 +18,7 @@ from models.lexicon.documents import Arrays, Floats, Matches, clue_terms, words_
 
 SHORTLIST = 64
 FEATURES, CONTEXT = TRAITS + 24, 12
-IMPOSSIBLE = -60.0  # a log probability, for the places that a short shelf leaves empty
+IMPOSSIBLE = -60.0  # a log probability, which pads the shortlist when a length has too few words
 _OLD_TRAITS, _OLD_FEATURES, _OLD_CONTEXT = 9, 27, 11  # in weights before format 3
 _HIDDEN = 48
 _COSINE_SCALE = 10.0  # brings cosines to the size of the other features
@@ -30,9 +30,9 @@ class Evidence:
 
     sifted: Floats  # [words]: log probabilities from the linear model
     log_total: float  # what was taken from its scores to normalise them
-    counts: Floats  # [words]: the paper's i for each
+    counts: Floats  # [words]: how many of its documents hold the clue's words, which is Efron's i
     published: Floats  # [words]: how often this very clue was published for each
-    exact: Floats  # [words]: the same or, if it never was, the frequency of words whose entry says just this
+    exact: Floats  # [words]: `published` or, if that is all zero, the frequency of words defined by just this clue
     shortlist: NDArray[np.intp]
     features: Floats  # [SHORTLIST, FEATURES]; the first is the sifted log probability
     context: Floats  # [CONTEXT]; the first is the sifted log probability of all the other words

@@ -1,9 +1,9 @@
 """The torch model of how well an answer suits a clue: clues and answers become unit vectors in one space.
 
-A clue is read twice. The bag reading averages its word pieces, and is cheap enough to learn from every training clue
-several times over. The deep reading comes from the pretrained encoder, and knows word order and more of the world.
-An answer's vector is built from its spelling and its definitions, so that any word has one. The commoner answers add a
-learned memory of how they are clued.
+A clue gets two vectors, called readings. The bag reading averages its tokens' embeddings, and is cheap enough to train
+on every clue several times over. The deep reading comes from the pretrained encoder, and knows word order and more of
+the world. An answer's vector is built from its spelling and its definitions, so that any word has one. The commoner
+answers add a learned embedding of their own, called a memory.
 """
 
 import zlib

@@ -1,4 +1,7 @@
-"""What a full-size puzzle shows before any clue is tried. Chiefly, whether it has a theme: late-week ones have none."""
+"""Features of a full-size puzzle that need no solving, such as its answers' lengths.
+
+They chiefly show whether it has a theme, which Friday's and Saturday's puzzles lack.
+"""
 
 import math
 import re
@@ -38,7 +41,7 @@ def outline(puzzle: Puzzle) -> NDArray[np.float64]:
 
 
 def shows_its_grid(puzzle: Puzzle) -> bool:
-    """A table without numbers and directions does not."""
+    """Whether its grid is known or can be rebuilt, which needs each entry's number and direction."""
     return all(entry.squares or "-" in entry.label for entry in puzzle.entries)
 
 

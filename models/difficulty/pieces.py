@@ -1,4 +1,4 @@
-"""The pretrained encoder's files, and its word pieces. Nothing here needs torch."""
+"""Finding the pretrained encoder's files, and cutting text into its tokens ("word pieces"). It needs no torch."""
 
 import re
 import zlib

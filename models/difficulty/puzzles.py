@@ -48,7 +48,10 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> list[
 
 
 def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
-    """Only the words that can outlast a revealed letter. Whole guesses for the largest puzzle would take gigabytes."""
+    """Keep only the words that share a square's letter with the answer, since any revealed letter rules out the rest.
+
+    Keeping every word for every entry of the largest puzzle would take gigabytes.
+    """
     guess, whole = attempt.guess, attempt.guess.distribution
     answer = np.frombuffer(entry.answer.encode(), np.uint8)[:, None]
     kept = np.append((guess.shelf.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]

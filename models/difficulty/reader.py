@@ -1,7 +1,7 @@
-"""The second reader of a thorough reading: the clue writer's language model, tuned to answer clues instead.
+"""The slower "thorough" reading of a clue: the clue writer's language model, tuned to answer clues, reranks words.
 
 It scores the quick reading's likeliest words, and proposes a few of its own. Fitted weights then say how far each
-score moves that word's `q`. All other words keep theirs, so the result is still one distribution over the same words.
+score moves that word's probability. All other words keep theirs, so the result is a distribution over the same words.
 """
 
 import re

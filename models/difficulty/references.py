@@ -1,4 +1,4 @@
-"""Clues that cannot be judged by their own words."""
+"""Recognising clues that cannot be judged by their own words, such as "See 4-Down"."""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Everything known about the words of one length, from the word list, the training answers, the bank and the corpus."""
+"""The candidate answers of one length (a "shelf"), with their vectors, features and search indexes.
+
+They come from the word list, the training answers, the clue bank and the corpus.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,7 +21,7 @@ from models.lexicon.spelling import spell
 from models.matrices import fastest_dtype
 
 TRAITS = 11
-FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # places among the traits
+FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # columns of `Shelf.traits`
 _USUAL_CORPUS = 1_000_000  # clues; counts from a larger one are scaled down to it
 
 
@@ -45,7 +48,7 @@ class Shelver:
         self, length: int, page: Page, published: Published, corpus_clues: int, bank: Sequence[BankEntry] = ()
     ) -> Shelf:
         taught = self.vocabulary.rows_by_length[length]
-        spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, so that its entries' places hold
+        spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, as its index refers to these rows
         spellings |= {answer: self.vocabulary.spellings[row] for answer, row in taught.items()}
         for entry in bank:
             spellings.setdefault(entry.answer, entry.plain_spelling)

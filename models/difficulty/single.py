@@ -1,4 +1,4 @@
-"""Torch's settings for a single clue, whose tensors are so small that overheads outweigh the sums."""
+"""Torch's settings for judging one clue. Its tensors are so small that extra threads cost more than they save."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -227,7 +227,7 @@ def _load(workspace: Workspace, path: Path, modified: int, _edition: tuple[int, 
 def _load_weights(
     workspace: Workspace, path: Path, _modified: int
 ) -> tuple[Encoder, Network, Mixer, Vocabulary, Scales, Rereading | None]:
-    """Nothing here comes from the data folder, so `workspace` names none, and a change of corpus reloads nothing."""
+    """Cached apart from the corpus, so that adding clues does not reload them. `workspace.home` is not used."""
     stored, folder = weights.read(path), locate_encoder(workspace)
     stored.require_encoder(folder)
     encoder, memories = Encoder(folder), len(stored.network["memories"])

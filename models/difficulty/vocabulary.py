@@ -1,4 +1,4 @@
-"""The answers that the network was taught: crosswords' own words, many of which no dictionary has."""
+"""The answers that the network was trained on, and how often each was used. Many are in no dictionary."""
 
 import zlib
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""A clue and its answer as buckets of one hashed table, from which no text can be read back.
+"""Hashed features of a clue and its answer, from which no text can be read back.
 
 A word can be the plain clue for one answer and a sly one for another, so each is hashed both alone and with the answer.
 """

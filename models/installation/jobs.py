@@ -1,4 +1,4 @@
-"""Each part has an `installation` module with `prepare` and `check`; this runs them all."""
+"""Answers `fiveby setup` and `fiveby doctor`, by calling `prepare` and `check` in each part's `installation` module."""
 
 from concurrent.futures import ThreadPoolExecutor
 

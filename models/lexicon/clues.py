@@ -1,4 +1,4 @@
-"""A clue with its answer, as every kind of file gives it."""
+"""The plain types for clues and puzzles that every file reader returns, and the cleaning of a clue's text."""
 
 import datetime
 import html

@@ -1,4 +1,4 @@
-"""A search index over short documents that each have one answer: dictionary entries, or published clues.
+"""A TF-IDF index over short documents that each have one answer: dictionary entries, or known clues.
 
 Only answers of one length are ever compared, so an index covers one length.
 """
@@ -72,7 +72,7 @@ def unpack_texts(packed: NDArray[np.uint8]) -> list[str]:
 class Matches:
     """How the documents of each answer match one clue. Every array has an element for each answer."""
 
-    holding: Floats  # documents that hold all of the clue's words: the paper's i
+    holding: Floats  # documents that hold all of the clue's words: Efron's i
     exact: Floats  # documents that are this very clue
     nearest: Floats  # the best TF-IDF cosine
     near: Floats  # a soft count of close documents

@@ -8,7 +8,7 @@ from dataclasses import replace
 from models.lexicon.clues import Puzzle, Square
 
 _STEPS_FOR_A_NUMBER = 50  # of the search, at each width; the right width needs about five
-_UNCROSSED_SQUARES = (0, 6)  # allowed, in turn; with many, almost any layout would do
+_UNCROSSED_SQUARES = (0, 6)  # first none is allowed, then six. With more, almost any layout would fit
 _LABEL = re.compile(r"([0-9]{1,4})-(Across|Down)")
 _BLOCK = "#"
 _EMPTY = (_BLOCK, ())
@@ -87,7 +87,7 @@ def _placed(cells: Cells, start: Square, answers: Start, width: int) -> Cells | 
 
 
 def _settled(cells: Cells, square: Square) -> Cells | None:
-    """No more answers can pass through this square, so it must stand alone in each direction that it lacks."""
+    """Close a square to further answers. In a direction that no answer takes through it, both neighbours are blocks."""
     letter, ways = cells.get(square, _EMPTY)
     for direction, (down, right) in _MOVES.items():
         if letter != _BLOCK and direction not in ways:

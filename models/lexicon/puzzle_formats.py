@@ -1,4 +1,4 @@
-"""What each puzzle format's reader gives, turned into a `Puzzle`."""
+"""Reading each puzzle format into a `Puzzle`, mostly through the format's own library."""
 
 import json
 import re
@@ -142,7 +142,7 @@ def _from_ipuz(document: dict[str, Any]) -> Puzzle:
         raise UnusableError("has no clues")
     if not document.get("solution"):
         raise UnusableError("has no solution in it")
-    # pypuz renumbers the grid in the standard way, and takes the first list as Across. The file's own word is safer.
+    # pypuz renumbers the grid and takes the first list as Across, so the clues are read here from the file itself.
     puzzle = _load_with_pypuz(json.dumps(document | {"clues": {}}).encode(), ".ipuz")
     white = [cell for cell in puzzle.grid.cells if not (cell.isBlock or cell.isEmpty or cell.solution == "#")]
     grid = {(cell.y, cell.x): cell.solution or "" for cell in white}

@@ -1,4 +1,4 @@
-"""Named arrays as safetensors bytes with a checksum, since a flipped bit in an array would otherwise pass unseen."""
+"""Saving and loading named arrays with a checksum (the "seal"), since safetensors does not notice damaged values."""
 
 import zlib
 from pathlib import Path

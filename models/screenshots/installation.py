@@ -6,7 +6,7 @@ from models.screenshots.ocr import NETWORKS
 
 
 def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
-    """Every part of the installation has this step."""
+    """Nothing to do. It exists because set-up calls `prepare` in every part."""
 
 
 def check(workspace: Workspace) -> list[Finding]:

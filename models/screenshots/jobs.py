@@ -1,4 +1,4 @@
-"""The way in for the screenshot reader's process."""
+"""Answers the requests of `models.api.screenshots`."""
 
 import io
 import warnings

@@ -16,7 +16,7 @@ from models.api.screenshots import Line
 
 LONGEST_SIDE = 1920  # of the image from which boxes are cut
 _SEARCH_SIDE = 960  # of the copy in which they are found
-_SEARCH_PIXELS = 550_000  # and its most pixels, which set the peak of memory
+_SEARCH_PIXELS = 550_000  # the most pixels in that copy, which decides the peak of memory
 _MOST_ENLARGED = 2
 _MOST_BOXES = 64  # the tallest are read, which bounds the cost of a page of small print
 _WIDEST_BOX = 40  # times its height

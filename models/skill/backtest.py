@@ -17,7 +17,7 @@ from models.skill.times import Times
 
 MAX_PAIRS = 2_000_000
 MEMORY_DAYS = 730  # older times are left out, so that the cost grows in step with the history
-EARLIER_TIMES = 3  # that a member needs before they are scored
+EARLIER_TIMES = 3  # a member is scored only once they have this many earlier times
 LEAST_CHANCE = 1e-4
 
 
@@ -77,7 +77,7 @@ def replay_model(times: Times, model: Model, on_progress: OnProgress) -> tuple[F
         if done:
             latest = times.puzzles[done - 1]
             earlier = times.select((times.day <= latest) & (times.day > latest - MEMORY_DAYS))
-            # Yesterday's posterior is so near that one round keeps up with the times.
+            # One day changes the posterior so little that a single round from yesterday's is enough.
             posterior = Posterior(earlier, model, near=posterior, rounds=1)
         forecast = Forecast(posterior, model, times.member_id[rows], day)
         chances.append(forecast.chance_faster(*np.triu_indices(len(rows), 1)))

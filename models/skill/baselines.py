@@ -1,4 +1,4 @@
-"""The usual ways to rank a league, for the backtest. Each is asked about a day, and then told what happened."""
+"""The usual ways to rank a league, for the backtest to compare with. Each predicts a day, then learns from it."""
 
 from typing import Protocol
 
@@ -11,14 +11,14 @@ from models.skill.arrays import Floats, Ints
 
 class Method(Protocol):
     def chances(self, first: Ints, second: Ints) -> Floats:
-        """That each first member is faster than the second."""
+        """For each pair, the chance that the first member is faster than the second."""
 
     def learn(self, members: Ints, seconds: Floats) -> None:
         """One day's times; a dnf is infinite."""
 
 
 class AverageTime:
-    SLOPE = 2.5  # of the log odds in the log ratio of averages: the best for the real groups
+    SLOPE = 2.5  # log odds of winning = SLOPE * log of the ratio of averages. This value suits the real groups best
 
     def __init__(self, members: int) -> None:
         self._total, self._finishes = np.zeros(members), np.zeros(members)

@@ -1,7 +1,8 @@
-"""The SciPy engine: the model's posterior, given the league-wide scales, in time proportional to the history.
+"""The fast engine, in SciPy: it updates ratings between the nightly Stan fits, in time proportional to the history.
 
-Each round solves a weighted least-squares problem for all skills and difficulties together, then revises the times'
-weights and each member's noise and sensitivity.
+It approximates the same model's posterior, taking the league-wide scales from the last Stan fit. Each round solves a
+weighted least-squares problem for all skills and difficulties together, then revises the times' weights and each
+member's noise and sensitivity.
 """
 
 from functools import cached_property
@@ -22,12 +23,12 @@ MAX_STEPS = 100  # of conjugate gradients in a round
 
 
 class Posterior:
-    """Of a history with at least one time. Members and puzzles are numbered as in `times`."""
+    """Skills and difficulties, given a history of at least one time. Members and puzzles are numbered as in `times`."""
 
-    unknowns: Floats  # of `paths`
+    unknowns: Floats  # every member's skill at each knot, then their beginner's handicaps: see `paths`
     skill: Floats  # at each time
     difficulty: Floats  # of each puzzle
-    doubt: Floats  # the variance of that, given the skills
+    doubt: Floats  # the variance of each puzzle's difficulty, given the skills
     noise: Floats  # of each member
     sensitivity: Floats  # of each member: at 1, they feel a hard puzzle as the others do
 
@@ -60,13 +61,16 @@ class Posterior:
         return rows @ self.unknowns, self.precision.variances(rows) + drift
 
     def rating_on(self, member: Ints, day: Ints) -> tuple[Floats, Floats]:
-        """As `skill_on`, with the doubt that all members share, which cancels whenever two are compared."""
+        """As `skill_on`, plus the variance that all members share. That part cancels when two are compared."""
         skill, variance = self.skill_on(member, day)
         return skill, variance + self.shared_variance
 
     @property
     def shared_variance(self) -> float:
-        """The puzzles so far may all have been hard, or all easy. A lone player's own variance has that already."""
+        """Uncertainty in every rating alike, since the puzzles so far may all have been hard, or all easy.
+
+        It is zero for a lone player, whose own variance already includes it.
+        """
         puzzles = len(self.times.puzzles)
         return self.model.scales.difficulty_spread**2 / puzzles * (1 - puzzles / len(self.times))
 
@@ -84,7 +88,7 @@ class Posterior:
 
     @cached_property
     def own_weight(self) -> Floats:
-        """What each time tells about its member, whose puzzle's difficulty is known only from the others."""
+        """Each time's weight as evidence of its member's skill, lessened by doubt about the puzzle's difficulty."""
         weight = self._weight * self.model.luck.information
         share = self._weight * self.sensitivity[self.times.member] ** 2 * self.doubt[self.times.puzzle]
         return weight * (1 - share)
@@ -96,12 +100,12 @@ class Posterior:
         return noise
 
     def _start(self, near: "Posterior | None") -> None:
-        """From medians, so that an outlier is seen for what it is in the first round."""
+        """Starting values come from medians, so that an outlier gets a low weight from the first round."""
         times, scales = self.times, self.model.scales
         as_weekday = times.log_seconds - self.usual[times.puzzle]
         practised = as_weekday - scales.practice * inexperience(times.games)
         typical = medians(times.member, practised)
-        # Any value between the middle two members is a median. The most usual one is safe from either being absurd.
+        # Any value between the middle two members is a median. Take the nearest to the prior, in case one is absurd.
         middle = np.sort(typical)[[(len(typical) - 1) // 2, len(typical) // 2]]
         self.level = float(np.clip(np.log(self.model.priors.usual_seconds), *middle))
         self.skill = typical[times.member] + as_weekday - practised
@@ -157,7 +161,10 @@ class Posterior:
         self._target, self._weight = target, weight
 
     def _revise_members(self) -> None:
-        """A time pulls its own puzzle's difficulty towards itself, so each member is judged by the others' verdict."""
+        """Update noise and sensitivity against each puzzle's difficulty as the others' times show it (`verdict`).
+
+        The member's own time is left out, since it pulls the difficulty towards itself.
+        """
         times = self.times
         felt, doubt = self.sensitivity[times.member], self.doubt[times.puzzle]
         kept = 1 - self._weight * felt**2 * doubt
@@ -172,7 +179,7 @@ class Posterior:
         excess = np.minimum(surprise**2, WILDEST**2 * (own + doubt)) - doubt
         later_games = times.games[times.last_row][times.member] - times.games
         counts = ~times.gave_up * (own / (own + doubt)) ** 2 * 0.5 ** (later_games / NOISE_HALF_LIFE)
-        prior = 0.75 / scales.noise_spread**2  # in times
+        prior = 0.75 / scales.noise_spread**2  # the prior's weight, as a number of times
         freedom = np.maximum(times.by_member(counts) - 1, 0)
         variance = (times.by_member(counts * excess) / shape + prior * scales.noise**2) / (freedom + prior)
         noise = np.sqrt(np.maximum(variance, NOISE_FLOOR**2))
@@ -182,6 +189,6 @@ class Posterior:
         prior = self.model.scales.sensitivity_spread**-2
         slope = self.times.by_member(weight * difficulty * (self._target - self.skill)) + prior
         slope /= self.times.by_member(weight * difficulty**2) + prior
-        # The average is 1. Whoever ignores the puzzle, by posting the same time daily, has no say in that average.
+        # Shift them to average 1. Someone who posts the same time every day has a slope of 0, and no weight in that.
         say = np.bincount(self.times.member) * slope**2
         self.sensitivity = np.maximum(slope - np.average(slope, weights=say) + 1, 0)

@@ -1,4 +1,4 @@
-"""What is expected of some members on a puzzle that the posterior has not seen."""
+"""Predicting members' times, and who is faster, on a puzzle that is not in the history."""
 
 from dataclasses import dataclass
 

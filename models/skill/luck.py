@@ -1,4 +1,7 @@
-"""The shape of a time's luck: a Student-t, stretched on the slow side and squeezed on the fast, with median zero."""
+"""The skill model's noise distribution, called "luck": how far a log time falls from what was expected.
+
+It is a two-piece skewed Student-t with median zero, stretched on the slow side and squeezed on the fast.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +35,7 @@ class Luck:
 
     @property
     def information(self) -> float:
-        """What a time tells, as a share of its least-squares weight."""
+        """The Fisher information of one time, as a share of its least-squares weight."""
         return (self.degrees + 1) / (self.degrees + 3)
 
     @cached_property
@@ -56,9 +59,9 @@ class Luck:
         return density
 
     def as_gaussian(self, residual: Floats, doubt: Floats, noise: Floats, gave_up: Mask) -> tuple[Floats, Floats]:
-        """Stand-in residuals and weights that pull, in least squares, as hard as the true likelihood does.
+        """Residuals and weights whose least-squares gradient equals that of the true likelihood.
 
-        `doubt` is the variance of the expected time that a residual is measured from. The pull is averaged over it.
+        `doubt` is the variance of the expected time that a residual is measured from. The gradient is averaged over it.
         """
         luck = residual / noise
         past_mode, blur = luck - self.mode, np.sqrt(doubt + 1e-12) / noise

@@ -13,9 +13,9 @@ from models.skill.luck import Luck
 VERSION = 1
 KNOT_DAYS = 28  # skill is linear between knots this far apart
 PRACTICE_GAMES = 30  # after this many puzzles, half of a beginner's handicap is gone
-NOISE_FLOOR = 0.15  # or whoever posts the same time every day would be trusted without limit
+NOISE_FLOOR = 0.15  # without it, someone who posts the same time every day would get unlimited weight
 DEFAULT_PRIORS = Priors()
-USUAL_SECONDS = DEFAULT_PRIORS.usual_seconds  # all that is known of a league in which nobody has finished
+USUAL_SECONDS = DEFAULT_PRIORS.usual_seconds  # the typical time assumed until somebody has finished
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Scales:
 @dataclass(frozen=True)
 class MemberFit:
     noise: float
-    games: int  # up to `last_day`, so that a slice of the history does not make a veteran a beginner
+    games: int  # played up to `last_day`. Kept so that a veteran is not taken for a beginner in a slice of the history
     last_day: int
 
 

@@ -1,7 +1,9 @@
 """Members' skill over time, as a linear model that can be solved for all members at once.
 
-The unknowns are one vector: every member's knots in turn, then every member's beginner's handicap. Given the puzzles'
-difficulties, members are independent, and each one's precision matrix is tridiagonal but for the handicap's row.
+A member's path is their skill at "knots" 28 days apart, joined by straight lines, plus a handicap that fades as a
+beginner gains practice. The unknowns are one vector: every member's knots in turn, then every member's handicap. Given
+the puzzles' difficulties, members are independent, and each one's precision matrix is tridiagonal but for the
+handicap's row.
 """
 
 from dataclasses import dataclass
@@ -21,8 +23,8 @@ class Points:
 
     member: Ints
     knot: Ints
-    along: Floats
-    green: Floats
+    along: Floats  # how far towards the next knot, from 0 to 1
+    green: Floats  # the share of the beginner's handicap that is left
     days_past_end: Ints
 
 

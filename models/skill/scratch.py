@@ -1,4 +1,4 @@
-"""Temporary folders that do not pile up, although the process that owns one is often killed."""
+"""Temporary folders for Stan. Their process is often killed, so each new one clears up those left behind."""
 
 import fcntl
 import os

@@ -1,4 +1,4 @@
-"""The Stan engine: the full posterior of a bounded part of the history."""
+"""The Stan engine: it picks a recent part of the history that is small enough, and samples its full posterior."""
 
 from dataclasses import asdict, replace
 from pathlib import Path

@@ -11,7 +11,7 @@ from models.api.skill import DNF, History
 from models.skill.arrays import Floats, Ints, Mask, look_up, medians
 from models.skill.parameters import Model
 
-BOUND_CAP = 3  # a dnf's bound is at most this many times the day's median, or one forgotten timer would set it
+BOUND_CAP = 3  # a dnf's lower bound is at most this many times the day's median, in case someone left a timer running
 _ALL_DAYS = date.max.toordinal() + 1
 
 

@@ -19,7 +19,7 @@ from models.skill.scratch import scratch_folder
 log = logging.getLogger(__name__)
 
 PROGRAM = Path(__file__).with_name("skill.stan")
-OLDEST_CMDSTAN = (2, 37)  # that cmdstanpy 2 drives
+OLDEST_CMDSTAN = (2, 37)  # cmdstanpy 2 needs this or newer
 CONDA_TOOLS = ("micromamba", "mamba", "conda")
 _OLDEST = ".".join(map(str, OLDEST_CMDSTAN))
 _MAKE_OPTIONS = ("STANCFLAGS=--O1",)
@@ -116,7 +116,7 @@ def _compile(cmdstan: Path, program: Path, destination: Path) -> None:
 
 
 def _libraries(built: Path) -> list[Path]:
-    """The shared libraries that it loads. With copies beside it, it runs after CmdStan is gone (on Linux)."""
+    """The shared libraries that a compiled model loads. With copies beside it, it needs no CmdStan (on Linux)."""
     if not shutil.which("ldd"):
         return []
     return [Path(path) for path in re.findall(r"=> (/.+) \(0x", _run(["ldd", str(built)], "Listing libraries"))]

@@ -1,4 +1,7 @@
-"""From files of dated puzzles to what the network is taught, and the puzzles that are kept from it."""
+"""The network's training data: splitting dated puzzles into training and held-out sets, and ordering the examples.
+
+A "lesson" is one clue-answer pair, the "syllabus" is all of them, and a "course" is one stage of training.
+"""
 
 import datetime
 import math
@@ -29,12 +32,12 @@ from models.lexicon.spelling import spell
 MODERN_FROM = datetime.date(1993, 11, 21)  # today's editing style, and with it the rise from Monday to Saturday
 _RECENT_FROM = datetime.date(2015, 1, 1)
 _HELD_OUT_DAILIES, _HELD_OUT_MINIS = 0.03, 0.2
-# Only the latest dailies know today's names, so most of them are taught. A stride of eight visits every weekday.
+# Only recent dailies have today's names, so just one in eight is held out. A stride of eight visits every weekday.
 _HELD_OUT_STRIDE = 8
 _FEWEST_HELD_OUT = 12
 _MOST_MEMORIES, _MEMORY_FROM_CLUES = 43_000, 3
 _BAG_PASSES = 3
-_DEEP_SHARE_OF_MODERN = 0.5  # the deep reading is slow to teach, and the bag reading has seen them all
+_DEEP_SHARE_OF_MODERN = 0.5  # the encoder is slow to train, so it gets only this share of the modern clues
 _FINAL_SHARE_OF_RECENT = 0.3
 _WEEKDAY_OF_LEVEL = {Level.EASY: 2.0, Level.MEDIUM: 3.25, Level.HARD: 4.5}
 
@@ -119,7 +122,7 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Sy
         Counter(answer for (_, answer), era in eras.items() if era in _NEWEST_LAST[first:]) for first in range(4)
     )
     counts = ever, modern, minis, recent
-    # The first rows get a memory, and today's answers deserve one before those that have died out.
+    # Only the first rows get an embedding of their own, so answers still in use rank above those that have died out.
     ranked = sorted(ever, key=lambda answer: -sum(count[answer] for count in counts))
     rows = {answer: row for row, answer in enumerate(ranked)}
     spellings, gloss = _look_up(rows, glossary, {})
@@ -140,7 +143,7 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Sy
 
 
 def with_bank(syllabus: Syllabus, bank: Collection[BankEntry], glossary: Glossary, splitter: Splitter) -> Syllabus:
-    """The bank's clues and its new answers go last, so a network taught without them can go on with them."""
+    """The bank's clues and new answers are appended, so existing rows keep their numbers and training can continue."""
     old, vocabulary = syllabus.lessons, syllabus.vocabulary
     rows = {grid_form(spelling): row for row, spelling in enumerate(vocabulary.spellings)}
     triples = [(entry.answer, level, clue.lower()) for entry in bank for level, clue in entry.clues.items()]
@@ -173,7 +176,7 @@ def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) ->
 
 
 def courses(eras: torch.Tensor, effort: float) -> dict[str, Course]:
-    """Each course ends on the newest clues. Less effort drops the start."""
+    """The stages of training. Each ends on the newest clues, and an `effort` below 1 skips its beginning."""
     old, modern, recent, minis = (_rows_of(eras, era) for era in _NEWEST_LAST)
     passes = [_shuffled(old, modern, recent, minis) for _ in range(_BAG_PASSES)]
     quick = _ending(effort, *passes, _shuffled(modern, recent, minis, minis))

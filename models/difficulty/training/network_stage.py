@@ -1,4 +1,4 @@
-"""The long part of training. Each finished course is kept, so that a rerun after an interruption goes on from it."""
+"""Training the network, which is the long part. Each finished stage is saved, so an interrupted run resumes from it."""
 
 import warnings
 import zlib

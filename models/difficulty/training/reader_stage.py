@@ -21,7 +21,7 @@ from models.lexicon import sealed
 from models.lexicon.clues import Entry, Puzzle
 from models.lexicon.documents import Arrays
 
-# The model already has the knowledge. These few teach it what a clue asks for.
+# Few clues are needed: the pretrained model has the knowledge, and only has to learn the task.
 _CLUES_OF_EACH_KIND = 5000  # from Minis, and from dailies
 _LATEST_DAILIES = 1500
 _LESSONS_IN_A_PASS = 20

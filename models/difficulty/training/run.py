@@ -128,7 +128,10 @@ def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> li
 
 
 def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> list[BankEntry]:
-    """The bank without the answers that it may owe to held-out Minis, or the mixer would think that it has them all."""
+    """The bank, less answers that may be in it only because a held-out Mini used them.
+
+    With those left in, the mixer would learn that the bank has every answer, which is not true of new puzzles.
+    """
     in_taught, in_held_out = ({e.answer for p in part if is_mini(p) for e in p.entries} for part in (taught, held_out))
     uses = Counter(e.answer for p in taught if p.date and p.date >= lessons.MODERN_FROM for e in p.entries)
     owed = {answer for answer in in_held_out - in_taught if uses[answer] < _USES_OF_A_STAPLE}
@@ -168,7 +171,7 @@ def _samples(solver: Solver, puzzles: list[Puzzle], on_progress: OnProgress) -> 
 
 
 def _shipped_mini_scale() -> Vector:
-    """It rests on signs whose meaning does not change with training, so without times it carries over."""
+    """Used when no solve times are given. Its features mean the same after any training, so it still fits."""
     return weights.read(weights.SHIPPED).scales["mini"]
 
 

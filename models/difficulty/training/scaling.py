@@ -45,7 +45,7 @@ def fit_wording(puzzles: list[Puzzle]) -> Vector:
         return weights
     days, years, lengths = np.array([(date.weekday(), date.year, len(entry.answer)) for entry, date in uses]).T
     lateness = _WORDING_LATENESS[days]
-    # Long answers come late in the week, but the outline already says so, and says it better.
+    # Remove the effect of the answer's length. Long answers come late in the week, but `outline` already covers that.
     lateness -= np.bincount(lengths, lateness)[lengths] / np.bincount(lengths)[lengths]
     say = 0.5 ** ((years.max() - years) / _STYLE_HALF_LIFE_YEARS)
     say = np.sqrt(say / say.mean())
@@ -57,7 +57,7 @@ def fit_wording(puzzles: list[Puzzle]) -> Vector:
 
 
 def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = outline) -> Vector:
-    """An outline owes nothing to the network, so this can learn from all the puzzles, not just the few held out."""
+    """These features do not depend on the network, so they can be fitted on all puzzles, not just those held out."""
     dated = [(puzzle, weekday) for puzzle in puzzles if (weekday := weekday_of(puzzle))]
     outlines, weekdays = np.array([describe(puzzle) for puzzle, _ in dated]), np.array([day for _, day in dated])
     return _fit_later_than((_TUESDAY, _THURSDAY), outlines, weekdays, penalty=3.0)

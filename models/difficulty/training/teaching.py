@@ -1,4 +1,4 @@
-"""Fitting the network: several quick passes with the bag reading alone, then a slow one with the encoder."""
+"""The network's training loop: a sampled softmax over answers of the same length as the right one."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from models.difficulty.pieces import PAD
 from models.matrices import fastest_dtype
 
 _LONG = 9  # answers from this length on are few, and share their batches
-_RIVALS = 3000  # sampled for each batch's softmax
+_RIVALS = 3000  # wrong answers sampled for each batch's softmax
 _PIECE_DROPOUT = 0.1
 
 
@@ -74,11 +74,12 @@ def _rival_sampler(lessons: Lessons, batch: int) -> Callable[[Tensor], tuple[Ten
 
     drawn = (_RIVALS * shares(counts.sqrt())).clamp(max=1)
     present = 1 - (1 - drawn) * (1 - shares(counts)) ** batch
-    # With an answer's frequency given, the cosine learns only what the clue adds. The rest undoes the sampling.
+    # Added to the logits. The first term supplies each answer's frequency, so that the cosine learns only what the clue
+    # adds. The second corrects for how often the answer is sampled.
     offsets = 0.8 * counts.log() - present.log()
 
     def sample(right: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The answers to choose among, the right ones' places in them, and each one's head start."""
+        """The answers to choose among, the right ones' places among them, and each one's offset."""
         chosen = (groups == groups[right[0]]) & (torch.rand(len(groups)) < drawn)
         chosen[right] = True
         rivals = chosen.nonzero()[:, 0]
@@ -127,7 +128,7 @@ def teach(network: Network, encoder: Encoder, lessons: Lessons, course: Course) 
 
 
 def _thinned(clues: Tensor) -> Tensor:
-    """Some pieces dropped, so that the bag learns words and not whole clues. Short clues have none to spare."""
+    """Token dropout, so that the bag reading learns words and not whole clues. Short clues are left whole."""
     dropped = (torch.rand(clues.shape) < _PIECE_DROPOUT) & ((clues != PAD).sum(1, keepdim=True) > 3)
     kept = clues.masked_fill(dropped, PAD)
     return kept.gather(1, (kept == PAD).argsort(dim=1, stable=True))
