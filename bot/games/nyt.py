@@ -12,7 +12,7 @@ _OPENING_HOURS = (-6, -2, -2, -2, -2, -2, -6)
 
 _LINK = re.compile(r"""(?:https?://|(?<![\w./@=-])(?=(?:www\.)?nytimes\.com/))[^\s<>()\[\]"']+""")
 _NYT_LINK = re.compile(r"(?:https?://)?(?:www\.|m\.|mobile\.)?nytimes\.com(/[^?#]*)\??([^#]*)")
-_PAGE = r"(?:m\.|mobile\.)?nytimes\.com/crosswords/game/{}\b"
+_PAGE = r"(?:m\.|mobile\.)?nytimes\.com/(?:crosswords/game|games)/{}\b"
 _GAME_WORDS = frozenset({"badges", "crossword", "crosswords", "game", "games", "puzzles", "shared", "xwd"})
 _SENTENCE = re.compile(
     r"\bi (?:just )?solved the (?P<date>.{0,48}?)"

@@ -11,6 +11,7 @@ from bot.games import GAMES, Game
 from bot.rules.calendar import WEEKDAYS
 from bot.rules.durations import read_duration
 from bot.rules.phrases import FILLER, LABEL
+from bot.rules.spelled import SPELLED, read_spelled
 
 
 class Form(Enum):
@@ -19,7 +20,7 @@ class Form(Enum):
     STOPWATCH = auto()  # 0:42, 1:10:25, 42s, 1m12s
     CLOCK = auto()  # 4:07, which could be a time of day
     ROUND = auto()  # 7:30, which often is
-    NUMBER = auto()  # 42, 1.05
+    NUMBER = auto()  # 42, 1.05, forty seconds
     WAIT = auto()  # 5 min, 1 sec
     GAVE_UP = auto()
 
@@ -47,23 +48,27 @@ _EMOJI = re.compile(
     re.VERBOSE,
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
-_DAY_WORD = "|".join(["today", "yesterday", "yday", r"last\ night", r"this\ (?:morning|afternoon|evening)", *WEEKDAYS])
+_SHORT_DAYS = {"tdy": "today", "2day": "today", "yday": "yesterday", "yest": "yesterday", "ystd": "yesterday"}
+_DAY_WORD = "|".join(
+    ["today", "yesterday", *_SHORT_DAYS, r"last\ night", r"this\ (?:morning|afternoon|evening|am)", *WEEKDAYS]
+)
 _UNIT = r"(?:h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)(?![^\W\d_])"
 _TOKEN = re.compile(
     rf"""
     (?P<mention> <@[!&]?\d{{1,20}}> | @[^\W\d]\w{{0,31}} )
-    | (?P<other> <(?:\#|t:)[\w:]{{1,24}}> | [\#$£€+]\d[\d:.,]{{0,12}} | \d{{1,9}}% )
+    | (?P<other> <(?:\#|t:)[\w:]{{1,24}}> | [\#$£€+]\d[\d:.,]{{0,12}} | \d{{1,9}}[%°] )
     | (?P<clock> (?<!\d) \d{{0,5}}(?::\d\d){{1,2}}(?:\.\d{{1,3}})? (?!:?\d) ) (?:\ ?{_UNIT})?
     | (?P<day> (?:{_DAY_WORD})(?:['’]?s)?\b
         | {_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?(?:,?\ 20\d\d)?(?![\w:])
         | \d\d?(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH}\b(?:\ 20\d\d)?
         | \d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})?(?!\d) )
+    | (?P<spelled> {SPELLED} )
     | (?P<units> (?:\d{{1,7}}(?:[.,]\d\d?)?\ ?{_UNIT}(?:,?\ ?(?:and\ )?(?=\d{{1,2}}\ ?{_UNIT}))?){{1,3}}
-        (?:(?<=[mn])\ ?[0-5]\d(?![\w:]))? | \d{{1,3}}['’′]\d\d(?:["”″]|'')? | \d{{1,3}}(?:["”″]|'') )
+        (?:(?<=[mn])\ ?[0-5]?\d(?![\w:]))? | \d{{1,3}}['’′]\d\d(?:["”″]|'')? | \d{{1,3}}(?:["”″]|'') )
     | (?P<gave_up> (?:dnf(?:['’]?e?d)?|(?:did\ not|didn['’]?t|could\ not|couldn['’]?t)\ finish|g[ai]ve\ up)\b )
-    | (?P<number> (?<![\d.]) (?:\d\d?\.[0-5]\d|\d{{1,3}}) (?![^\W_]|[:.,/]\d) )
+    | (?P<number> (?<![\d.]) (?:\d\d?[.;][0-5]\d|\d[,\ ][0-5]\d|\d{{1,3}}) (?![^\W_]|[:.,/]\d) )
     | (?P<range> (?<=\d)[-–](?=\d) )
-    | (?P<word> [^\W_]+(?:(?:['’]|(?<=\d)[:.,/](?=\d))[^\W_]+)* | @ )
+    | (?P<word> [ap]\.m\b | [^\W_]+(?:(?:['’]|(?<=\d)[:.,/](?=\d))[^\W_]+)* | @ )
     | (?P<stop> [^\w\ :'’"“”~\#=-] | (?<!\S)-+(?!\S) )
     """,
     re.VERBOSE,
@@ -142,13 +147,15 @@ def _token(match: re.Match[str]) -> Token:
         case "units" if (seconds := read_duration(text)) is not None:
             return Token("TIME", text, Form.WAIT if _WAIT.fullmatch(text) else Form.STOPWATCH, seconds)
         case "number":
-            return Token(
-                "TIME", text, Form.NUMBER, read_duration(text.replace(".", ":") if "." in text else f"{text}s")
-            )
+            written = f"{text}s" if text.isdecimal() else re.sub(r"\D", ":", text)
+            return Token("TIME", text, Form.NUMBER, read_duration(written))
+        case "spelled":
+            return Token("TIME", text, Form.NUMBER, read_spelled(text))
         case "gave_up":
             return Token("TIME", text, Form.GAVE_UP)
         case "day":
-            return Token("DAY", re.sub(r"['’]?s$", "", text))
+            day = re.sub(r"['’]?s$", "", text)
+            return Token("DAY", _SHORT_DAYS.get(day, day))
         case "mention":
             return Token("@")
         case "range":

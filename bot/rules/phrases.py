@@ -19,8 +19,17 @@ FILLER = _phrases(
     blah, sigh, smh, fml, rip, oh well, welp, well(?! done), phew, whew, ya+y+, woo+(?:hoo+)?, woot, boo+m?, bam, ye+s+,
     yeesh, ouch, eek, gah, grr+, hm+, eh, ew+, doh, dang, darn, dammit, damnit, bruh, tbh, ngl, ok, okay, alright,
     anyway, so, finally, sadly, unfortunately, somehow, again, just, only, exactly, flat, here, btw, fwiw, gg, ez, baby,
-    for me, from me, lets go+, lfg, good morning, gm, oh, ah+, oy, hooray, huzzah, yippee, alas, wtf, ffs"""
+    for me, from me, lets go+, lfg, good morning, gm, oh, ah+, oy, hooray, huzzah, yippee, alas, wtf, ffs, also,
+    too(?! bad| shabby), as well, actually, eventually, folks, guys, fuck, shit, crap, hell yeah, heck yeah"""
 )
+# The whole of what comes before a time, when it only greets or sets the mood: "rough day 2:14".
+OPENING = _phrases(
+    """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|tricky|bad|fun)(?: one|
+    day)?, not my day, (?:hi|hey|hello|morning)(?: all| everyone| yall| team)?, (?:almost )?forgot(?: to post)?, sorry,
+    late(?: to the party)?, time"""
+)
+# Of those, the ones with which a plan is agreed to or changed: "actually 6:20".
+AGREEING = _phrases("ok, okay, alright, actually, also, too, as well, folks, guys")
 # The puzzle, by its name or its day.
 LABEL = re.compile(
     r"(?<!\S)(?:(?:on|for|in|from) )?(?:(?:the|my|a|this) )?"
@@ -28,7 +37,8 @@ LABEL = re.compile(
 )
 # Another day or time that is named only to be compared with.
 COMPARISON = re.compile(
-    r"(?<!\S)(?:than|since|vs|versus|unlike|like|as|after|beats?|compared (?:to|with)|(?:up|down) from|up for)"
+    r"(?<!\S)(?:than|since|vs|versus|unlike|(?<!took )(?<!me )like|as|after|beats?"
+    r"|compared (?:to|with)|(?:up|down) from|up for)"
     r" (?:my |the )?(?:DAY|last \w+|usual|average|TIME)(?: GAME| TIME| DAY)*"
 )
 
@@ -37,11 +47,16 @@ CLAIM = _phrases(
     """(?:i |ive )?(?:got|did|finished|solved|completed|managed|clocked|scored|pulled|knocked|nailed|crushed)(?: it|
     this| mine)?(?: done| out| off)?(?: in| with)?(?: an?)?, (?:im |all )?done(?: in)?, i had(?: an?)?, me,
     (?:i )?(?:came|coming|clocked|clocking) in at, (?:it |that |this |mine )?took(?: me)?, mine(?: was| is)?,
-    (?:my )?(?:result|solve)(?: was| is)?, my (?:time|score)(?: was| is)?, i,
-    (?:i got |got )?(?:a )?(?:new (?:pb|pr|best|record|personal (?:best|record))|pb|personal best)(?: of| with)?"""
+    (?:my )?(?:result|solve)(?: was| is)?, my (?:time|score)(?: was| is)?, i, mines, i (?:took|needed), put me down for,
+    (?:i )?ended up (?:with|at|on)(?: an?)?, (?:i )?(?:squeaked|snuck|scraped|limped) (?:in|by|home) (?:at|with|in),
+    (?:i got |got )?(?:a )?(?:new (?:pb|pr|best|record|personal (?:best|record))|pb|personal best)(?: time)?(?: of|
+    with)?, (?:my )?(?:fastest|slowest|best|worst)(?: time)? yet, (?:i )?had to"""
 )
 # The same, but only once the puzzle has been named: "today's mini in 0:49".
 CLAIM_AFTER_LABEL = _phrases("in, was(?: an?)?, is, time(?: was| is)?, done")
+
+# The whole of what comes before a time that may be the author's, although it ends as a moment or a guess does.
+ROUGH_CLAIM = _phrases("(?:im|i was) at, (?:it |that |i )?(?:took(?: me)?|got) (?:like|about|around|maybe)")
 
 # Before a time, anywhere in its clause: it is someone else's, or no solve at all.
 NOT_MINE = _phrases(
@@ -50,7 +65,8 @@ NOT_MINE = _phrases(
     would, wouldve, could, couldve, should, shouldve, will, ill, id, gonna, going, want, wanna, wish, hope, hoping, bet,
     need, needs, try, trying, aim, aiming, goal, target, never, not, almost, nearly, cant, imagine, best, fastest,
     slowest, worst, record, pb, pr, average, averaging, avg, median, usual, usually, normally, typically, always, cost,
-    costs, lost, lose, wasted, spent, saved, beat, give, gimme, wait, brb, back in, hold, like, about, maybe, dont"""
+    costs, lost, lose, wasted, spent, saved, beat, give, gimme, wait, brb, back in, hold, like, about, maybe, dont,
+    didnt, takes?, winner"""
 )
 # The last words before a time: it is a moment, a span or a bound, or its subject is not the author.
 NOT_A_RESULT = re.compile(
@@ -60,11 +76,12 @@ NOT_A_RESULT = re.compile(
 )
 # The first words after a time, to the same effect.
 NOT_A_RESULT_AFTER = _phrases(
-    """[ap] ?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp, ish,
-    in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new), isnt, would be, will, then,
-    to(?! finish| solve), till, until, or, of, from, by, left, ago, late, later, early, earlier, off, behind, ahead,
-    away, more, less, faster, slower, quicker, longer, short, per, each, mark, into, long, TIME, wow how, how(?! about),
-    on (?:average|one|that|the last|\\d+), for (?:you|him|her|them|@), average, avg, no way, are you, youre, you must"""
+    """[ap][ .]?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp,
+    ish, in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new| all i), isnt, would be,
+    will, then, to(?! finish| solve), till, until, or, of, from(?! home| bed), by, left, ago, late, later, early,
+    earlier, off, behind, ahead, away, more, less, faster, slower, quicker, longer, short, per, each, mark, into, long,
+    TIME, wow how, how(?! about), on (?:average|one|that|the last|\\d+), for (?:you|him|her|them|@), average, avg,
+    no way, are you, youre, you must, remaining, before$, normally, usually"""
 )
 # Anywhere in the time's clause: it belongs to another day, another puzzle or another pastime.
 ELSEWHERE = _phrases(
@@ -73,13 +90,25 @@ ELSEWHERE = _phrases(
     wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle, guardian, wapo,
     washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper, solitaire, rubiks, cube,
     \\d+km?, miles?, marathon, laps?, pace, plank, swim, commute, video, clip, song, track, episode, podcast, trailer,
-    timestamp, microwave, oven"""
+    timestamp, microwave, oven, my run, replay, redid, redo, practice, second try, one time, (?:in|from) 20\\d\\d,
+    in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
+)
+# After a time, anywhere in the message: the clock is still running, or the time is being cheered.
+NOT_DONE = _phrases("(?<!not )counting, still (?:going|stuck|not done|at it), not (?:done|finished)")
+PRAISE = _phrases(
+    r"(?:congrat\w+|grats|gz|well done|well played|bravo|(?:nice|good|great) (?:job|work|going))(?! [a-z@])"
+)
+# Before a chapter and verse.
+SCRIPTURE = _phrases(
+    """genesis, exodus, leviticus, deuteronomy, joshua, samuel, kings, job, psalms?, proverbs, ecclesiastes, isaiah,
+    jeremiah, ezekiel, daniel, matthew, mark, luke, john, acts, romans, corinthians, galatians, ephesians, philippians,
+    timothy, hebrews, james, peter, revelations?, quran, surah"""
 )
 # Anywhere in the message: a clock time in it is likely to be one.
 PLANS = _phrases(
     """tonight, dinner, lunch, brunch, drinks, meet, meeting, call, appointment, reservation, booked, table, class,
     train, bus, flight, movie, show, kickoff, party, doors, alarm, see you, see ya, cya, eta, leave, leaving, starts?,
-    pick up, what time, be there, on my way, omw, coming, bed, woke"""
+    pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset"""
 )
 # It may be applause for someone else.
 APPLAUSE = _phrases(

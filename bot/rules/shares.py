@@ -68,7 +68,7 @@ SEVERAL = Rejected(_SEVERAL.format(MINI.name))
 # A share that would be unreleased if month first is day first only if that makes it this recent.
 _RECENT = timedelta(days=31)
 
-_WORTH_READING = re.compile(r"\d|dnf|finish|g[ai]ve|solved|\w/", re.IGNORECASE)
+_WORTH_READING = re.compile(r"\d|dnf|finish|g[ai]ve|solved|sec|minute|\w/", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\\\\]|\\|\\|")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,400}~~")
 _MARKUP = re.compile(r"[*`]|__")

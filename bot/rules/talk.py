@@ -22,7 +22,8 @@ _LIKELY_NUMBERS = range(10, 400)
 _EVERYDAY_SECONDS = 240
 
 _LINK = re.compile(r"<?(?:https?://|(?<![\w./@=-])(?=[a-z.]{1,40}\.(?:com|in)/))(?:www\.)?([^\s<>()\[\]]+)>?")
-_DECORATION = re.compile(r"(?:\w+\.)?(?:tenor\.com|giphy\.com|klipy\.com|discordapp\.(?:com|net))/")
+_DECORATION = re.compile(r"(?:\w+\.)?(?:tenor\.com|giphy\.com|klipy\.com|imgur\.com|discordapp\.(?:com|net))/")
+_SOME_GAME = re.compile(r"nytimes\.onelink\.me/|nytimes\.com/(?:crosswords|games)/?(?:\?|$)")
 _DATE_IN_LINK = re.compile(r"(?<!\d)20\d\d[/-]?\d\d[/-]?\d\d(?!\w)")
 _POSSESSIVE = re.compile(r"\b(?!today|it\b|that|here|there|let|what)\w+['’]s (?:time|score|result|mini|solve)")
 _CHALLENGE = re.compile(r"\b(?:beat|top|about (?:you|u)|did (?:you|everyone|yall)(?: all)? (?:get|do)$)")
@@ -52,6 +53,7 @@ class _Links(NamedTuple):
     game: Game | None  # whose page is linked
     day: str | None  # the date in that address
     has_others: bool  # so the time may be a place in a video, or another site's
+    is_vague: bool  # one leads to a publisher's games, and to none in particular
 
 
 def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> list[Said]:
@@ -99,15 +101,17 @@ def _rank(mention: _Mention) -> tuple[bool, _Belief]:
 
 
 def _links(text: str) -> _Links:
-    game, day, has_others = None, None, False
+    game, day, has_others, is_vague = None, None, False, False
     for link in _LINK.findall(text):
         if found := next((each for each in GAMES.values() if each.page and re.match(each.page, link)), None):
             written = _DATE_IN_LINK.search(link)
             has_others |= game not in (None, found)
             game, day = found, written[0] if written else None
+        elif _SOME_GAME.match(link):
+            is_vague = True
         elif not _DECORATION.match(link):
             has_others = True
-    return _Links(game, day, has_others)
+    return _Links(game, day, has_others, is_vague)
 
 
 def _by_form(time: Token) -> _Belief:
@@ -135,6 +139,17 @@ def _is_distinctive(time: Token) -> bool:
     return time.form in (Form.STOPWATCH, Form.CLOCK) and time.seconds % 5 != 0
 
 
+def _is_quick(time: Token) -> bool:
+    return time.form in (Form.STOPWATCH, Form.CLOCK) and (time.seconds or 0) < _EVERYDAY_SECONDS
+
+
+def _leads_to_other_clock(words: str, time: Token) -> bool:
+    """True of "John 3:16", "flight lands 9:47" and "pub 6:20"; false of "damn 1:42"."""
+    if phrases.SCRIPTURE.search(words) or phrases.PLANS.search(words):
+        return True
+    return " " not in words and not (_is_quick(time) or phrases.REMARK.search(words) or phrases.APPLAUSE.search(words))
+
+
 def _without_comparisons(tokens: list[Token]) -> list[Token]:
     words, kept = words_of(tokens), list(tokens)
     for match in reversed(list(phrases.COMPARISON.finditer(words))):
@@ -152,6 +167,7 @@ class _Talk:
         self._words = [words_of(clause.tokens) for clause in self._clauses]
         whole = " , ".join(self._words)
         self._has_plans = bool(phrases.PLANS.search(whole))
+        self._has_praise = bool(phrases.PRAISE.search(whole) and not phrases.PERSONAL.search(whole))
         self._is_of_solving = bool(links.game or phrases.SOLVING.search(whole))
         self._is_muddled = any(len({token.game for token in clause.tokens} - {None}) > 1 for clause in self._clauses)
 
@@ -171,7 +187,7 @@ class _Talk:
         belief = min(self._by_words(index, place, is_named=bool(named)), game_belief, day_belief)
         if self._links.has_others and not named:
             belief = _Belief.NO
-        if self._is_muddled:
+        if self._is_muddled or (self._links.is_vague and not named):
             belief = min(belief, _Belief.MAYBE)
         return _Mention(belief, tokens[place], game, puzzle)
 
@@ -199,7 +215,7 @@ class _Talk:
         if linked:
             return puzzle, _Belief.SURE
         # In the evening, when tomorrow's puzzle is open already, "yesterday" can mean either of two.
-        if own == [day] and day in ("yesterday", "yday") and today == self._at.astimezone(game.zone).date():
+        if own == [day] and day == "yesterday" and today == self._at.astimezone(game.zone).date():
             return puzzle, _Belief.SURE
         return puzzle, _Belief.MAYBE if _is_distinctive(time) or self._is_of_solving else _Belief.NO
 
@@ -207,6 +223,9 @@ class _Talk:
         clause = self._clauses[index]
         time, before = clause.tokens[place], words_of(clause.tokens[:place])
         lead, tail = without_labels(before), without_labels(words_of(clause.tokens[place + 1 :]))
+        if phrases.OPENING.fullmatch(lead) and (_is_distinctive(time) or phrases.REMARK.search(lead)):
+            lead = ""
+        is_rough = bool(phrases.ROUGH_CLAIM.fullmatch(lead)) and _is_quick(time)
         is_claimed = bool(
             phrases.CLAIM.fullmatch(lead)
             or (phrases.LABEL.search(before) and phrases.CLAIM_AFTER_LABEL.fullmatch(lead))
@@ -215,17 +234,29 @@ class _Talk:
             (clause.is_question and not (_is_distinctive(time) and _CHALLENGE.search(tail)))
             or phrases.ELSEWHERE.search(self._words[index])
             or phrases.NOT_A_RESULT_AFTER.match(tail)
-            or (not is_claimed and (phrases.NOT_MINE.search(lead) or phrases.NOT_A_RESULT.search(lead)))
+            or phrases.NOT_DONE.search(" , ".join([tail, *self._words[index + 1 :]]))
+            or (self._has_praise and not is_claimed)
+            or (not (is_claimed or is_rough) and (phrases.NOT_MINE.search(lead) or phrases.NOT_A_RESULT.search(lead)))
         ):
             return _Belief.NO
         if lead and not is_claimed:
-            is_verse = time.form is Form.CLOCK and " " not in lead and not phrases.REMARK.search(lead)  # John 3:16
-            return _Belief.NO if time.form is Form.ROUND or (is_verse and not is_named) else self._in_doubt(time)
+            is_other = time.form is Form.CLOCK and not is_named and _leads_to_other_clock(lead, time)
+            return _Belief.NO if time.form is Form.ROUND or is_other else self._in_doubt(time)
+        if time.form is Form.WAIT and not clause.is_question and self._may_be_whole_minutes(index, time, lead, tail):
+            return _Belief.MAYBE
+        if time.form is Form.GAVE_UP and phrases.CIRCUMSTANCE.match(tail) and not clause.is_question:
+            return _Belief.SURE if is_named or _is_distinctive(time) else _Belief.MAYBE
         if clause.is_question or (tail and not _is_remark(tail, time)):
             return self._in_doubt(time)
         if is_named:
             return _Belief.MAYBE if time.form is Form.WAIT and lead else _Belief.SURE
         return self._by_setting(index, time, tail, is_claimed=is_claimed and lead not in ("is", "was"))
+
+    def _may_be_whole_minutes(self, index: int, time: Token, lead: str, tail: str) -> bool:
+        """True of "took me 3 minutes" and "3 minutes today", and false of "done in 5 minutes"."""
+        if tail or self._has_plans or "min" not in time.text:
+            return False
+        return bool(re.search("took|solved|did", lead)) if lead else "DAY" in self._words[index]
 
     def _by_setting(self, index: int, time: Token, tail: str, *, is_claimed: bool) -> _Belief:
         """For a time that its own clause leaves to the author: whether the rest of the message does too."""
@@ -237,10 +268,13 @@ class _Talk:
             return self._in_doubt(time)
         if is_claimed:
             return _Belief.SURE if time.form is Form.ROUND else _by_form(time)
-        if not (_leads_to_own_time(earlier) and _follows_own_time(later)):
+        is_opened = phrases.OPENING.fullmatch(earlier) and _is_distinctive(time)
+        if not ((is_opened or _leads_to_own_time(earlier)) and _follows_own_time(later)):
             return self._in_doubt(time)
         if later and not (_is_distinctive(time) or _is_remark(later, time) or "TIME" in later):
             return min(_by_form(time), _Belief.NO if self._has_plans else _Belief.MAYBE)
+        if not (later or _is_distinctive(time)) and any(map(phrases.AGREEING.search, self._words)):
+            return min(_by_form(time), _Belief.MAYBE)
         return _by_form(time)
 
     def _in_doubt(self, time: Token) -> _Belief:
@@ -255,6 +289,8 @@ def _is_remark(words: str, time: Token) -> bool:
     """Whether the words after a time are such as people add to their own. The plainer the time, the less it takes."""
     if time.form is Form.WAIT:
         return False
+    if time.form is Form.GAVE_UP and not _is_distinctive(time) and not re.match(r"(?:on|at|after) ", words):
+        return False  # "gave up coffee"
     if time.form in (Form.STOPWATCH, Form.CLOCK) and phrases.CIRCUMSTANCE.match(words):
         return True
     return bool(phrases.REMARK.search(words) or (_is_distinctive(time) and phrases.PERSONAL.search(words)))
@@ -274,7 +310,7 @@ def _follows_own_time(words: str) -> bool:
 def _puzzle_named(day: str, today: date) -> date | None:
     if day == "today" or day.startswith("this "):
         return today
-    if day in ("yesterday", "yday", "last night"):
+    if day in ("yesterday", "last night"):
         return today - timedelta(days=1)
     if (weekday := read_weekday(day)) is not None:
         return today - timedelta(days=(today.weekday() - weekday) % 7)

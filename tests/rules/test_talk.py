@@ -65,7 +65,8 @@ OWN = """
     {} while walking the dog | me: {} | {} haha | {} 🎉🎉 | {} :( | {}... | {} flat | finally {} | {} again
     {} should have been faster | {} my best yet | mini crossword in {} | daily mini {} | nytm {} | {} (mini)
     clocked in at {} | {} on a Tuesday | {} what a mess | {} I'll take it | {} fat fingers | Done! {} | {} no hints
-    {}. who writes these clues? | good morning! {} | {} woohoo
+    {}. who writes these clues? | good morning! {} | {} woohoo | I also got {} | ended up with {}
+    new best time {} | fastest yet {} | squeaked in at {} | put me down for {} | {} not counting the typo
 """
 
 
@@ -87,6 +88,7 @@ NOT_OWN = """
     dinner is at {} | call at {} tomorrow | it's {} here | back in {} | give me {} | {} pm | the train leaves at {}
     from {} to 9:00 | {} works for me | how about {} | let's do {} | can we make it {}? | {} EST
     I did the big crossword today, {} | I was up until {} | I finished work at {} | {} tomorrow | {} sounds good
+    {} and counting | {}! congrats | wow, {}, well done | {} remaining | I got {} in 2023 | {} on a replay
 """
 
 
@@ -102,6 +104,7 @@ def test_other_numbers_get_nothing():
         7 | 2026 | $42 | 42% | #42 | +1 | 16:9 | 3-2 | 4/6 | got it in 4 | room 42 | I'm 42 | 42 people came | v1.05
         gave up on that show | I gave up on my diet | never give up | he gave up | almost gave up | did you dnf?
         didn't finish my lunch | mini golf 7:30 | tango lesson 7:30 tonight | my daily commute took 45 minutes
+        gave up coffee | woke up 5:47 | 3:07 a.m. | 1 John 4:19 | 42° today | give me ten seconds | done in 5 minutes
     """
     assert misread(split(chatter), "") == {}
 
@@ -119,6 +122,17 @@ def test_other_numbers_get_nothing():
         *[(text, "0:51 on 16?") for text in ("monday's 0:51", "11/16 0:51", "forgot to post yesterday. 0:51")],
         *[(text, "dnf") for text in ("dnf today", "DNF lol", "I gave up", "couldn't finish", "gave up on the mini")],
         *[(text, "1:12") for text in ("1 min 12 sec today", "1 minute and 12 seconds lol", "1m12 ugh", "1'12\" oof")],
+        *[(text, "1:42") for text in ("rough day 1:42", "hi all, 1:42", "forgot to post: 1:42", "1:42 too")],
+        *[(text, "1:42?") for text in ("damn 1:42", "took me like 1:42", "1:42, congrats Bo", "1;42", "1 42")],
+        *[(text, "6:20?") for text in ("actually 6:20", "6:20 ok")],
+        *[(text, "3:00?") for text in ("took me 3 minutes", "3 minutes today ugh")],
+        *[(text, "1:30?") for text in ("a minute and a half", "one minute thirty", "a minute and 30 seconds")],
+        ("mini in forty-two seconds", "0:42"),
+        ("two minutes and twenty one seconds", "2:21?"),
+        ("1 min 5", "1:05"),
+        ("yest 0:51", "0:51 on 16"),
+        ("gave up after 5 minutes", "dnf?"),
+        ("1:34 https://nytimes.onelink.me/AAAA/bbbb", "1:34?"),
         ("1:15", "1:15"),
         ("1:30", "1:30?"),
         ("mini 42 lol", "0:42"),
@@ -157,6 +171,8 @@ def test_yesterday_is_unsure_once_tomorrows_puzzle_is_open():
         ("about 3 minutes I think", "3:00"),
         ("after 2 coffees I staggered home at 1:47", "1:47"),
         ("blah " * 300 + "and so 0:42", "0:42"),
+        ("a minute and 5 seconds", "1:05"),
+        ("1 05", "1:05"),
         ("hello", ""),
     ],
 )
@@ -165,6 +181,7 @@ def test_insisting_takes_whatever_looks_like_a_time(text, expected):
 
 
 PIECES = ["0:42", "7:30", "42", "1.05", "mini", "midi", "yesterday", "than", "I got", "dnf", "11/16", "<@1>", PAGE]
+PIECES += ["minute", "forty", "seconds"]
 PIECES += "ms?,()-:'\n ٣"
 
 
