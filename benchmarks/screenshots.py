@@ -5,6 +5,7 @@ if the image shows a time that counts. It exits with 1 if a wrong time would be 
 """
 
 import argparse
+import asyncio
 import io
 import json
 import resource
@@ -20,11 +21,11 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from bot.games import MINI
-from bot.rules.screenshots import read_screenshot
 from bot.rules.shares import Posted, Unsure, judge_said
 from bot.rules.talk import Said
+from bot.services.screenshots import find_time
 from models.api import Workspace, ignore_progress
-from models.api.screenshots import ReadImage, Refusal
+from models.api.screenshots import Line, ReadImage, Refusal
 from models.screenshots.jobs import handle
 
 MEDIAN_LIMIT = 2  # CPU seconds
@@ -52,9 +53,13 @@ COPIES: dict[str, tuple[Callable[[Image.Image], Image.Image], int]] = {
 RESULTS = ("recorded", "asked", "missed", "wrongly asked", "wrongly recorded")
 
 
+async def read_here(request: ReadImage) -> list[Line] | Refusal:
+    return handle(request, Workspace(Path(), Path()), ignore_progress)
+
+
 def result(data: bytes, case: dict[str, Any]) -> str | None:
-    at, lines = datetime.fromisoformat(case["at"]), handle(ReadImage(data), Workspace(Path(), Path()), ignore_progress)
-    said = None if isinstance(lines, Refusal) else read_screenshot(lines, at, MINI)
+    at = datetime.fromisoformat(case["at"])
+    said = asyncio.run(find_time(data, read_here, at, MINI))
     reading = judge_said(said, at) if isinstance(said, Said) else None
     posted = reading.posted if isinstance(reading, Unsure) else reading
     if not isinstance(posted, Posted):

@@ -12,6 +12,7 @@ from bot.rules.calendar import WEEKDAYS, open_puzzle
 from bot.rules.clauses import split_at_games
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration
+from bot.rules.shares import Posted, read_games
 from bot.rules.talk import Said
 from models.api.screenshots import Line, Refusal
 
@@ -23,27 +24,37 @@ _CONFIDENT = 0.8
 _CLOCK = r"\d{1,2}(?::[0-5]\d){1,2}"
 # The engine often loses a space between words, and never adds one within a number.
 _SOLVED = re.compile(r"\byou ?(?:['’]?ve ?)?(?:solved|finished|completed)")
+_SHARED = re.compile(r"\bi solved the\b")
 _IN_WORDS = r"(?:\d{1,2} ?minutes?,? ?(?:and)? ?)?\d{1,3} ?seconds?|\d{1,2} ?minutes?"
 _DIALOG = re.compile(rf"{_SOLVED.pattern} ?(?P<what>.{{3,40}}?) ?in ?(?P<time>{_CLOCK}(?![\d:])|{_IN_WORDS})")
 _ON_SCREEN = {name: game for game in GAMES.values() for name in game.on_screen}
 _NAME = "|".join(_ON_SCREEN)
 _WHAT = re.compile(rf"(?:the|a|this|todays)?(?P<name>{_NAME})?(?:crossword)?(?:puzzle)?")
-_YOU = re.compile(r"\( ?you ?\)?$|\byou\)$")
-_DATED = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*day|\b20\d\d\b")
+_YOU = re.compile(r"\( ?[yv]ou ?\)?$|\b[yv]ou\)$")  # the tail of a pale y is often lost
+_DATED = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*day|\b20\d\d\b|\b(?:today|yesterday)\W+\w{3,9}\W*\d")
 
 
 def read_screenshot(lines: list[Line], at: datetime, main: Game, poster: str = "") -> Said | Refusal | None:
     """None for an image that is no result. `poster` is the member's name, which a leaderboard may have too."""
     lines = [line._replace(text=line.text.lower().translate(str.maketrans("：（）", ":()"))) for line in lines]
-    if openings := [line for line in lines if _SOLVED.search(line.text)]:
-        found = _read_dialog(_paragraph(openings[0], lines), at, main)
-        return found._replace(is_sure=False) if isinstance(found, Said) and openings[1:] else found
+    if openings := [line for line in lines if _SOLVED.search(line.text)]:  # a clue behind the dialog can be one
+        dialogs = [found for line in openings if (found := _read_dialog(_paragraph(line, lines), at, main))]
+        first = next(iter(dialogs), None)
+        return first._replace(is_sure=False) if isinstance(first, Said) and dialogs[1:] else first
+    if openings := [line for line in lines if _SHARED.search(line.text)]:
+        return _read_share(_paragraph(openings[0], lines), at)
     if any("leaderboard" in line.text or _YOU.search(line.text) for line in lines):
         return _read_leaderboard(lines, at, main, poster)
     match lines:
         case [line] if re.fullmatch(_CLOCK, line.text) and line.height > 0.1:  # cropped to the timer
             return Said(main, read_duration(line.text), None, is_sure=False)
     return None
+
+
+def read_faint(lines: list[Line], at: datetime, main: Game) -> Said | Refusal:
+    """For a leaderboard that gave NO_ROW and was then read with its pale "(you)" darkened, which can blur the rest."""
+    found = read_screenshot(lines, at, main)
+    return found._replace(is_sure=False) if isinstance(found, Said) else NO_ROW
 
 
 def _letters(text: str) -> str:
@@ -94,6 +105,14 @@ def _read_dialog(paragraph: list[Line], at: datetime, main: Game) -> Said | Refu
     return Said(game, seconds, today - timedelta(days_ago), is_clear and not days_ago)
 
 
+def _read_share(paragraph: list[Line], at: datetime) -> Said | None:
+    """A picture of a share's sentence is unsure, since it may be of someone else's message."""
+    match read_games(" ".join(line.text for line in paragraph), at):
+        case [Posted(dated=True) as share]:
+            return Said(share.game, share.seconds, share.puzzle, is_sure=False)
+    return None
+
+
 def _read_leaderboard(lines: list[Line], at: datetime, main: Game, poster: str) -> Said | Refusal | None:
     times = [line for line in lines if re.fullmatch(_CLOCK, line.text)]
     titles = [line for line in lines if "leaderboard" in line.text or _DATED.search(line.text)]
@@ -125,6 +144,7 @@ def _board_date(line: Line, lines: list[Line], today: date) -> date | None:
     """The weekday that is printed with it shows up a misread digit."""
     row = sorted((each for each in lines if _is_beside(each, line)), key=lambda each: each.x)
     text = re.sub(r"(?<=day)(?=[a-z])", " ", " ".join(each.text for each in row))
-    written = read_date(re.sub(r"(?<=\d) ?v$|\W+", " ", text).strip())  # the arrow beside it can read as a v
+    # The arrow beside it can read as a v.
+    written = read_date(re.sub(r"(?<=\d) ?v$|\W+|today|yesterday", " ", text).strip())
     puzzle = written and written.latest(today)
     return puzzle if written and puzzle and written.fits_weekday(puzzle) else None

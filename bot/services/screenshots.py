@@ -2,14 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import datetime
 
-from bot.rules.screenshots import read_screenshot
+from bot.games import Game
+from bot.rules.screenshots import NO_ROW, read_faint, read_screenshot
 from bot.rules.talk import Said
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.posts import Message
 from models.api import ModelError
-from models.api.screenshots import ReadImage, Refusal
+from models.api.screenshots import Line, ReadImage, Refusal
 from storage import forgotten, images, leagues
 from storage.database import Reader, Transaction
 from storage.images import Image
@@ -44,14 +46,15 @@ async def read(
     insist: bool = False,
 ) -> None:
     """Read one image and store what it shows, or why it could not be read. `fetch` may raise NotNowError."""
-    image, found = Image(message.id, attachment_id, message.channel_id), None
+    image = Image(message.id, attachment_id, message.channel_id)
+    found: Said | Refusal | None = None
     try:
         data = await fetch()
-        lines = data if isinstance(data, Refusal) else await app.workers.screenshots.ask(ReadImage(data))
-        if isinstance(lines, Refusal):
-            image = replace(image, fault=lines.reason)
+        if isinstance(data, Refusal):
+            found = data
         else:
-            found = read_screenshot(lines, message.created_at, games.main(league), message.author.name)
+            ask = app.workers.screenshots.ask
+            found = await find_time(data, ask, message.created_at, games.main(league), message.author.name)
     except (NotNowError, ModelError) as error:
         image = replace(image, fault=f"I have not read that image. {error}", retry=True)
     if isinstance(found, Said):
@@ -65,6 +68,18 @@ async def read(
             await images.put(tx, league.id, replace(image, member_id=member.id if member else None))
 
     await app.db.batched(store)
+
+
+async def find_time(
+    data: bytes, ask: Callable[[ReadImage], Awaitable[list[Line] | Refusal]], at: datetime, main: Game, poster: str = ""
+) -> Said | Refusal | None:
+    """The poster's time in an image, or why it cannot be read. None if the image is no result."""
+    if isinstance(lines := await ask(ReadImage(data)), Refusal):
+        return lines
+    found = read_screenshot(lines, at, main, poster)
+    if found == NO_ROW and not isinstance(lines := await ask(ReadImage(data, faint=True)), Refusal):
+        return read_faint(lines, at, main)
+    return found
 
 
 async def _is_forgotten(db: Reader, league: League, message: Message) -> bool:

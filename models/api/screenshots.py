@@ -37,3 +37,4 @@ class ReadImage(Request[list[Line] | Refusal]):
     """The lines, from the top."""
 
     data: bytes = field(repr=False)
+    faint: bool = False  # bring out pale text, at some cost to the rest

@@ -12,7 +12,17 @@ from models.screenshots.ocr import LONGEST_SIDE, read_lines
 
 def handle(request: ReadImage, workspace: Workspace, on_progress: OnProgress) -> list[Line] | Refusal:
     image = _decode(request.data)
-    return image if isinstance(image, Refusal) else read_lines(image)
+    if isinstance(image, Refusal):
+        return image
+    return read_lines(_with_pale_text_darkened(image) if request.faint else image)
+
+
+def _with_pale_text_darkened(image: Image.Image) -> Image.Image:
+    """Dark on white, whatever the theme. The commonest shade is taken for the background."""
+    grey = image.convert("L")
+    counts = grey.histogram()
+    background = counts.index(max(counts))
+    return grey.point([round(255 * (1 - abs(shade - background) / 255) ** 4) for shade in range(256)]).convert("RGB")
 
 
 def _decode(data: bytes) -> Image.Image | Refusal:

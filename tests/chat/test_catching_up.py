@@ -18,7 +18,7 @@ async def test_six_hours_down_over_a_close_loses_nothing_and_delays_the_report(s
     thread = await server.discord.add_channel(server.guild, "spoilers", thread_of=server.channel)
     for number in range(9):
         server.clock.advance(minutes=20)
-        await server.post(await server.member(f"m{number}"), f"1:0{number}", thread if number == 4 else None)
+        await server.post(await server.member(f"m{number}"), f"1:1{number}", thread if number == 4 else None)
     await server.discord.archive(thread)
     await server.edit(edited, "0:35")
     await server.delete(deleted)
@@ -26,7 +26,7 @@ async def test_six_hours_down_over_a_close_loses_nothing_and_delays_the_report(s
     await server.start()
     await server.minute()
 
-    assert await server.times() == {(TODAY, "Ada", "35")} | {(TODAY, f"m{n}", str(60 + n)) for n in range(9)}
+    assert await server.times() == {(TODAY, "Ada", "35")} | {(TODAY, f"m{n}", str(70 + n)) for n in range(9)}
     (report,) = server.said("Daily report")
     assert "0:35 Ada 🏆" in report
     assert "10 players" in report

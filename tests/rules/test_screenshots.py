@@ -44,6 +44,8 @@ def read(*rows, poster="Ada"):
         (["You solved The Mini in 1 minute"], Said(MINI, 60, None, False)),
         (["You solved The Mini in 0:36", "You solved The Mini in 0:50"], Said(MINI, 36, None, False)),
         *[(["You solved The Mini", f"in {time}"], NO_TIME) for time in ("4l seconds", "l:21", "1:211", "4 1 seconds")],
+        (["Race that you finished", "", "", "You solved The Mini in 0:36"], Said(MINI, 36, None, True)),
+        (["I solved the 11/16/2026 New York", "Times Mini Crossword in 0:52!"], Said(MINI, 52, MONDAY, False)),
         (["You finished an easy puzzle", "in 0:14"], None),
         (["You solved Mini Sudoku in 0:54"], None),
         (["The Mini", "0:42", "1A Beer foam"], None),
@@ -73,6 +75,7 @@ FIRST, LAST = ("wren", "00:36"), ("heron", "02:10")
     [
         ([*HEADING, FIRST, ("ibis(you)", "01:08"), LAST], Said(MINI, 68, MONDAY, True)),
         ([*HEADING[:2], "Monday,Nov 16,2026 v", ("ibis (you)", "0:20"), FIRST], Said(MINI, 20, MONDAY, True)),
+        ([*HEADING[:2], "Yesterday, Nov 16", ("ibis (you)", "0:20"), FIRST], Said(MINI, 20, MONDAY, True)),
         ([*HEADING, FIRST, ("ada", "01:08"), LAST], Said(MINI, 68, MONDAY, False)),
         ([*HEADING, FIRST, ("ibis (you)", "07:08"), LAST], Said(MINI, 428, MONDAY, False)),  # out of order
         ([*HEADING, FIRST, ("ibis (you)", "01:08~"), LAST], Said(MINI, 68, MONDAY, False)),

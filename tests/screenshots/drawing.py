@@ -33,7 +33,7 @@ def phone(sentence):
     return saved(dialog(sentence))
 
 
-def leaderboard(day, rows):
+def leaderboard(day, rows, pale_mark_after=None):
     texts = [
         (30, 140, "Leaderboard", 44, "lm", "black"),
         (30, 220, "The Mini", 28, "lm", "black"),
@@ -42,5 +42,7 @@ def leaderboard(day, rows):
     for place, (name, time) in enumerate(rows):
         y = 440 + 64 * place
         texts += [(60, y, str(place + 1), 26, "lm", "black"), (120, y, name, 26, "lm", "black")]
+        if name == pale_mark_after:
+            texts += [(140 + 13 * len(name), y, "(you)", 22, "lm", "#f6f6f6")]
         texts += [(690, y, time, 26, "rm", "black")]
     return _screen(*texts)

@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from bot.games import MINI
 from bot.rules.screenshots import read_screenshot
 from bot.rules.talk import Said
+from bot.services.screenshots import find_time
 from models.api import ignore_progress
 from models.api.screenshots import DAMAGED, MAX_BYTES, TOO_LARGE, ReadImage
 from models.screenshots import installation
@@ -42,6 +43,15 @@ def test_a_tilted_leaderboard_gives_the_posters_own_row(degrees):
     board = leaderboard("Monday, Nov 16, 2026", [("wren", "00:36"), ("ibis (you)", "01:08"), ("heron", "01:24")])
     tilted = board.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="grey")
     assert read(saved(tilted)) == Said(MINI, 68, date(2026, 11, 16), True)
+
+
+async def test_a_mark_too_pale_for_the_first_look_is_found_by_the_second_and_asked_about():
+    async def ask(request):
+        return handle(request, None, ignore_progress)
+
+    board = leaderboard("Monday, Nov 16, 2026", [("wren", "00:36"), ("ibis", "01:08")], pale_mark_after="ibis")
+    found = await find_time(saved(board), ask, new_york("2026-11-17 14:00"), MINI)
+    assert found == Said(MINI, 68, date(2026, 11, 16), False)
 
 
 @pytest.mark.parametrize(("mode", "size"), [("1", (1, 1)), ("P", (9000, 2)), ("LA", (3, 5000)), ("I;16", (40, 40))])
