@@ -14,6 +14,7 @@ from bot.services.linking import Candidate
 WAIT_SECONDS: float = 5
 _REMEMBERED_SECONDS = 600  # each search counts toward the gateway's 120 requests a minute
 _MOST_RESULTS = 100  # Discord's limit
+_LARGE_SERVER = 2000  # members. Two letters find more spellings, but here could match more people than that limit
 
 
 class MemberSearch:
@@ -24,7 +25,8 @@ class MemberSearch:
         """Those whose names start as these do. If Discord is slow, those found so far."""
         if server is None:
             return []
-        stems = set(filter(None, map(stem, names)))
+        letters = 2 if (server.member_count or 0) < _LARGE_SERVER else 3
+        stems = {stem(name, letters) for name in names} - {""}
         with suppress(*DISCORD_ERRORS):
             async with asyncio.timeout(WAIT_SECONDS):
                 await asyncio.gather(*(self._search(server, each) for each in stems))

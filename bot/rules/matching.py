@@ -67,9 +67,9 @@ def suggest(
     }
 
 
-def stem(name: str) -> str:
+def stem(name: str, letters: int) -> str:
     """The first few letters, with which a similar name would start too."""
-    return re.sub(r"^[\W_]+", "", name).lower()[:_SHORTEST_STEM].strip()
+    return re.sub(r"^[\W_]+", "", name).lower()[:letters].strip()
 
 
 def _parse(text: str) -> _Name:

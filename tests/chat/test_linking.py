@@ -13,27 +13,27 @@ async def players(server):
 
 
 async def test_from_an_import_to_linked_names_though_nobody_has_posted(server):
-    await server.discord.add_member(server.guild, "dee_w", nick="Dee Walker")
-    sheet = b"date,ADA,dee w.,Robert,Old friend\n2026-11-15,0:40,0:50,1:00,\n2026-11-16,0:41,0:51,1:01,2:00\n"
+    await server.discord.add_member(server.guild, "xyz", nick="Zoë Walker")
+    sheet = b"date,ADA,zoe w.,Robert,Old friend\n2026-11-15,0:40,0:50,1:00,\n2026-11-16,0:41,0:51,1:01,2:00\n"
     screen = (await server.ask(server.admin, "admin import", file=("past.csv", sheet))).original
     await server.click(server.admin, screen, "Import")
     await server.click(server.admin, screen, "Link names")
     assert "**ADA** · 2 times → Ada? (same name)" in text_of(screen)
-    assert "**dee w.** · 2 times → Dee Walker?" in text_of(screen)
-    assert await players(server) == {"ADA", "dee w.", "Robert", "Old friend"}
+    assert "**zoe w.** · 2 times → Zoë Walker?" in text_of(screen)
+    assert await players(server) == {"ADA", "zoe w.", "Robert", "Old friend"}
 
     await server.restart()
     await server.click(server.admin, screen, "Accept 2 suggestions")
     assert "Linked 2 names: 4 times moved." in text_of(screen)
     assert "is a bot" in (await server.click(server.admin, screen, "Who is Robert?", server.discord.bot_id)).text
     await server.click(server.admin, screen, "Who is Robert?", server.cy)
-    assert await players(server) == {"Ada", "Dee Walker", "Cy", "Old friend"}
+    assert await players(server) == {"Ada", "Zoë Walker", "Cy", "Old friend"}
 
     await server.click(server.admin, screen, "Undo a link", "Robert")
     await server.click(server.admin, screen, "Who is Robert?", server.bo)
     await server.click(server.admin, screen, "Who is Old friend?", server.cy)
     assert "No imported name is waiting" in text_of(screen)
-    assert await players(server) == {"Ada", "Dee Walker", "Bo", "Cy"}
+    assert await players(server) == {"Ada", "Zoë Walker", "Bo", "Cy"}
 
 
 async def test_only_what_was_shown_is_linked_and_only_by_an_admin(server):

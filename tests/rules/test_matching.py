@@ -46,4 +46,4 @@ def test_times_outweigh_names():
 def test_any_names_give_each_person_one_suggestion_at_most(names):
     found = suggest(dict(enumerate(names[::2])), {n: [name] for n, name in enumerate(names[1::2])}, {})
     assert len({match.discord_id for match in found.values()}) == len(found)
-    assert all(len(stem(name)) <= 3 for name in names)
+    assert all(len(stem(name, 3)) <= 3 for name in names)
