@@ -8,18 +8,20 @@ from functools import partial
 
 from bot.chat.announcer import announce_opening
 from bot.chat.client import Fiveby
+from bot.chat.cogs.years import my_year_button
 from bot.chat.embeds import embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import is_posted, nonce_of
 from bot.chat.reminder import post_reminder
-from bot.chat.replies import DISCORD_ERRORS, describe
+from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.chat.winner_role import WinnerRole
 from bot.errors import UserError
 from bot.render import reports as render
 from bot.render.card import Card
 from bot.render.clues import daily_clue_section
+from bot.render.years import league_year
 from bot.rules.schedule import RECAPS, Kind, Owed
-from bot.services import boards, reports
+from bot.services import boards, reports, years
 from bot.services.clues import clue_of_the_day
 from bot.services.leagues import timetable
 from models.api import ModelError
@@ -58,7 +60,8 @@ class DiscordOutlet:
             if card is None or await is_posted(channel, card.title, timetable(league).last_slot(self._app.clock())):
                 return
             embed, files = embed_of(card)
-            await channel.send(embed=embed, files=files, nonce=nonce_of(league, card.title))
+            buttons = [my_year_button(report.puzzle.year, report.game)] if report.kind is Kind.YEARLY else []
+            await channel.send(embed=embed, files=files, view=view_of(buttons), nonce=nonce_of(league, card.title))
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord did not take the report ({describe(error)}). It is tried every minute.") from None
         await reports.note_left_out(self._app, league, report, left_out)
@@ -74,6 +77,9 @@ class DiscordOutlet:
 
     async def _card(self, league: League, report: Owed, left_out: list[str], *, chart: bool) -> Card | None:
         """A part that fails is added to `left_out`, and the rest goes without it."""
+        if report.kind is Kind.YEARLY:
+            review = await years.if_played(self._app, league, report.puzzle.year, report.game)
+            return await self._draw(partial(league_year, review), chart, left_out) if review else None
         if report.kind is not Kind.DAILY:
             board = await boards.board(self._app, league, RECAPS[report.kind], report.puzzle, report.game)
             recap = partial(render.recap, report.kind, board)

@@ -65,15 +65,17 @@ class Reply:
                 await self._interaction.response.send_message(**message, ephemeral=self._private)
             self._acknowledged = self._filled = True
 
-    async def conclude(self, text: str, *, buttons: Sequence[discord.ui.Item[Any]] = ()) -> None:
-        """End a job that may have outlasted the interaction, in which case the channel hears of it."""
+    async def conclude(
+        self, text: str, *, buttons: Sequence[discord.ui.Item[Any]] = (), in_public: str | None = None
+    ) -> None:
+        """End a job that may have outlasted the interaction. If it has, the channel is told `in_public` or `text`."""
         channel = self._interaction.channel
         try:
             await self.send(text, buttons=buttons)
         except discord.HTTPException as error:
             if error.code != _TOKEN_EXPIRED or not isinstance(channel, discord.abc.Messageable):
                 raise
-            await channel.send(clip(text, CONTENT_LIMIT), view=view_of(buttons))
+            await channel.send(clip(in_public or text, CONTENT_LIMIT), view=view_of(buttons))
 
     async def defer(self) -> None:
         async with self._turn:

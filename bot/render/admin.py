@@ -17,6 +17,8 @@ from storage.fits import FitRecord
 from storage.leagues import League
 from storage.members import Member
 
+FIT_IS_OVER = "Fine-tuning the ratings is over. Admins can see the result in `/admin status`."
+
 
 @dataclass
 class ScanTally:

@@ -1,5 +1,6 @@
 """Leaderboards as text."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
@@ -12,14 +13,41 @@ from bot.rules.durations import format_seconds
 from bot.rules.periods import Period
 from bot.rules.standings import AllRounder, Standing
 from bot.services.boards import AllRound, Board
+from bot.services.reports import SURPRISING
 from models.api.skill import Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
 ADJUSTED = _ADJUSTED.format(MINI.typical)
+LEVEL = "Times that look level are ranked by fractions of a second."
 
 
 def averages_note(board: Board) -> str:
-    return f"{_ADJUSTED.format(board.game.typical)} A rank needs {words.count(board.minimum_games, 'game')}."
+    level = f" {LEVEL}" if _level_on(board) else ""
+    return f"{_ADJUSTED.format(board.game.typical)} A rank needs {words.count(board.minimum_games, 'game')}.{level}"
+
+
+def looking_level(seconds: Mapping[int, float]) -> set[int]:
+    """The members whose time rounds to the same second as another's, though the two differ."""
+    by_second = defaultdict(set)
+    for each in seconds.values():
+        by_second[round(each)].add(each)
+    return {member for member, each in seconds.items() if len(by_second[round(each)]) > 1}
+
+
+def _level_on(board: Board) -> set[int]:
+    return looking_level({each.member: each.seconds for each in board.standings if each.rank and each.seconds})
+
+
+def to_a_tenth(seconds: float) -> str:
+    whole, tenths = divmod(round(seconds * 10), 10)
+    return f"{format_seconds(whole)}.{tenths}"
+
+
+def average_lines(board: Board) -> dict[int, Callable[[], str]]:
+    level = _level_on(board)
+    return {
+        each.member: partial(average_line, each, board.names, tenths=each.member in level) for each in board.standings
+    }
 
 
 def leaderboard(board: Board) -> Listing:
@@ -36,8 +64,7 @@ def leaderboard(board: Board) -> Listing:
     footer = averages_note(board)
     if board.period is Period.ALL:
         footer += f" Up to {words.day(board.last)}."
-    lines = {standing.member: partial(average_line, standing, board.names) for standing in board.standings}
-    return Listing(Card(title, footer=footer), lines)
+    return Listing(Card(title, footer=footer), average_lines(board))
 
 
 def all_round(board: AllRound) -> Listing:
@@ -59,8 +86,11 @@ def all_round(board: AllRound) -> Listing:
 
 
 def _day_line(standing: Standing, names: Mapping[int, str], expected: Expectation | None) -> str:
-    note = f" · expected {format_seconds(expected.seconds.median)}" if expected and not expected.provisional else ""
-    return result_line(standing, names) + note
+    """The expected time is given only where the real one was a surprise, either way."""
+    line = result_line(standing, names)
+    if not expected or expected.provisional or SURPRISING < expected.chance_as_fast < 1 - SURPRISING:
+        return line
+    return f"{line} · expected {format_seconds(expected.seconds.median)}"
 
 
 def period_name(period: Period, first: date) -> str:
@@ -82,19 +112,28 @@ def result_line(standing: Standing, names: Mapping[int, str]) -> str:
     return f"{_placed(standing, names)}{mark}"
 
 
-def average_line(standing: Standing, names: Mapping[int, str]) -> str:
+def average_line(standing: Standing, names: Mapping[int, str], *, tenths: bool = False) -> str:
     wins = f", {words.count(standing.wins, 'win')}" if standing.wins else ""
-    return f"{_placed(standing, names)} · {words.count(standing.games, 'game')}{wins}"
+    return f"{_placed(standing, names, tenths)} · {words.count(standing.games, 'game')}{wins}"
 
 
-def _placed(standing: Standing, names: Mapping[int, str]) -> str:
+def _placed(standing: Standing, names: Mapping[int, str], tenths: bool = False) -> str:
     place = f"**{standing.rank}.**" if standing.rank else "–"
-    return f"{place} {format_seconds(standing.seconds)} {words.name_of(names, standing.member)}"
+    time = to_a_tenth(standing.seconds) if tenths and standing.seconds else format_seconds(standing.seconds)
+    return f"{place} {time} {words.name_of(names, standing.member)}"
+
+
+def _usual(puzzle: date, game: Game) -> str:
+    day_class = game.day_class(puzzle)
+    return f"a usual {day_class.name}" if len(day_class.weekdays) == 1 else "usual"
+
+
+def against_usual(difficulty: PuzzleDifficulty, game: Game) -> str:
+    return f"{difficulty.against_usual:.2f}× as long as {_usual(difficulty.puzzle, game)}"
 
 
 def difficulty_line(difficulty: PuzzleDifficulty, game: Game = MINI) -> str:
-    day_class = game.day_class(difficulty.puzzle)
-    usual = f"a usual {day_class.name}" if len(day_class.weekdays) == 1 else "usual"
+    usual = _usual(difficulty.puzzle, game)
     change = difficulty.against_usual - 1
     if difficulty.times < 2:
         return "One time is too few to say how hard this puzzle is."

@@ -1,7 +1,6 @@
 """The look that all charts share: sized for a phone, opaque so that both themes work, safe for colour-blind readers."""
 
 import io
-import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -11,8 +10,11 @@ if TYPE_CHECKING:
 
 # From Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, SKY, VERMILION = "#0072B2", "#E69F00", "#009E73", "#56B4E9", "#D55E00"
+PINK = "#CC79A7"
 INK, GREY, PAPER = "#1F2328", "#6E7781", "#FFFFFF"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, SKY)
+FONT_SIZE = 13
+WIDTH_INCHES = 6.4
 
 _STYLE = {
     "axes.axisbelow": True,
@@ -21,7 +23,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.titleweight": "bold",
     "axes.titlesize": 15,
-    "font.size": 13,
+    "font.size": FONT_SIZE,
     "grid.color": "#E1E4E8",
     "legend.frameon": False,
     "text.color": INK,
@@ -31,7 +33,7 @@ _FALLBACK_FONTS = ("Noto Sans CJK JP", "WenQuanYi Micro Hei", "Arial Unicode MS"
 
 
 @cache
-def _fonts() -> list[str]:
+def fonts() -> list[str]:
     """Matplotlib's own font has no Chinese, Japanese or Korean, and few emoji."""
     from matplotlib.font_manager import fontManager
 
@@ -44,10 +46,9 @@ def draw(paint: "Callable[[Axes], None]", *, height: float = 4.2) -> bytes:
     import matplotlib  # slow to import, and most commands draw nothing
     from matplotlib.figure import Figure
 
-    style = _STYLE | {"font.family": _fonts()}
-    with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type, unused-ignore]
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(6.4, height), dpi=150, facecolor=PAPER, layout="constrained")
+    style = _STYLE | {"font.family": fonts()}
+    with matplotlib.rc_context(style):  # type: ignore[arg-type, unused-ignore]
+        figure = Figure(figsize=(WIDTH_INCHES, height), dpi=150, facecolor=PAPER, layout="constrained")
         paint(figure.subplots())
         png = io.BytesIO()
         figure.savefig(png, format="png")

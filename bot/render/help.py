@@ -3,7 +3,29 @@
 from collections.abc import Sequence
 
 from bot.games import MINI, Game
+from bot.render import words
 from bot.render.card import Card
+
+# Two to a line, and each line within the 42 characters that a phone shows.
+_COMMANDS = {
+    "Your times": (
+        "`/play` our own Mini · `/time` add or fix one",
+        "`/undo` remove one · `/unsure` missed ones",
+        "`/remind` get pinged if you have not played",
+    ),
+    "The league": (
+        "`/leaderboard` who is fastest · `/records`",
+        "`/stats` your story · `/versus` head to head",
+        "`/ratings` who is best · `/puzzles` hard days",
+        "`/report` a day · `/recap` a week or month",
+        "`/year` the year in review, as a picture",
+    ),
+    "Clues": (
+        "`/quiz` guess some · `/clue` write some",
+        "`/solve` get answers · `/difficulty` rate one",
+        "`/rate` rate a whole puzzle",
+    ),
+}
 
 
 def help_page(
@@ -26,40 +48,16 @@ def help_page(
         )
     if others:
         start += (
-            f"\nThis league also follows {', '.join(game.name for game in others)}: share those too, or type "
-            f"`{others[0].words[0]} 2:41`. Commands take `game:`, and `/leaderboard game:all` ranks across games."
+            f"\nShare {words.listed((game.name for game in others), 3)} too, or type `{others[0].words[0]} 2:41`. "
+            "Commands take `game:`, and `/leaderboard game:all` ranks across games."
         )
-    policy = f"\n[Privacy policy]({privacy_url})" if privacy_url else ""
+    policy = f" [Privacy policy]({privacy_url})" if privacy_url else ""
     return Card(
         "fiveby",
         start,
         [
-            (
-                "Your times",
-                "`/play` today's own Mini, timed by the bot\n"
-                "`/time` records or corrects one, for any date\n`/undo` removes one\n"
-                "`/unsure` messages that may hold one, but were not counted",
-            ),
-            (
-                "The league",
-                "`/leaderboard` a day, week, month, year or all time\n"
-                "`/ratings` everyone's typical time\n"
-                "`/stats` your progress and records\n"
-                "`/versus` head to head\n"
-                "`/puzzles` how hard recent puzzles were",
-            ),
-            (
-                "Clues",
-                "`/difficulty` rates a clue, `/rate` a whole puzzle\n"
-                "`/solve` suggests answers\n"
-                "`/clue` writes clues\n"
-                "`/quiz` starts a round of them to guess",
-            ),
-            (
-                "Your data",
-                f"Times and your display name are kept, never message text or images. See `/privacy export` and "
-                f"`/privacy forget`.{policy}",
-            ),
+            *((heading, "\n".join(lines)) for heading, lines in _COMMANDS.items()),
+            ("Your data", f"Times and your name are kept, never messages or images. See `/privacy`.{policy}"),
         ],
-        footer="Admins: /admin setup, games, scan, import, status and more.",
+        footer="Admins: type /admin for set-up and more.",
     )

@@ -6,14 +6,16 @@ from datetime import date
 
 from bot.games import MINI, Game
 from bot.render import words
-from bot.render.boards import average_line, averages_note, difficulty_line, period_name, result_line
+from bot.render.boards import against_usual, average_lines, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card
+from bot.render.people_charts import places_chart
 from bot.render.play import solution_picture, solution_section
-from bot.render.skill_charts import difficulty_chart, results_chart
+from bot.render.skill_charts import results_chart
 from bot.rules.durations import format_seconds
 from bot.rules.periods import span
 from bot.rules.records import is_milestone
 from bot.rules.schedule import RECAPS, Kind
+from bot.rules.standings import day_by_day
 from bot.services.boards import Board
 from bot.services.on_demand import AskedReport
 from bot.services.reports import Brief, Report
@@ -23,7 +25,9 @@ RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
 RESULTS_IN_BRIEF = 3
 STREAK_SHOWN_FROM = 3
-SMALLEST_MOVE_SECONDS = 0.1
+# A rating has moved if it has changed by both of these.
+SMALLEST_MOVE_SECONDS = 1.0
+SMALLEST_MOVE_SHARE = 0.02
 
 
 def title(kind: Kind, puzzle: date, game: Game = MINI) -> str:
@@ -111,7 +115,7 @@ def _streaks(report: Report) -> str:
     lines = [f"{name} has won {days} in a row." for name, days in won[:NAMES_SHOWN]]
     lines += [f"🎉 {name} reaches {days} days in a row." for name, days in played if is_milestone(days)][:NAMES_SHOWN]
     if played:
-        lines.append("Days played: " + words.listed((f"{name} {days}" for name, days in played), NAMES_SHOWN))
+        lines.append("Days in a row: " + words.listed((f"{name} {days:,}" for name, days in played), NAMES_SHOWN))
     if report.group_streak > 1:
         lines.append(f"The group has played {report.group_streak:,} days in a row.")
     return "\n".join(lines)
@@ -119,37 +123,75 @@ def _streaks(report: Report) -> str:
 
 def _moves(report: Report) -> str:
     moves = [
-        (expected.rating_after - expected.rating_before, expected)
+        (before, expected.rating_after, expected)
         for expected in report.expectations.values()
-        if expected.rating_before and abs(expected.rating_after - expected.rating_before) >= SMALLEST_MOVE_SECONDS
+        if (before := expected.rating_before)
+        if abs(expected.rating_after - before) >= max(SMALLEST_MOVE_SECONDS, SMALLEST_MOVE_SHARE * before)
     ]
-    moves.sort(key=lambda move: -abs(move[0]) / move[1].rating_after)
+    moves.sort(key=lambda move: -abs(move[1] / move[0] - 1))
     return "\n".join(
-        f"{words.name_of(report.names, expected.member)} {format_seconds(expected.rating_after)}, "
-        f"{abs(change):.1f} s {'faster' if change < 0 else 'slower'}{' (provisional)' if expected.provisional else ''}"
-        for change, expected in moves[:NAMES_SHOWN]
+        f"{words.name_of(report.names, expected.member)} {format_seconds(after)}, "
+        f"{abs(after - before):.0f} s {'faster' if after < before else 'slower'}"
+        f"{' (provisional)' * expected.provisional}"
+        for before, after, expected in moves[:NAMES_SHOWN]
     )
 
 
 def recap(kind: Kind, board: Board, *, chart: bool = True) -> Card:
-    lines = (average_line(standing, board.names) for standing in board.standings)
-    sections = []
-    if most := max(standing.wins for standing in board.standings):
-        winners = (words.name_of(board.names, each.member) for each in board.standings if each.wins == most)
-        sections.append(("🏆 Most wins", f"{words.listed(winners, NAMES_SHOWN)}: {most}"))
-    if len(board.puzzles) > 1:
-        easiest, *_, hardest = sorted(board.puzzles, key=lambda difficulty: difficulty.against_usual)
-        extremes = (
-            f"{label}: {words.day(rated.puzzle)}, {rated.against_usual:.2f}× the usual time"
-            for label, rated in (("Hardest", hardest), ("Easiest", easiest))
-        )
-        sections.append(("🧩 The puzzles", "\n".join(extremes)))
+    sections = [
+        ("🏆 Most wins", _most_wins(board)),
+        ("⚡ Fastest time", _fastest(board)),
+        ("🔥 Played every day", _ever_present(board)),
+        ("🧩 The puzzles", _extremes(board)),
+    ]
     return Card(
         title(kind, board.last, board.game),
-        words.listed(lines, RESULTS_SHOWN, "\n"),
-        sections,
+        words.listed((line() for line in average_lines(board).values()), RESULTS_SHOWN, "\n"),
+        [(heading, text) for heading, text in sections if text],
         footer=averages_note(board),
-        chart=difficulty_chart(board.puzzles, board.game) if chart else None,
+        chart=_who_won_each_day(board) if chart else None,
+    )
+
+
+def _most_wins(board: Board) -> str:
+    most = max(standing.wins for standing in board.standings)
+    winners = (words.name_of(board.names, each.member) for each in board.standings if each.wins == most)
+    return f"{words.listed(winners, NAMES_SHOWN)}: {most}" if most else ""
+
+
+def _fastest(board: Board) -> str:
+    if board.times is None or not len(finishes := board.times.where(board.times.finished)):
+        return ""
+    best = finishes.where(finishes.seconds == finishes.seconds.min())
+    holders = (
+        f"{words.name_of(board.names, member)} on {words.day(date.fromordinal(day))}"
+        for day, member in sorted(zip(best.days.tolist(), best.members.tolist(), strict=True))
+    )
+    return f"**{format_seconds(int(best.seconds[0]))}** by {words.listed(holders, NAMES_SHOWN)}"
+
+
+def _ever_present(board: Board) -> str:
+    days = (board.last - board.first).days + 1
+    present = [words.name_of(board.names, each.member) for each in board.standings if each.games == days]
+    return "Everyone" if len(present) == len(board.standings) > 1 else words.listed(present, 2 * NAMES_SHOWN)
+
+
+def _extremes(board: Board) -> str:
+    if len(board.puzzles) < 2:
+        return ""
+    easiest, *_, hardest = sorted(board.puzzles, key=lambda difficulty: difficulty.against_usual)
+    return "\n".join(
+        f"{label}: {words.day(rated.puzzle)}, {against_usual(rated, board.game)}"
+        for label, rated in (("Hardest", hardest), ("Easiest", easiest))
+    )
+
+
+def _who_won_each_day(board: Board) -> bytes | None:
+    if board.times is None:
+        return None
+    results = day_by_day(board.times, [standing.member for standing in board.standings[:RESULTS_SHOWN]])
+    return places_chart(
+        [(board.names.get(member, ""), days) for member, days in results.items()], board.first, board.last
     )
 
 

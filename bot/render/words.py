@@ -27,6 +27,22 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
+
+
+def faster(change: float) -> str:
+    """A relative change in time, such as -0.2, as "20% faster"."""
+    return f"{abs(change):.0%} {'faster' if change < 0 else 'slower'}"
+
+
+def days_ago(days: int) -> str:
+    if days < 60:
+        return f"{count(days, 'day')} ago"
+    return f"{round(days / 30.4)} months ago" if days < 2 * 365 else f"{days // 365} years ago"
+
+
 def name(text: str) -> str:
     return escape(text, NAME_LIMIT)
 

@@ -28,6 +28,14 @@ class Record:
     longest_streak: int
     win_streak: int
     bests: dict[str, Best] = field(default_factory=dict)  # by class of day
+    average: float | None = None  # the plain mean of their finishes
+
+
+@dataclass(frozen=True)
+class Result:
+    puzzle: date
+    seconds: int | None  # None is giving up
+    won: bool
 
 
 @dataclass(frozen=True)
@@ -96,7 +104,16 @@ def record_of(ledger: Ledger, member: int, today: date, game: Game = MINI) -> Re
         longest_streak=int(runs.max(initial=0)),
         win_streak=streaks(wins, yesterday).get(member, 0),
         bests=bests,
+        average=float(own.seconds[own.finished].mean()) if own.finished.any() else None,
     )
+
+
+def latest_results(ledger: Ledger, member: int, today: date, count: int) -> list[Result]:
+    """Newest first. Nobody has won `today`'s puzzle, which is still open."""
+    own = ledger.of(member)
+    latest = sorted(zip(own.days.tolist(), own.seconds.tolist(), strict=True), reverse=True)[:count]
+    won = ledger.where(np.isin(ledger.days, [day for day, _ in latest])).before(today).wins().of(member).days
+    return [Result(date.fromordinal(day), seconds or None, day in won) for day, seconds in latest]
 
 
 def _best(own: Ledger) -> Best | None:

@@ -13,12 +13,14 @@ from bot.rules.periods import Period, span
 FIT_TIME = time(3)  # in New York, when few are playing
 _DAY = timedelta(days=1)
 _PUNCTUAL = timedelta(hours=1)
+_YEAR_IS_NEWS_FOR = timedelta(days=7)
 
 
 class Kind(StrEnum):
     DAILY = "daily"
     WEEKLY = "weekly"
     MONTHLY = "monthly"
+    YEARLY = "yearly"
 
 
 RECAPS = {Kind.WEEKLY: Period.WEEK, Kind.MONTHLY: Period.MONTH}
@@ -91,6 +93,12 @@ def owed_reports(
             for kind in kinds
             if settled.get(report_key(kind, game), date.min) < puzzle
         ]
+
+    # The year in review comes only once a year, so unlike the recaps it is still posted after a few days of downtime.
+    year_end = date((latest + _DAY).year - 1, 12, 31)
+    is_news = latest - year_end < _YEAR_IS_NEWS_FOR and closes_at(year_end, game) > set_up_at
+    if recaps and is_news and settled.get(report_key(Kind.YEARLY, game), date.min) < year_end:
+        owed.append(Owed(Kind.YEARLY, year_end, game))
     return owed
 
 

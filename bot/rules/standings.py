@@ -44,6 +44,16 @@ def on_one_puzzle(ledger: Ledger) -> list[Standing]:
     return _ranked(standings, minimum_games=1)
 
 
+def day_by_day(ledger: Ledger, members: Iterable[int]) -> dict[int, dict[date, Standing]]:
+    """These members' results on each puzzle, ranked among everyone's."""
+    results: dict[int, dict[date, Standing]] = {member: {} for member in members}
+    for puzzle in map(date.fromordinal, np.unique(ledger.days).tolist()):
+        for standing in on_one_puzzle(ledger.on(puzzle)):
+            if standing.member in results:
+                results[standing.member][puzzle] = standing
+    return results
+
+
 def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_games: int, today: date) -> list[Standing]:
     """By the geometric mean of times divided by their puzzle's difficulty, so that skipping hard days gains nothing.
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from bot.games import MINI, Game
 from bot.rules import standings
+from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, minimum_games, span
 from bot.rules.standings import AllRounder, Standing
 from bot.services import games, members
@@ -33,6 +34,7 @@ class Board:
     puzzles: list[PuzzleDifficulty] = field(default_factory=list)  # for more than a day
     review: PuzzleReview | None = None  # for a day, if the model is free
     game: Game = MINI
+    times: Ledger | None = field(default=None, compare=False)  # for a week, a month or a year
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ async def _of_all_time(app: App, league: League, game: Game, last: date) -> Boar
     known = memo.get(app, league.id)
     if known is None or known[0] != state:
         result = await _of_period(app, league, game, Period.ALL, last)
-        known = memo.put(app, league.id, (state, replace(result, puzzles=[])))
+        known = memo.put(app, league.id, (state, replace(result, puzzles=[], times=None)))
     return known[1]
 
 
@@ -109,4 +111,5 @@ async def _of_period(app: App, league: League, game: Game, period: Period, puzzl
         factors = {difficulty.puzzle: difficulty.factor.median for difficulty in puzzles}
         minimum = minimum_games(period, len(puzzles))
         ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game))
-    return Board(period, first, last, last >= app.today_in(game), ranked, minimum_games=minimum, puzzles=puzzles)
+    is_open = last >= app.today_in(game)
+    return Board(period, first, last, is_open, ranked, minimum_games=minimum, puzzles=puzzles, times=ledger)

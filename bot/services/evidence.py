@@ -83,12 +83,12 @@ async def studying(
 
 
 async def if_in_time(answer: Awaitable[Result], seconds: float) -> Result | None:
-    """The rating model's answer, for a reply that is better sent without it than late."""
+    """A child process's answer, for a reply that is better sent without it than late."""
     try:
         async with asyncio.timeout(seconds):
             return await answer
     except TimeoutError:
-        log.debug("Going on without the rating model, which took too long")
+        log.debug("Going on without an answer that took too long")
     except ModelError as error:
-        log.warning("Going on without the rating model: %s", error)
+        log.warning("Going on without an answer: %s", error)
     return None

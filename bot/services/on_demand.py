@@ -41,7 +41,7 @@ async def recap(app: App, league: League, period: Period, day: str | None, game:
     else:
         puzzle = await _in_latest_full(app, league, period, game)
     if period not in RECAPS.values():
-        raise UserError("A recap covers a week or a month. The leaderboard covers longer periods.")
+        raise UserError("A recap covers a week or a month. See `/year` for a year, or the leaderboard for all time.")
     board = await boards.board(app, league, period, puzzle, game)
     if not board.standings:
         raise UserError(f"Nobody played the {game.name} in that {period}." if day else no_times(league, game))

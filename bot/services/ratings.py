@@ -1,24 +1,35 @@
 """The skill table, one member's page, and head to head. All come from the fast engine and the last good fit."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
 from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
-from bot.rules.records import HeadToHead, Record, head_to_head, record_of
+from bot.rules.records import HeadToHead, Record, Result, head_to_head, latest_results, record_of
 from bot.services import members
 from bot.services.app import App
 from bot.services.evidence import studying
 from bot.services.members import Who
-from models.api.skill import Matchup, Profile, ProfileMember, PuzzleDifficulty, RateMembers, RatePuzzles, Rating
+from models.api.skill import (
+    Matchup,
+    Profile,
+    ProfileMember,
+    PuzzleDifficulty,
+    RateMembers,
+    RatePuzzles,
+    Rating,
+    Trace,
+    TraceMembers,
+)
 from storage import fits
 from storage.fits import FitRecord
 from storage.leagues import League
 from storage.members import Member
 
 IDLE_AFTER = timedelta(days=30)
+RECENT_TIMES = 5
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class Ratings:
     idle: list[Rating]
     names: dict[int, str]
     basis: Basis
+    traces: dict[int, Trace] = field(default_factory=dict)  # of those members who were asked for
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,10 @@ class Stats:
     profile: Profile
     record: Record
     basis: Basis
+    recent: list[Result] = field(default_factory=list)
+    rank: int | None = None  # their place in the ratings, which an idle member lacks
+    ranked: int = 0  # how many have a place
+    idle_days: int = 0  # since their last time, if that is long ago
 
 
 @dataclass(frozen=True)
@@ -61,27 +77,40 @@ class Versus:
     basis: Basis
 
 
-async def table(app: App, league: League, game: Game = MINI) -> Ratings:
+async def table(app: App, league: League, game: Game = MINI, traced: slice | None = None) -> Ratings:
+    """`traced` picks the members whose ratings over time are wanted too, by their places in the table."""
+    ask = app.workers.ratings.ask
     async with studying(app, league, game=game) as (ledger, evidence):
         basis = await _basis(app, league, game, ledger)
-        ratings = (
-            await app.workers.ratings.ask(RateMembers(evidence, basis.as_of(app.today_in(game)))) if len(ledger) else []
-        )
-    cutoff = basis.as_of(app.today_in(game)) - IDLE_AFTER
-    return Ratings(
-        active=[rating for rating in ratings if rating.last_played >= cutoff],
-        idle=[rating for rating in ratings if rating.last_played < cutoff],
-        names=await members.names(app.db, league),
-        basis=basis,
-    )
+        as_of = basis.as_of(app.today_in(game))
+        active, idle = _active_and_idle(await ask(RateMembers(evidence, as_of)) if len(ledger) else [], as_of)
+        wanted = tuple(rating.member for rating in [*active, *idle][traced]) if traced else ()
+        traces = await ask(TraceMembers(evidence, wanted)) if wanted else {}
+    for rating in active:
+        if trace := traces.get(rating.member):  # it ends on the table's figure, so that the two never disagree
+            trace[-1] = trace[-1][0], rating.typical.median
+    return Ratings(active, idle, await members.names(app.db, league), basis, traces)
+
+
+def _active_and_idle(ratings: list[Rating], as_of: date) -> tuple[list[Rating], list[Rating]]:
+    cutoff = as_of - IDLE_AFTER
+    return [r for r in ratings if r.last_played >= cutoff], [r for r in ratings if r.last_played < cutoff]
 
 
 async def stats(app: App, league: League, who: Who, game: Game = MINI) -> Stats:
+    ask, today = app.workers.ratings.ask, app.today_in(game)
     async with studying(app, league, game=game) as (ledger, evidence):
-        member, basis = await _player(app, league, game, ledger, who), await _basis(app, league, game, ledger)
-        profile = await app.workers.ratings.ask(ProfileMember(evidence, member.id, basis.as_of(app.today_in(game))))
-        record = await asyncio.to_thread(record_of, ledger, member.id, app.today_in(game), game)
-    return Stats(member, profile, record, basis)
+        member, basis = await player(app, league, game, ledger, who), await _basis(app, league, game, ledger)
+        everyone = await ask(RateMembers(evidence, basis.as_of(today)))
+        rating = next(each for each in everyone if each.member == member.id)
+        away = today - rating.last_played
+        story_ends = rating.last_played if away > IDLE_AFTER else today
+        profile = replace(await ask(ProfileMember(evidence, member.id, story_ends)), rating=rating)
+        record = await asyncio.to_thread(record_of, ledger, member.id, today, game)
+        recent = await asyncio.to_thread(latest_results, ledger, member.id, today, RECENT_TIMES)
+    active, _ = _active_and_idle(everyone, basis.as_of(today))
+    rank = active.index(rating) + 1 if rating in active else None
+    return Stats(member, profile, record, basis, recent, rank, len(active), away.days if away > IDLE_AFTER else 0)
 
 
 async def versus(app: App, league: League, one: Who, other: Who, game: Game = MINI) -> Versus:
@@ -89,7 +118,7 @@ async def versus(app: App, league: League, one: Who, other: Who, game: Game = MI
         raise UserError("Pick two different members.")
     ask, tomorrow = app.workers.ratings.ask, app.today_in(game) + timedelta(days=1)
     async with studying(app, league, game=game) as (ledger, evidence):
-        first, second = await _player(app, league, game, ledger, one), await _player(app, league, game, ledger, other)
+        first, second = await player(app, league, game, ledger, one), await player(app, league, game, ledger, other)
         basis = await _basis(app, league, game, ledger)
         chance = await ask(Matchup(evidence, first.id, second.id, tomorrow))
         ours, theirs = [
@@ -107,7 +136,7 @@ async def recent_puzzles(app: App, league: League, days: int, game: Game = MINI)
     return [rated for rated in puzzles if (puzzles[-1].puzzle - rated.puzzle).days < days]
 
 
-async def _player(app: App, league: League, game: Game, ledger: Ledger, who: Who) -> Member:
+async def player(app: App, league: League, game: Game, ledger: Ledger, who: Who) -> Member:
     member = await members.find(app.db, league, who)
     if member.excluded:
         raise UserError(f"An admin has excluded {member.name} from this league's ratings.")

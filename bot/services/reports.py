@@ -24,6 +24,7 @@ from storage.puzzles import Puzzle
 
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
+SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast
 _WITHOUT = "without "  # the reports table also keeps, as "without chart", the latest puzzle whose report lacked a part
 
 
@@ -46,13 +47,13 @@ class Report:
 
     @property
     def surprise(self) -> tuple[Standing, Expectation] | None:
-        """Who most beat their own expected time. Settled ratings come first, as a newcomer's is mostly a guess."""
+        """Who most beat their expected time, if anyone did by much. A newcomer's is mostly a guess, so comes last."""
         expectations = self.expectations
         beaten = [
             (standing, expected)
             for standing in self.standings
             if standing.rank and standing.seconds and (expected := expectations.get(standing.member))
-            if expected.rating_before is not None and standing.seconds < round(expected.seconds.median)
+            if expected.rating_before is not None and expected.chance_as_fast <= SURPRISING
         ]
         return min(beaten, key=lambda pair: (pair[1].provisional, pair[1].chance_as_fast), default=None)
 

@@ -4,11 +4,13 @@ import os
 from array import array
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeAlias
 
 from models.api import Request
 
 DNF = 0  # stands in `History.seconds` for giving up
 CHAINS = 4  # of a Stan fit, which can therefore keep that many cores busy
+Trace: TypeAlias = list[tuple[date, float]]  # a member's typical seconds over time
 
 
 def usable_cores() -> int:
@@ -166,6 +168,19 @@ class ProfileMember(Request[Profile]):
     evidence: Evidence
     member: int
     today: date
+
+
+@dataclass(frozen=True)
+class TraceMembers(Request[dict[int, Trace]]):
+    """Each one's rating on up to `points` evenly spaced days, from their first time since `since` to their last.
+
+    A member with no time since then is left out.
+    """
+
+    evidence: Evidence
+    members: tuple[int, ...]
+    since: date = date.min
+    points: int = 80
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from models.api import ModelError
-from models.api.skill import Expectation, Interval, Profile, PuzzleDifficulty, PuzzleReview, Rating
+from models.api.skill import Expectation, Interval, Profile, PuzzleDifficulty, PuzzleReview, Rating, Trace
 from models.skill.arrays import Floats, Ints
 from models.skill.fast import Posterior
 from models.skill.forecast import Forecast
@@ -101,6 +101,23 @@ def profile(posterior: Posterior, member_id: int, today: date) -> Profile:
         chance_improving=path.chance_faster(end, than=end - span) if span else 0.5,
         improving_days=span,
     )
+
+
+def traces(posterior: Posterior, member_ids: tuple[int, ...], since: date, points: int) -> dict[int, Trace]:
+    times = posterior.times
+    rows = np.flatnonzero(np.isin(times.member_id, member_ids) & (times.day >= since.toordinal()))
+    members, first = np.unique(times.member[rows], return_index=True)  # a member's rows are in order of day
+    days = np.linspace(times.day[rows[first]], times.day[times.last_row[members]], points, axis=1).round()
+    member, day = np.repeat(members, points), days.astype(np.int64).ravel()
+    skill = (
+        posterior.paths.matrix(posterior.paths.locate(member, day, times.games_by(member, day))) @ posterior.unknowns
+    )
+    found: dict[int, dict[date, float]] = {}
+    for member_id, ordinal, seconds in zip(
+        times.members[member].tolist(), day.tolist(), np.exp(skill).tolist(), strict=True
+    ):
+        found.setdefault(member_id, {})[date.fromordinal(ordinal)] = seconds
+    return {member_id: list(by_day.items()) for member_id, by_day in found.items()}
 
 
 def matchup(posterior: Posterior, first: int, second: int, puzzle: date) -> float:

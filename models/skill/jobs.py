@@ -14,6 +14,7 @@ from models.api.skill import (
     Refit,
     ReviewPuzzle,
     Simulate,
+    TraceMembers,
 )
 from models.skill import answers
 from models.skill.backtest import backtest
@@ -37,6 +38,8 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             return answers.review(*_read(evidence), puzzle)
         case ProfileMember(evidence, member, today):
             return answers.profile(_posterior(evidence), member, today)
+        case TraceMembers(evidence, members, since, points):
+            return answers.traces(_posterior(evidence), members, since, points)
         case Matchup(evidence, first, second, puzzle):
             return answers.matchup(_posterior(evidence), first, second, puzzle)
         case Refit(history, seed, priors):

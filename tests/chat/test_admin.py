@@ -79,6 +79,7 @@ async def test_a_fit_that_outlasts_its_interaction_reports_in_the_channel(server
     asking = asyncio.create_task(server.ask(server.admin, "admin refit"))
     reply = await server.discord.until(lambda: next((r for r in server.discord._replies.values() if r.initial), None))
     reply.started -= 16 * 60
-    await server.discord.until(lambda: server.said("fit"))
+    await server.discord.until(lambda: server.said("Fine-tuning the ratings is over"))
+    assert server.said("Stan") == []
     asking.cancel()
     assert "Last good fit" in (await server.ask(server.admin, "admin status")).text

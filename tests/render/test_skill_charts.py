@@ -63,3 +63,12 @@ def test_results_show_fifteen_rows_with_their_times(axes):
     results_chart([("Bo", None, None), *[("Ada", 4225, None)] * 20])
     assert texts(axes.get_yticklabels()) == ["Bo"] + ["Ada"] * 14
     assert texts(axes.child_axes[0].get_yticklabels())[:2] == ["dnf", "1:10:25"]
+
+
+def test_a_saturday_is_drawn_at_the_figure_that_the_text_gives(axes):
+    puzzles = ask(RatePuzzles(evidence(league(6, 30))))
+    difficulty_chart(puzzles)
+    saturdays = [rated for rated in puzzles if rated.puzzle.weekday() == 5]
+    (drawn,) = (line for line in axes.lines if line.get_label() == "Saturday")
+    assert list(drawn.get_ydata()) == [rated.against_usual for rated in saturdays]
+    assert all(rated.factor.median > 1.3 * rated.against_usual for rated in saturdays)

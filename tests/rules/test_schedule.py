@@ -58,9 +58,24 @@ def test_after_downtime_only_the_latest_is_owed_even_where_two_share_a_slot(now)
 
 
 def test_recaps_follow_their_last_puzzle_unless_they_are_off():
-    arguments = Timetable(NEW_YORK), new_york("2027-01-01"), {}, new_york("2027-01-31 18:00")
+    arguments = Timetable(NEW_YORK), new_york("2028-01-01"), {}, new_york("2028-12-31 18:00")
     assert [owed.kind for owed in owed_reports(*arguments, recaps=True)] == list(Kind)
     assert [owed.kind for owed in owed_reports(*arguments, recaps=False)] == [Kind.DAILY]
+
+
+@pytest.mark.parametrize(
+    ("set_up", "now", "settled", "is_owed"),
+    [
+        ("2026-06-01", "2026-12-31 21:59", {}, False),
+        ("2026-06-01", "2027-01-05 12:00", {Kind.YEARLY: date(2025, 12, 31)}, True),
+        ("2026-06-01", "2027-01-05 12:00", {Kind.YEARLY: date(2026, 12, 31)}, False),
+        ("2026-06-01", "2027-01-09 12:00", {}, False),
+        ("2027-01-01", "2027-01-05 12:00", {}, False),
+    ],
+)
+def test_the_year_in_review_outlasts_a_few_days_of_downtime(set_up, now, settled, is_owed):
+    owed = owed_reports(Timetable(NEW_YORK), new_york(set_up), settled, new_york(now), recaps=True)
+    assert [each.puzzle for each in owed if each.kind is Kind.YEARLY] == [date(2026, 12, 31)] * is_owed
 
 
 def test_the_night_begins_at_three_in_new_york():

@@ -36,7 +36,7 @@ async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     assert await fits.owed(app) == []
     assert await stored_fits.last_good(app.db, league.id) == good
     footer = ratings_table(await ratings.table(app, league)).card.footer
-    assert "Stan fit made 13 hours ago, when the league had 60 times" in footer
+    assert "fine-tuned 13 hours ago" in footer
     assert "was stopped" in status_page(await status.status(app, league)).as_text()
     clock.advance(days=1)
     assert await fits.owed(app) == [SERVER]

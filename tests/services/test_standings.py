@@ -113,7 +113,7 @@ async def test_ratings_mark_newcomers_and_set_the_idle_aside(app):
     assert ada.startswith(("1. 0:39 Ada", "1. 0:40 Ada"))
     assert cy.endswith("provisional")
     assert bo.endswith("idle")
-    assert "No Stan fit yet" in text
+    assert "Updated with each new time." in text
 
 
 async def test_a_cheat_barely_moves_the_others_and_can_be_excluded(app):

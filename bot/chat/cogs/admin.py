@@ -296,7 +296,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             found = await members.exclude(self.app, await league_of(interaction), admin, picked(member, name), excluded)
             await reply.send(text.excluded(found, excluded))
 
-    @app_commands.command(description="Run the nightly Stan fit now")
+    @app_commands.command(description="Fine-tune the ratings now, as is done each night")
     @app_commands.describe(game=WHICH_GAME)
     @app_commands.autocomplete(game=suggestions.followed_games)
     async def refit(self, interaction: Interaction, game: Short | None = None) -> None:
@@ -304,7 +304,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             admin = admin_of(interaction)
             league, chosen = await league_and_game(interaction, game)
             fit = await fits.refit_on_request(self.app, league, admin, game=chosen)
-            await reply.conclude(text.fit_result(fit))
+            await reply.conclude(text.fit_result(fit), in_public=text.FIT_IS_OVER)
 
     @app_commands.command(description="The last fit, the next report, and any fault")
     async def status(self, interaction: Interaction) -> None:

@@ -1,5 +1,6 @@
 """Boards, ratings and members' pages."""
 
+from dataclasses import replace
 from datetime import date
 
 import discord
@@ -11,16 +12,19 @@ from bot.chat.buttons import ActionButton
 from bot.chat.client import Fiveby
 from bot.chat.context import WHICH_GAME, Short, league_and_game, league_of, person_of, picked
 from bot.chat.replies import Interaction, Reply, answering
-from bot.games import MINI
+from bot.games import MINI, Game
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
+from bot.render.pages import PAGE_SIZE, Listing
 from bot.rules.periods import Period
 from bot.services import boards, games, members, ratings
+from bot.services.evidence import if_in_time
 from bot.services.times import period_named
 from storage.leagues import League
 
 RATINGS = "ratings"  # a list with pages, beside each period's board
 RECENT_PUZZLE_DAYS = 60
+_CHARTS_WAITING, _CHART_WAIT_SECONDS = 2, 15
 _PERIODS = [app_commands.Choice(name="all time" if each is Period.ALL else each, value=each.value) for each in Period]
 
 
@@ -49,7 +53,7 @@ class Standings(commands.Cog):
                 game, (shown, puzzle) = chosen.id, period_named(self.app, league, Period(period), date, chosen)
             await self._show(interaction, reply, league, shown, puzzle, 0, game)
 
-    @app_commands.command(description="Everyone's time on a typical puzzle, by the skill model")
+    @app_commands.command(description="Everyone's time on a typical puzzle, and a chart of how it has changed")
     @app_commands.describe(game=WHICH_GAME)
     @app_commands.autocomplete(game=suggestions.followed_games)
     async def ratings(self, interaction: Interaction, game: Short | None = None) -> None:
@@ -57,7 +61,7 @@ class Standings(commands.Cog):
             league, chosen = await league_and_game(interaction, game)
             await self._show(interaction, reply, league, RATINGS, self.app.today, 0, chosen.id)
 
-    @app_commands.command(description="Your rating over time, personal bests, streaks, and whether you are improving")
+    @app_commands.command(description="Your rating and rank, recent times, personal bests, and how far you have come")
     @app_commands.describe(member="Someone else", name="Someone known only from an import", game=WHICH_GAME)
     @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
     async def stats(
@@ -110,7 +114,7 @@ class Standings(commands.Cog):
         self, interaction: Interaction, reply: Reply, league: League, listed: str, puzzle: date, page: int, game: str
     ) -> None:
         if listed == RATINGS:
-            listing = rating_text.ratings_table(await ratings.table(self.app, league, games.chosen(league, game)))
+            listing = await self._ratings(league, games.chosen(league, game), page)
         elif game == games.ALL_ROUND:
             listing = board_text.all_round(await boards.all_round(self.app, league, Period(listed), puzzle))
         else:
@@ -125,6 +129,17 @@ class Standings(commands.Cog):
         ]
         asker = await members.id_of(self.app.db, league, person_of(interaction.user))
         await reply.send(listing.page(page, asker), buttons=buttons if listing.pages > 1 else ())
+
+    async def _ratings(self, league: League, game: Game, page: int) -> Listing:
+        """With a chart of the page's members, unless that would keep the table waiting."""
+        charts = self.app.workers.charts
+        traced = slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) if charts.waiting < _CHARTS_WAITING else None
+        table = await ratings.table(self.app, league, game, traced)
+        listing = rating_text.ratings_table(table)
+        if not table.traces or charts.waiting >= _CHARTS_WAITING:
+            return listing
+        chart = await if_in_time(charts.call(rating_text.ratings_chart, table), _CHART_WAIT_SECONDS)
+        return replace(listing, card=replace(listing.card, chart=chart))
 
 
 async def setup(bot: Fiveby) -> None:

@@ -12,10 +12,12 @@ from bot.games import Game
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
 from bot.render import reports as report_text
+from bot.render import years as year_text
 from bot.render.card import Card
+from bot.render.pages import PAGE_SIZE
 from bot.rules.periods import Period
 from bot.rules.standings import AllRounder, Standing
-from bot.services import boards, games, on_demand
+from bot.services import boards, games, on_demand, years
 from bot.services import ratings as rating_service
 from bot.services.app import App
 from bot.services.times import period_named
@@ -63,9 +65,12 @@ def _all_round(period: Period, day: str | None, server: int | None, as_json: boo
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
-def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = None) -> None:
-    """Everyone's time on a typical puzzle, by the skill model."""
-    table = with_game(server, game, rating_service.table)
+def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = None, chart: Chart = None) -> None:
+    """Everyone's time on a typical puzzle. The chart shows how it has changed, for the first fifteen."""
+    traced = slice(PAGE_SIZE) if chart else None
+    table = with_game(server, game, lambda app, league, of: rating_service.table(app, league, of, traced))
+    if chart and table.traces:
+        chart.write_bytes(rating_text.ratings_chart(table))
     if not as_json:
         show(rating_text.ratings_table(table).whole())
         return
@@ -113,13 +118,32 @@ def recap(
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
+def year(
+    member: Annotated[str | None, typer.Argument(help="A member's name or Discord id, for their own year.")] = None,
+    which: Annotated[int | None, typer.Option("--year", metavar="YEAR", help="If not the latest with times.")] = None,
+    chart: Chart = None,
+    server: Server = None,
+    game: GameId = None,
+) -> None:
+    """The year in review, of the league or of one member. Its chart is a picture to share. Nothing is posted."""
+
+    async def build(app: App, league: League, of: Game) -> Card:
+        if member:
+            return year_text.member_year(await years.of_member(app, league, member, which, of))
+        return year_text.league_year(await years.of_league(app, league, which, of))
+
+    _present(with_game(server, game, build), chart, None)
+
+
+@app.command(rich_help_panel=LEAGUE_PANEL)
 def stats(
     member: Name, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
 ) -> None:
-    """One member's rating, personal bests and streaks, and whether they are improving."""
+    """One member's rating and rank, recent times, personal bests, and how far they have come."""
     found = with_game(server, game, lambda app, league, of: rating_service.stats(app, league, member, of))
     fields = _rating(found.member.name, found.profile.rating) | asdict(found.record) | {"game": found.basis.game.id}
     fields["chance_improving"] = found.profile.chance_improving if found.profile.improving_days else None
+    fields |= {"rank": found.rank, "recent": list(map(asdict, found.recent))}
     _present(rating_text.stats_page(found), chart, fields if as_json else None)
 
 
