@@ -14,6 +14,7 @@ _TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdade
 _WITHDRAWN = re.compile(
     r"(?:is |was |has |soft |date )?"
     r"(deleted?|removed|void(?:ed)?|invalid(?:ated)?|inactive|hidden|excluded?|ignored?|disqualified|retracted|revoked"
+    r"|archived|discarded|trashed|withdrawn|superseded"
     r"|rejected|cancell?ed|cheated|revealed|unsolved|unfinished|incomplete|in progress)"
     r"(?: (?:at|on|by|flag|date|time|timestamp|reason)\b.*)?"
 )

@@ -68,7 +68,12 @@ def _file(path: Path, on_progress: OnProgress) -> Iterable[Clue]:
         issue = str(puzzle.date or puzzle.title)
         yield from (Clue(entry.answer, entry.clue, puzzle.date, issue) for entry in puzzle.entries)
         return
+    has_warned = False
     for row in read_rows(path, ("clue", "answer"), on_progress):
         date = read_date(written := row.get("date", ""))
+        if written and not date and not has_warned:
+            has_warned = True
+            unread = f"Dates like {plain_text(written[:30])} in {path.name} are not read"
+            on_progress(Progress(f"{unread}, so those clues have none. Write them like 2024-03-07"))
         issue = str(date or written or row.get("puzzle") or row.get("pubid", "") + row.get("year", ""))
         yield Clue(grid_form(row["answer"]), plain_text(row["clue"]), date, issue[:100])

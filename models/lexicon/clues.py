@@ -16,7 +16,7 @@ MAX_CLUE_LENGTH = 1000
 _TAG = re.compile(r"</?(?:b|i|u|s|em|strong|span|sub|sup|br|p|small|big|font|a|img)(?:\s[^<>]*=[^<>]*)?\s?/?>", re.I)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _ENUMERATION = re.compile(r"\s\(\d{1,2}(?:[-, ]{1,2}\d{1,2}){0,9}\)$")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x1f\x7f\ud800-\udfff]")  # a terminal's colour codes too
 
 Square = tuple[int, int]  # row, column
 

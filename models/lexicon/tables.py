@@ -53,7 +53,11 @@ def read_rows(
             on_progress(Progress(guess))
         lines = _lines(text, path, file, on_progress)
         header, separator, quoted = _find_header(lines, columns, path.name)
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True) if quoted else map(_unquoted_cells, lines)
+        rows: Iterator[list[str]]
+        if quoted:
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        else:
+            rows = _with_broken_cells_joined(map(_unquoted_cells, lines), len(header))
         empty = dict.fromkeys(header, "")
         try:
             for number, cells in enumerate(rows, 1):
@@ -133,3 +137,21 @@ def _unquoted_cells(line: str) -> list[str]:
     if '""' not in line:
         return cells
     return [c[1:-1].replace('""', '"') if '""' in c and _QUOTED_BY_A_SPREADSHEET.fullmatch(c) else c for c in cells]
+
+
+def _with_broken_cells_joined(rows: Iterator[list[str]], width: int) -> Iterator[list[str]]:
+    """A spreadsheet quotes a cell with a line break in it.
+
+    A real clue can open a quotation and not close it, so two lines are joined only if together they make one row.
+    """
+    held = next(rows, None)
+    if held is None:
+        return
+    for cells in rows:
+        if len(held) + len(cells) - 1 == width > 1 and held[-1].startswith('"') and cells[0].endswith('"'):
+            whole = f"{held[-1]} {cells[0]}"[1:-1].replace('""', '"')
+            held = [*held[:-1], whole, *cells[1:]]
+        else:
+            yield held
+            held = cells
+    yield held

@@ -98,6 +98,7 @@ NAMED = {
     "no header, with small ids": with_ids(long("#{name},{name},{s},{d}")),
     "no header, with large ids": with_ids(long("{n},{name},18422#{name},{s},{d}")),
     "no header, with Discord's ids": with_ids(long("70000000000000#{name},{name},{s},{d}")),
+    "no header, with ids that have letters": with_ids(long("U0#{name}AB,{name},{s},{d}")),
     "no header, with a timestamp first": long("171200000{n},{name},{s},{d}"),
     "a column for each player and game": wide(
         "{d},{a},9:1{n},{b},{z}", "Date,Ada Mini,Ada Daily,Bo Chen Mini,Zoë Mini"
@@ -132,6 +133,8 @@ MARKS = [
     ("valid", "TRUE", "FALSE"),
     ("is_active", "1", "0"),
     ("status", "ok", "Deleted"),
+    ("archived", "false", "true"),
+    ("discarded_at", "", "2024-03-13 10:00"),
     ("is_mini", "true", "false"),
     ("daily", "0", "1"),
     ("publish_type", "Mini", "Daily"),

@@ -24,6 +24,8 @@ SAVED = {
     "gzip": gzip.compress(TABLE.encode()),
     "xd's zip": samples.zipped(**{"xd/README.tsv": "", "xd/clues.tsv": TABLE}),
     "Excel's TSV": 'answer\tclue\nHELLO\t"""Hi, there"""\nLATTE\t"""Grande"" café order"\n'.encode(),
+    "a line break in a cell": TABLE.replace('"Grande" café order', '"""Grande"" café\norder"').encode(),
+    "a terminal's colours": TABLE.replace("café", "\x1b[32mcafé\x1b[0m").encode(),
     "CSV": 'clue;answer\n"""Hi, there""";hello\n"""Grande"" café order";latte'.encode(),
 }
 
@@ -40,6 +42,17 @@ def saved(tmp_path):
 @pytest.mark.parametrize("form", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(saved, form):
     assert [(clue.answer, clue.clue) for clue in read_clues(saved(SAVED[form]))] == PAIRS
+
+
+def test_a_quotation_that_runs_over_several_clues_stays_apart(saved):
+    clues = read_clues(saved(b'clue\tanswer\n"Start of a quip\tONE\nits end"\tTWO\n'))
+    assert [clue.clue for clue in clues] == ['"Start of a quip', 'its end"']
+
+
+def test_dates_that_are_not_read_are_mentioned_once(saved):
+    heard = []
+    list(read_clues(saved(b"date\tanswer\tclue\n01/02/2024\tONE\tA\n01/03/2024\tTWO\tB\n"), heard.append))
+    assert ["Dates like 01/02/2024" in progress.task for progress in heard] == [True]
 
 
 def test_only_an_unambiguous_date_is_a_date(saved):

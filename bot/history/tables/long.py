@@ -172,7 +172,8 @@ def _is_filled(frame: Frame, index: int) -> bool:
 def _tells_rows_apart(days: list[str], cells: list[str]) -> tuple[int, bool, int]:
     """Names differ within a day, are not ids, and unlike remarks they come back on other days."""
     apart = round(10 * len(set(zip(days, cells, strict=True))) / len(days))
-    return apart, not all(map(str.isdecimal, cells)), -len(set(cells))
+    are_ids = all(re.search(r"\d", cell) for cell in cells)
+    return apart, not are_ids, -len(set(cells))
 
 
 def _time_column(frame: Frame, player: int | None, game: Game) -> int:
