@@ -11,6 +11,7 @@ import aiohttp
 import certifi
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from bot.chat.base import BaseBot
 from bot.chat.buttons import Action, ActionButton
@@ -57,7 +58,7 @@ def _trusted_roots() -> ssl.SSLContext:
     return context
 
 
-class Fiveby(BaseBot):
+class Fiveby(BaseBot, commands.AutoShardedBot):  # the second is implied, and is named since it was released so
     def __init__(self, app: App) -> None:
         super().__init__(
             command_prefix=(),

@@ -47,9 +47,9 @@ class Entries:
     idle_days: list[str] = field(default_factory=list)  # nobody has a time, but they may show the order of dates
     title: str = ""  # may name the year
     unit: str | None = None  # as the heading names it
-    source: str = ""  # the table's title and the names of its file and sheet, which may name a game
     exported: bool = False  # written by fiveby, so every name is exact
     games: list[str] = field(default_factory=list)  # an export's ids
+    source: str = ""  # the table's title and the names of its file and sheet, which may name a game
 
     def add(self, place: str, day: str, name: str, seconds: str) -> None:
         self.places.append(place)
