@@ -30,6 +30,8 @@ class Solvers:
         """A board counts as answered once its picture has come."""
         began = time.perf_counter()
         reply = await request
+        if reply.ack_seconds is None:
+            raise SystemExit("A request was not acknowledged within Discord's three seconds.")
         if is_board:
             await self.discord.until(lambda: reply.files, 60)
         self.waits.append(time.perf_counter() - began)

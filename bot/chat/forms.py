@@ -1,12 +1,14 @@
 """Forms (Discord's modals) that carry their state in their id, as buttons do, and so work after a restart."""
 
+import logging
 from contextlib import suppress
 from typing import Any, cast
 
 import discord
 
-from bot.chat.replies import Interaction, RefusedError
+from bot.chat.replies import DISCORD_ERRORS, Interaction, RefusedError, describe
 
+log = logging.getLogger(__name__)
 _PREFIX = "form"
 
 
@@ -18,7 +20,10 @@ async def open_form(
     for field in fields:
         form.add_item(field)
     form.stop()  # so that the library need not remember it
-    await interaction.response.send_modal(form)
+    try:
+        await interaction.response.send_modal(form)
+    except DISCORD_ERRORS as error:  # Discord itself tells the member that their press failed
+        log.warning("Discord did not take a form (%s)", describe(error))
 
 
 async def submit_form(interaction: Interaction) -> None:

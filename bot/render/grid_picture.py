@@ -24,7 +24,8 @@ def grid_picture(fill: Fill, slots: Iterable[Slot]) -> bytes:
 
     numbers = {slot.squares[0]: slot.number for slot in slots}
     wrong, revealed = fill.wrong, fill.revealed
-    picture = Image.new("RGB", (SIZE * _PITCH - _LINE + 2 * _FRAME,) * 2, GREY)
+    mode = "RGB" if wrong or revealed else "L"  # grey leaves a third as much to compress
+    picture = Image.new(mode, (SIZE * _PITCH - _LINE + 2 * _FRAME,) * 2, GREY)
     for square, letter in enumerate(fill.letters):
         row, column = divmod(square, SIZE)
         tile = _tile(letter, numbers.get(square), square in wrong, square in revealed)
