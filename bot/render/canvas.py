@@ -1,6 +1,7 @@
 """The look that all charts share: sized for a phone, opaque so that both themes work, safe for colour-blind readers."""
 
 import io
+import logging
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -37,6 +38,8 @@ def fonts() -> list[str]:
     """Matplotlib's own font has no Chinese, Japanese or Korean, and few emoji."""
     from matplotlib.font_manager import fontManager
 
+    # The fallback fonts have no bold, which matplotlib would warn of for each size of text.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     installed = set(fontManager.get_font_names())
     return ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)]
 

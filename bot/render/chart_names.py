@@ -11,7 +11,8 @@ from bot.render.card import one_line
 
 _LONGEST = 40
 _MOST_ACCENTS = 2  # on one letter. A taller stack would reach into the next row
-_VARIATION_SELECTORS = {chr(code) for code in range(0xFE00, 0xFE10)}
+# Variation selectors, skin tones and the halves of flags. A font without colour draws these parts of emoji as boxes.
+_EMOJI_PARTS = set(map(chr, [*range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400), *range(0x1F1E6, 0x1F200)]))
 
 
 def chart_name(name: str, width: float, size: float = FONT_SIZE, *, bold: bool = False) -> str:
@@ -38,7 +39,7 @@ def _drawable(name: str, bold: bool) -> str:
     for character in unicodedata.normalize("NFC", name):
         category = unicodedata.category(character)
         accents = accents + 1 if category.startswith("M") else 0
-        if category == "Cf" or character in _VARIATION_SELECTORS or accents > _MOST_ACCENTS:
+        if category == "Cf" or character in _EMOJI_PARTS or accents > _MOST_ACCENTS:
             continue
         if ord(character) in _characters(bold):
             kept.append(character)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.render import poster, words
-from bot.render.boards import average_lines, looking_level, to_a_tenth
+from bot.render.boards import average_line, looking_level, to_a_tenth
 from bot.render.card import Card, one_line
 from bot.render.poster import Block, Fact
 from bot.rules.durations import format_seconds
+from bot.rules.standings import Standing
 from bot.services.boards import Board
 from bot.services.years import SMALLEST_IMPROVEMENT, LeagueYear, MemberYear
 
@@ -26,8 +27,7 @@ def league_year(review: LeagueYear, *, chart: bool = True) -> Card:
         _counted(len(board.standings), "player"),
         _time_spent(review.seconds),
     ]
-    lines = average_lines(board)
-    top = [lines[standing.member]() for standing in board.standings[:_PODIUM] if standing.rank]
+    top = [average_line(standing, board.names, tenths=is_level) for standing, is_level in _top_three(board)]
     blocks = [*_podium(board), *_winners(review)] if chart else []
     return Card(
         _title(board),
@@ -41,8 +41,11 @@ def member_year(review: MemberYear) -> Card:
     board, standing, facts = review.board, review.standing, _member_facts(review)
     numbers = [_counted(standing.games, "puzzle")]
     numbers.append(_counted(standing.wins, "win") if standing.wins else _time_spent(review.seconds))
+    pictured = numbers
     if standing.rank and (ranked := sum(bool(each.rank) for each in board.standings)) > 1:
-        numbers.insert(0, (words.ordinal(standing.rank), f"of {ranked:,}"))
+        numbers = [(words.ordinal(standing.rank), f"of {ranked:,}"), *numbers]
+        if standing.rank <= (ranked + 1) / 2:  # nobody shares a picture that says "11th of 11"
+            pictured = numbers
     days = dict.fromkeys(review.played, _PLAYED_COLOUR) | dict.fromkeys(review.won, poster.GOLD)
     key = [(_PLAYED_COLOUR, "Played", ""), *([(poster.GOLD, "Won", "")] if review.won else [])]
     blocks, change = [poster.calendar("Day by day", days, key)], ""
@@ -53,7 +56,7 @@ def member_year(review: MemberYear) -> Card:
         f"{_title(board)} · {one_line(review.member.name, words.NAME_LIMIT)}",
         "\n\n".join(filter(None, [f"{_sentence(numbers)}\n{change}".strip(), _in_words(facts)])),
         footer=_averages(board),
-        chart=_poster(board, review.member.name, f"A year of the {board.game.name}", numbers, blocks, facts),
+        chart=_poster(board, review.member.name, f"A year of the {board.game.name}", pictured, blocks, facts),
     )
 
 
@@ -88,17 +91,24 @@ def _sentence(numbers: Sequence[tuple[str, str]]) -> str:
 
 
 def _in_words(facts: Sequence[Fact]) -> str:
-    return "\n".join(
-        f"{fact.label}: **{fact.value}**, {fact.detail.format(*map(words.name, fact.names))}" for fact in facts
-    )
+    def line(fact: Fact) -> str:
+        joint = " " if fact.detail.startswith(("on ", "in ", "against ")) else ", "
+        return f"{fact.label}: **{fact.value}**{joint}{fact.detail.format(*map(words.name, fact.names))}"
+
+    return "\n".join(map(line, facts))
+
+
+def _top_three(board: Board) -> list[tuple[Standing, bool]]:
+    """Each with whether their average looks level with another of the three."""
+    top = [standing for standing in board.standings[:_PODIUM] if standing.rank]
+    level = looking_level({standing.member: standing.seconds or 0 for standing in top})
+    return [(standing, standing.member in level) for standing in top]
 
 
 def _podium(board: Board) -> list[Block]:
-    averages = {each.member: each.seconds for each in board.standings if each.rank and each.seconds}
-    level = looking_level(averages)
     rows = [
-        (each.rank, _name(board, each.member), (to_a_tenth if each.member in level else format_seconds)(each.seconds))
-        for each in board.standings[:_PODIUM]
+        (each.rank, _name(board, each.member), (to_a_tenth if is_level else format_seconds)(each.seconds))
+        for each, is_level in _top_three(board)
         if each.rank and each.seconds
     ]
     return [poster.podium("Best averages", rows)] if rows else []

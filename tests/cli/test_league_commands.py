@@ -82,6 +82,17 @@ def test_doctor_names_what_is_missing_and_the_fix(fiveby, tmp_path, monkeypatch,
     assert "MISSING Stan model: Not compiled. Run `fiveby setup`." in capsys.readouterr().out
 
 
+def test_the_year_and_the_ratings_save_their_pictures(fiveby, tmp_path):
+    history, picture = tmp_path / "times.csv", tmp_path / "picture.png"
+    history.write_text("date,player,seconds\n2024-03-04,Ada,30\n2024-03-04,Bo,45\n2025-01-06,Bo,40\n")
+    fiveby("import", history)
+    for arguments, expected in ((["year", "--year", 2024], "2 games · 2 players"), (["ratings"], "Bo")):
+        assert expected in fiveby(*arguments, "--chart", picture)
+        assert picture.read_bytes().startswith(b"\x89PNG")
+        picture.unlink()
+    assert "Ada has no Mini times in 2025. Try 2024." in fiveby("year", "Ada", "--year", 2025, status=1)
+
+
 def test_games_on_the_command_line(fiveby, tmp_path):
     (file := tmp_path / "a.csv").write_bytes("date,Søren,ben\n2026-03-02,0:03,0:50\n".encode("cp1252"))
     assert "Not followed" in fiveby("import", file, "--game", "zip", "--encoding", "cp1252")

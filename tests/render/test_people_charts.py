@@ -71,6 +71,11 @@ def test_an_ordinary_name_is_kept_whole():
     assert [chart_name(name, 100) for name in ("Zoë Ó Súil", "Дарья")] == ["Zoë Ó Súil", "Дарья"]
 
 
+def test_skin_tones_and_flags_leave_no_box():
+    assert chart_name("Al\N{EMOJI MODIFIER FITZPATRICK TYPE-4} 🇬🇧", 100) == "Al"
+    assert chart_name("🇬🇧", 100) == "GB"
+
+
 def test_a_days_results_stay_apart_whatever_the_names(figures):
     results_chart([(name, 20 + 30 * row, None) for row, name in enumerate(NAMES)])
     assert any(text.endswith("Foxy") for text in legible_texts(figures))

@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -11,12 +12,14 @@ import typer
 from bot.cli.support import BOT_PANEL, progress_bars, show
 from bot.config import load_settings
 from bot.errors import UserError
+from bot.games import MINI
 from bot.render import admin, clues, construction, difficulty, mini_files
 from bot.render import ratings as rating_text
 from bot.render import reports as report_text
 from bot.render.card import Card, unmarked
+from bot.render.years import league_year
 from bot.services import demo as league_demo
-from bot.services import fits, ratings, reports
+from bot.services import fits, ratings, reports, years
 from bot.services.app import App, open_app
 from models.api.clues import DEFAULT_COUNT, Level, WriteClues
 from models.api.construction import MakeMini
@@ -56,11 +59,13 @@ async def _league(app: App, out: Path, seed: int) -> None:
 
     if report := await reports.daily(app, league, app.today - timedelta(days=1)):
         _present(report_text.daily_report(report), out / "report.png")
-    table = await ratings.table(app, league)
-    _present(rating_text.ratings_table(table).whole())
+    table = await ratings.table(app, league, traced=slice(None))
+    listing = rating_text.ratings_table(table).whole()
+    _present(replace(listing, chart=rating_text.ratings_chart(table)), out / "ratings.png")
     improver = min((rating for rating in table.active if not rating.provisional), key=lambda rating: rating.trend)
     _present(rating_text.stats_page(await ratings.stats(app, league, table.names[improver.member])), out / "skill.png")
     _present(rating_text.puzzles_page(await ratings.recent_puzzles(app, league, 60)), out / "puzzles.png")
+    _present(league_year(await years.of_league(app, league, None, MINI)), out / "year.png")
 
 
 async def _clues(app: App, out: Path) -> None:
