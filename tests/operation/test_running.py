@@ -44,7 +44,7 @@ async def test_all_four_jobs_then_a_clean_stop(deployment, tmp_path):
     assert status == 0
     assert json.loads(printed.splitlines()[0])["published"]
     await ask("leaderboard", "0:47")
-    await ask("ratings", "when the league had 43 times")
+    await ask("ratings", "and fine-tuned")
     await ask("difficulty", "MAP", clue="Wild", answer="feral")
     await ask("clue", "||GLACIER||", answer="glacier")
 
