@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import aiohttp
+import psutil
 
 from bot.services import leagues, links, puzzles, solving
 from bot.services.members import Person
@@ -86,9 +87,13 @@ async def rush(bot: Deployment, solvers: int) -> None:
     print("times recorded with nobody solving,", summary(await post_times(discord, channel, posters[:25])))
     waits, chance = [], random.Random(1)
     solves = (solve(link, puzzle.grid, waits, chance) for link in theirs)
+    process = psutil.Process(bot.process.pid)
+    before = sum(process.cpu_times()[:2])
     posted, *_ = await asyncio.gather(post_times(discord, channel, posters[25:]), *solves)
+    spent = sum(process.cpu_times()[:2]) - before
     print(f"times recorded with {solvers} solving,", summary(posted))
     print("the page's requests,", summary(waits))
+    print(f"the bot's CPU time: {spent:.1f} s, or {1000 * spent / len(waits):.2f} ms for each of those requests")
     print(f"finishes stored: {sum(member in {each.discord_id for each in people} for member, _ in bot.times())}")
 
 
