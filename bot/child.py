@@ -1,4 +1,7 @@
-"""One child process, and the sockets that lead to it. `models.api.wire` is the other end."""
+"""Starting one child process, exchanging messages with it over sockets, and stopping it.
+
+The child's side of the sockets is in `models.api.wire`.
+"""
 
 import asyncio
 import os
@@ -25,7 +28,7 @@ class Child:
 
     @classmethod
     async def start(cls, module: str, channels: int, niceness: int, defaults: dict[str, str]) -> Self:
-        """`defaults` are environment variables, which the operator's own override."""
+        """Run `python -m module`. `defaults` are environment variables, which the operator's own settings override."""
         environment = defaults | {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
         with ExitStack() as their_ends, ExitStack() as unless_started:
             pairs = [socket.socketpair() for _ in range(1 + channels)]
@@ -36,10 +39,11 @@ class Child:
                 # -P: a folder named `models` in the working directory must not be taken for ours.
                 *(sys.executable, "-P", "-m", module, str(niceness), *map(str, theirs)),
                 stdin=DEVNULL,
-                stdout=_STANDARD_ERROR,  # libraries print, and the program's results must stay clean
+                stdout=_STANDARD_ERROR,  # what libraries print must not mix with a command's output
                 env=environment,
                 pass_fds=theirs,
-                # Not a session: Linux shares the processor equally between sessions, whatever their niceness.
+                # A new process group, but not a new session: Linux shares the processor equally between sessions, so
+                # niceness would have no effect.
                 process_group=0,
             )
             unless_started.pop_all()
@@ -60,8 +64,8 @@ class Child:
             on_progress(reply)
 
     async def stop(self) -> None:
-        """End the whole group, since CmdStan is a grandchild."""
-        with suppress(ProcessLookupError, PermissionError):  # macOS says the latter of a group of zombies
+        """Kill the whole process group, since the child may have started CmdStan."""
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises PermissionError if all have exited already
             os.killpg(self.process.pid, signal.SIGKILL)
         self.lifeline.close()
         for _, requests in self.channels:

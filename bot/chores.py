@@ -1,4 +1,7 @@
-"""A process for the bot's own slow functions. In a thread, they would starve the event loop."""
+"""The child process that runs the bot's own slow functions, such as drawing a chart or reading a file.
+
+In a thread they would hold the interpreter's lock, and so stall the event loop.
+"""
 
 from bot.errors import UserError
 from models.api.wire import serve

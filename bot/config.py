@@ -92,7 +92,9 @@ def load_settings() -> Settings:
 
 
 def _env_file_encoding() -> str:
-    """Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16."""
-    """Most are plain ASCII, and are spared the detector, whose tables would stay in the bot's memory."""
+    """The .env file may not be plain UTF-8: Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16.
+
+    An ASCII file skips the encoding detector, whose tables would otherwise stay in the bot's memory.
+    """
     data = ENV_FILE.read_bytes() if ENV_FILE.is_file() else b""
     return "ascii" if data.isascii() else encoding_of(data)

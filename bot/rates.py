@@ -1,4 +1,4 @@
-"""Counting what each member has asked for in the last minute."""
+"""A rate limit for each member, over a sliding window of one minute."""
 
 import math
 import time

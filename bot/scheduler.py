@@ -1,4 +1,8 @@
-"""One job a minute, which asks the database what is owed. Cron triggers lose days to downtime and clock changes."""
+"""The bot's timed duties: reports, puzzles, reminders, fits and backups.
+
+One job runs every minute and asks the database what is due. A cron trigger for each duty would miss days when the bot
+is down or the clocks change.
+"""
 
 import asyncio
 import logging
@@ -33,13 +37,13 @@ from storage.leagues import League
 log = logging.getLogger(__name__)
 TICK_SECONDS: float = 60
 REPORTS_AT_ONCE = 3  # at two requests each, far below Discord's 50 a second
-# After the clock leaps this far ahead, nothing is deleted for its age until the new time has held for a while.
+# If the system clock jumps this far ahead it may be wrong, so deleting old data and backups waits for an hour.
 _LEAP = timedelta(days=2)
 _LEAP_HOLDS_SECONDS = 3600
 
 
 class Outlet(Protocol):
-    """The scheduler's view of Discord."""
+    """What the scheduler asks of Discord. `bot.chat.outlet` implements it, so this module need not import discord."""
 
     def is_connected(self) -> bool: ...
 
@@ -86,7 +90,7 @@ class Scheduler:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     async def tick(self) -> None:
-        """Start each duty that is not still going. None waits for another, so no fit holds up a report."""
+        """Start each duty that is not still running. Each is its own task, so a long fit never delays a report."""
         duties: dict[str, Callable[[], Coroutine[Any, Any, None]]] = {
             "Reading messages": self._outlet.keep_up,
             "Posting reports": self.post_reports,
@@ -120,6 +124,7 @@ class Scheduler:
         await asyncio.gather(*self._running.values())
 
     async def _guard(self, name: str, duty: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Run a duty. A failure is logged once and kept for the health check, until the duty works again."""
         try:
             await duty()
         except Exception as error:
@@ -143,7 +148,7 @@ class Scheduler:
         await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
 
     async def _post(self, league: League, owed: list[Owed]) -> None:
-        """One league's trouble, even a bug that its data sets off, must not stop the others' reports."""
+        """A failure in one league, even a bug, must not stop the other leagues' reports."""
         try:
             for report in owed:
                 await self._outlet.post(league, report)
@@ -197,6 +202,7 @@ class Scheduler:
         await _to_the_end(map(work, self._app.workers.fit_lanes))
 
     async def tidy(self) -> None:
+        """Once a day, delete expired data and back up the database."""
         now = self._app.clock()
         if self._tidied_on != now.date():
             await privacy.delete_expired(self._app)

@@ -1,11 +1,11 @@
-"""A queue in which members take turns, so that one member's many requests do not hold up another's first."""
+"""A round-robin queue: members take turns, so one member's many requests do not delay another's first."""
 
 from collections import deque
 from contextvars import ContextVar
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
-# The member whose command the current task is answering. The bot's own duties share the turn of None.
+# The member whose command the current task is answering. It is None for the bot's own duties, which share one turn.
 asking_member: ContextVar[int | None] = ContextVar("asking_member", default=None)
 
 

@@ -17,9 +17,9 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 IDLE_SECONDS = 8 * 60  # a warm process then exits, and its memory is free until the next request
-# The threads of these libraries spin while they wait for each other, which on a busy machine is most of the time.
+# One thread for each numeric library. More would busy-wait for each other, which is slower on a loaded machine.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-# glibc then gives large arrays back to the system. Loading the models would otherwise leave 300 MB of holes.
+# Makes glibc return freed arrays to the system. Otherwise loading the models leaves 300 MB of unused heap.
 _FRUGAL_HEAP = {"MALLOC_MMAP_THRESHOLD_": "1000000", "MALLOC_ARENA_MAX": "1"}
 
 
@@ -48,9 +48,9 @@ class _Lane:
 
 
 class Worker:
-    """One process, started on demand, that answers requests in turn. If it dies or overruns, the next is new.
+    """One child process, started on demand, that answers requests in turn. It is replaced if it dies or overruns.
 
-    A warm process is kept between requests, until it has been idle for `idle_seconds`. `deadline` is in seconds of
+    A `warm` process is kept between requests, until it has been idle for `idle_seconds`. `deadline` is in seconds of
     work, not counting the wait in the queue. With `quick_lane`, a second thread of the process answers the requests
     that are marked quick, so that they share its models with the long ones and never wait behind them.
     """
@@ -90,7 +90,7 @@ class Worker:
         return cast(Result, await self._submit(request, on_progress, self._lanes[-1 if request.quick else 0]))
 
     async def _submit(self, request: object, on_progress: OnProgress, lane: _Lane) -> Any:
-        """A caller may give up at any time. The process is spared, since it may be slow to load again."""
+        """If the caller is cancelled, the process keeps running, since its models may be slow to load again."""
         if len(lane.jobs) >= self._queue_limit:
             raise BusyError(f"The {self.name} is busy. Try again in a minute.")
         result = asyncio.get_running_loop().create_future()
@@ -164,13 +164,15 @@ class Worker:
             return self._child
 
     async def _stop(self, child: Child | None) -> None:
-        """The other lane may have stopped it already."""
+        """Does nothing if the child has been stopped already, as the other lane may have done."""
         if child and child is self._child:
             self._child = None
             await child.stop()
 
 
 class Chores(Worker):
+    """A worker that runs any picklable function, instead of a model's request."""
+
     MODULE = "bot.chores"
 
     async def call(
@@ -180,7 +182,7 @@ class Chores(Worker):
 
 
 class Workers:
-    """Separate processes, so that a report never waits behind a fit, nor a rating behind a clue."""
+    """All the child processes. Each kind of work has its own, so that a report never waits behind a fit."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.ratings = Worker("rating model", workspace, warm=True, deadline=120, queue_limit=64, niceness=5)

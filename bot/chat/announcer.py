@@ -1,4 +1,4 @@
-"""Telling a league's channel of its own Mini: the day's puzzle, once, and each finish."""
+"""Announcing a league's own Mini in its channel: the day's puzzle, once, and each member's finish."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ from storage.errors import StorageError
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-PAUSE_SECONDS: float = 2  # finishes within it share a message, which keeps a rush under Discord's limit for a channel
+PAUSE_SECONDS: float = 2  # finishes this close together share a message, to stay under Discord's rate limit
 RETRY_SECONDS: float = 60
 
 
@@ -40,7 +40,7 @@ async def announce_opening(bot: BaseBot, league: League) -> None:
 
 
 async def keep_announcing_finishes(bot: BaseBot) -> None:
-    """Until it is cancelled. It serves solves in a browser too, and those from before a restart."""
+    """Announce finishes until cancelled, including those made in a browser and those from before a restart."""
     while True:
         bot.app.solved.clear()
         try:
@@ -66,7 +66,7 @@ async def _announce(bot: BaseBot, league: League, finishes: list[Finish]) -> Non
 
 
 def _channel(bot: BaseBot, league: League) -> discord.TextChannel | None:
-    """None while the bot cannot post there. `/admin status` says why."""
+    """The league's channel, or None while the bot cannot post there. `/admin status` says why."""
     channel = channel_of(bot, league)
     return None if fault_in(channel, TO_REPORT) else channel
 

@@ -1,4 +1,4 @@
-"""Showing what was not counted, with buttons that settle the unsure times in bulk."""
+"""Listing the messages that may hold a time but were not counted, with buttons that record or dismiss them all."""
 
 import discord
 
@@ -13,7 +13,7 @@ from storage.leagues import League
 
 
 def settling_buttons(backlog: Backlog, whose: Person | None = None) -> list[ActionButton]:
-    """They leave alone whatever is posted after they are shown."""
+    """The "Record all" and "Dismiss" buttons. They do not affect messages posted after the list was shown."""
     if not backlog.unsure:
         return []
     scope = whose.discord_id if whose else 0, backlog.newest

@@ -1,4 +1,4 @@
-"""The part of the client that answering an interaction needs. The client imports `replies`, which imports this."""
+"""The part of the Discord client that answering an interaction needs. It is apart to avoid an import cycle."""
 
 from collections.abc import Awaitable, Callable
 
@@ -11,4 +11,4 @@ from bot.services.app import App
 class BaseBot(commands.AutoShardedBot):
     app: App
     limits: Limits
-    actions: dict[str, Callable[..., Awaitable[None]]]  # what each kind of ActionButton does
+    actions: dict[str, Callable[..., Awaitable[None]]]  # the handlers of buttons, menus and forms, by action name

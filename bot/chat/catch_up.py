@@ -27,14 +27,14 @@ class CatchUp:
         self._app, self._client, self._recorder = app, client, recorder
         self._turns = asyncio.Semaphore(SERVERS_AT_ONCE)
         self._under_way: set[int] = set()
-        self._newest: dict[int, int] = {}  # message ids by league, not yet saved
+        self._newest: dict[int, int] = {}  # the newest message id read in each league, not yet saved
 
     def is_done(self, league: League) -> bool:
         """Whether there is nothing more that could be read."""
         return not (self._is_behind(league) and self._readable(league))
 
     def saw(self, league: League, message_id: int) -> None:
-        """A live message moves the position only when there is no gap before it."""
+        """Note a live message. It advances the saved reading position only if nothing before it was missed."""
         if not self._is_behind(league):
             self._advance(league, message_id)
 

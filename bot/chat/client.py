@@ -41,7 +41,7 @@ class Tree(app_commands.CommandTree[BaseBot]):
         return False
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Commands answer their own errors, so this is one that could not be started."""
+        """Commands report their own errors, so this handles only a command that could not be started."""
         if isinstance(error, RefusedError):
             return
         log.warning("A command could not be started: %s", error)
@@ -58,7 +58,7 @@ def _trusted_roots() -> ssl.SSLContext:
     return context
 
 
-class Fiveby(BaseBot, commands.AutoShardedBot):  # the second is implied, and is named since it was released so
+class Fiveby(BaseBot, commands.AutoShardedBot):  # the second base is redundant, but is public API
     def __init__(self, app: App) -> None:
         super().__init__(
             command_prefix=(),
@@ -71,7 +71,7 @@ class Fiveby(BaseBot, commands.AutoShardedBot):  # the second is implied, and is
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             connector=aiohttp.TCPConnector(limit=0, ssl=_trusted_roots()),
-            max_messages=None,  # raw events serve instead, and no message text stays in memory
+            max_messages=None,  # no message cache: raw events are used, and no text stays in memory
         )
         self.app = app
         self.limits = Limits()

@@ -1,4 +1,4 @@
-"""From Discord's objects to the services' own."""
+"""Helpers for commands: the league, game, person or admin that a Discord interaction refers to."""
 
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ async def league_and_game(interaction: Interaction, game: str | None) -> tuple[L
 
 
 def admin_of(interaction: Interaction) -> Person:
-    """A server can show an admin command to anyone, so each one checks when it runs."""
+    """The user, who must be an admin. A server can show admin commands to anyone, so each checks when it runs."""
     if not is_admin(interaction):
         raise UserError("That needs the Manage Server permission.")
     return person_of(interaction.user)
@@ -51,7 +51,7 @@ def is_admin(interaction: Interaction) -> bool:
 
 
 def picked(member: discord.User | discord.Member | None, name: str | None) -> Who:
-    """Imported names are not Discord users, so commands offer `name` beside `member`."""
+    """Whom a command's `member` or `name` option picks. `name` is for imported players, who are not Discord users."""
     if member and not name:
         return person_of(member)
     if name and not member:

@@ -1,4 +1,4 @@
-"""A Card as a Discord message, within Discord's size limits."""
+"""Turning a Card into a Discord embed and its files, within Discord's size limits."""
 
 import io
 

@@ -15,7 +15,7 @@ _PREFIX = "form"
 async def open_form(
     interaction: Interaction, title: str, fields: list[discord.ui.Item[Any]], action: str, *arguments: object
 ) -> None:
-    """It must be the interaction's first response. Its submission goes to the function in `bot.actions`."""
+    """Show a form, which must be the interaction's first response. Submitting it calls `bot.actions[action]`."""
     form = discord.ui.Modal(title=title, custom_id=":".join(map(str, (_PREFIX, action, *arguments))))
     for field in fields:
         form.add_item(field)

@@ -1,4 +1,4 @@
-"""Reading a channel's past."""
+"""Reading a channel's past messages, and noticing which recorded ones have been deleted."""
 
 from bisect import bisect
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -15,7 +15,8 @@ from storage.leagues import League
 
 Place = discord.TextChannel | discord.Thread
 _UNAVAILABLE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.NOT_IMPLEMENTED)
-CLEARED_FROM = 3  # so many posts gone in a row, with no message left between them, were cleared and not retracted
+# If this many posts in a row are gone, with no message left between them, the channel was tidied and their times stay.
+CLEARED_FROM = 3
 
 
 async def places_in(channel: discord.TextChannel, active_since: datetime | None = None) -> list[Place]:
@@ -40,9 +41,10 @@ async def messages_in(
     after: int,
     on_missing: Callable[[set[int]], Awaitable[None]] | None = None,
 ) -> AsyncIterator[discord.Message]:
-    """Oldest first. At the end, stored posts that were not among them have been deleted.
+    """Yield the messages after the id `after`, oldest first.
 
-    They go to `on_missing`. Without it they are withdrawn, unless they look cleared in bulk.
+    At the end, any stored post that was not among them must have been deleted. Their ids go to `on_missing`. Without it
+    their times are withdrawn, unless they look deleted in bulk.
     """
     missing, surviving = await reading.known_messages(app, place.id, after), []
     try:
@@ -61,7 +63,7 @@ async def messages_in(
     if on_missing:
         await on_missing(missing)
         return
-    # A clearing may have begun before the part that was read.
+    # A bulk deletion may have begun before the part that was read.
     earlier = [message.id async for message in place.history(limit=1, before=discord.Object(after + 1))]
     gone_before = {
         known for known in await reading.known_messages(app, place.id, max(earlier, default=0)) if known <= after

@@ -1,4 +1,4 @@
-"""How often one member may ask for things, so that nobody starves the rest."""
+"""Rate limits for each member, so that one member cannot make the bot slow for everyone else."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -29,7 +29,7 @@ def link_button() -> ActionButton:
 
 
 class LinkScreen:
-    """Each action's first argument is the place, among the unlinked names, of the one to ask about next."""
+    """The screen's handlers. Each one's first argument is the index of the unlinked name to ask about next."""
 
     def __init__(self, bot: BaseBot) -> None:
         self._app, self._search = bot.app, MemberSearch()
@@ -56,7 +56,7 @@ class LinkScreen:
         await reply.send(text.screen(page, notes), buttons=_controls(page, linked))
 
     async def go_to(self, interaction: Interaction, *arguments: str) -> None:
-        """The place comes last, whether it is a button's argument or a menu's pick."""
+        """Show another name. Its index is the last argument, whether that comes from a button or from a menu."""
         async with answering(interaction, update=True) as reply:
             admin_of(interaction)
             await self.show(interaction, reply, int(arguments[-1]))
@@ -68,7 +68,7 @@ class LinkScreen:
             await self._link(interaction, reply, int(place), {int(name_id): human(user)})
 
     async def link_all(self, interaction: Interaction, place: str) -> None:
-        """Those on the screen that was pressed, which may not be what would be suggested now."""
+        """Accept the suggestions on the screen that was pressed, which may differ from those that would be made now."""
         shown = options_in(interaction.message, "link-some")
         await self.link_suggested(interaction, place, *(option.value for option in shown))
 

@@ -14,7 +14,9 @@ from bot.services.linking import Candidate
 WAIT_SECONDS: float = 5
 _REMEMBERED_SECONDS = 600  # each search counts toward the gateway's 120 requests a minute
 _MOST_RESULTS = 100  # Discord's limit
-_LARGE_SERVER = 2000  # members. Two letters find more spellings, but here could match more people than that limit
+# Members. Searching by two letters finds more spellings, but in a larger server it could exceed _MOST_RESULTS, so three
+# are used.
+_LARGE_SERVER = 2000
 
 
 class MemberSearch:
@@ -22,7 +24,7 @@ class MemberSearch:
         self._found: dict[tuple[int, str], list[Candidate]] = {}
 
     async def like(self, server: discord.Guild | None, names: Sequence[str]) -> list[Candidate]:
-        """Those whose names start as these do. If Discord is slow, those found so far."""
+        """The members whose names start like any of these. If Discord is slow, only those found so far."""
         if server is None:
             return []
         letters = 2 if (server.member_count or 0) < _LARGE_SERVER else 3

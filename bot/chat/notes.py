@@ -1,4 +1,4 @@
-"""The bot's one reply to a message: a line for each game that needs one, and buttons."""
+"""Composing the bot's reply to a posted time: a line for each game that needs one, and buttons such as Undo."""
 
 from dataclasses import dataclass, field
 

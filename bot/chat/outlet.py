@@ -1,4 +1,4 @@
-"""What the scheduler does in Discord: reports, the day's puzzle, reminders and the winner's role."""
+"""The scheduler's way into Discord: posting reports, the day's puzzle and reminders, and moving the winner's role."""
 
 import logging
 from collections.abc import Callable
@@ -76,7 +76,7 @@ class DiscordOutlet:
         await self._winner_role.move(league)
 
     async def _card(self, league: League, report: Owed, left_out: list[str], *, chart: bool) -> Card | None:
-        """A part that fails is added to `left_out`, and the rest goes without it."""
+        """Build a report, or None if it has nothing to say. A part that fails is skipped and named in `left_out`."""
         if report.kind is Kind.YEARLY:
             review = await years.if_played(self._app, league, report.puzzle.year, report.game)
             return await self._draw(partial(league_year, review), chart, left_out) if review else None

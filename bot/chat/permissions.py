@@ -1,4 +1,4 @@
-"""What the bot needs in a league's channel, and what it lacks."""
+"""The permissions that the bot needs in a league's channel, and checking which are missing."""
 
 import discord
 

@@ -1,4 +1,4 @@
-"""Posting a scheduled message once, though the bot can die between sending it and noting that it did."""
+"""Guards against posting a scheduled message twice, as could happen if the bot dies just after sending it."""
 
 import hashlib
 from datetime import datetime, timedelta

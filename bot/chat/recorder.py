@@ -1,4 +1,4 @@
-"""From messages in a league's channel to stored times, and back to a reaction or a short note."""
+"""Passing a league's Discord messages to the services that record times, and answering with a reaction or a note."""
 
 import asyncio
 import logging
@@ -31,11 +31,14 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 COUNTED = "✅"
 _RETRY_AFTER_SECONDS = (0.5, 2)
-_DELETIONS_REMEMBERED = 10_000  # far more than happen while one page of history is on its way
+_DELETIONS_REMEMBERED = 10_000  # far more than can happen while one page of history is being fetched
 
 
 def message_of(message: discord.Message) -> Message | None:
-    """None for what never counts. A forward's text is not in `content`, so it reads as empty."""
+    """The services' form of a Discord message, or None if it is from a bot, a webhook or the system.
+
+    A forwarded message's text is not in `content`, so it reads as empty.
+    """
     if message.author.bot or message.webhook_id or message.is_system():
         return None
     author, images = person_of(message.author), tuple(file.id for file in images_in(message))
@@ -75,7 +78,7 @@ class Recorder:
         return league if league and league.channel_id and league.channel_id in places else None
 
     async def record(self, league: League, message: discord.Message) -> None:
-        """For live events. A failure is left to the next catch-up, which reads the message again."""
+        """Record a live message. If that fails, the next catch-up reads the message again."""
         try:
             await self.take(league, message, is_new=True)
         except (StorageError, *DISCORD_ERRORS) as error:
@@ -84,14 +87,14 @@ class Recorder:
     async def see(
         self, league: League, message: discord.Message, *, insist: bool = False, vouched: bool = False
     ) -> list[Outcome]:
-        """Store what a message says, unless it was deleted while its page of history was on its way."""
+        """Store a message's times without answering it. One that was deleted while it was being fetched is skipped."""
         plain = None if message.id in self._deleted else message_of(message)
         return await posts.see_all(self._app, league, plain, insist=insist, vouched=vouched) if plain else []
 
     async def read_images(
         self, league: League, message: discord.Message, *, is_new: bool, insist: bool = False
     ) -> list[str]:
-        """Store what its images show, for `see` to record. Returns why any could not be read."""
+        """Read a message's images and store what they show, for `see` to record. Returns why any could not be read."""
         if not ((plain := message_of(message)) and plain.images):
             return []
         await self.screenshots.read(league, message, plain, is_new=is_new, insist=insist)
@@ -102,7 +105,10 @@ class Recorder:
     async def take(
         self, league: League, message: discord.Message, *, explain: bool = True, is_new: bool = False
     ) -> None:
-        """Record a message and answer it. Only one that `is_new`, as opposed to caught up with, is asked about."""
+        """Record a message and answer it.
+
+        An unsure time is asked about only if the message `is_new`, not from history.
+        """
         await self._answer(league, message, explain=explain, ask=is_new)
         plain = message_of(message) if message.attachments else None
         if plain and plain.images and await screenshots.to_read(self._app, league, plain):
@@ -138,13 +144,14 @@ class Recorder:
                 await answers.note_question(self._app, Question(reply.id, message.channel.id), message.id)
 
     async def let_go(self, league: League, message_ids: Collection[int]) -> None:
-        """For messages that were cleared in bulk, whose times stay."""
+        """Stop following messages that were deleted in bulk. Their times stay."""
         try:
             await posts.let_go(self._app, message_ids)
         except StorageError as error:
             self._note_failure(league, error)
 
     async def withdraw(self, league: League, message_ids: set[int]) -> None:
+        """Take back the times of deleted messages, and mark any posts that now count in their place."""
         self._deleted.update(dict.fromkeys(message_ids))
         while len(self._deleted) > _DELETIONS_REMEMBERED:
             self._deleted.popitem(last=False)
@@ -155,7 +162,7 @@ class Recorder:
             self._note_failure(league, error)
 
     async def mark(self, league: League, message: discord.Message, outcome: Outcome, *others: Outcome) -> None:
-        """Make the reaction say whether the message counts, in any of its games."""
+        """Add or remove the ✅, to show whether the message counts in any of its games."""
         outcomes = outcome, *others
         counted, edited = (
             any(each.counted for each in outcomes),
@@ -170,7 +177,7 @@ class Recorder:
                 await _persist(lambda: message.remove_reaction(COUNTED, me))
             if any(each.news for each in outcomes):
                 await self._cheer(message, [each.counted for each in outcomes if each.counted])
-        except discord.NotFound:  # deleted while a page of history was on its way
+        except discord.NotFound:  # it was deleted after its page of history was fetched
             await self.withdraw(league, {message.id})
         for promoted in filter(None, (each.promoted for each in outcomes)):
             await self.mark_post(promoted)
@@ -214,7 +221,7 @@ class Recorder:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
     async def _reply(self, message: discord.Message, note: notes.Note, kind: str) -> discord.Message | None:
-        """`kind` is at most one character, which tells this reply from others to the same message."""
+        """Reply with a note. `kind`, at most one character, goes in the nonce to tell replies to one message apart."""
         if not note.lines or self._notices.wait_for(message.author.id):
             return None
         content, version = clip("\n".join(note.lines), CONTENT_LIMIT), message.edited_at or message.created_at

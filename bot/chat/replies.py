@@ -20,7 +20,8 @@ Interaction: TypeAlias = discord.Interaction[BaseBot]
 
 # discord.py retries neither a 503 nor a dropped connection, and the latter is no HTTPException.
 DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
-# Long enough for bad input to be refused first: once a reply is deferred in public, it cannot be made private.
+# A command's reply is deferred after this long. That leaves time to refuse bad input first: once a reply is deferred in
+# public, it cannot be made private.
 DEFER_AFTER_SECONDS = 0.2
 _TOKEN_LASTS_SECONDS = 15 * 60
 _ALREADY_ACKNOWLEDGED, _TOKEN_EXPIRED = 40060, 50027
@@ -31,6 +32,8 @@ class RefusedError(discord.app_commands.AppCommandError):
 
 
 class Reply:
+    """The response to one interaction. It tracks whether Discord has had a first response, and answers accordingly."""
+
     def __init__(self, interaction: Interaction, *, private: bool, update: bool) -> None:
         self._interaction, self._private, self._update = interaction, private, update
         self._turn = asyncio.Lock()
@@ -68,7 +71,7 @@ class Reply:
     async def conclude(
         self, text: str, *, buttons: Sequence[discord.ui.Item[Any]] = (), in_public: str | None = None
     ) -> None:
-        """End a job that may have outlasted the interaction. If it has, the channel is told `in_public` or `text`."""
+        """Send the result of a long job. If the interaction has expired, `in_public` or `text` goes to the channel."""
         channel = self._interaction.channel
         try:
             await self.send(text, buttons=buttons)
@@ -105,7 +108,7 @@ class Reply:
 
 
 def view_of(buttons: Sequence[discord.ui.Item[Any]]) -> discord.ui.View:
-    """Dynamic items are found by their ids, also after a restart, so the library need not remember the view."""
+    """A view that discord.py does not keep in memory. Its items are found by their ids, even after a restart."""
     view = discord.ui.View(timeout=None)
     for button in buttons:
         view.add_item(button)
@@ -154,5 +157,5 @@ def reason_for(error: Exception) -> str:
 
 
 def describe(error: Exception) -> str:
-    """A failed request in a few words. aiohttp's own would include the address, which can hold a token."""
+    """A failed request in a few words. aiohttp's own message would include the URL, which can hold a token."""
     return f"{error.status} {error.text[:100]}" if isinstance(error, discord.HTTPException) else type(error).__name__

@@ -35,6 +35,7 @@ NO_INTENT = (
 
 
 def point_at(settings: Settings) -> None:
+    """Point discord.py at another API and gateway, if the settings name them."""
     if settings.discord_api_base:
         discord.http.Route.BASE = settings.discord_api_base.rstrip("/")
     if settings.discord_gateway_url:
@@ -42,12 +43,13 @@ def point_at(settings: Settings) -> None:
 
 
 async def run(settings: Settings, clock: Clock = system_clock) -> None:
-    """Until SIGTERM or Ctrl-C."""
+    """Run the bot until SIGTERM or Ctrl-C."""
     if settings.discord_token is None:
         raise UserError(NO_TOKEN)
     point_at(settings)
-    sys.setswitchinterval(0.0005)  # or each socket call would wait 5 ms for a thread that is ranking a large league
-    gc.freeze()  # the imports never become garbage, and walking them would stall the loop
+    # With the default of 5 ms, each socket call would wait that long for a thread that is ranking a large league.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # imported modules are never garbage, and scanning them would stall the event loop
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with instance.sole_use(settings.fiveby_home):
         async with open_app(settings, clock) as app, _page(app):
@@ -63,7 +65,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
 
 
 def _page(app: App) -> AbstractAsyncContextManager[object]:
-    """It is served whether or not Discord can be reached, so that those with a link can play on."""
+    """Serve the puzzle's page, if it is switched on. It runs even while Discord is down, so solvers can play on."""
     settings = app.settings
     if settings.fiveby_public_url is None:
         return nullcontext()
@@ -95,7 +97,11 @@ async def _serve(app: App, token: str) -> None:
 
 
 def _require_intent(bot: Fiveby) -> None:
-    """The gateway would refuse too, but each refusal spends one of the day's connections, and Docker keeps trying."""
+    """Check the Message Content intent before connecting.
+
+    The gateway would refuse too, but each refusal uses up one of the day's 1,000 connections, and Docker keeps
+    restarting the bot.
+    """
     granted = bot.application_flags
     if bot.intents.message_content and not (granted.gateway_message_content or granted.gateway_message_content_limited):
         raise UserError(NO_INTENT)

@@ -61,7 +61,7 @@ class Scanner:
     async def _read(
         self, league: League, channel: discord.TextChannel, positions: dict[int, int], reply: Reply
     ) -> tuple[ScanTally, set[str]]:
-        """Also returns the games in which it found times."""
+        """Read the channel and its threads. Returns the tally, and the games in which it found times."""
         tally, shown_at = ScanTally(resumed=bool(positions)), 0.0
         played = set()
 

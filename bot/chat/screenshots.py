@@ -30,7 +30,7 @@ def images_in(message: discord.Message) -> list[discord.Attachment]:
 class Screenshots:
     def __init__(self, app: App) -> None:
         self._app, self._rate = app, RateLimit(IMAGES_A_MINUTE)
-        # An image is fetched only when its turn comes. Old ones have a lane of their own, so as not to delay new ones.
+        # An image is fetched only when its turn comes. Images from history queue apart, so they never delay new ones.
         self._new, self._old = asyncio.Semaphore(2), asyncio.Semaphore(1)
         self._reading: dict[int, asyncio.Task[None]] = {}  # by message id
         self._background: set[asyncio.Task[None]] = set()
@@ -60,7 +60,7 @@ class Screenshots:
             await asyncio.wait(self._background)
 
     async def close(self) -> None:
-        """What is still waiting is found again when the bot next catches up."""
+        """Cancel all reading. Images still waiting are found again when the bot next catches up."""
         tasks = [*self._background, *self._reading.values()]
         for task in tasks:
             task.cancel()

@@ -1,6 +1,7 @@
-"""Autocomplete. It cannot be deferred, so nothing here waits for a model or the database's writer.
+"""Autocomplete for commands' options.
 
-Discord's clients sometimes submit a suggestion's label in place of its value, so commands must take either.
+Discord does not let it be deferred, so nothing here waits for a model or the database's writer. Discord's clients
+sometimes submit a suggestion's label in place of its value, so commands must accept either.
 """
 
 import asyncio
@@ -40,7 +41,7 @@ _COMMON_ZONES = (
 
 
 async def _league(interaction: Interaction) -> League:
-    """A server with no league yet has one with nothing in it."""
+    """The server's league, or an empty one if it has none yet."""
     return await leagues.choose(interaction.client.app, interaction.guild_id or -1)
 
 
@@ -89,7 +90,7 @@ async def dates(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def periods(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    """Whole weeks, months and years, and then dates."""
+    """Suggest whole weeks, months and years, and then single dates."""
     league, game = await _league_and_game(interaction)
     names = [name for name in _RECENT_PERIODS if typed.strip().lower() in name]
     with suppress(UserError):
@@ -117,7 +118,7 @@ async def imported_names(interaction: Interaction, typed: str) -> list[Choice[st
 
 
 def _label(member: Member, *, is_shared: bool) -> str:
-    """With the member's number, if the name as it is shown would not find them."""
+    """A member's name, with their `#number` added if the name alone is shared or had to be shortened."""
     if not is_shared and one_line(member.name, LONGEST) == member.name:
         return member.name
     number = f" (#{member.id})"

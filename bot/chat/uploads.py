@@ -22,7 +22,7 @@ from storage.leagues import League
 
 @dataclass(frozen=True)
 class Upload:
-    """The file is fetched again on confirmation, so that no preview holds it in memory."""
+    """An import awaiting confirmation. The file is fetched again then, so that no preview holds it in memory."""
 
     attachment: discord.Attachment
     options: Options

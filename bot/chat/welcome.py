@@ -1,4 +1,4 @@
-"""Posting the welcome, once in each channel that a league comes to."""
+"""Posting the welcome message, once in each channel that a league is set up in."""
 
 import discord
 
@@ -13,7 +13,7 @@ from storage.leagues import League
 
 
 async def welcome(bot: BaseBot, league: League, channel: discord.TextChannel) -> bool:
-    """Whether the channel has its welcome, from now or from before."""
+    """Post the welcome unless it has been posted. Returns whether the channel now has it."""
     if league.welcomed_in == channel.id:
         return True
     if fault_in(channel, TO_REPORT):

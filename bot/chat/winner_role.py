@@ -1,4 +1,4 @@
-"""Moving the winner's role in Discord. Times are taken on trust, so the role must carry no power."""
+"""Giving a Discord role to the latest winner. Anyone can claim a fast time, so the role must grant no permissions."""
 
 import time
 from contextlib import suppress
@@ -12,7 +12,7 @@ from bot.services import winners
 from storage.leagues import League
 from storage.winners import Holding
 
-_PAUSE_AFTER_REFUSAL_SECONDS = 900  # Discord blocks an address that it has to refuse too often
+_PAUSE_AFTER_REFUSAL_SECONDS = 900  # Discord blocks an IP address whose requests are refused too often
 _REASON = "The league's latest winner"  # for the server's audit log
 _ROLE_GONE = "The winner's role has been deleted. Pick another, or switch it off, with `/admin options`."
 
@@ -61,7 +61,7 @@ class WinnerRole:
         await winners.note_fault(self._app, league, fault)
 
     async def _hand_over(self, league: League, server: discord.Guild) -> str | None:
-        """Returns what stands in the way, if anything does."""
+        """Take the role from earlier winners and give it to the latest. Returns what prevented that, if anything."""
         handover, stuck = await winners.handover(self._app, league), None
         for holding in handover.take:
             role = server.get_role(holding.role_id)

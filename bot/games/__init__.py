@@ -1,4 +1,4 @@
-"""The list of games. A new one is a file beside this one, and an entry here."""
+"""The timed daily puzzles that a league can follow. To add one, define it in this folder and list it in GAMES."""
 
 import re
 
@@ -31,7 +31,7 @@ GAMES = {
 
 
 def game_named(text: str) -> Game:
-    """By its id or its name, since Discord's clients sometimes submit a suggestion's name in place of its value."""
+    """Find a game by its id or name. Discord's clients sometimes submit a suggestion's name in place of its id."""
     wanted = _letters(text)
     for game in GAMES.values():
         if wanted in map(_letters, (game.id, game.name, game.publisher + game.name, *game.words)):

@@ -11,14 +11,17 @@ from zoneinfo import ZoneInfo
 NEW_YORK = ZoneInfo("America/New_York")
 PACIFIC = ZoneInfo("America/Los_Angeles")
 
-# Pieces for the patterns of shares. All are bounded, so that the cost is linear in a message's length.
+# Parts of the regular expressions that find shares. Every repeat is bounded, so matching takes linear time.
 CLOCK = r"\d{0,5}(?::\d{1,5}){1,3}"
 CLOCK_OR_WORDS = rf"{CLOCK}|(?:\d{{1,7}} ?[hms][a-z]{{0,6}},? ?(?:and )?){{1,3}}"
 PUZZLE_NUMBER = r"\d{1,2}[,. ]\d{3}(?![\d:])|\d{1,5}(?![\d:])"
 
 
 class Share(NamedTuple):
-    """The pieces of one share, as written. With neither a date nor a number, it is for the open puzzle."""
+    """The parts of a share: the text or link that a game's app writes for a player to post.
+
+    With neither a date nor a number, it is for the puzzle that is open.
+    """
 
     time: str  # such as 0:42 or 42s; empty if it has none
     date: str | None = None
@@ -26,16 +29,16 @@ class Share(NamedTuple):
     is_link: bool = False  # its date is year first, and so never ambiguous
 
 
-# Takes a message in lower case and on one line. It must pickle, since a game travels to the child processes.
+# Takes a message in lower case and on one line. It must be picklable, since games are sent to child processes.
 ShareFinder = Callable[[str], Iterable[Share]]
 
 
 class DayClass(NamedTuple):
-    """Weekdays whose puzzles are alike. Each class has its own personal bests and its own usual difficulty."""
+    """Weekdays whose puzzles are about equally hard. Each class has its own personal bests and usual difficulty."""
 
     name: str
     weekdays: tuple[int, ...]  # Monday is 0
-    log_length: float = 0.0  # a first guess at the log of how many times as long it takes as the game's first class
+    log_length: float = 0.0  # prior for log(usual time in this class / usual time in the game's first class)
 
 
 EVERY_DAY = (DayClass("Any day", tuple(range(7))),)
@@ -43,8 +46,8 @@ EVERY_DAY = (DayClass("Any day", tuple(range(7))),)
 
 @dataclass(frozen=True)
 class Game:
-    id: str  # stored, so it never changes
-    name: str  # as a sentence has it: "the Mini of 2026-11-17"
+    id: str  # stored in the database, so it must never change
+    name: str  # as used in a sentence: "the Mini of 2026-11-17"
     publisher: str
     words: tuple[str, ...]  # what members call it beside a typed time, in lower case
     find_shares: ShareFinder
@@ -53,20 +56,20 @@ class Game:
     zone: ZoneInfo
     # When each weekday's puzzle opens, from Monday's, in hours after the midnight that begins its date.
     opening_hours: tuple[int, ...] = (0,) * 7
-    days_early: int = 0  # where the hour is a guess, a puzzle is accepted this long before it
-    is_own: bool = False  # the bot makes and times it: nobody can post a time, and its day is the league's
+    days_early: int = 0  # accept a puzzle this many days early, if its opening hour is not known for sure
+    is_own: bool = False  # the bot makes and times it, so times cannot be posted, and it opens in the league's zone
 
     min_seconds: int = 4
     max_seconds: int = 24 * 60 * 60
 
     # The skill model's priors. Each league's fit moves away from them as its times come in.
     usual_seconds: float = 60.0
-    difficulty_spread: float = 0.4  # between puzzles of one class, in log seconds
-    day_classes: tuple[DayClass, ...] = EVERY_DAY  # ratings are stated on the first
+    difficulty_spread: float = 0.4  # standard deviation between puzzles of one class, in log seconds
+    day_classes: tuple[DayClass, ...] = EVERY_DAY  # a rating is a time on a puzzle of the first class
     class_doubt: float = 0.3  # the standard deviation of each `log_length`
-    typical: str = "puzzle"  # the first class, as in "time on a typical puzzle"
+    typical: str = "puzzle"  # what messages call the first class, as in "time on a typical puzzle"
 
-    page: str | None = None  # a pattern for the address at which it is played, which names it beside a typed time
+    page: str | None = None  # a regex for the game's web address; such a link beside a typed time names the game
     on_screen: tuple[str, ...] = ()  # what the NYT's finish dialog and leaderboard call it, in lower case
     url: str = ""  # where the welcome and the reminder send members to play
 
@@ -76,7 +79,7 @@ class Game:
         return tuple(classes[weekday] for weekday in range(7))
 
     def in_zone(self, timezone: str) -> "Game":
-        """The game as a league in that zone plays it."""
+        """The game as a league in that time zone plays it. Only the bot's own puzzle follows the league's zone."""
         return replace(self, zone=ZoneInfo(timezone)) if self.is_own else self
 
     def day_class(self, puzzle: date) -> DayClass:
@@ -84,7 +87,7 @@ class Game:
 
 
 def shares_like(pattern: str) -> ShareFinder:
-    """For a game whose share is one pattern, with a group `time` and a group `date` or `number`."""
+    """A ShareFinder from one regular expression, which has a group `time` and a group `date` or `number`."""
     return partial(_matches, re.compile(pattern))
 
 

@@ -1,4 +1,4 @@
-"""The New York Times' crosswords, which share one calendar and one wording."""
+"""The New York Times' Mini, Midi and Daily crosswords, which open at the same hours and word their shares alike."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from functools import partial
 
 from bot.games.game import CLOCK_OR_WORDS, NEW_YORK, DayClass, Game, Share
 
-# 22:00 on the evening before, and 18:00 for Sunday's and Monday's. A help page says 22:00 for Monday's.
+# Each opens at 22:00 on the evening before its date, except Sunday's and Monday's, which open at 18:00. One NYT help
+# page disagrees, and says 22:00 for Monday's.
 _OPENING_HOURS = (-6, -2, -2, -2, -2, -2, -6)
 
 _LINK = re.compile(r"""(?:https?://|(?<![\w./@=-])(?=(?:www\.)?nytimes\.com/))[^\s<>()\[\]"']+""")
@@ -22,7 +23,7 @@ _SENTENCE = re.compile(
 
 
 def _sentences(size: str, text: str) -> Iterator[Share]:
-    """Those that the NYT's app writes, as opposed to somebody's own remark."""
+    """The "I solved the…" sentences that the NYT's app writes, and not a member's own similar remark."""
     for match in _SENTENCE.finditer(text):
         if match["size"] != size:
             continue
@@ -36,7 +37,7 @@ def _sentences(size: str, text: str) -> Iterator[Share]:
 
 
 def _links(size: str, text: str) -> Iterator[Share]:
-    """Those that lead to the game, as opposed to another game, an article or another site."""
+    """The NYT links to the game of this `size`, and not those to another game or an article."""
     for link in _LINK.findall(text):
         if match := _NYT_LINK.match(link.rstrip(".,;:!?_~")):
             words = re.findall(r"[a-z]+|\d+", match[1])

@@ -1,4 +1,4 @@
-"""Our own Mini. The bot makes one for each league every day, and times it."""
+"""Fiveby, the bot's own Mini. The bot makes one for each league every day, and times the solves itself."""
 
 from datetime import date
 

@@ -4,7 +4,7 @@ from datetime import date
 
 from bot.games.game import CLOCK, NEW_YORK, PUZZLE_NUMBER, Game, shares_like
 
-_DOT = r"(?: ?:[a-z_]{1,30}:)?[^\w:]{1,8}"  # the coloured one after the level, as an emoji or its short code
+_DOT = r"(?: ?:[a-z_]{1,30}:)?[^\w:]{1,8}"  # the coloured dot after the level: an emoji or its code
 
 
 def _game(level: str, usual_seconds: float, difficulty_spread: float) -> Game:

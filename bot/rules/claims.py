@@ -1,7 +1,7 @@
-"""Which time stands: the one rule for posts, commands, imports and admins' decisions.
+"""Deciding which of a member's times for a puzzle counts. The one that counts is said to stand.
 
-Each of them is a claim on one member's time for one puzzle. Any claim but a post is a decision, and the latest
-decision sets aside all that was stored before it.
+Each posted message, command, import and admin's action is stored as a claim on one member's time for one puzzle. Any
+claim that is not a posted message is a decision, and the latest decision overrides all claims stored before it.
 """
 
 from collections.abc import Collection
@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from storage.claims import Claim
 
-# The lowest rank is the most trusted. Among posts of one rank, the first sent stands.
+# The kinds of posted message, by rank. The lowest is the most trusted. Among posts of one rank, the first sent stands.
 _POSTS = {"share": 0, "typed": 1, "screenshot": 1}
 
 
 class Why(StrEnum):
     NO_CLAIM = "no claim"
-    POSTED = "posted"  # the best of the posts that no decision sets aside
+    POSTED = "posted"  # the best of the posts that no decision overrides
     DECIDED = "decided"  # by `/time`, an admin or an import
     UNDONE = "undone"  # by the member
     REMOVED = "removed"  # by an admin
@@ -32,8 +32,8 @@ class Verdict(NamedTuple):
 def standing(claims: Collection[Claim], closes_at: datetime) -> Verdict:
     """The time that stands, from all the claims on it in any order.
 
-    It is in the day's race if it is no faster than the time that the member had in the race already. So after the
-    close a correction cannot win, but need not lose.
+    The time is late, and so cannot win the day, if it is faster than the one that the member had when the puzzle
+    closed, or if they had none. So a correction after the close can make a result worse, but never better.
     """
     claim, why = _prevailing([claim for claim in claims if not claim.withdrawn_at], closes_at)
     if claim is None:
@@ -62,7 +62,11 @@ def _prevailing(claims: list[Claim], closes_at: datetime) -> tuple[Claim | None,
 
 
 def _overturns(post: Claim, decision: Claim, closes_at: datetime) -> bool:
-    """A post can be stored long after it was written, by a scan, so both its place and its moment matter."""
+    """Whether a post overrides a decision.
+
+    A scan can store a post long after it was written, so both the order of storing (`id`) and the time of writing
+    (`at`) matter.
+    """
     if post.id < decision.id:
         return False
     match decision.source:
@@ -72,14 +76,14 @@ def _overturns(post: Claim, decision: Claim, closes_at: datetime) -> bool:
             return post.at > decision.at
         case "command":
             return post.source == "share" and post.at > decision.at
-        case "import":  # the member's own word is better, unless it would change a past winner
+        case "import":  # the member's own post is preferred, unless it would change a past day's winner
             return is_racing(post, closes_at) or not (decision.late or is_faster(post.seconds, decision.seconds))
         case _:
             return False
 
 
 def is_racing(claim: Claim, closes_at: datetime) -> bool:
-    """Whether it held when the puzzle closed, or counts as if it had."""
+    """Whether a claim competes for the day's win: it was in force when the puzzle closed, or is marked as on time."""
     if claim.withdrawn_at and claim.withdrawn_at < closes_at:
         return False
     return claim.at < closes_at if claim.late is None else not claim.late

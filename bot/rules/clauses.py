@@ -1,4 +1,4 @@
-"""Take typed text apart into clauses of words, times, games and days. `talk.py` says what they mean."""
+"""Splitting a typed message into clauses of tokens: words, times, games and days. `talk.py` interprets them."""
 
 import re
 from collections.abc import Iterator
@@ -15,18 +15,18 @@ from bot.rules.spelled import SPELLED, read_spelled
 
 
 class Form(Enum):
-    """How a time is written, which says how likely it is to be anything else."""
+    """How a time is written. Some forms are more likely than others to mean something other than a solve."""
 
     STOPWATCH = auto()  # 0:42, 1:10:25, 42s, 1m12s
     CLOCK = auto()  # 4:07, which could be a time of day
-    ROUND = auto()  # 7:30, which often is
+    ROUND = auto()  # 7:30, which is often a time of day
     NUMBER = auto()  # 42, 1.05, forty seconds
     WAIT = auto()  # 5 min, 1 sec
     GAVE_UP = auto()
 
 
 class Token(NamedTuple):
-    word: str  # TIME, GAME or DAY for those, else the word or the mark that ends a clause
+    word: str  # the placeholder TIME, GAME or DAY; or a plain word; or punctuation that ends a clause
     text: str = ""  # as written
     form: Form | None = None
     seconds: int | None = None
@@ -80,7 +80,7 @@ _CONJUNCTIONS = frozenset({"and", "but"})
 
 @cache
 def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    """The longest first, since one game's name can be a part of another's."""
+    """A pattern for any of these names. The longest are tried first, since one name can be a part of another."""
     choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])")
 
@@ -93,12 +93,12 @@ def split_at_games(text: str) -> tuple[str, list[tuple[Game, str]]]:
 
 
 def times_in(text: str) -> set[int | None]:
-    """All that could be a time, whatever the text says of it. None is giving up."""
+    """The seconds of everything that could be a time, whatever the words around it. None stands for giving up."""
     return {token.seconds for token in _tokens(text) if token.form}
 
 
 def time_alone(text: str) -> Token | None:
-    """The time, if the text is nothing else. Most are, and they need no clauses."""
+    """The time, if the text is nothing but a time. This is a fast path, since most posts are just that."""
     match = _TOKEN.fullmatch(text)
     return token if match and (token := _token(match)).form else None
 
@@ -108,12 +108,15 @@ def words_of(tokens: list[Token]) -> str:
 
 
 def without_labels(words: str) -> str:
-    """What is left once the fillers and the puzzle's name and day are gone."""
+    """Remove filler words ("lol") and labels, which are phrases that name the puzzle or its day ("today's mini")."""
     return " ".join(LABEL.sub("", " ".join(FILLER.sub("", words).split())).split())
 
 
 def clauses_in(text: str) -> list[Clause]:
-    """A clause that only names the puzzle joins the next, as in "mini - 42", or else the last, as in "42 (mini)"."""
+    """Split text at its punctuation.
+
+    A clause that only names the puzzle joins the next one, as in "mini - 42", or else the last, as in "42 (mini)".
+    """
     clauses: list[Clause] = []
     current: list[Token] = []
     for token in [*_tokens(text), _END]:
@@ -174,7 +177,7 @@ def _clock_form(text: str, seconds: int) -> Form:
 
 
 def _counts_as_words(tokens: list[Token]) -> list[Token]:
-    """A number that counts something, as in "3 down" or "12 days", is no time."""
+    """Turn numbers that count something, as in "3 down" or "12 days", from times back into plain words."""
 
     def counts(place: int) -> bool:
         after = words_of(tokens[place + 1 : place + 6])

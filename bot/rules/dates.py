@@ -1,4 +1,4 @@
-"""Dates as people and their phones write them."""
+"""Reading dates as people and their phones write them."""
 
 import re
 from datetime import date, timedelta
@@ -8,7 +8,8 @@ from bot.errors import UserError
 from bot.games import MINI, Game
 from bot.rules.calendar import WEEKDAYS, why_no_puzzle
 
-# English, then German, French, Spanish, Italian, Dutch and Portuguese where they differ. A prefix will do.
+# English, then German, French, Spanish, Italian, Dutch and Portuguese where they differ. A name's first three or more
+# letters match too.
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio januari janeiro",
     "february februar février fevrier febrero febbraio februari fevereiro",
@@ -174,7 +175,10 @@ def parse_puzzle_date(text: str, today: date, game: Game = MINI, *, day_first: b
 
 
 def parse_coming_date(text: str, today: date, *, day_first: bool = False) -> date:
-    """The same for a day still to come. A weekday is the next such day, and a date without a year is today or later."""
+    """The day that a `date` option names, when it must lie ahead.
+
+    A weekday is the next such day, and a date without a year is today or later.
+    """
     text = " ".join(text.lower().split())
     if text in _RELATIVE_DAYS:
         return today + timedelta(days=_RELATIVE_DAYS[text])
@@ -189,7 +193,7 @@ def parse_coming_date(text: str, today: date, *, day_first: bool = False) -> dat
 
 
 def _meant(written: WrittenDate, today: date, *, swapped: bool) -> date | None:
-    # "11/18" on 11/17 is far more likely a slip than last year's puzzle.
+    # "11/18" on 11/17 is far more likely a mistake than last year's puzzle, so it is read as this year's.
     coming = written.on(today.year, swapped=swapped) if written.year is None else None
     if coming and timedelta(0) < coming - today <= timedelta(days=7) and written.fits_weekday(coming):
         return coming

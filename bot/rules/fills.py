@@ -1,4 +1,4 @@
-"""A member's grid on our own Mini: typing in it, checking it and revealing it.
+"""The letters that a member has put in the grid of the bot's own Mini: typing, checking and revealing.
 
 A grid is one string, row after row, and a square is an index into it.
 """
@@ -21,7 +21,7 @@ _SKIPS, _ERASES = "?_.", "-"
 @dataclass(frozen=True)
 class Fill:
     letters: str  # capitals, EMPTY and BLACK
-    marks: str
+    marks: str  # for each square: _UNMARKED, _WRONG or _REVEALED
 
     @classmethod
     def blank(cls, solution: str) -> Self:
@@ -41,7 +41,7 @@ class Fill:
         return [square for square, mark in enumerate(self.marks) if mark == _REVEALED]
 
     def typed(self, changes: Mapping[int, str]) -> "Fill":
-        """With a capital or EMPTY in each of these squares. A revealed square keeps its letter."""
+        """A copy with a capital letter or EMPTY in each of these squares. A revealed square keeps its letter."""
         self._require_white(changes)
         if not _ALLOWED.issuperset(changes.values()):
             raise UserError("A square holds one letter from A to Z.")
@@ -62,11 +62,12 @@ class Fill:
         return [square for square in self._chosen(squares) if self.letters[square] != EMPTY]
 
     def checked(self, solution: str, squares: Iterable[int] | None = None) -> "Fill":
+        """A copy with the wrong letters marked, in these squares or in all of them."""
         wrong = (square for square in self.filled(squares) if self.letters[square] != solution[square])
         return self._with((square, self.letters[square], _WRONG) for square in wrong)
 
     def showing(self, solution: str, squares: Iterable[int] | None = None) -> "Fill":
-        """With these squares, or all, revealed."""
+        """A copy with these squares revealed, or all of them if `squares` is None."""
         return self._with((square, solution[square], _REVEALED) for square in self._chosen(squares))
 
     def _chosen(self, squares: Iterable[int] | None) -> list[int]:

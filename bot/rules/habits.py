@@ -1,4 +1,4 @@
-"""Whether a time is so unlike a member's others that it may be a slip, or no solve at all."""
+"""Spotting a time that is so unlike a member's others that it may be a typo, or not a solve at all."""
 
 import math
 from collections.abc import Sequence
@@ -8,11 +8,11 @@ from bot.games import Game
 
 RECENT_TIMES = 60
 _FEWEST_TIMES = 5
-_FAR = 2.5  # times as fast as their fastest tenth, or as slow as their slowest
+_FAR = 2.5  # unusual is this factor below their 10th percentile, or above their 90th
 
 
 def is_unusual(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]], game: Game) -> bool:
-    """Times are compared as if all were on the same class of day."""
+    """Each time is first adjusted for its class of day, so that a slow Saturday does not stand out."""
     if len(earlier) < _FEWEST_TIMES:
         return False
 

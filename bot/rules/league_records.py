@@ -1,4 +1,4 @@
-"""A league's all-time records in one game. They are derived from the times, so a correction mends them."""
+"""A league's all-time records in one game. They are computed from the times, so they follow any correction."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -36,7 +36,7 @@ class CloseFinish:
 
 @dataclass(frozen=True)
 class LeagueRecords:
-    """A member takes one place at most in a list. Of two equal records, the earlier one holds."""
+    """A member appears at most once in each list. Of two equal records, the earlier one comes first."""
 
     fastest: list[Fastest]
     by_weekday: list[Fastest]  # from Monday's, for the weekdays that anyone has finished
@@ -48,7 +48,7 @@ class LeagueRecords:
 def league_records(ledger: Ledger, today: date) -> LeagueRecords:
     """`today`'s puzzle is still open: its times can be the fastest, but its race is not over."""
     finishes, closed = ledger.where(ledger.finished), ledger.before(today)
-    weekdays = (finishes.days - 1) % 7  # day 1 was a Monday
+    weekdays = (finishes.days - 1) % 7  # date ordinal 1 is a Monday
     return LeagueRecords(
         _fastest(finishes, PLACES),
         [best for weekday in range(7) for best in _fastest(finishes.where(weekdays == weekday), 1)],
@@ -85,7 +85,7 @@ def _longest_streaks(ledger: Ledger, today: date) -> list[Streak]:
 
 
 def _closest_finishes(racing: Ledger) -> list[CloseFinish]:
-    """By the winning margin. Many are equal in whole seconds, so a closer third comes next, and then a later date."""
+    """The smallest winning margins. Many are equal, so ties go to the closer third place, and then the later date."""
     order = np.lexsort((racing.seconds, racing.days))
     seconds = racing.seconds[order]
     days, starts, finishers = np.unique(racing.days[order], return_index=True, return_counts=True)

@@ -1,4 +1,4 @@
-"""A league's times in one game as columns, so that the rules cost little even for a million."""
+"""A league's times in one game, as NumPy columns with a row for each time. This keeps a million times fast to rank."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,8 @@ class Ledger:
     days: NDArray[np.int32]  # the puzzles' date ordinals
     seconds: NDArray[np.int32]  # 0 is giving up
     late: Mask  # posted after the puzzle closed
-    # The seconds of helped solves, by member and day. They are for show: in the columns, these count as giving up.
+    # The seconds of solves that used Check or Reveal, keyed by member and day. They are only displayed: in `seconds`,
+    # such a solve counts as giving up.
     helped: Mapping[tuple[int, int], int] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -33,7 +34,7 @@ class Ledger:
         return np.asarray(self.days % 7 == 6)
 
     def in_class(self, day_class: DayClass) -> "Ledger":
-        return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # day 1 was a Monday
+        return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # date ordinal 1 is a Monday
 
     def where(self, mask: Mask) -> "Ledger":
         return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask], self.helped)

@@ -14,7 +14,7 @@ _PUZZLES_TO_MATCH, _PUZZLES_TO_RULE_OUT = 5, 3
 
 
 class Likeness(IntEnum):
-    """Weakest first."""
+    """How strongly an imported name matches a member, from weakest to strongest."""
 
     NONE = 0
     SIMILAR_NAME = 1
@@ -43,9 +43,10 @@ class _Name(NamedTuple):
 def suggest(
     imported: Mapping[int, str], people: Mapping[int, Iterable[str]], overlaps: Mapping[tuple[int, int], Overlap]
 ) -> dict[int, Match]:
-    """A match for each imported name that fits one person better than any other, and better than other names do.
+    """Match an imported name with a person when each is the other's single best fit.
 
-    `people` has all the names of each Discord id. `overlaps` is keyed by the imported name's id and a Discord id.
+    `imported` has the names by their ids, and `people` has all the names of each Discord id. `overlaps` is keyed by the
+    imported name's id and a Discord id.
     """
     names_of = {person: set(map(_parse, names)) for person, names in people.items()}
     best: dict[int, Match] = {}
@@ -68,7 +69,7 @@ def suggest(
 
 
 def stem(name: str, letters: int) -> str:
-    """The first few letters, with which a similar name would start too."""
+    """A name's first few letters, to search for similar names with."""
     return re.sub(r"^[\W_]+", "", name).lower()[:letters].strip()
 
 

@@ -1,4 +1,4 @@
-"""The stretches of puzzles that a leaderboard can cover, and how people name them."""
+"""The periods that a leaderboard can cover (a day, week, month, year or all time), and how people name them."""
 
 import calendar
 import re
@@ -39,7 +39,7 @@ def span(period: Period, puzzle: date, game: Game = MINI) -> tuple[date, date]:
 
 
 def minimum_games(period: Period, puzzles_played: int) -> int:
-    """Early in a period, half of the league's puzzles so far are enough for a rank."""
+    """How many puzzles a member must play to be ranked. Early in a period, half of those so far are enough."""
     return max(1, min(_FULL_MINIMUM[period], (puzzles_played + 1) // 2))
 
 
@@ -48,7 +48,8 @@ def parse_period(
 ) -> tuple[Period, date]:
     """The period that a command's `date` option names, such as `2025`, `November` or `last week`, and a puzzle in it.
 
-    It is the `asked` one if that is longer, so a single date picks the asked period that holds it.
+    `asked` is the command's `period` option. The longer of the two is used, so a single date with `asked` as WEEK gives
+    that date's week.
     """
     text = " ".join(text.lower().split())
     if text.startswith("week of "):

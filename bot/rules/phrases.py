@@ -1,19 +1,19 @@
-"""The English by which `talk.py` tells a member's own time from any other.
+"""The English phrases that `talk.py` uses to tell a member's own solve time from other times in a message.
 
-The patterns run on words as `clauses.py` writes them: in lower case, without apostrophes, one space apart, with GAME,
-DAY and TIME in place of those, and `@` for a mention.
+The patterns match text as `clauses.py` normalises it: lower case, no apostrophes, and single spaces. A game's name is
+replaced by GAME, a day by DAY, a time by TIME, and a mention by `@`.
 """
 
 import re
 
 
 def _phrases(choices: str) -> re.Pattern[str]:
-    """A pattern for any of these phrases, as whole words. Commas set them apart."""
+    """A pattern for any of these comma-separated phrases, as whole words."""
     either = "|".join(" ".join(choice.split()) for choice in choices.split(","))
     return re.compile(rf"(?<!\S)(?:{either})(?!\S)")
 
 
-# What adds nothing to a time but a mood.
+# Filler words, which only add a mood and are ignored: "0:42 lol".
 FILLER = _phrases(
     """lo+l+, lmf?ao+, rofl, a?haha[ha]*, hah?, heh, hehe, u+g+h+, a+r*g+h+, oo+f+, oo+ps, whoops, yi+kes, meh, ble+h,
     blah, sigh, smh, fml, rip, oh well, welp, well(?! done), phew, whew, ya+y+, woo+(?:hoo+)?, woot, boo+m?, bam, ye+s+,
@@ -22,27 +22,27 @@ FILLER = _phrases(
     for me, from me, lets go+, lfg, good morning, gm, oh, ah+, oy, hooray, huzzah, yippee, alas, wtf, ffs, also,
     too(?! bad| shabby), as well, actually, eventually, folks, guys, fuck, shit, crap, hell yeah, heck yeah"""
 )
-# The whole of what comes before a time, when it only greets or sets the mood: "rough day 2:14".
+# A greeting or a mood that makes up all the words before a time: "rough day 2:14".
 OPENING = _phrases(
     """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|tricky|bad|fun)(?: one|
     day)?, not my day, (?:hi|hey|hello|morning)(?: all| everyone| yall| team)?, (?:almost )?forgot(?: to post)?, sorry,
     late(?: to the party)?, time"""
 )
-# Of those, the ones with which a plan is agreed to or changed: "actually 6:20".
+# The filler words that people also use to agree to a plan or change it: "actually 6:20".
 AGREEING = _phrases("ok, okay, alright, actually, also, too, as well, folks, guys")
-# The puzzle, by its name or its day.
+# A label: words that name the puzzle or its day, as in "on today's mini".
 LABEL = re.compile(
     r"(?<!\S)(?:(?:on|for|in|from) )?(?:(?:the|my|a|this) )?"
     r"(?:(?:GAME|DAY(?: one)?|this one|nyt|ny times|new york times|crossword|puzzle|xword)(?: |$))+"
 )
-# Another day or time that is named only to be compared with.
+# Another day or time that is named only for comparison: "faster than yesterday".
 COMPARISON = re.compile(
     r"(?<!\S)(?:than|since|vs|versus|unlike|(?<!took )(?<!me )like|as|after|beats?"
     r"|compared (?:to|with)|(?:up|down) from|up for)"
     r" (?:my |the )?(?:DAY|last \w+|usual|average|TIME)(?: GAME| TIME| DAY)*"
 )
 
-# The whole of what comes before a time, without fillers and labels, when its author says that it is theirs.
+# Words that claim a time as the author's: "I got 0:42". They must be all that precedes it, fillers and labels aside.
 CLAIM = _phrases(
     """(?:i |ive )?(?:got|did|finished|solved|completed|managed|clocked|scored|pulled|knocked|nailed|crushed)(?: it|
     this| mine)?(?: done| out| off)?(?: in| with)?(?: an?)?, (?:im |all )?done(?: in)?, i had(?: an?)?, me,
@@ -52,13 +52,13 @@ CLAIM = _phrases(
     (?:i got |got )?(?:a )?(?:new (?:pb|pr|best|record|personal (?:best|record))|pb|personal best)(?: time)?(?: of|
     with)?, (?:my )?(?:fastest|slowest|best|worst)(?: time)? yet, (?:i )?had to"""
 )
-# The same, but only once the puzzle has been named: "today's mini in 0:49".
+# Words that claim a time only when the puzzle has been named: "today's mini in 0:49".
 CLAIM_AFTER_LABEL = _phrases("in, was(?: an?)?, is, time(?: was| is)?, done")
 
-# The whole of what comes before a time that may be the author's, although it ends as a moment or a guess does.
+# Words that may claim a time, though they could also lead to a time of day or an estimate: "took me about 1:10".
 ROUGH_CLAIM = _phrases("(?:im|i was) at, (?:it |that |i )?(?:took(?: me)?|got) (?:like|about|around|maybe)")
 
-# Before a time, anywhere in its clause: it is someone else's, or no solve at all.
+# Anywhere before a time in its clause, these mean that it is someone else's or is not a solve.
 NOT_MINE = _phrases(
     """you, u, ur, your, youre, yours, he, hes, she, shes, they, theyre, we, his, her, their, someone, somebody, who,
     anyone, everyone, how, what, whats, why, when, congrats, congratulations, grats, well done, nice, said, says, if,
@@ -68,13 +68,13 @@ NOT_MINE = _phrases(
     costs, lost, lose, wasted, spent, saved, beat, give, gimme, wait, brb, back in, hold, like, about, maybe, dont,
     didnt, takes?, winner"""
 )
-# The last words before a time: it is a moment, a span or a bound, or its subject is not the author.
+# Directly before a time, these make it a time of day, a duration, a limit or someone else's: "at 4:07", "Bo got 0:42".
 NOT_A_RESULT = re.compile(
     r"(?<!\S)(?:at|by|until|till?|before|after|around|from|to|for|is|its|the|my|in|on|or|since|past|under|over|sub"
     r"|than|within|every|another|last|first|next|say|make it|do"
     r"|(?:got|did|had|has|gets|took|scored|finished|managed|posted|with|ran)(?: an?| me)?)$"
 )
-# The first words after a time, to the same effect.
+# Directly after a time, these mean that it is not the author's result: "4:07 pm", "0:10 faster".
 NOT_A_RESULT_AFTER = _phrases(
     """[ap][ .]?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp,
     ish, in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new| all i), isnt, would be,
@@ -83,7 +83,7 @@ NOT_A_RESULT_AFTER = _phrases(
     TIME, wow how, how(?! about), on (?:average|one|that|the last|\\d+), for (?:you|him|her|them|@), average, avg,
     no way, are you, youre, you must, remaining, before$, normally, usually"""
 )
-# Anywhere in the time's clause: it belongs to another day, another puzzle or another pastime.
+# Anywhere in a time's clause, these tie it to another day, another puzzle or another pastime.
 ELSEWHERE = _phrases(
     """(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
     back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full, 15x15,
@@ -93,29 +93,30 @@ ELSEWHERE = _phrases(
     timestamp, microwave, oven, my run, replay, redid, redo, practice, second try, one time, (?:in|from) 20\\d\\d,
     in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
 )
-# After a time, anywhere in the message: the clock is still running, or the time is being cheered.
+# Anywhere after a time, these mean that the clock is still running.
 NOT_DONE = _phrases("(?<!not )counting, still (?:going|stuck|not done|at it), not (?:done|finished)")
+# Praise, which suggests that the time is someone else's.
 PRAISE = _phrases(
     r"(?:congrat\w+|grats|gz|well done|well played|bravo|(?:nice|good|great) (?:job|work|going))(?! [a-z@])"
 )
-# Before a chapter and verse.
+# Books of scripture, after which "3:16" is a chapter and verse.
 SCRIPTURE = _phrases(
     """genesis, exodus, leviticus, deuteronomy, joshua, samuel, kings, job, psalms?, proverbs, ecclesiastes, isaiah,
     jeremiah, ezekiel, daniel, matthew, mark, luke, john, acts, romans, corinthians, galatians, ephesians, philippians,
     timothy, hebrews, james, peter, revelations?, quran, surah"""
 )
-# Anywhere in the message: a clock time in it is likely to be one.
+# Talk of plans. Anywhere in the message, these make "6:20" likely to be a time of day.
 PLANS = _phrases(
     """tonight, dinner, lunch, brunch, drinks, meet, meeting, call, appointment, reservation, booked, table, class,
     train, bus, flight, movie, show, kickoff, party, doors, alarm, see you, see ya, cya, eta, leave, leaving, starts?,
     pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset"""
 )
-# It may be applause for someone else.
+# Words that may be applause for someone else's time.
 APPLAUSE = _phrases(
     """wo+w+, whoa+, woah+, omg, damn+, jeez, geez, holy, nice, impressive, insane, amazing, incredible, unreal, crazy,
     congrats, well done, no way, dude, you(?! all| guys| nerds), your, youre, he, she, his, her, hes, shes, @"""
 )
-# Beside a screenshot: it may be someone else's.
+# In a screenshot's caption, these suggest that the time is someone else's.
 ANOTHERS = _phrases(
     """he, she, his, her, hers, their, not mine, not me, sent me, sent this, look what, (?:from|for) @, @ (?:got|did),
     my (?:wife|husband|partner|girlfriend|boyfriend|gf|bf|mom|mum|dad|son|daughter|kid|brother|sister|friend)s?"""
@@ -131,9 +132,9 @@ REMARK = _phrases(
     not good, not my, too bad, too shabby, take it, take that, beat that, beat it, top that, read it and weep, ugly,
     this time, first try, sub, what a"""
 )
-# What they say of much else besides.
+# Words about the author. They are weaker evidence, since people use them on any subject.
 PERSONAL = _phrases("i, im, ive, ill, my, me, best, worst")
 # The first word of a remark on how the solve went: "0:42 while walking the dog".
 CIRCUMSTANCE = _phrases("with, without, while, despite, because, cause, thanks to, even, though, tho, no, should")
-# It is about a solve, in whatever sentence.
+# Anywhere in the message, these show that it is about solving a puzzle.
 SOLVING = _phrases("GAME, solved?, solving, crossword, puzzle, finished, finishing, typos?, clues?, pb, my time")

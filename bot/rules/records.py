@@ -1,4 +1,4 @@
-"""Streaks, personal bests and head-to-head records. All are derived from the times, so late additions mend them."""
+"""Streaks, personal bests and head-to-head records. All are computed from the times, so they follow any correction."""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -8,7 +8,7 @@ import numpy as np
 from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
 
-FINISHES_BEFORE_A_BEST = 5  # with fewer, a personal best is no news
+FINISHES_BEFORE_A_BEST = 5  # a personal best is announced only after this many finishes
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""When reports and fits are owed. It is worked out from the clock each time, so downtime loses nothing."""
+"""When reports and Stan fits are due. It is worked out from the clock each time, so it stays right after downtime."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -28,20 +28,22 @@ RECAPS = {Kind.WEEKLY: Period.WEEK, Kind.MONTHLY: Period.MONTH}
 
 @dataclass(frozen=True)
 class Owed:
+    """A report that is due."""
+
     kind: Kind
     puzzle: date  # for a recap, the last of its period
     game: Game = MINI
-    briefs: tuple["Owed", ...] = ()  # the other games' puzzles that a daily report sums up
+    briefs: tuple["Owed", ...] = ()  # the other games' puzzles, which a daily report summarises
 
 
 def report_key(kind: Kind, game: Game) -> str:
-    """The name under which a game's reports of one kind are noted as settled."""
+    """The key under which the database notes the latest report of this kind and game that has been dealt with."""
     return kind if game.id == MINI.id else f"{kind} {game.id}"
 
 
 @dataclass(frozen=True)
 class Timetable:
-    """The moments, or slots, at which a league's reports go out: each close, or a time of day."""
+    """When a league's reports go out: daily at the time `at`, or else as each puzzle closes. Each moment is a slot."""
 
     zone: ZoneInfo
     at: time | None = None
@@ -103,7 +105,7 @@ def owed_reports(
 
 
 def _briefs(games: Iterable[Game], settled: Mapping[str, date], slot: datetime) -> tuple[Owed, ...]:
-    """Each game's latest closed puzzle, once. Calendars differ, so two can close between reports, and both go in."""
+    """Each game's latest closed puzzle that is not yet reported. If two closed since the last report, both go in."""
     briefs = []
     for game in games:
         latest = open_puzzle(slot, game) - _DAY

@@ -22,7 +22,7 @@ NO_DATE = Refusal("I could not make out that leaderboard's date. Use `/time` wit
 
 _CONFIDENT = 0.8
 _CLOCK = r"\d{1,2}(?::[0-5]\d){1,2}"
-# The engine often loses a space between words, and never adds one within a number.
+# The OCR engine often loses a space between words, and never adds one within a number.
 _SOLVED = re.compile(r"\byou ?(?:['’]?ve ?)?(?:solved|finished|completed)")
 _SHARED = re.compile(r"\bi solved the\b")
 _IN_WORDS = r"(?:\d{1,2} ?minutes?,? ?(?:and)? ?)?\d{1,3} ?seconds?|\d{1,2} ?minutes?"
@@ -35,9 +35,12 @@ _DATED = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*day|\b20\d\d\b|\b(?
 
 
 def read_screenshot(lines: list[Line], at: datetime, main: Game, poster: str = "") -> Said | Refusal | None:
-    """None for an image that is no result. `poster` is the member's name, which a leaderboard may have too."""
+    """The poster's time, or why it cannot be read. None if the image does not show a result.
+
+    `poster` is the member's name, which may also be on a leaderboard.
+    """
     lines = [line._replace(text=line.text.lower().translate(str.maketrans("：（）", ":()"))) for line in lines]
-    if openings := [line for line in lines if _SOLVED.search(line.text)]:  # a clue behind the dialog can be one
+    if openings := [line for line in lines if _SOLVED.search(line.text)]:  # a clue behind the dialog can match too
         dialogs = [found for line in openings if (found := _read_dialog(_paragraph(line, lines), at, main))]
         first = next(iter(dialogs), None)
         return first._replace(is_sure=False) if isinstance(first, Said) and dialogs[1:] else first
@@ -52,7 +55,10 @@ def read_screenshot(lines: list[Line], at: datetime, main: Game, poster: str = "
 
 
 def read_faint(lines: list[Line], at: datetime, main: Game) -> Said | Refusal:
-    """For a leaderboard that gave NO_ROW and was then read with its pale "(you)" darkened, which can blur the rest."""
+    """A second reading of a leaderboard that gave NO_ROW, after the image was darkened to show its pale "(you)".
+
+    Darkening can blur the rest, so the result is never sure.
+    """
     found = read_screenshot(lines, at, main)
     return found._replace(is_sure=False) if isinstance(found, Said) else NO_ROW
 
@@ -66,7 +72,7 @@ def _is_beside(line: Line, other: Line) -> bool:
 
 
 def _row(lead: Line, lines: list[Line]) -> list[Line]:
-    """The line with those that adjoin it, as when a bold word is found apart from the rest."""
+    """A line and its neighbours in the same row. OCR often returns a bold word apart from the rest of its line."""
     row = [lead]
     for line in sorted(lines, key=lambda line: abs(line.x - lead.x)):
         adjoins = any(abs(line.x - each.x) < (line.width + each.width) / 2 + each.height for each in row)
@@ -76,7 +82,7 @@ def _row(lead: Line, lines: list[Line]) -> list[Line]:
 
 
 def _paragraph(first: Line, lines: list[Line]) -> list[Line]:
-    """The line and what runs on from it, without anything behind the dialog."""
+    """A line and the lines that continue it below, leaving out any text behind the dialog."""
     paragraph, last = _row(first, lines), first
     for line in lines:
         is_next = 0 < line.y - last.y < 1.3 * (line.height + last.height)
@@ -116,7 +122,7 @@ def _read_share(paragraph: list[Line], at: datetime) -> Said | None:
 def _read_leaderboard(lines: list[Line], at: datetime, main: Game, poster: str) -> Said | Refusal | None:
     times = [line for line in lines if re.fullmatch(_CLOCK, line.text)]
     titles = [line for line in lines if "leaderboard" in line.text or _DATED.search(line.text)]
-    if titles and titles[0].y < 0.5:  # and so not the tab of that name at the foot
+    if titles and titles[0].y < 0.5:  # a heading, and not the Leaderboard tab at the foot of the screen
         times = [time for time in times if time.y > titles[0].y]  # without the status bar's clock
     marked = [line for line in lines if _YOU.search(line.text)]
     own = marked or [line for line in lines if _letters(line.text) in ("you", _letters(poster) or "you")]
@@ -141,10 +147,10 @@ def _read_leaderboard(lines: list[Line], at: datetime, main: Game, poster: str) 
 
 
 def _board_date(line: Line, lines: list[Line], today: date) -> date | None:
-    """The weekday that is printed with it shows up a misread digit."""
+    """The date in a leaderboard's heading. It must fit the weekday printed with it, which catches a misread digit."""
     row = sorted((each for each in lines if _is_beside(each, line)), key=lambda each: each.x)
     text = re.sub(r"(?<=day)(?=[a-z])", " ", " ".join(each.text for each in row))
-    # The arrow beside it can read as a v.
+    # OCR can read the drop-down arrow after the date as a "v".
     written = read_date(re.sub(r"(?<=\d) ?v$|\W+|today|yesterday", " ", text).strip())
     puzzle = written and written.latest(today)
     return puzzle if written and puzzle and written.fits_weekday(puzzle) else None

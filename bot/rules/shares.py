@@ -1,6 +1,8 @@
-"""Read the times in a chat message. Each game finds its own shares, `talk.py` finds typed times, and this judges both.
+"""Reading a chat message for its author's times. Each is read as sure (Posted), Unsure or Rejected.
 
-Every pattern here is bounded or cannot backtrack, so the cost is linear in the message's length.
+A time comes from a share, which is the text or link that a game's app writes, or from the member's own typing. Each
+game finds its own shares, and `talk.py` finds typed times. Every pattern here is bounded or cannot backtrack, so the
+cost is linear in the message's length.
 """
 
 import re
@@ -65,7 +67,7 @@ NO_TIME = Rejected(_NO_TIME.format(MINI.name))
 NO_DATE = Rejected(_NO_DATE.format(MINI.name))
 SEVERAL = Rejected(_SEVERAL.format(MINI.name))
 
-# A share that would be unreleased if month first is day first only if that makes it this recent.
+# If a share's date is in the future when read month first, it is read day first, provided that makes it this recent.
 _RECENT = timedelta(days=31)
 
 _WORTH_READING = re.compile(r"\d|dnf|finish|g[ai]ve|solved|sec|minute|\w/", re.IGNORECASE)
@@ -90,7 +92,7 @@ def read_games(text: str, at: datetime, main: Game = MINI, *, insist: bool = Fal
         return []
     lines = _own_lines(text)
     text, shares = " ".join(lines), []
-    if any(map(str.isalpha, text)):  # most have no letters, and every share has some
+    if any(map(str.isalpha, text)):  # a fast path: every share has letters, and most posts have none
         shares = [(game, found) for game in GAMES.values() if (found := list(game.find_shares(text)))]
     shared = [_judge(found, game, at) for game, found in shares]
     if any(share.time or not share.is_link for _, found in shares for share in found):
@@ -103,7 +105,7 @@ def read_games(text: str, at: datetime, main: Game = MINI, *, insist: bool = Fal
 def add_pictured(
     readings: list[Reading], pictured: list[Said], text: str, at: datetime, *, insist: bool = False
 ) -> list[Reading]:
-    """A message's readings once its screenshots' times are among them. A time that its text is sure of comes first."""
+    """Add the times from a message's screenshots to the readings of its text. A sure time in the text is preferred."""
     by_game = {reading.game.id: reading for reading in readings}
     for game in dict.fromkeys(said.game for said in pictured):
         first, *others = sorted((said for said in pictured if said.game == game), key=lambda said: not said.is_sure)
@@ -116,7 +118,7 @@ def add_pictured(
 
 
 def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool = False) -> Reading | None:
-    """The reading of a time from talk or a screenshot. One that is both unsure and impossible was no time at all."""
+    """Check a typed or pictured time against its game's limits. If it is impossible and was unsure, it is ignored."""
     game, today = said.game, open_puzzle(at, said.game)
     puzzle, is_sure = said.puzzle or today, said.is_sure or insist
     if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
@@ -180,6 +182,7 @@ def _share_date(text: str, today: date) -> date | None:
 
 
 def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
+    """One reading from all of a game's shares in a message."""
     today = open_puzzle(at, game)
     links = [_read_share(share, game, today) for share in shares if share.is_link]
     sentences = [_read_share(share, game, today) for share in shares if not share.is_link]

@@ -14,7 +14,8 @@ _NUMBER = rf"(?:(?:{'|'.join(_TENS)})(?:[\ -]?(?:{'|'.join(_ONES)}))?|{'|'.join(
 _SECONDS = r"\ ?(?:seconds?|secs?)"
 _WORD = re.compile("|".join([r"\d+", *sorted(_VALUES, key=len, reverse=True)]))
 
-# For verbose patterns. A time that is all in digits is left to `durations.py`, and whole minutes are mostly waits.
+# For use with re.VERBOSE. It leaves out times written all in digits, which `durations.py` reads, and whole minutes,
+# since "five minutes" is usually a wait and not a solve.
 SPELLED = rf"""\b(?:
     (?:(?:an?|{_NUMBER})\ )?(?<!\d\ )minutes?,?\ (?:and\ )?(?:a\ half|{_NUMBER}|[0-5]?\d(?!:))(?:{_SECONDS}|s)?
     | \d\d?\ ?min(?:ute)?s?,?\ (?:and\ )?(?:a\ half|{_NUMBER}(?:{_SECONDS})?)

@@ -18,7 +18,7 @@ class Standing:
     late: bool = False
     games: int = 1
     wins: int = 0
-    helped: bool = False  # by Check or Reveal, which makes it late too
+    helped: bool = False  # they used Check or Reveal; such a time is also marked late
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,9 @@ def day_by_day(ledger: Ledger, members: Iterable[int]) -> dict[int, dict[date, S
 
 
 def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_games: int, today: date) -> list[Standing]:
-    """By the geometric mean of times divided by their puzzle's difficulty, so that skipping hard days gains nothing.
+    """Rank by the geometric mean of times divided by their puzzle's difficulty, so skipping hard days gains nothing.
 
-    Nor does giving up: it counts as the slower of the puzzle's slowest finish and the member's own slowest.
+    Giving up gains nothing either: it counts as the slower of the puzzle's slowest finish and the member's own slowest.
     """
     members, member_of = np.unique(ledger.members, return_inverse=True)
     days, day_of = np.unique(ledger.days, return_inverse=True)
@@ -83,9 +83,9 @@ def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_gam
 
 
 def across_games(ledgers: Mapping[str, Ledger]) -> list[AllRounder]:
-    """By points: on each puzzle, one for finishing and one for each member beaten. Late times are not in the race.
+    """Rank by points: on each puzzle, one for finishing and one for each member beaten. Late times earn none.
 
-    Times of different games do not compare, but places do, and a game that one member plays alone earns little.
+    Times of different games cannot be compared, but places can. A game that one member plays alone earns little.
     """
     by_member: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for game, ledger in ledgers.items():
@@ -112,7 +112,7 @@ def _points(racing: Ledger) -> dict[int, int]:
 
 
 def _ranked(standings: list[Standing], minimum_games: int) -> list[Standing]:
-    """The ranked, fastest first, then everyone else."""
+    """Sort and give ranks: first those who qualify for a rank, fastest first, and then everyone else."""
 
     def qualifies(standing: Standing) -> bool:
         return standing.seconds is not None and not standing.late and standing.games >= minimum_games

@@ -1,7 +1,8 @@
-"""Find the author's own times in what they typed, by rules.
+"""Finding the author's own solve times in a typed message, such as "ugh, 1:12 today", with hand-written rules.
 
-A time is sure only if the words around it are known to mean that, and is dropped if they are known to mean something
-else. What lies between is unsure, unless it is written as times of day and other numbers are.
+A time is sure if the words around it are known to mean a solve, and is dropped if they are known to mean something
+else. Among unknown words it is unsure, so the bot asks, or is dropped if it looks like a time of day or a plain number.
+The phrases are in `phrases.py`.
 """
 
 import re
@@ -16,7 +17,7 @@ from bot.rules.clauses import Clause, Form, Token, clauses_in, time_alone, witho
 from bot.rules.dates import read_date, read_weekday
 
 SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
-LONGEST_TALK = 500  # and in one longer than this it is not looked for
+LONGEST_TALK = 500  # characters; a longer message is not searched for times
 _LONGEST_MESSAGE = 4000
 _LIKELY_NUMBERS = range(10, 400)
 _EVERYDAY_SECONDS = 240
@@ -36,6 +37,8 @@ class _Belief(IntEnum):
 
 
 class Said(NamedTuple):
+    """A time found in typed text or in a screenshot, before it is checked against the game's limits."""
+
     game: Game
     seconds: int | None  # None for giving up
     puzzle: date | None  # None for the open one
@@ -50,10 +53,12 @@ class _Mention(NamedTuple):
 
 
 class _Links(NamedTuple):
-    game: Game | None  # whose page is linked
+    """What a message's links say about its times."""
+
+    game: Game | None  # the game whose page is linked
     day: str | None  # the date in that address
-    has_others: bool  # so the time may be a place in a video, or another site's
-    is_vague: bool  # one leads to a publisher's games, and to none in particular
+    has_others: bool  # it links elsewhere, so the time may be a place in a video, or another site's
+    is_vague: bool  # it links to a publisher's games in general, and to no one game
 
 
 def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> list[Said]:
@@ -79,7 +84,7 @@ def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> 
 
 
 def with_caption(said: Said, text: str, at: datetime) -> Said:
-    """A screenshot's time, in the light of the words sent with it: they may name another day, or another person."""
+    """Adjust a screenshot's time by the words sent with it, which may name another day or another person."""
     clauses = clauses_in(_LINK.sub(",", text)[:LONGEST_TALK])
     tokens = [token for clause in clauses for token in (*_without_comparisons(clause.tokens), Token(","))]
     words, today = words_of(tokens), open_puzzle(at, said.game)
@@ -91,7 +96,7 @@ def with_caption(said: Said, text: str, at: datetime) -> Said:
 
 
 def is_invitation(text: str) -> bool:
-    """Whether it is talk around a game's plain address, as opposed to a share that has lost its time."""
+    """Whether the message only points others to a game's page, as opposed to being a share whose time is missing."""
     rest = _LINK.sub("", text)
     return bool(_links(text).game) and any(map(str.isalpha, rest)) and not re.search("solved|finished|done", rest)
 
@@ -115,7 +120,7 @@ def _links(text: str) -> _Links:
 
 
 def _by_form(time: Token) -> _Belief:
-    """What a time is worth with no word beside it."""
+    """How likely a time is to be a solve, judged only by how it is written."""
     match time.form:
         case Form.WAIT:
             return _Belief.NO
@@ -129,7 +134,7 @@ def _by_form(time: Token) -> _Belief:
 
 
 def _is_distinctive(time: Token) -> bool:
-    """Whether little but a solve is written so. Plans and waits come in fives: 6:20, 30 seconds."""
+    """Whether a time's form is typical of solves. Plans and waits tend to be multiples of five: 6:20, 30 seconds."""
     if time.form is Form.STOPWATCH and ":" in time.text:
         return True
     if time.seconds is None:
@@ -144,7 +149,10 @@ def _is_quick(time: Token) -> bool:
 
 
 def _leads_to_other_clock(words: str, time: Token) -> bool:
-    """True of "John 3:16", "flight lands 9:47" and "pub 6:20"; false of "damn 1:42"."""
+    """Whether the words before a time make it something else.
+
+    True of "John 3:16" and "pub 6:20", false of "damn 1:42".
+    """
     if phrases.SCRIPTURE.search(words) or phrases.PLANS.search(words):
         return True
     return " " not in words and not (_is_quick(time) or phrases.REMARK.search(words) or phrases.APPLAUSE.search(words))
@@ -192,16 +200,20 @@ class _Talk:
         return _Mention(belief, tokens[place], game, puzzle)
 
     def _asides(self, clauses: list[Clause]) -> list[Token]:
-        """The words of those clauses that have no time of their own."""
+        """The tokens of those clauses that have no time in them."""
         return [token for clause in clauses if not any(each.form for each in clause.tokens) for token in clause.tokens]
 
     def _game_implied(self, index: int) -> tuple[Game, _Belief]:
-        """In "the midi was hard, 4:12" it is the Midi's time, and in "0:42, now for the midi" it is not."""
+        """The game of a time whose clause names none.
+
+        In "the midi was hard, 4:12" the time is taken as the Midi's, and in "0:42, now for the midi" it is not.
+        """
         earlier = [token.game for token in self._asides(self._clauses[:index]) if token.game]
         later = [token.game for token in self._asides(self._clauses[index + 1 :]) if token.game]
         return (earlier or [self._main])[-1], _Belief.SURE if {*earlier, *later} <= {self._main} else _Belief.MAYBE
 
     def _puzzle(self, index: int, time: Token, game: Game) -> tuple[date | None, _Belief]:
+        """The puzzle that a time is for (None for the open one), and how sure that is."""
         own = [token.text for token in self._clauses[index].tokens if token.word == "DAY"]
         earlier = [token.text for token in self._asides(self._clauses[:index]) if token.word == "DAY"]
         linked = [self._links.day] if self._links.day and game == self._links.game else []
@@ -220,6 +232,7 @@ class _Talk:
         return puzzle, _Belief.MAYBE if _is_distinctive(time) or self._is_of_solving else _Belief.NO
 
     def _by_words(self, index: int, place: int, *, is_named: bool) -> _Belief:
+        """How likely the time at `place` in clause `index` is to be the author's solve, from the words around it."""
         clause = self._clauses[index]
         time, before = clause.tokens[place], words_of(clause.tokens[:place])
         lead, tail = without_labels(before), without_labels(words_of(clause.tokens[place + 1 :]))
@@ -253,13 +266,13 @@ class _Talk:
         return self._by_setting(index, time, tail, is_claimed=is_claimed and lead not in ("is", "was"))
 
     def _may_be_whole_minutes(self, index: int, time: Token, lead: str, tail: str) -> bool:
-        """True of "took me 3 minutes" and "3 minutes today", and false of "done in 5 minutes"."""
+        """Whether whole minutes may be a solve: true of "took me 3 minutes", and false of "done in 5 minutes"."""
         if tail or self._has_plans or "min" not in time.text:
             return False
         return bool(re.search("took|solved|did", lead)) if lead else "DAY" in self._words[index]
 
     def _by_setting(self, index: int, time: Token, tail: str, *, is_claimed: bool) -> _Belief:
-        """For a time that its own clause leaves to the author: whether the rest of the message does too."""
+        """Judge a time by the rest of the message, once its own clause has passed as the author's solve."""
         earlier = without_labels(" , ".join(self._words[:index])).strip(" ,")
         later = without_labels(" , ".join([tail, *self._words[index + 1 :]])).strip(" ,")
         if any(map(phrases.ELSEWHERE.search, self._words[:index])):
@@ -278,7 +291,7 @@ class _Talk:
         return _by_form(time)
 
     def _in_doubt(self, time: Token) -> _Belief:
-        """What a time is worth among words that are not known."""
+        """The belief in a time among unknown words: MAYBE if it looks like a solve, and otherwise NO."""
         if time.form in (Form.NUMBER, Form.WAIT):
             return _Belief.NO
         is_likely = _is_distinctive(time) or (self._is_of_solving and not self._has_plans)
@@ -286,7 +299,7 @@ class _Talk:
 
 
 def _is_remark(words: str, time: Token) -> bool:
-    """Whether the words after a time are such as people add to their own. The plainer the time, the less it takes."""
+    """Whether the words after a time are a remark on one's own solve. A distinctive time needs less evidence."""
     if time.form is Form.WAIT:
         return False
     if time.form is Form.GAVE_UP and not _is_distinctive(time) and not re.match(r"(?:on|at|after) ", words):
@@ -297,7 +310,7 @@ def _is_remark(words: str, time: Token) -> bool:
 
 
 def _leads_to_own_time(words: str) -> bool:
-    """True of "tough one" and false of "my wife is fast" or "Bo"."""
+    """Whether earlier clauses fit the author's own time: true of "tough one", and false of "my wife is fast"."""
     if phrases.APPLAUSE.search(words) or re.search(r"\bmy (?!worst|\w+est|brain)", words):
         return False
     return not words or "TIME" in words or bool(phrases.REMARK.search(words) or phrases.CLAIM.fullmatch(words))

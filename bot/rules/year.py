@@ -39,7 +39,7 @@ def winners_by_day(ledger: Ledger) -> dict[date, list[int]]:
 def closest_rivalry(ledger: Ledger, member: int | None = None) -> Rivalry | None:
     """The pair with the best mix of many meetings and an even score.
 
-    With `member`, it is one of theirs. Without, the one who leads comes first.
+    With `member`, only pairs that include them are considered. Without, the member who leads the pair comes first.
     """
     members, games = np.unique(ledger.members, return_counts=True)
     regulars: list[int] = members[np.argsort(-games, kind="stable")[:_REGULARS]].tolist()
@@ -56,13 +56,13 @@ def closest_rivalry(ledger: Ledger, member: int | None = None) -> Rivalry | None
 
 
 def _closeness(rivalry: Rivalry) -> float:
-    """The trailing side's wins, cut steeply for an uneven score: 30–28 beats 149–81, and 149–131 beats both."""
+    """The trailing side's wins, reduced steeply for an uneven score: 30–28 beats 149–81, and 149–131 beats both."""
     fewer, more = sorted((rivalry.record.wins, rivalry.record.losses))
     return fewer * (fewer / more) ** 3
 
 
 def best_month(own: Ledger, factors: Mapping[date, float]) -> BestMonth | None:
-    """From one member's times and each puzzle's difficulty. None unless there are two months to compare."""
+    """A member's fastest month, adjusted for difficulty. None unless there are two months to compare."""
     finishes, by_month = own.where(own.finished), defaultdict(list)
     for day, seconds in zip(map(date.fromordinal, finishes.days.tolist()), finishes.seconds.tolist(), strict=True):
         by_month[day.replace(day=1)].append(seconds / factors.get(day, 1.0))

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from bot.errors import UserError
 
-# The database's own EST and MST have no summer time, which is seldom what someone who types them means.
+# These override the IANA database, whose EST and MST have no summer time. People who type those seldom mean that.
 _COMMON_NAMES = {
     "America/New_York": "eastern, et, est, edt, east coast, nyc, boston",
     "America/Chicago": "central, ct, cst, cdt",
@@ -43,8 +43,8 @@ def parse_zone(text: str) -> str:
 
 
 def writes_day_first(zone: str) -> bool:
-    """False for a zone in no country, such as UTC."""
-    if zone in ("EST", "MST"):  # as leagues once stored them; the database files EST under Panama
+    """Whether the zone's country writes 10/12 for 10 December. False for a zone in no country, such as UTC."""
+    if zone in ("EST", "MST"):  # older leagues may have these stored, and IANA files EST under Panama
         return False
     countries = _countries()
     country = countries.get(zone) or countries.get(_links().get(zone, ""))
@@ -62,7 +62,7 @@ def _plain(text: str) -> str:
 
 @cache
 def _zones_by_name() -> dict[str, list[str]]:
-    """Where a name has two meanings, the later source here wins."""
+    """The zones that each name can mean. Where two sources have the same name, the later in the last line wins."""
     every = [name for name in files("tzdata").joinpath("zones").read_text("utf-8").split() if name != "Factory"]
     country_names = {code: name for code, name, *_ in _table("iso3166.tab")}
     by_country, by_city = defaultdict(list), defaultdict(list)

@@ -1,4 +1,4 @@
-"""What leagues' channels have yet to hear of their own Mini: the day's puzzle, and who has finished it."""
+"""What is still to be announced of a league's own Mini: the day's puzzle, and who has finished it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _DAY = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Opening:
+    """The announcement of a new puzzle."""
+
     puzzle_id: int
     day: date
     level: str
@@ -37,7 +39,7 @@ class Finish:
 
 
 async def owed_openings(app: App) -> list[League]:
-    """After downtime, only the puzzle that is open is announced."""
+    """The leagues whose open puzzle is not yet announced. Puzzles that closed during downtime are skipped."""
     announced = await stored_puzzles.announced_since(app.db, app.clock().date() - _DAY)
     return [
         league
@@ -47,7 +49,7 @@ async def owed_openings(app: App) -> list[League]:
 
 
 async def opening(app: App, league: League) -> Opening | None:
-    """None if the open puzzle has been announced."""
+    """What to announce about the open puzzle, or None if it has been announced."""
     puzzle = await puzzles.of_today(app, league)
     if puzzle.announced:
         return None
@@ -64,7 +66,7 @@ async def settle_opening(app: App, opened: Opening) -> None:
 
 
 async def owed_finishes(app: App) -> list[tuple[League, list[Finish]]]:
-    """Those that are no longer news, or have no channel to go to, are settled here."""
+    """The finishes to announce. Those that are out of date, or have no channel, are marked as done instead."""
     by_puzzle: defaultdict[int, list[Solve]] = defaultdict(list)
     for solve in await solves.unannounced(app.db):
         by_puzzle[solve.puzzle_id].append(solve)

@@ -30,7 +30,7 @@ _CHANGED = "That message has been changed, deleted or settled since. Use `/time`
 
 @dataclass(frozen=True)
 class Shown:
-    """A post as a button showed it, which an edit may have overtaken."""
+    """A post as it was when its button was made. The message may have been edited since."""
 
     message_id: int
     game: str
@@ -51,7 +51,7 @@ class Backlog:
 
 
 async def confirm(app: App, league: League, person: Person, shown: Shown) -> Post:
-    """Record an unsure post, as of when it was written."""
+    """Record an unsure time that its author has confirmed. It counts from when the message was written."""
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "unsure")
         if time := await times.get(tx, league.id, member.id, key.puzzle, key.game):
@@ -69,7 +69,10 @@ async def decline(app: App, league: League, person: Person, shown: Shown) -> Non
 
 
 async def undo(app: App, league: League, person: Person, shown: Shown) -> tuple[Change, Post, Post | None]:
-    """Take back one post's time, however often it is seen again. Also returns the post that counts in its place."""
+    """Take back one post's time, so that reading its message again does not restore it.
+
+    Returns the change, the post, and any other post that now counts in its place.
+    """
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "sure")
         time = await times.get(tx, league.id, member.id, key.puzzle, key.game)
@@ -82,7 +85,10 @@ async def undo(app: App, league: League, person: Person, shown: Shown) -> tuple[
 
 
 async def prefer(app: App, league: League, person: Person, shown: Shown) -> tuple[Change, Post, Post | None]:
-    """Put a second time in the first one's place, as `/time` would. Also returns the post that no longer counts."""
+    """Replace a member's time with the one in their second post, as `/time` would.
+
+    Returns the change, that post, and any post that no longer counts.
+    """
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "sure")
         await claims.add(tx, key, Claim("command", post.seconds, app.clock()))

@@ -1,4 +1,4 @@
-"""What every service works with."""
+"""App, which every service takes: the settings, the database, the child processes, the clock and an in-memory cache."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -32,7 +32,7 @@ class App:
 
     @property
     def today(self) -> date:
-        """The date of the open Mini, which in New York's evening is the calendar's tomorrow."""
+        """The date of the open Mini. In New York's evening that is tomorrow's date."""
         return self.today_in(MINI)
 
     def today_in(self, game: Game) -> date:
@@ -41,12 +41,12 @@ class App:
 
 @dataclass(frozen=True)
 class Memo(Generic[Value]):
-    """One kind of value that an App keeps in memory for each league: a costly result, or work under way."""
+    """A typed key into the App's cache. It holds one value for each league: a costly result, or work under way."""
 
     kind: str
 
     def of(self, *details: object) -> "Memo[Value]":
-        """A kind of its own for each game, say."""
+        """A separate key for each combination of details, such as one for each game."""
         return Memo(" ".join(map(str, (self.kind, *details))))
 
     def get(self, app: App, league_id: int) -> Value | None:

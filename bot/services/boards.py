@@ -1,4 +1,4 @@
-"""Leaderboards."""
+"""Leaderboards: of one puzzle, of a longer period, or across all of a league's games."""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,8 @@ from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, Review
 from storage import leagues
 from storage.leagues import League
 
-# A board reads this much before its period to judge the puzzles, so its cost does not grow with the league's age.
+# To judge its puzzles' difficulty, a board also reads the times from this long before its period. It reads no further
+# back, so its cost does not grow with the league's age.
 CONTEXT = timedelta(days=28)
 REVIEW_WAIT_SECONDS = 2
 
@@ -46,7 +47,7 @@ class AllRound:
     games: list[Game]
 
 
-# Each with the last puzzle and the revision that it was worked out for.
+# Cached all-time boards. Each is kept with its last puzzle and the league's revision, which show when it is stale.
 _ALL_TIME = Memo[tuple[tuple[date, int], Board]]("all-time board")
 
 
@@ -62,7 +63,10 @@ async def board(app: App, league: League, period: Period, puzzle: date, game: Ga
 
 
 def all_round_period(app: App, league: League, asked: Period, day: str | None) -> tuple[Period, date]:
-    """With no `day`, the latest date that has opened in every game, since their calendars differ."""
+    """The period of an all-round board, and a puzzle in it.
+
+    Games open at different hours, so with no `day` it uses the latest date that has opened in all of them.
+    """
     followed = games.followed(league)
     return period_named(app, league, asked, day, (max if day else min)(followed, key=app.today_in))
 
@@ -91,7 +95,7 @@ async def _review(app: App, league: League, game: Game, puzzle: date) -> PuzzleR
 
 
 async def _of_all_time(app: App, league: League, game: Game, last: date) -> Board:
-    """It covers closed puzzles alone, so that it is worked out once a day and not after every new time."""
+    """The all-time board covers only closed puzzles, so it is computed once a day and not after every new time."""
     _, past_revision = await leagues.revisions(app.db, league.id, game.id)
     memo, state = _ALL_TIME.of(game.id), (last, past_revision)
     known = memo.get(app, league.id)

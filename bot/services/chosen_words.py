@@ -20,7 +20,7 @@ MAX_CLUE_CHARACTERS = 100  # what a form in Discord can show
 
 @dataclass(frozen=True)
 class Choice:
-    """It says nothing of the rest of the puzzle, since admins play too."""
+    """What the admin is told. It leaves out the rest of the puzzle, since admins play too."""
 
     day: date
     answer: str | None = None  # None if the word was taken out

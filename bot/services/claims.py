@@ -1,4 +1,8 @@
-"""Keeping the stored times in step with the claims on them. Each event stores or drops a claim, then comes here."""
+"""Keeping the `times` table in step with the stored claims.
+
+A claim is a post, command, import or admin's action that bears on one member's time for one puzzle. After a service
+adds or drops one, it calls `derive`, which applies the rule in `bot.rules.claims` and stores the result.
+"""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -23,7 +27,7 @@ def _time(key: Key, claimed: Collection[Claim]) -> Time | None:
 
 
 async def derive(tx: Transaction, league: League, key: Key) -> tuple[Time | None, Time | None]:
-    """Write the time that stands. Returns the one that stood before, and this one."""
+    """Work out which time counts, and store it. Returns the member's time before and after."""
     before = await times.get(tx, league.id, key.member_id, key.puzzle, key.game)
     after = _time(key, await claims.on(tx, key))
     if after and after != before:
@@ -34,14 +38,18 @@ async def derive(tx: Transaction, league: League, key: Key) -> tuple[Time | None
 
 
 async def derive_many(tx: Transaction, league: League, keys: Collection[Key]) -> set[Key]:
-    """The same in bulk. Returns the keys that have a time."""
+    """`derive` for many keys at once. Returns the keys that now have a time."""
     derived = {key: time for key, claimed in (await claims.on_each(tx, keys)).items() if (time := _time(key, claimed))}
     await times.replace_many(tx, league.id, (key.stored for key in keys), derived.values())
     return set(derived)
 
 
 async def withdraw(tx: Transaction, key: Key, message_id: int, at: datetime) -> None:
-    """Take back a message's claim. It is kept only if it shows what the member had when the puzzle closed."""
+    """Take back a message's claim, after an edit or a deletion.
+
+    A claim that was in force when the puzzle closed is kept and marked as withdrawn, since it decides whether a later
+    correction is late. Any other is deleted.
+    """
     close = closes_at(key.puzzle, GAMES[key.game])
     for claim in await claims.on(tx, key):
         if claim.message_id == message_id and not claim.withdrawn_at:

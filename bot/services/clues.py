@@ -1,4 +1,4 @@
-"""Having clues written."""
+"""Getting clues from the clue bank and the clue writer, and picking the clue of the day."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from models.api import ModelError
 from models.api.clues import DEFAULT_COUNT, Level, PickClue, Source, WriteClues, Written
 
 log = logging.getLogger(__name__)
-REPORT_WAITS_SECONDS = 45  # then it goes without its clue
+REPORT_WAITS_SECONDS = 45  # after this, a report is posted without its clue of the day
 RETRY_AFTER = timedelta(minutes=10)
 DAYS_REMEMBERED = 4  # leagues with different report times can be on different puzzles
 
@@ -25,7 +25,7 @@ async def write(app: App, answer: str, count: int = DEFAULT_COUNT, level: Level 
 
 
 async def from_bank(app: App, answer: str, count: int, level: Level | None) -> Written:
-    """At once, and perhaps with no clue. The first is also the first that `write` gives."""
+    """Clues from the bank alone: quick, but there may be none. Its first clue is also the first that `write` gives."""
     (written,) = await app.workers.bank.ask(WriteClues((answer,), count, level, sources=frozenset({Source.BANK})))
     return written
 
@@ -36,11 +36,11 @@ class _Pick:
     task: "asyncio.Task[Written | None]"
 
 
-_PICKS = Memo[dict[date, _Pick]]("clues of the day")  # of no one league
+_PICKS = Memo[dict[date, _Pick]]("clues of the day")  # shared by all leagues, so kept under league id 0
 
 
 async def clue_of_the_day(app: App, puzzle: date) -> Written | None:
-    """The same for every league. All share one request, and so one wait, however many ask."""
+    """The clue is the same for every league, so all callers share one request to the bank."""
     picks = _PICKS.get(app, 0) or _PICKS.put(app, 0, {})
     pick = picks.get(puzzle)
     if pick is None or (_failed(pick) and app.clock() >= pick.asked_at + RETRY_AFTER):

@@ -1,4 +1,4 @@
-"""A simulated league, whose members post the messages that real ones do."""
+"""A simulated league for `fiveby demo`, whose members post the same kinds of message as real ones."""
 
 from datetime import date, timedelta
 

@@ -1,4 +1,4 @@
-"""A league's times, in the forms that the rules and the skill model take."""
+"""Loading a league's times: as a Ledger for the rules, and as Evidence for the skill model."""
 
 import asyncio
 import logging
@@ -25,6 +25,8 @@ WAITING_IN_A_LEAGUE = 64
 
 @dataclass
 class _Study:
+    """What the callers of `studying` share when they ask for the same times."""
+
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     waiting: int = 0
     readings: int = 0
@@ -54,10 +56,10 @@ def history_of(ledger: Ledger) -> History:
 async def studying(
     app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
 ) -> AsyncIterator[tuple[Ledger, Evidence]]:
-    """The times, and the same with what the last good fit learnt, for a block that asks the rating model about them.
+    """Yield a league's times, both as a Ledger and as Evidence, which adds the last good fit's parameters.
 
-    Blocks on the same times take turns, and all that were waiting share one reading. So a rush in a large league
-    holds one copy of its history, has it solved once, and cannot fill the model's queue.
+    Callers that want the same times take turns, and all that were waiting share one database read. So a rush of
+    commands in a large league holds one copy of its history, solves the model once, and cannot fill the model's queue.
     """
     memo = _STUDIES.of(game.id, first, last)
     study = memo.get(app, league.id) or memo.put(app, league.id, _Study())
@@ -67,7 +69,7 @@ async def studying(
     readings_before = study.readings
     try:
         async with study.turn:
-            if study.readings == readings_before or study.read is None:  # none has begun since this was asked for
+            if study.readings == readings_before or study.read is None:  # no read has begun since this caller arrived
                 study.readings, study.read = study.readings + 1, None
                 ledger = await ledger_of(app, league, first, last, game)
                 stored = await fits.parameters(app.db, league.id, game.id)
@@ -83,7 +85,7 @@ async def studying(
 
 
 async def if_in_time(answer: Awaitable[Result], seconds: float) -> Result | None:
-    """A child process's answer, for a reply that is better sent without it than late."""
+    """Wait up to `seconds` for a child process's answer. None if it is late or fails, so the reply goes without it."""
     try:
         async with asyncio.timeout(seconds):
             return await answer

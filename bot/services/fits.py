@@ -1,4 +1,4 @@
-"""Stan fits. Every attempt is recorded, and only one whose diagnostics pass takes the place of the last good one."""
+"""Fitting the skill model with Stan. Every attempt is recorded, but a fit is used only if its diagnostics pass."""
 
 import logging
 import time
@@ -18,7 +18,8 @@ from storage.fits import FitRecord
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-# Ratings follow each new time without a fit, which gives only the variances, and a few times hardly move those.
+# Ratings update after each new time without Stan. A fit only re-estimates the variances, which a few new times hardly
+# change, so a nightly fit waits for this many changes.
 CHANGES_WORTH_A_FIT = 5
 LONGEST_WAIT = timedelta(days=6)  # after which a single change is enough
 _UNDER_WAY = Memo[bool]("fit")

@@ -9,7 +9,7 @@ from bot.services.members import Person, log_action
 from storage import leagues
 from storage.leagues import League
 
-ALL_ROUND = "all"  # in place of a game, asks for the board across all that are followed
+ALL_ROUND = "all"  # given in place of a game, it asks for the board across all followed games
 
 
 def main(league: League) -> Game:
@@ -17,13 +17,13 @@ def main(league: League) -> Game:
 
 
 def followed(league: League) -> list[Game]:
-    """The main one first."""
+    """The games that a league follows, the main one first."""
     found = (game.in_zone(league.timezone) for game in GAMES.values() if game.id in league.games)
     return sorted(found, key=lambda game: game.id != league.main_game)
 
 
 def chosen(league: League, name: str | None) -> Game:
-    """The game that a command's option names, or else the main one. One that was dropped still has its history."""
+    """The game that a command's option names, or else the main one. A dropped game can be named, to see its history."""
     return game_named(name).in_zone(league.timezone) if name else main(league)
 
 
@@ -38,15 +38,16 @@ def not_followed(game: Game) -> str:
 
 
 def not_on_trust(game: Game) -> str:
+    """Why a time for the bot's own puzzle cannot be posted, typed or imported."""
     return f"Only the bot's own clock makes times for {game.name}. Solve it with `/play`, or name another game."
 
 
 async def change(
     app: App, server_id: int, actor: Person | None, name: str | None, follow: bool | None, make_main: bool | None
 ) -> League:
-    """Follow a game or drop it, or make it the main one, which follows it too. A dropped game's times are kept.
+    """Follow a game, drop it, or make it the main one, which also follows it. A dropped game's times are kept.
 
-    With nothing to change, it only finds the league.
+    With no `name`, it changes nothing and returns the league.
     """
     if name is None:
         if (follow, make_main) != (None, None):
@@ -86,5 +87,5 @@ async def take_up(app: App, league: League, person: Person, game: Game) -> Leagu
 
 
 async def take_hint(app: App, league: League, game: Game) -> bool:
-    """True once for each league and game: when it is to be told that it could follow that game."""
+    """Whether to tell a league that it could follow this game. It is true only once for each league and game."""
     return await app.db.batched(lambda tx: leagues.note_hint(tx, league.id, game.id))

@@ -31,7 +31,10 @@ _game = attrgetter("game")
 
 
 class _Player(NamedTuple):
-    """Somebody in a file. Without a Discord id, their name is matched with earlier imports', never with Discord's."""
+    """A player in a file.
+
+    Without a Discord id, their name is matched with earlier imports, never with Discord names.
+    """
 
     name: str
     discord_id: int | None
@@ -49,14 +52,14 @@ class Imported:
     namesakes: list[str]  # imported names that a Discord member also goes by
     dry_run: bool
     games: list[Game] = field(default_factory=list)
-    unfollowed: list[Game] = field(default_factory=list)  # of those
+    unfollowed: list[Game] = field(default_factory=list)  # those of `games` that the league does not follow
     unlinked: int = 0  # players who are not tied to a Discord member
 
 
 def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
-    """The options for reading a file of the game that a command names, or else of the main one.
+    """The options for reading a file of the game that a command names, or else of the main game.
 
-    Our own game's times come only from a file that names it in a column, as the export does.
+    Times for the bot's own puzzle are imported only from a file that names the game in a column, as the export does.
     """
     game = chosen(league, name)
     if game.is_own and name:
@@ -66,7 +69,7 @@ def for_game(app: App, league: League, options: Options, name: str | None) -> Op
 
 
 def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> Reading:
-    """Several files or folders as one. Where two differ on a time, the first named wins."""
+    """Read several files or folders as one. Where two differ on a time, the first in `paths` wins."""
 
     def read(path: Path) -> Reading:
         task = f"Reading {path.name}"
@@ -107,7 +110,10 @@ async def bring_in(
     dry_run: bool = False,
     on_progress: OnProgress = ignore_progress,
 ) -> Imported:
-    """One transaction. A dry run does all the same work and rolls it back, so it cannot differ from the real thing."""
+    """Store a file's times in one transaction.
+
+    A dry run does the same work and rolls it back, so a preview cannot differ from the real import.
+    """
     rows = reading.rows
     if not rows:
         return Imported(reading.description, 0, 0, 0, 0, None, reading.skipped, [], dry_run)
@@ -178,14 +184,14 @@ def _numbered(rows: Iterable[Row], players: dict[_Player, int]) -> Iterator[tupl
 async def _leave_out_forgotten(
     tx: Transaction, league: League, players: dict[_Player, int], rows: list[Row]
 ) -> tuple[list[Row], dict[_Player, int]]:
-    """Returns the rows that are left out, and the players who have any others.
+    """Drop the rows of people who asked to be forgotten. Returns those rows, and the players who have others left.
 
-    A forgotten name stays out. A Discord user may have started afresh, so their times since then come in.
+    A forgotten name stays out for good. A Discord user may have started afresh, so their later times are imported.
     """
     gone = await forgotten.of_league(tx, league.id)
     since: dict[_Player, dict[str, date]] = {}  # the first puzzle of each game that may come in
     for player in players if gone else ():
-        # Format 2 kept a forgotten name's digest in its own spelling alone, which is most often the title case.
+        # Database format 2 hashed a forgotten name only as it was spelled, most often in title case, so try that too.
         key = name_key(player.name)
         identities = [player.discord_id] if player.discord_id else [player.name, key, key.title()]
         if moments := [gone[digest] for digest in map(forgotten.digest, identities) if digest in gone]:
@@ -206,7 +212,7 @@ async def _leave_out_forgotten(
 
 
 async def _assign(tx: Transaction, league: League, players: dict[_Player, int]) -> dict[int, int]:
-    """Find or add each player's member. A name is an earlier import's in any letter case or spacing."""
+    """Find or add each player's member. A name matches an earlier import's whatever its letter case or spacing."""
     earlier = await members.aliases(tx, league.id)
     spellings = {name_key(alias): alias for alias in earlier}
     member_by_player, name_by_player = {}, {}

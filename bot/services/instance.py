@@ -1,4 +1,4 @@
-"""A data folder as a whole: the one bot that may run on it, its health, and its backups."""
+"""Looking after a data folder: the lock that allows one bot on it, the health file, and backups."""
 
 import os
 import time
@@ -22,7 +22,7 @@ _WELL = "ok"
 
 @contextmanager
 def sole_use(home: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, so a crash never leaves a stale one."""
+    """Lock the data folder against a second bot. The system frees the lock when its holder dies, even in a crash."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = FileLock(home / "bot.lock")
     try:

@@ -1,4 +1,4 @@
-"""Finding a league, and its settings."""
+"""Finding a server's league, setting it up, and changing its settings."""
 
 import re
 from dataclasses import replace
@@ -27,7 +27,7 @@ async def find(app: App, server_id: int | None) -> League:
 
 
 async def choose(app: App, server_id: int | None) -> League:
-    """The command line's league. One that is not stored yet has id 0, and reads as empty."""
+    """The server's league, or with no `server_id` the only one. One that is not stored yet has id 0, and is empty."""
     if server_id is None:
         stored = await leagues.every(app.db)
         if len(stored) > 1:
@@ -42,7 +42,7 @@ async def every(app: App) -> list[League]:
 
 
 async def on_discord(app: App) -> list[League]:
-    """Not those known from the command line alone, which the bot may be yet to join."""
+    """The leagues of servers that the bot has joined, and not those made only on the command line."""
     return await leagues.on_discord(app.db)
 
 
@@ -111,14 +111,14 @@ def parse_timezone(text: str) -> str:
 
 
 def parse_report_time(text: str) -> time | None:
-    """None stands for the puzzle's close."""
+    """A time of day, or None for "close", which means reporting as each puzzle closes."""
     if (at := parse_time_of_day(text)) or text.strip().lower() == "close":
         return at
     raise UserError("That is not a time of day. Write it like `08:30`, or `close` to report when each puzzle closes.")
 
 
 def parse_time_of_day(text: str) -> time | None:
-    """None if it is not one."""
+    """Read a time such as 17:30 or 5pm. None for any other text."""
     if (match := _TIME_OF_DAY.fullmatch(text.strip().lower())) and (match[2] or match[3]):
         hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
         if minute < 60 and (1 <= hour <= 12 if half else hour < 24):

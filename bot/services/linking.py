@@ -1,4 +1,4 @@
-"""What the screen for linking imported names shows: a page of names, and who each one may be."""
+"""The data for `/admin link`'s screen: a page of imported names, each with the Discord member that it may belong to."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,7 +13,8 @@ from storage.leagues import League
 from storage.members import Member
 
 NAMES_ON_A_PAGE = 20
-_FINISHES_COMPARED = 60  # a name's latest, since a file mostly ends where the channel's own times begin
+# A name's latest finishes are compared with members' times, since a file usually ends where the channel's times begin.
+_FINISHES_COMPARED = 60
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,10 @@ class Page:
 async def page(
     app: App, league: League, place: int, search: Callable[[Sequence[str]], Awaitable[list[Candidate]]]
 ) -> Page:
-    """A `place` past the end starts again from the top. `search` looks in the server for people with such names."""
+    """The page that holds the unlinked name at `place`. A `place` past the end starts again from the top.
+
+    `search` looks in the Discord server for people with names like those that it is given.
+    """
     unlinked = await members.imported_by_times(app.db, league.id)
     place = place if place < len(unlinked) else 0
     shown = unlinked[place - place % NAMES_ON_A_PAGE :][:NAMES_ON_A_PAGE]

@@ -1,7 +1,7 @@
 """Private links to the puzzle's page. Each is for one member and one puzzle.
 
-A link's token says whose it is, under a signature made with a secret key in the data folder. So nothing is stored for
-a link, a forged one costs no query, and deleting the key withdraws them all.
+A link's token holds the member's id and is signed (HMAC) with a secret key in the data folder. So nothing is stored for
+a link, a forged one is refused without a query, and deleting the key revokes them all.
 """
 
 import hmac
@@ -26,7 +26,7 @@ KEY_FILE = "link-key"
 LASTS_PAST_THE_CLOSE = timedelta(hours=2)  # for whoever is still solving at midnight
 _KEY_BYTES, _SIGNATURE_BYTES = 32, 18
 _FIELDS = struct.Struct(">QQII")  # the league, the Discord id, the puzzle's day, and the second at which it expires
-_KEY = Memo[bytes]("key for links")  # of no one league
+_KEY = Memo[bytes]("key for links")  # shared by all leagues, so kept under league id 0
 
 
 class LinkError(UserError):
@@ -83,7 +83,7 @@ def _signature(app: App, fields: bytes) -> bytes:
 
 
 def _stored_key(app: App) -> bytes:
-    """A new one if it is missing or damaged. Members then only need to press Play again."""
+    """Read the signing key, or make a new one if it is missing or damaged. Members then need to press Play again."""
     path = app.settings.fiveby_home / KEY_FILE
     if not path.exists() or path.stat().st_size != _KEY_BYTES:
         with atomic_save(path, file_perms=0o600, overwrite_part=True) as file:

@@ -1,4 +1,4 @@
-"""Who is who in a league."""
+"""A league's members: finding them, linking imported names to them, excluding them, and logging what admins do."""
 
 import re
 from collections.abc import Mapping
@@ -17,14 +17,17 @@ from storage.members import Alias, Member
 
 @dataclass(frozen=True)
 class Person:
-    """A Discord user. Old messages carry their account's name, not their current one in the server."""
+    """A Discord user.
+
+    An old message carries the account's name instead of the nickname in the server, so then `name_is_current` is False.
+    """
 
     discord_id: int
     name: str
     name_is_current: bool = True
 
 
-Who: TypeAlias = Person | str  # a name is how imported members, and anyone on the command line, are picked
+Who: TypeAlias = Person | str  # a string is a name, which picks an imported member, or anyone on the command line
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,9 @@ class Linked:
     name: str
     member: Member
     moved: int
-    differing: int  # puzzles on which the member's own, different time stood
+    differing: int  # puzzles on which the member had a different time, which was kept
     taken_from: Member | None = None  # to whom the name was linked before
-    was_excluded: bool = False  # the name was, and the member decides it from now on
+    was_excluded: bool = False  # the imported name was excluded; the member's own setting applies from now on
 
 
 @dataclass(frozen=True)
@@ -57,9 +60,9 @@ async def find(db: Reader, league: League, who: Who) -> Member:
 
 
 def _named(candidates: list[Member], name: str, among: str = "member") -> Member:
-    """By exact name, else in any case or spacing, else by Discord id or by the `#number` offered for namesakes.
+    """Find one member by exact name, else by name in any case or spacing, else by Discord id or `#number`.
 
-    A suggestion's label has that number after the name: "Ada (#12)".
+    Autocomplete tells members of the same name apart by that number, in labels such as "Ada (#12)".
     """
     wanted, labelled = name_key(name), re.search(r"\((#\d+)\)$", name)
     number = labelled[1] if labelled else wanted
@@ -96,9 +99,9 @@ async def linked_names(db: Reader, league: League) -> list[Alias]:
 async def log_action(
     app: App, tx: Transaction, league: League, actor: Person | None, action: str, member: Member | None = None
 ) -> None:
-    """`action` must name nobody, so that forgetting a member leaves no trace of them in the log."""
+    """Add an entry to the audit log. `action` must name nobody, so that forgetting a member leaves no trace of them."""
     actor_id = (await enrol(tx, league, actor)).id if actor else None
-    if actor:  # who is in Discord, so the bot is in this server
+    if actor:  # an actor is a Discord user, which shows that the bot is in this server
         await leagues.set_joined(tx, league.id)
     await audit.add(tx, league.id, app.clock(), actor_id, action, member.id if member else None)
 
@@ -124,7 +127,10 @@ async def link(app: App, league: League, actor: Person | None, name: str, to: Wh
 
 
 async def link_many(app: App, league: League, actor: Person | None, people: Mapping[int, Person]) -> list[Linked]:
-    """`people` is keyed by imported members' ids. One that has been linked or removed meanwhile is left out."""
+    """Link several names in one transaction. `people` is keyed by the ids of the imported members.
+
+    A name that has been linked or removed in the meantime is skipped.
+    """
     async with app.db.transaction() as tx:
         return [
             await _merge(app, tx, league, actor, source, await enrol(tx, league, people[source.id]))

@@ -1,4 +1,8 @@
-"""Times from messages. A message may be seen any number of times, in any order, and the result is the same."""
+"""Recording the times in chat messages, and following edits and deletions.
+
+A post is what was read from one message for one game. A message may be seen any number of times, in any order, and the
+result is the same.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -39,7 +43,7 @@ class Message:
     text: str
     created_at: datetime
     edited_at: datetime | None = None
-    images: tuple[int, ...] = ()  # the ids of those attached
+    images: tuple[int, ...] = ()  # attachment ids
 
     @property
     def written_at(self) -> datetime:
@@ -48,12 +52,15 @@ class Message:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of a message in one game. Only the first sight of it, or of an edit, is `news` and earns a reply."""
+    """What became of a message in one game.
+
+    `news` is true only the first time that a message, or an edit of it, is seen. Only then does the bot reply.
+    """
 
     counted: Time | None = None
     news: bool = False
     rejected: str | None = None
-    standing: Time | None = None  # the member's different time, which stays
+    standing: Time | None = None  # a different time that the member has already, and that still counts
     doubtful: bool = False  # it may have been meant for the previous puzzle
     promoted: Post | None = None  # another message, which counts now that this one does not
     removed: Time | None = None  # what an edit took away
@@ -71,10 +78,10 @@ async def see(app: App, league: League, message: Message, *, insist: bool = Fals
 async def see_all(
     app: App, league: League, message: Message, *, insist: bool = False, vouched: bool = False
 ) -> list[Outcome]:
-    """Read a message and record it, with whatever has been found in its images so far.
+    """Read a message and record its times, with whatever has been found in its images so far.
 
-    `vouched` takes whatever looks like a time, as when an admin asks for the message to be recorded. `insist` also
-    takes it afresh, as when its author does.
+    `vouched` accepts whatever looks like a time, and is for an admin who asks for the message to be recorded. `insist`
+    is for its author: it does the same, and also records the message again if it was undone or overridden before.
     """
     lenient = insist or vouched
     readings = read_games(message.text, message.created_at, games.main(league), insist=lenient)
@@ -108,7 +115,7 @@ async def _with_images(
 ) -> list[Reading]:
     stored = await images.of_message(tx, message.id)
     if league.screenshots and not stored.keys() >= set(message.images):
-        # They may yet settle whatever the text leaves in doubt.
+        # Some images are not read yet. They may settle what the text leaves in doubt, so keep only its sure times.
         return [reading for reading in readings if isinstance(reading, Posted)]
     shown = [stored[image] for image in message.images if image in stored]
     pictured = [Said(GAMES[each.game], each.seconds, each.puzzle, each.sure) for each in shown if each.game]
@@ -119,7 +126,7 @@ async def _with_images(
 
 @dataclass(frozen=True)
 class _Sighting:
-    """One sight of a message, within its transaction."""
+    """Brings the stored posts and claims into line with one version of a message, inside one transaction."""
 
     app: App
     tx: Transaction
@@ -140,7 +147,7 @@ class _Sighting:
         if not by_game and not known:
             return hints
         if any(self.message.written_at < post.written_at for post in known.values()):
-            # A page of history, overtaken by an edit.
+            # This copy came from the channel's history, and a later edit has been recorded already.
             return [Outcome(counted=await self._shown(post)) for post in known.values()]
         member = await members.enrol(self.tx, self.league, self.message.author)
         if all(isinstance(reading, Unsure) for reading in readings) or self._is_share_retold(readings, known):
@@ -183,12 +190,16 @@ class _Sighting:
         return outcome
 
     def _is_share_retold(self, readings: list[Reading], known: dict[str, Post]) -> bool:
-        """Whether a share was edited into talk that has its time but not its game, and so would change puzzle."""
+        """Whether a share was edited into plain talk with the same time but no game.
+
+        It then keeps its game and puzzle.
+        """
         shared = {post.seconds for post in known.values() if post.dated}
         retold = all(isinstance(each, Posted) and not each.dated and each.seconds in shared for each in readings)
         return retold and not games_in(self.message.text)
 
     def _as_before(self, known: Post) -> Posted | None:
+        """The post's earlier reading, if the edited message still holds the same time."""
         if known.puzzle is None or known.status == "unsure" or not still_says(self.message.text, known.seconds):
             return None
         return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, GAMES[known.game], known.pictured)
@@ -202,7 +213,7 @@ class _Sighting:
         moved = bool(known and known.moved and not read.dated and read.puzzle == open_puzzle(message.created_at, game))
         puzzle = read.puzzle - _DAY if moved else read.puzzle
         status: Status = "unsure" if isinstance(reading, Unsure) else "sure"
-        # What the author has said of this very time holds, until they insist otherwise.
+        # If the author has confirmed or declined this same time, that answer holds until they insist.
         if known and known.status != "unsure" and (known.puzzle, known.seconds) == (puzzle, read.seconds):
             status = "sure" if self.insist else known.status
         return replace(
@@ -267,7 +278,7 @@ async def withdraw(app: App, league: League, message_ids: set[int]) -> list[Post
 
 
 async def let_go(app: App, message_ids: Collection[int]) -> None:
-    """Stop following messages that were cleared in bulk. Their claims stay: tidying a channel retracts nothing."""
+    """Stop following messages that were deleted in bulk. Their times stay, since tidying a channel retracts nothing."""
 
     async def store(tx: Transaction) -> None:
         for message_id in message_ids:
@@ -280,7 +291,7 @@ async def let_go(app: App, message_ids: Collection[int]) -> None:
 async def move_back(
     app: App, league: League, person: Person, message_id: int, game: Game = MINI
 ) -> tuple[Time, Post | None]:
-    """Give a typed time to the previous puzzle. Also returns the post that counts in its place, if any."""
+    """Move a typed time to the previous puzzle. Returns it, and any post that now counts for the puzzle it left."""
     async with app.db.transaction() as tx:
         post = await posts.get(tx, message_id, game.id)
         if post and post.member_id != await members.id_of(tx, league, person):
@@ -304,7 +315,7 @@ async def move_back(
 
 
 def key_of(post: Post) -> Key | None:
-    """What the post makes a claim on, if anything."""
+    """The member, game and puzzle that a post claims a time for. None unless it is a sure time."""
     return Key(post.member_id, post.game, post.puzzle) if post.puzzle and post.status == "sure" else None
 
 
@@ -314,4 +325,5 @@ def claim_of(post: Post, at: datetime) -> Claim:
 
 
 async def post_behind(tx: Transaction, time: Time | None) -> Post | None:
+    """The post that a time came from, if it came from one."""
     return await posts.get(tx, time.message_id, time.game) if time and time.message_id else None

@@ -1,4 +1,4 @@
-"""Giving members their data, and deleting it: on their word, or when the bot has left their server."""
+"""Exporting a member's data, and deleting data: when a member asks, when it expires, or when the bot is removed."""
 
 import logging
 from dataclasses import asdict

@@ -17,10 +17,10 @@ from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.puzzles import Puzzle, Word
 
-BY_WEEKDAY = "week"  # in place of a level, lets the week run from easy to hard
+BY_WEEKDAY = "week"  # given in place of a level, it makes puzzles run from easy to hard through the week
 SOLVES_KEPT_FOR = timedelta(days=30)
 _DAY = timedelta(days=1)
-_MADE_AT_ONCE = 16  # so that the constructor never waits for a commit, and its queue keeps room for others
+_MADE_AT_ONCE = 16  # enough to keep the constructor busy between commits, and too few to fill its queue
 _MAKING = Memo[asyncio.Lock]("making a puzzle")
 
 
@@ -39,7 +39,7 @@ async def of_today(app: App, league: League) -> Puzzle:
 
 
 async def solution(app: App, league: League, game: Game, day: date) -> Puzzle | None:
-    """A puzzle that anyone may now see solved. None if it is still open, or the game is not our own."""
+    """The puzzle, if its answers may now be shown. None if it is still open, or the game is not the bot's own."""
     if not game.is_own or day >= await open_day(app, app.db, league):
         return None
     return await puzzles.get(app.db, league.id, day)
@@ -75,12 +75,12 @@ async def _ensure(app: App, league: League, day: date) -> Puzzle:
 
 
 def making(app: App, league: League) -> asyncio.Lock:
-    """A league's puzzles are made one at a time, so that each knows its neighbours' answers."""
+    """The lock under which a league's puzzles are made one at a time, so that each avoids nearby days' answers."""
     return _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock())
 
 
 async def construct(app: App, league: League, day: date, word: str | None = None, clue: str | None = None) -> Puzzle:
-    """It is not stored."""
+    """Make a puzzle for one day, without storing it."""
     request = MakeMini(
         secrets.randbits(128),
         Level(league.puzzle_level or level_of(day)),
@@ -109,7 +109,7 @@ async def _make(app: App, league: League, day: date) -> None:
 
 
 async def set_level(app: App, server_id: int, actor: Person | None, level: str) -> League:
-    """Fix the level, or free it with BY_WEEKDAY. Unseen puzzles are made anew, unless they have a chosen word."""
+    """Fix the level, or pass BY_WEEKDAY to let it vary. Unseen puzzles are remade, unless they have a chosen word."""
     if level not in (*Level, BY_WEEKDAY):
         raise UserError(f"The levels are {', '.join(f'`{each}`' for each in Level)} and `{BY_WEEKDAY}`.")
     async with app.db.transaction() as tx:
@@ -123,7 +123,7 @@ async def set_level(app: App, server_id: int, actor: Person | None, level: str) 
 
 
 async def delete_expired(app: App, tx: Transaction) -> None:
-    """Puzzles are kept while their clues rest. The times stay."""
+    """Delete old solves and puzzles, but not their times. A puzzle is kept until its clues may be used again."""
     today = app.clock().date()
     await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
     await puzzles.delete_before(tx, today - (CLUE_REST_DAYS + 1) * _DAY)

@@ -54,7 +54,7 @@ class Standing:
 
     @property
     def pattern(self) -> str:
-        """The first letter is revealed first. Everyone gets the same letters, so that their results compare."""
+        """The answer with `?` for hidden letters. Everyone's are revealed in the same order, from the first letter."""
         answer = self.quiz.answer
         order = [0, *random.Random(self.quiz.id).sample(range(1, len(answer)), len(answer) - 1)]
         return "".join(letter if at in order[: self.attempt.revealed] else "?" for at, letter in enumerate(answer))
@@ -72,7 +72,7 @@ async def start(app: App, player: Player, level: Level | None = None, round_leng
     written = await _draw(app, league.id if league else None, level)
     async with app.db.transaction() as tx:
         league = await leagues.ensure(tx, player.server_id)
-        previous = await _replaceable(app, tx, league.id, player.channel_id)  # again: another may have been quicker
+        previous = await _replaceable(app, tx, league.id, player.channel_id)  # check again, in case of a race
         return Started(await _add(app, tx, league.id, player.channel_id, written, 1, round_length), previous)
 
 
@@ -81,7 +81,7 @@ async def advance(app: App, player: Player, quiz_id: int) -> Started | Results:
     quiz = await _closable(app, app.db, player, quiz_id)
     written = await _draw(app, quiz.league_id, Level(quiz.level)) if quiz.number < quiz.round_length else None
     async with app.db.transaction() as tx:
-        await _closable(app, tx, player, quiz_id)  # again: another may have been quicker
+        await _closable(app, tx, player, quiz_id)  # check again, in case of a race
         await quizzes.end(tx, quiz.id)
         closed = await _results(tx, quiz, closed=True)
         if written is None:
@@ -168,7 +168,7 @@ class _Turn:
 
 @asynccontextmanager
 async def _playing(app: App, player: Player, quiz_id: int | None) -> AsyncIterator[_Turn]:
-    """A member's attempt at an open quiz, saved as the block leaves it."""
+    """Yield a member's attempt at an open quiz, and save it when the block ends."""
     async with app.db.transaction() as tx:
         quiz = await _find_open(tx, player, quiz_id)
         member = await members.ensure(tx, quiz.league_id, player.discord_id, player.name)
@@ -215,7 +215,7 @@ async def _seconds_protected(app: App, db: Reader, quiz: Quiz, protection: timed
 
 
 async def _replaceable(app: App, db: Reader, league_id: int, channel_id: int) -> Results | None:
-    """The quiz that a new one would close."""
+    """The results of the quiz that a new one would close, if any. Raises UserError if it is too soon to close it."""
     quiz = await quizzes.newest(db, league_id, channel_id)
     if quiz is None or quiz.ended:
         return None

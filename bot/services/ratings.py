@@ -1,4 +1,7 @@
-"""The skill table, one member's page, and head to head. All come from the fast engine and the last good fit."""
+"""The data for `/ratings`, `/stats`, `/versus` and `/puzzles`.
+
+None of it runs Stan. The skill model's fast engine computes it from the times and the last good fit's parameters.
+"""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -34,11 +37,11 @@ RECENT_TIMES = 5
 
 @dataclass(frozen=True)
 class Basis:
-    """The fit that a rating rests on. Before a league's first there is none, and the model uses its defaults."""
+    """The fit that ratings are based on. Before a league's first fit there is none, and the model uses defaults."""
 
     fit: FitRecord | None
     now: datetime
-    stopped_on: date | None  # the last puzzle of a league that is idle as a whole, whose ratings are as of then
+    stopped_on: date | None  # if the whole league is idle, its last puzzle; ratings are then as of that date
     game: Game = MINI
 
     def as_of(self, today: date) -> date:
@@ -51,7 +54,7 @@ class Ratings:
     idle: list[Rating]
     names: dict[int, str]
     basis: Basis
-    traces: dict[int, Trace] = field(default_factory=dict)  # of those members who were asked for
+    traces: dict[int, Trace] = field(default_factory=dict)  # ratings over time, for the members asked for
 
 
 @dataclass(frozen=True)

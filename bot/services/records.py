@@ -40,7 +40,7 @@ async def book(app: App, league: League, game: Game) -> RecordBook:
 
 
 async def feat_of(app: App, member_id: int, game: str, puzzle: date) -> Feat | None:
-    """The greatest that a stored time is. Equalling a best is none, and nor is beating the best of a few puzzles."""
+    """The greatest record that a stored time sets, if any. Equalling a best sets none, nor does beating only a few."""
     weekdays = GAMES[game].day_class(puzzle).weekdays
     beaten = await bests.beaten_by(app.db, Key(member_id, game, puzzle), weekdays, FINISHES_BEFORE_A_BEST)
     if beaten.league:

@@ -16,7 +16,7 @@ from storage.reminders import Regular
 
 USUAL_TIME = time(12)
 LATELY = timedelta(days=14)  # someone who has not played for longer is neither named nor pinged
-_TOO_LATE = timedelta(hours=2)  # after downtime, so that nobody is pinged at night
+_TOO_LATE = timedelta(hours=2)  # a reminder delayed this long by downtime is dropped, so nobody is pinged at night
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Reminder:
 
 
 async def switch(app: App, server_id: int, actor: Person | None, on: bool | None, at: str | None) -> League:
-    """Giving a time switches it on."""
+    """Switch the reminder on or off. Giving a time switches it on."""
     chosen = parse_time_of_day(at) if at else None
     if at and chosen is None:
         raise UserError("That is not a time of day. Write it like `17:30` or `5pm`.")
@@ -68,7 +68,10 @@ async def due(app: App) -> list[tuple[League, date]]:
 
 
 async def compose(app: App, league: League, puzzle: date) -> Reminder | None:
-    """None if everyone has played, or the league has gone quiet. A new one is reminded before anyone has played."""
+    """What the reminder says. None if every regular has played, or if the league has gone quiet.
+
+    A newly set up league has no regulars yet, and gets the reminder anyway.
+    """
     game, since = games.main(league), app.clock() - LATELY
     regulars = await reminders.regulars(app.db, league.id, game.id, puzzle - LATELY, puzzle, since)
     waiting = [each for each in regulars if not each.has_played]

@@ -1,4 +1,4 @@
-"""What the daily report and the recaps have to say, and which of them are owed."""
+"""The contents of the daily report, and which reports and recaps are due."""
 
 import asyncio
 import logging
@@ -25,7 +25,8 @@ from storage.puzzles import Puzzle
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
 SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast
-_WITHOUT = "without "  # the reports table also keeps, as "without chart", the latest puzzle whose report lacked a part
+# Prefix of keys in the reports table, such as "without chart", that note the latest report to lack that part.
+_WITHOUT = "without "
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Report:
     group_streak: int
     review: PuzzleReview | None = None  # None if the model failed: the results go out anyway
     game: Game = MINI
-    solution: Puzzle | None = None  # of our own game, once its puzzle has closed
+    solution: Puzzle | None = None  # of the bot's own puzzle, once it has closed
 
     @property
     def expectations(self) -> dict[int, Expectation]:
@@ -47,7 +48,10 @@ class Report:
 
     @property
     def surprise(self) -> tuple[Standing, Expectation] | None:
-        """Who most beat their expected time, if anyone did by much. A newcomer's is mostly a guess, so comes last."""
+        """Who beat their expected time by the most, if anyone did by much.
+
+        Newcomers come last, since their expected time is mostly a guess.
+        """
         expectations = self.expectations
         beaten = [
             (standing, expected)
@@ -70,7 +74,7 @@ class Brief:
 
 
 async def briefs(app: App, league: League, puzzles: Iterable[Owed]) -> list[Brief]:
-    """For those of the puzzles that anyone played."""
+    """A summary of each of these puzzles that anyone played."""
     found = [(each, await ledger_of(app, league, each.puzzle, each.puzzle, each.game)) for each in puzzles]
     names = await members.names(app.db, league) if found else {}
     return [
@@ -93,7 +97,7 @@ def briefs_beside(app: App, league: League, puzzle: date) -> list[Owed]:
 
 
 async def daily(app: App, league: League, puzzle: date, game: Game = MINI) -> Report | None:
-    """None if nobody played."""
+    """The report of one puzzle, or None if nobody played it."""
     async with studying(app, league, last=puzzle, game=game) as (ledger, evidence):
         if puzzle.toordinal() not in ledger.days:
             return None
@@ -122,7 +126,8 @@ async def latest_played(app: App, league: League, game: Game = MINI) -> date | N
 
 async def owed(app: App) -> list[tuple[League, list[Owed]]]:
     settled, now = await reports.settled(app.db), app.clock()
-    # A puzzle that cannot have closed was settled under a wrong clock, and would hold up every report until its date.
+    # A report noted as posted for a future puzzle means that the clock was once wrong. Left in place, the note would
+    # block every report until that date.
     horizon = now.date() + timedelta(days=1)
     if any(puzzle > horizon for kinds in settled.values() for puzzle in kinds.values()):
         log.warning("Some reports were noted as posted at a time still to come. Check the machine's clock")
@@ -141,6 +146,7 @@ async def owed(app: App) -> list[tuple[League, list[Owed]]]:
 
 
 async def settle(app: App, league: League, report: Owed) -> None:
+    """Note that a report has been dealt with, so that it is no longer due."""
     async with app.db.transaction() as tx:
         for each in (report, *report.briefs):
             await reports.settle(tx, league.id, report_key(each.kind, each.game), each.puzzle)
@@ -148,7 +154,7 @@ async def settle(app: App, league: League, report: Owed) -> None:
 
 
 async def note_fault(app: App, league: League, fault: str) -> None:
-    """For `/admin status`. The report is tried again every minute, but the log hears of each fault once."""
+    """Store why a report failed, for `/admin status`. It is retried every minute, but each fault is logged once."""
     if fault != league.fault:
         log.warning("Server %d's report is waiting: %s", league.server_id, fault)
         async with app.db.transaction() as tx:
@@ -156,7 +162,7 @@ async def note_fault(app: App, league: League, fault: str) -> None:
 
 
 async def note_left_out(app: App, league: League, report: Owed, parts: Iterable[str]) -> None:
-    """For `/admin status`: a report goes out even if its clue, chart or ratings fail."""
+    """Store which parts (clue, chart or ratings) a report was posted without, for `/admin status`."""
     for part in parts:
         async with app.db.transaction() as tx:
             await reports.settle(tx, league.id, _WITHOUT + part, report.puzzle)

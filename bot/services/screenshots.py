@@ -31,7 +31,7 @@ async def to_read(app: App, league: League, message: Message, *, insist: bool = 
 
 
 async def faults_in(app: App, message: Message) -> list[str]:
-    """Why any of its images could not be read."""
+    """The reasons why any of a message's images could not be read."""
     known = await images.of_message(app.db, message.id)
     return list(dict.fromkeys(image.fault for image in known.values() if image.fault))
 

@@ -1,4 +1,7 @@
-"""What a member may see of their solve: no clue before their clock starts, and no answer before it stops."""
+"""A Sheet is what a member may see of their solve of the bot's own Mini.
+
+It has no clues until their clock starts, and no answers until it stops.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -51,8 +54,8 @@ class Sheet:
     helped: bool
     solution: str | None = None  # once they have finished or given up
     late: bool = False  # it ended after the close
-    place: int | None = None  # so far. None unless their time is in the race
-    racers: int = 0  # how many times are in the race so far
+    place: int | None = None  # their rank so far; None if their time cannot win the day
+    racers: int = 0  # how many times are ranked so far
 
 
 def slot_of(word: Word) -> Slot:

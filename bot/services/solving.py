@@ -62,7 +62,7 @@ async def find(app: App, league: League, person: Person, day: date) -> int:
 
 
 async def look(app: App, solve_id: int) -> Sheet:
-    """It changes nothing, and never waits for the database's writer."""
+    """The solve as it is now. This changes nothing, so it never waits for the database's writer."""
     return await sheet_of(app.db, *await _load(app.db, solve_id), app.clock())
 
 
@@ -81,7 +81,7 @@ async def start(app: App, solve_id: int) -> Sheet:
 
 
 async def take_back_start(app: App, solve_id: int) -> None:
-    """For when the clues could not be delivered. A member who has typed anything did get them."""
+    """Reset the clock after the clues could not be delivered, unless typed letters show that they were."""
 
     async def store(tx: Transaction) -> None:
         _, solve = await _load(tx, solve_id)
@@ -97,7 +97,7 @@ async def save(app: App, solve_id: int, letters: str) -> Sheet:
 
 
 async def enter(app: App, solve_id: int, letters: Mapping[int, str]) -> Sheet:
-    """The same for some squares."""
+    """Put letters in some squares. Completing the grid correctly ends the solve."""
     return await _play(app, solve_id, lambda fill, _: (fill.typed(letters), False))
 
 

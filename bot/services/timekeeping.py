@@ -1,7 +1,7 @@
-"""Keeping solvers' clocks, so that time in which they could not play is not counted.
+"""Running solvers' clocks on the bot's own Mini, so that the bot's downtime is not counted against them.
 
-Every second, the time that has passed is added to each running clock in the database. So whatever has not been added
-when the bot starts again was downtime, however the bot stopped.
+Every second, the time that has passed is added to each running clock in the database. So when the bot starts again,
+however it stopped, any time that was never added is known to be downtime.
 """
 
 import asyncio
@@ -19,12 +19,12 @@ from storage.errors import StorageError
 
 TICK_SECONDS = 1
 _STALL_SECONDS = 10  # with no tick for this long, the machine slept or hung, or could not write
-# A clock past half an hour has most likely been left running, and is not worth a write every second.
+# A clock past half an hour has most likely been left running, so it is written only once a minute.
 _BRISK_SECONDS, _LAG_SECONDS = 30 * 60, 60
 
 
 class Timekeeper:
-    """For the puzzles played one way. Enter it with `async with` before taking requests, and leave it after."""
+    """Runs the clocks of the solves played one `way`. A front end keeps it entered while it takes requests."""
 
     def __init__(self, app: App, way: Way, *, reachable: bool = True) -> None:
         self._app, self._way, self._reachable = app, way, reachable

@@ -78,7 +78,7 @@ async def record(app: App, league: League, person: Person, time: str, day: str |
 async def set_for(
     app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None, game: Game = MINI
 ) -> Change:
-    """An admin's word: it counts toward that day's win, however late it comes."""
+    """Set a member's time as an admin. It counts toward that day's win, however late it is set."""
     _require_trust(game)
     claim = Claim("admin", parse_time(time, game), app.clock(), late=False)
     puzzle = puzzle_named(app, day, game, league)
@@ -105,7 +105,7 @@ async def restore(
 ) -> Change:
     """Put back the member's latest removed time that is not back yet, or that of one date or game.
 
-    It returns as an admin's word, and is late or helped if it was before.
+    It is stored as set by an admin, but stays late or helped if it was before.
     """
     puzzle = puzzle_named(app, day, games.chosen(league, game.id if game else None), league) if day else None
     async with app.db.transaction() as tx:
@@ -162,7 +162,7 @@ async def note_change(app: App, tx: Transaction, league: League, actor: Person |
 
 
 async def note_deletion(app: App, tx: Transaction, league: League, before: Time, after: Time | None) -> None:
-    """The same for a deleted message. Discord does not say who deleted it, so the entry is in its author's name."""
+    """Like `note_change`, for a deleted message. Discord does not say who deleted it, so the log names its author."""
     game = GAMES[before.game]
     await _revise(app, tx, league, game, before.puzzle)
     if after and after.seconds == before.seconds:

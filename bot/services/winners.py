@@ -23,7 +23,7 @@ class Handover:
 
 
 async def choose_role(app: App, server_id: int, actor: Person | None, role_id: int | None) -> League:
-    """None switches it off."""
+    """Set the winner's role. A `role_id` of None switches it off."""
     async with app.db.transaction() as tx:
         before = await leagues.ensure(tx, server_id)
         league = replace(before, winner_role=role_id)
@@ -45,7 +45,7 @@ async def in_use(app: App) -> list[League]:
 
 
 async def handover(app: App, league: League) -> Handover:
-    """It is worked out afresh from the times, so the role moves with each daily report and follows corrections."""
+    """Who should gain or lose the role. It is computed from the times, so it follows each report and any correction."""
     wanted = []
     if league.winner_role:
         game = games.main(league)
@@ -58,7 +58,7 @@ async def handover(app: App, league: League) -> Handover:
 
 
 async def note_attempt(app: App, league: League, holding: Holding) -> None:
-    """Before Discord is asked, so that a role is never left on someone by a crash or a lost response."""
+    """Call this before asking Discord, so that a role given just before a crash can still be taken back."""
     await app.db.batched(lambda tx: winners.put(tx, league.id, holding, is_certain=False))
 
 
@@ -71,7 +71,7 @@ async def note_taken(app: App, league: League, holding: Holding) -> None:
 
 
 async def note_fault(app: App, league: League, fault: str | None) -> None:
-    """For `/admin status`. The log hears of each fault once."""
+    """Store why the role could not be moved, for `/admin status`. Each fault is logged once."""
     if fault != league.role_fault:
         if fault:
             log.warning("Server %d's winner's role is waiting: %s", league.server_id, fault)

@@ -23,7 +23,7 @@ from storage import times
 from storage.leagues import League
 from storage.members import Member
 
-SMALLEST_IMPROVEMENT = 0.05  # a smaller change in a rating over a year is no news
+SMALLEST_IMPROVEMENT = 0.05  # a rating must improve by this share over the year to be mentioned
 _SHORTEST_IMPROVEMENT = timedelta(days=60)  # or "most improved" would be whoever joined last
 
 
@@ -60,7 +60,7 @@ class MemberYear:
 
 
 async def of_league(app: App, league: League, year: int | None, game: Game) -> LeagueYear:
-    """Without `year`, the latest with times up to the one that is in season."""
+    """The league's year. Without `year`, the latest that has times, though in January last year is preferred."""
     if year is None:
         latest = await times.latest_puzzle(app.db, league.id, _end_of_season(app, game), game.id)
         found = await if_played(app, league, (latest or app.today_in(game)).year, game)
@@ -94,7 +94,7 @@ async def if_played(app: App, league: League, year: int, game: Game) -> LeagueYe
 
 
 async def of_member(app: App, league: League, who: Who, year: int | None, game: Game) -> MemberYear:
-    """Without `year`, the latest in which they played, up to the one that is in season."""
+    """A member's year. Without `year`, the latest in which they played, though in January last year is preferred."""
     history = await ledger_of(app, league, game=game)
     member = await ratings.player(app, league, game, history, who)
     played_in = sorted({date.fromordinal(day).year for day in history.of(member.id).days.tolist()})
@@ -126,7 +126,7 @@ async def of_member(app: App, league: League, who: Who, year: int | None, game: 
 
 
 def _end_of_season(app: App, game: Game) -> date:
-    """The year in season is the present one, except in January, when people still mean the last."""
+    """The last day of the year that people mean by default: this year, or last year while it is January."""
     today = app.today_in(game)
     return date(today.year - (today.month == 1), 12, 31)
 
@@ -138,7 +138,10 @@ async def _board(app: App, league: League, year: int, game: Game) -> Board | Non
 
 
 async def _ratings(app: App, league: League, board: Board, members: list[int], points: int) -> dict[int, Trace]:
-    """Later times are left out, so that they do not change a past year's story."""
+    """These members' ratings through the year.
+
+    Later times are left out, so that a past year's review stays the same.
+    """
     if not members:
         return {}
     async with studying(app, league, last=board.last, game=board.game) as (_, evidence):

@@ -1,1 +1,1 @@
-"""The front end for our own Mini in a browser: a page, and the requests that its script makes."""
+"""The front end for solving the bot's own Mini in a browser: a page, and the requests that its script makes."""

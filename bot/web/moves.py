@@ -1,4 +1,7 @@
-"""The page's requests. Each carries the letters typed since the last, and is answered with the solve as it stands."""
+"""The JSON API behind the puzzle's page.
+
+Each request carries the letters typed since the previous one, and is answered with the current state of the solve.
+"""
 
 import asyncio
 import math
@@ -67,7 +70,7 @@ async def _read(request: web.Request) -> _Body:
 
 
 def _as_fields(sheet: Sheet) -> dict[str, Any]:
-    """A Sheet holds only what its member has earned."""
+    """The reply's JSON. All of a Sheet is safe to send, since it holds only what its member may see."""
     shown = ("level", "stage", "seconds", "helped", "solution", "late", "place", "racers")
     return {name: getattr(sheet, name) for name in shown} | {
         "day": sheet.day.isoformat(),

@@ -1,4 +1,4 @@
-"""Serving the page: its files, its headers, and the limits on what is asked of it."""
+"""The HTTP server for the puzzle's page: its static files, security headers and limits on requests."""
 
 import logging
 import os
@@ -44,7 +44,7 @@ _HEADERS = {
 
 @asynccontextmanager
 async def serving(app: App, host: str, port: int) -> AsyncIterator[int]:
-    """Serve the page, and keep its solvers' clocks. Yields the port, which for 0 is a free one."""
+    """Serve the page, and keep its solvers' clocks running. Yields the port in use; a `port` of 0 picks a free one."""
     log.addFilter(_is_our_fault)
     runner = web.AppRunner(_site(app), access_log=None, logger=log, shutdown_timeout=1, auto_decompress=False)
     async with Timekeeper(app, Way.BROWSER):
@@ -59,7 +59,7 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
     try:
         await web.TCPSite(runner, host, port, backlog=MAX_REQUESTS_AT_ONCE).start()
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror  # below 0, a bad host
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror  # below 0: a DNS error
         raise UserError(
             f"The page cannot be served on {host}, port {port}: {cause}. Check FIVEBY_WEB_HOST and FIVEBY_WEB_PORT."
         ) from None
@@ -67,7 +67,10 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """aiohttp logs a malformed request and quotes it, so anyone could fill the log, and a token could end up there."""
+    """A log filter that drops aiohttp's reports of malformed requests.
+
+    They quote the request, so anyone could fill the log, and a link's token could end up in it.
+    """
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
@@ -111,7 +114,7 @@ def _crowd_limit() -> Middleware:
 
 @web.middleware
 async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """The page tries again after a 429 or a 5xx. After any other error it stops, and shows the cause."""
+    """Turn errors into JSON replies. The page retries after a 429 or a 5xx; after any other it stops and shows why."""
     try:
         return await handler(request)
     except UserError as error:

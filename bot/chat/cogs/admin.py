@@ -1,4 +1,4 @@
-"""/admin."""
+"""The /admin commands, for members with the Manage Server permission."""
 
 import discord
 from discord import app_commands

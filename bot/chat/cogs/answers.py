@@ -1,4 +1,4 @@
-"""The buttons on the bot's replies to messages, and /unsure."""
+"""/unsure, and the buttons on the bot's replies to posted times, such as Record and Undo."""
 
 import discord
 from discord import app_commands

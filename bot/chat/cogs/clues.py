@@ -35,7 +35,7 @@ class Clues(commands.Cog):
         await self._post(interaction, answer, count, Level(level) if level else None, update=False)
 
     async def more(self, interaction: Interaction, answer: str, shown: str, level: str) -> None:
-        """Asking again for a larger count only adds clues, so the button's id is all the state there is."""
+        """The More button. A larger count gives the same clues and then new ones, so only the count need be kept."""
         count = min(int(shown) + DEFAULT_COUNT, MAX_COUNT)
         await self._post(interaction, answer, count, Level(level) if level else None, update=True)
 

@@ -1,4 +1,4 @@
-"""Gateway events: messages, and the bot's own comings and goings."""
+"""Gateway events: messages, edits and deletions, and the bot joining or leaving a server."""
 
 import discord
 from discord.ext import commands
@@ -34,7 +34,7 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        """A new session, unlike a resumed one, replays nothing."""
+        """Discord replays missed events to a resumed session but not to a new one, so its servers must catch up."""
         for server_id in self.recorder.leagues:
             if self.bot.shard_of(server_id) == shard_id:
                 self.recorder.fall_behind(server_id)

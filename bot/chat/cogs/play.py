@@ -59,7 +59,10 @@ class Play(commands.Cog):
     @commands.Cog.listener("on_shard_resumed")
     @commands.Cog.listener("on_shard_disconnect")
     async def follow_connection(self, _: int) -> None:
-        """The client's own handlers have run by now, since they are called first and never wait."""
+        """Pause solvers' clocks while the bot is cut off from Discord.
+
+        `connected_shards` is up to date here, since the client's own handlers are called first and never wait.
+        """
         await self._timekeeper.set_reachable(bool(self.bot.connected_shards))
         self.app.solved.set()  # a finish may have been waiting for the connection
 
@@ -119,7 +122,7 @@ class Play(commands.Cog):
             await _show(reply, await solving.enter(self.app, sheet.id, letters), notes)
 
     async def ask_first(self, interaction: Interaction, day: str, what: str) -> None:
-        """These cost the day's win, which a slip of the thumb must not."""
+        """Confirm Check, Reveal or Give up. Each forfeits the day's win, so a slip of the thumb must not trigger it."""
         async with answering(interaction, update=True) as reply:
             sheet = await self._sheet(interaction, day)
             if what == "check":
@@ -146,7 +149,7 @@ class Play(commands.Cog):
             await _show(reply, await solving.give_up(self.app, (await self._sheet(interaction, day)).id))
 
     async def _sheet(self, interaction: Interaction, day: str) -> Sheet:
-        """Whoever has a board has seen the clues, even if Discord reported an error when it was sent."""
+        """The user's solve. Its clock starts if it has not: whoever presses a board's button has seen the clues."""
         league, person = await league_of(interaction), person_of(interaction.user)
         sheet = await solving.look(self.app, await solving.find(self.app, league, person, date.fromisoformat(day)))
         if sheet.way is not Way.DISCORD:
@@ -179,7 +182,7 @@ def _danger(label: str, action: str, *arguments: object) -> ActionButton:
 
 
 def _field(sheet: Sheet, slot: Slot) -> discord.ui.Label[discord.ui.Modal]:
-    """It is not filled in beforehand: a blank field changes nothing, so an old form cannot undo newer letters."""
+    """A form's field for one answer. It starts blank, which changes nothing, so an old form cannot undo new letters."""
     letters = text.pattern(sheet.fill, slot)
     return discord.ui.Label(
         text=f"{text.slot_name(slot)} ({len(slot.squares)}):  {letters}",

@@ -95,7 +95,7 @@ class Quizzes(commands.Cog):
             await open_form(interaction, "Your guess", [field], "guess", quiz_id)
 
     async def submit_guess(self, interaction: Interaction, quiz_id: str, answer: str) -> None:
-        """With no id, it is for the channel's open quiz."""
+        """Take a guess from the form or from `/guess`. An empty `quiz_id` means the channel's open quiz."""
         async with answering(interaction, private=True) as reply:
             player = _player(interaction)
             standing = await quizzes.guess(self.app, player, answer, int(quiz_id) if quiz_id else None)

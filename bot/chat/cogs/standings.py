@@ -1,4 +1,4 @@
-"""Boards, ratings and members' pages."""
+"""/leaderboard, /ratings, /stats, /versus and /puzzles, and the buttons that turn pages."""
 
 from dataclasses import replace
 from datetime import date
@@ -22,7 +22,7 @@ from bot.services.evidence import if_in_time
 from bot.services.times import period_named
 from storage.leagues import League
 
-RATINGS = "ratings"  # a list with pages, beside each period's board
+RATINGS = "ratings"  # in a page button's id, this stands in place of a leaderboard's period
 RECENT_PUZZLE_DAYS = 60
 _CHARTS_WAITING, _CHART_WAIT_SECONDS = 2, 15
 _PERIODS = [app_commands.Choice(name="all time" if each is Period.ALL else each, value=each.value) for each in Period]
@@ -104,7 +104,7 @@ class Standings(commands.Cog):
     async def turn_page(
         self, interaction: Interaction, owner: str, listed: str, puzzle: str, page: str, game: str = MINI.id
     ) -> None:
-        """Anyone but the asker gets a private copy, with their own rank."""
+        """The member who asked turns the page in place. Anyone else gets a private copy, with their own rank."""
         own = int(owner) == interaction.user.id
         async with answering(interaction, update=own, private=not own) as reply:
             league = await league_of(interaction)
@@ -131,7 +131,7 @@ class Standings(commands.Cog):
         await reply.send(listing.page(page, asker), buttons=buttons if listing.pages > 1 else ())
 
     async def _ratings(self, league: League, game: Game, page: int) -> Listing:
-        """With a chart of the page's members, unless that would keep the table waiting."""
+        """The ratings table, with a chart of this page's members unless the chart drawer is busy."""
         charts = self.app.workers.charts
         traced = slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) if charts.waiting < _CHARTS_WAITING else None
         table = await ratings.table(self.app, league, game, traced)

@@ -60,7 +60,8 @@ class Times(commands.Cog):
             if not self.recorder.league_reading(message):
                 raise UserError("Only messages in the league's channel and its threads count. Use `/time` here.")
             if own:
-                message.author = interaction.user  # which, unlike the target's, has the nickname in this server
+                # The interaction's user has the server nickname, which the message's author lacks.
+                message.author = interaction.user
             faults = await self.recorder.read_images(league, message, is_new=True, insist=own)
             outcomes = await self.recorder.see(league, message, insist=own, vouched=True) or [Outcome()]
             reasons = [games.not_followed(each.unfollowed) if each.unfollowed else each.rejected for each in outcomes]

@@ -60,7 +60,7 @@ class Years(commands.Cog):
                 await reply.send(card, buttons=[my_year_button(review.board.first.year, chosen)])
 
     async def show_own(self, interaction: Interaction, year: str, game: str) -> None:
-        """In private, or a whole league pressing the button would bury the channel in pictures."""
+        """The "My year" button. It replies in private, or a whole league pressing it would flood the channel."""
         async with answering(interaction, private=True, heavy=True) as reply:
             league, chosen = await league_and_game(interaction, game)
             own = await years.of_member(self.app, league, person_of(interaction.user), int(year), chosen)
