@@ -30,6 +30,7 @@ from bot.services import (
     winners,
 )
 from bot.services.app import App
+from bot.tasks import cancel_all, for_each, run_all
 from bot.workers import Worker
 from storage import backups
 from storage.leagues import League
@@ -85,9 +86,7 @@ class Scheduler:
     async def stop(self) -> None:
         if self._timer.running:
             self._timer.shutdown(wait=False)
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await cancel_all(self._running.values())
 
     async def tick(self) -> None:
         """Start each duty that is not still running. Each is its own task, so a long fit never delays a report."""
@@ -138,17 +137,12 @@ class Scheduler:
                 log.info("%s works again", name)
 
     async def post_reports(self) -> None:
-        queue = iter(await reports.owed(self._app))
-
-        async def work() -> None:
-            for league, owed in queue:
-                if self._outlet.is_up_to_date(league):
-                    await self._post(league, owed)
-
-        await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
+        await for_each(await reports.owed(self._app), lambda owed: self._post(*owed), at_once=REPORTS_AT_ONCE)
 
     async def _post(self, league: League, owed: list[Owed]) -> None:
         """A failure in one league, even a bug, must not stop the other leagues' reports."""
+        if not self._outlet.is_up_to_date(league):
+            return
         try:
             for report in owed:
                 await self._outlet.post(league, report)
@@ -162,13 +156,7 @@ class Scheduler:
             await reports.note_fault(self._app, league, fault)
 
     async def announce_puzzles(self) -> None:
-        queue = iter(await announcements.owed_openings(self._app))
-
-        async def work() -> None:
-            for league in queue:
-                await self._outlet.announce(league)
-
-        await _to_the_end(work() for _ in range(REPORTS_AT_ONCE))
+        await for_each(await announcements.owed_openings(self._app), self._outlet.announce, at_once=REPORTS_AT_ONCE)
 
     async def remind(self) -> None:
         await self._where_caught_up(
@@ -189,7 +177,7 @@ class Scheduler:
                 if self._outlet.is_up_to_date(league):
                     await job()
 
-        await _to_the_end(run(league, job) for league, job in jobs)
+        await run_all(run(league, job) for league, job in jobs)
 
     async def fit(self) -> None:
         queue = iter(await fits.due(self._app))
@@ -199,7 +187,7 @@ class Scheduler:
                 with suppress(UserError):  # an admin has just started the same fit
                     await fits.refit(self._app, await leagues.choose(self._app, server_id), game=game, lane=lane)
 
-        await _to_the_end(map(work, self._app.workers.fit_lanes))
+        await run_all(map(work, self._app.workers.fit_lanes))
 
     async def tidy(self) -> None:
         """Once a day, delete expired data and back up the database."""
@@ -209,10 +197,3 @@ class Scheduler:
             if backup := await asyncio.to_thread(backups.back_up_daily, self._app.settings.fiveby_home, now):
                 log.info("Backed up the database to %s", backup)
             self._tidied_on = now.date()
-
-
-async def _to_the_end(jobs: Iterable[Awaitable[None]]) -> None:
-    """Run them side by side. One's failure is raised only once the others have finished."""
-    for result in await asyncio.gather(*jobs, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
 from bot.child import Child
+from bot.tasks import cancel_all
 from bot.turns import Turns
 from models.api import ModelError, OnProgress, Request, Workspace, ignore_progress
 from models.api.skill import CHAINS, usable_cores
@@ -101,10 +102,7 @@ class Worker:
         return await result
 
     async def close(self) -> None:
-        tasks = [task for task in (self._idling, *(lane.serving for lane in self._lanes)) if task]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all([task for task in (self._idling, *(lane.serving for lane in self._lanes)) if task])
         for lane in self._lanes:
             lane.serving = None
             while lane.jobs:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import discord
 
 from bot.chat.base import BaseBot
-from bot.chat.buttons import ActionButton
+from bot.chat.buttons import play_button
 from bot.chat.embeds import CONTENT_LIMIT, clip, embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import is_posted, nonce_of
@@ -32,7 +32,9 @@ async def announce_opening(bot: BaseBot, league: League) -> None:
     card = opening_card(opening)
     try:
         if not await is_posted(channel, card.title, opens_at(opening.day, puzzles.game_of(league))):
-            await channel.send(embed=embed_of(card)[0], view=_play_button(), nonce=nonce_of(league, card.title))
+            await channel.send(
+                embed=embed_of(card)[0], view=view_of([play_button()]), nonce=nonce_of(league, card.title)
+            )
     except DISCORD_ERRORS as error:
         log.warning("Discord did not take server %d's puzzle (%s)", league.server_id, describe(error))
     else:
@@ -58,7 +60,7 @@ async def _announce(bot: BaseBot, league: League, finishes: list[Finish]) -> Non
         return
     ids, lines = [finish.sheet.id for finish in finishes], clip(finish_lines(finishes), CONTENT_LIMIT)
     try:
-        await channel.send(lines, view=_play_button(), nonce=nonce_of(league, f"solves {ids}"))
+        await channel.send(lines, view=view_of([play_button()]), nonce=nonce_of(league, f"solves {ids}"))
     except DISCORD_ERRORS as error:
         log.warning("Discord did not take a finish in server %d (%s)", league.server_id, describe(error))
     else:
@@ -69,7 +71,3 @@ def _channel(bot: BaseBot, league: League) -> discord.TextChannel | None:
     """The league's channel, or None while the bot cannot post there. `/admin status` says why."""
     channel = channel_of(bot, league)
     return None if fault_in(channel, TO_REPORT) else channel
-
-
-def _play_button() -> discord.ui.View:
-    return view_of([ActionButton.of("Play", "play", style=discord.ButtonStyle.success)])

@@ -5,9 +5,8 @@ import discord
 from bot.chat.buttons import ActionButton
 from bot.chat.replies import Reply
 from bot.render import unsure as text
-from bot.services import answers
-from bot.services.answers import Backlog
 from bot.services.app import App
+from bot.services.backlog import Backlog, backlog_of
 from bot.services.members import Person
 from storage.leagues import League
 
@@ -25,6 +24,6 @@ def settling_buttons(backlog: Backlog, whose: Person | None = None) -> list[Acti
 
 
 async def show_backlog(app: App, league: League, whose: Person | None, reply: Reply) -> None:
-    backlog = await answers.backlog(app, league, whose)
+    backlog = await backlog_of(app, league, whose)
     shown = text.listing(backlog, league.server_id, whose.name) if whose else text.by_member(backlog)
     await reply.send(shown, buttons=settling_buttons(backlog, whose))

@@ -37,3 +37,8 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], t
         _, action, *arguments = self.custom_id.split(":")
         with suppress(RefusedError):
             await cast(Interaction, interaction).client.actions[action](interaction, *arguments)
+
+
+def play_button() -> ActionButton:
+    """Does what `/play` does."""
+    return ActionButton.of("Play", "play", style=discord.ButtonStyle.success)

@@ -1,36 +1,31 @@
 """Passing a league's Discord messages to the services that record times, and answering with a reaction or a note."""
 
-import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import TypeVar
 
 import discord
 
-from bot.chat import notes
+from bot.chat import notes, reactions
 from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
 from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
+from bot.chat.reactions import Reactions, partial_message
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
+from bot.chat.retries import with_retries
 from bot.chat.screenshots import Screenshots, images_in
 from bot.render.card import prose
-from bot.render.records import EMOJI
-from bot.services import answers, games, leagues, posts, records, screenshots
+from bot.services import answers, games, leagues, posts, screenshots
 from bot.services.app import App
 from bot.services.posts import Message, Outcome
 from storage.errors import StorageError
 from storage.leagues import League
 from storage.posts import Post
 from storage.questions import Question
-from storage.times import Time
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
-COUNTED = "✅"
-_RETRY_AFTER_SECONDS = (0.5, 2)
+COUNTED = reactions.COUNTED  # public under this name too
 _DELETIONS_REMEMBERED = 10_000  # far more than can happen while one page of history is being fetched
 
 
@@ -51,7 +46,7 @@ class Recorder:
     def __init__(self, app: App, client: discord.Client) -> None:
         self._app, self._client = app, client
         self._notices = RateLimit(NOTICES_A_MINUTE)
-        self.screenshots = Screenshots(app)
+        self.screenshots, self.reactions = Screenshots(app), Reactions(app, client)
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
         self.behind: set[int] = set()  # servers in which something may have been missed; only this class changes it
         self._deleted: OrderedDict[int, None] = OrderedDict()
@@ -164,61 +159,25 @@ class Recorder:
     async def mark(self, league: League, message: discord.Message, outcome: Outcome, *others: Outcome) -> None:
         """Add or remove the ✅, to show whether the message counts in any of its games."""
         outcomes = outcome, *others
-        counted, edited = (
-            any(each.counted for each in outcomes),
-            message.edited_at and any(each.news for each in outcomes),
-        )
-        marked = any(reaction.me and reaction.emoji == COUNTED for reaction in message.reactions)
         try:
-            if counted and not marked:
-                await _persist(lambda: message.add_reaction(COUNTED))
-            # An edit's event may leave the reactions out.
-            elif not counted and (marked or edited) and (me := self._client.user):
-                await _persist(lambda: message.remove_reaction(COUNTED, me))
-            if any(each.news for each in outcomes):
-                await self._cheer(message, [each.counted for each in outcomes if each.counted])
+            await self.reactions.show(message, outcomes)
         except discord.NotFound:  # it was deleted after its page of history was fetched
             await self.withdraw(league, {message.id})
         for promoted in filter(None, (each.promoted for each in outcomes)):
             await self.mark_post(promoted)
 
     async def mark_post(self, post: Post) -> None:
-        message = self._partial(post.channel_id, post.message_id)
-        with suppress(discord.NotFound):
-            await _persist(lambda: message.add_reaction(COUNTED))
-            if post.puzzle and (feat := await records.feat_of(self._app, post.member_id, post.game, post.puzzle)):
-                await _persist(lambda: message.add_reaction(EMOJI[feat]))
-
-    async def _cheer(self, message: discord.Message, counted: list[Time]) -> None:
-        """React to a record or a personal best, and take back a reaction that an edit has made untrue."""
-        own = [time for time in counted if time.message_id == message.id]  # saying a time again earns nothing
-        feats = [await records.feat_of(self._app, time.member_id, time.game, time.puzzle) for time in own]
-        earned = {EMOJI[feat] for feat in feats if feat}
-        for emoji in earned:
-            await _persist(partial(message.add_reaction, emoji))
-        if message.edited_at and (me := self._client.user):
-            for emoji in set(EMOJI.values()) - earned:
-                await _persist(partial(message.remove_reaction, emoji, me))
-
-    async def unmark_post(self, post: Post) -> None:
-        message = self._partial(post.channel_id, post.message_id)
-        if me := self._client.user:
-            with suppress(discord.NotFound):
-                for emoji in (COUNTED, *set(EMOJI.values())):
-                    await _persist(partial(message.remove_reaction, emoji, me))
+        await self.reactions.add(post)
 
     async def remove_question(self, question: Question) -> None:
         with suppress(discord.NotFound):
-            await _persist(self._partial(question.channel_id, question.reply_id).delete)
+            await with_retries(partial_message(self._client, question.channel_id, question.reply_id).delete)
         await answers.drop_question(self._app, question.reply_id)
 
     async def remove_stale_questions(self) -> None:
         with suppress(*DISCORD_ERRORS):  # the rest go in a minute
             for question in await answers.stale_questions(self._app):
                 await self.remove_question(question)
-
-    def _partial(self, channel_id: int, message_id: int) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
     async def _reply(self, message: discord.Message, note: notes.Note, kind: str) -> discord.Message | None:
         """Reply with a note. `kind`, at most one character, goes in the nonce to tell replies to one message apart."""
@@ -227,7 +186,7 @@ class Recorder:
         content, version = clip("\n".join(note.lines), CONTENT_LIMIT), message.edited_at or message.created_at
         nonce = f"{message.id:x}{int(version.timestamp()):x}{kind}"  # so that a retry cannot reply twice
         with suppress(discord.NotFound):
-            return await _persist(lambda: message.reply(content, view=view_of(note.buttons), nonce=nonce))
+            return await with_retries(lambda: message.reply(content, view=view_of(note.buttons), nonce=nonce))
         return None
 
     def _note_failure(self, league: League, error: Exception) -> None:
@@ -235,20 +194,3 @@ class Recorder:
             cause = error if isinstance(error, StorageError) else describe(error)
             log.error("A message in server %d will be read again in a minute: %s", league.server_id, cause)
         self.fall_behind(league.server_id)
-
-
-async def _persist(request: Callable[[], Awaitable[Result]]) -> Result | None:
-    """Retry the faults that discord.py does not. A refusal is dropped, since `/admin status` names its cause."""
-    for wait in (*_RETRY_AFTER_SECONDS, None):
-        try:
-            return await request()
-        except discord.NotFound:
-            raise
-        except DISCORD_ERRORS as error:
-            if isinstance(error, discord.HTTPException) and error.status < 500:
-                log.debug("Discord refused a reaction or a reply: %s", describe(error))
-                break
-            if wait is None:
-                raise
-            await asyncio.sleep(wait)
-    return None

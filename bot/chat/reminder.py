@@ -6,7 +6,7 @@ from datetime import date
 import discord
 
 from bot.chat.base import BaseBot
-from bot.chat.buttons import ActionButton
+from bot.chat.buttons import ActionButton, play_button
 from bot.chat.embeds import embed_of
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import is_posted, nonce_of
@@ -43,7 +43,7 @@ async def _send(channel: discord.TextChannel, league: League, reminder: Reminder
     pinged = [discord.Object(each.discord_id) for each in reminder.waiting if each.wants_ping][:MOST_PINGS]
     buttons = [ActionButton.of("Ping me", "remind", "on"), ActionButton.of("Don't ping me", "remind", "off")]
     if reminder.game.is_own:
-        buttons.insert(0, ActionButton.of("Play", "play", style=discord.ButtonStyle.success))
+        buttons.insert(0, play_button())
     for start in range(0, len(pinged) or 1, PINGS_IN_A_MESSAGE):
         users = pinged[start : start + PINGS_IN_A_MESSAGE]
         await channel.send(

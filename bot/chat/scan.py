@@ -15,7 +15,7 @@ from bot.errors import UserError
 from bot.render import admin as text
 from bot.render import unsure
 from bot.render.admin import ScanTally
-from bot.services import answers, fits, games, leagues, posts, reading
+from bot.services import backlog, fits, games, leagues, posts, reading
 from bot.services.members import Person
 from storage.leagues import League
 
@@ -46,8 +46,8 @@ class Scanner:
         finally:
             self._under_way.discard(league.id)
 
-        backlog = await answers.backlog(self._app, league)
-        summary = f"{text.scanned(tally)}\n{unsure.by_member(backlog)}"
+        uncounted = await backlog.backlog_of(self._app, league)
+        summary = f"{text.scanned(tally)}\n{unsure.by_member(uncounted)}"
         if tally.times or tally.resumed:
             with suppress(*DISCORD_ERRORS):
                 await reply.send(f"{summary}\nFitting the skill model…")
@@ -56,7 +56,7 @@ class Scanner:
             game = next((game for game in games.followed(league) if game.id in played), games.main(league))
             with suppress(UserError):  # a fit is already under way, and the nightly one follows
                 summary += f"\n{text.fit_result(await fits.refit(self._app, league, game=game))}"
-        await reply.conclude(summary, buttons=settling_buttons(backlog))
+        await reply.conclude(summary, buttons=settling_buttons(uncounted))
 
     async def _read(
         self, league: League, channel: discord.TextChannel, positions: dict[int, int], reply: Reply

@@ -14,6 +14,7 @@ from bot.services import screenshots
 from bot.services.app import App
 from bot.services.posts import Message
 from bot.services.screenshots import NotNowError
+from bot.tasks import cancel_all
 from models.api.screenshots import MAX_BYTES, MAX_PIXELS, TOO_LARGE, Refusal
 from storage.leagues import League
 
@@ -61,10 +62,7 @@ class Screenshots:
 
     async def close(self) -> None:
         """Cancel all reading. Images still waiting are found again when the bot next catches up."""
-        tasks = [*self._background, *self._reading.values()]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all([*self._background, *self._reading.values()])
 
     async def _read(
         self, league: League, message: discord.Message, plain: Message, *, is_new: bool, insist: bool

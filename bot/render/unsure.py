@@ -6,7 +6,7 @@ from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card
 from bot.rules.durations import format_seconds
-from bot.services.answers import Backlog
+from bot.services.backlog import Backlog
 
 _MEMBERS_SHOWN = 10
 _LINKS_SHOWN = 7  # a field holds 1,024 characters, and each line takes up to 140

@@ -52,7 +52,7 @@ class Fill:
         )
 
     def replaced(self, letters: str) -> "Fill":
-        """The same for a whole grid."""
+        """A copy with a whole grid of letters typed in."""
         if [letter == BLACK for letter in letters[: len(self.letters) + 1]] != [each == BLACK for each in self.letters]:
             raise UserError("That grid does not have this puzzle's shape.")
         return self.typed({square: letter for square, letter in enumerate(letters) if letter != BLACK})

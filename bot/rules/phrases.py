@@ -1,6 +1,6 @@
 """The English phrases that `talk.py` uses to tell a member's own solve time from other times in a message.
 
-The patterns match text as `clauses.py` normalises it: lower case, no apostrophes, and single spaces. A game's name is
+The patterns match text as `tokens.py` normalises it: lower case, no apostrophes, and single spaces. A game's name is
 replaced by GAME, a day by DAY, a time by TIME, and a mention by `@`.
 """
 

@@ -9,11 +9,11 @@ from datetime import date, datetime, timedelta
 
 from bot.games import GAMES, Game
 from bot.rules.calendar import WEEKDAYS, open_puzzle
-from bot.rules.clauses import split_at_games
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration
 from bot.rules.shares import Posted, read_games
 from bot.rules.talk import Said
+from bot.rules.tokens import split_at_games
 from models.api.screenshots import Line, Refusal
 
 NO_TIME = Refusal("I could not make out the time in that screenshot. Post it as text, like `0:42`.")

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from bot.games import GAMES, MINI, Game
 from bot.games.game import Share
 from bot.rules.calendar import open_puzzle, why_no_puzzle
-from bot.rules.clauses import split_at_games, times_in
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration, why_impossible
-from bot.rules.talk import Said, is_invitation, times_said, with_caption
+from bot.rules.links import is_invitation
+from bot.rules.talk import Said, times_said, with_caption
+from bot.rules.tokens import split_at_games, times_in
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
-from bot.games import GAMES, Game
+from bot.games import Game
 from bot.rules import phrases
 from bot.rules.calendar import open_puzzle
-from bot.rules.clauses import Clause, Form, Token, clauses_in, time_alone, without_labels, words_of
+from bot.rules.clauses import Clause, clauses_in, without_labels, words_of
 from bot.rules.dates import read_date, read_weekday
+from bot.rules.links import LINK, Links, links_in
+from bot.rules.tokens import Form, Token, time_alone
 
 SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
 LONGEST_TALK = 500  # characters; a longer message is not searched for times
@@ -22,10 +24,6 @@ _LONGEST_MESSAGE = 4000
 _LIKELY_NUMBERS = range(10, 400)
 _EVERYDAY_SECONDS = 240
 
-_LINK = re.compile(r"<?(?:https?://|(?<![\w./@=-])(?=[a-z.]{1,40}\.(?:com|in)/))(?:www\.)?([^\s<>()\[\]]+)>?")
-_DECORATION = re.compile(r"(?:\w+\.)?(?:tenor\.com|giphy\.com|klipy\.com|imgur\.com|discordapp\.(?:com|net))/")
-_SOME_GAME = re.compile(r"nytimes\.onelink\.me/|nytimes\.com/(?:crosswords|games)/?(?:\?|$)")
-_DATE_IN_LINK = re.compile(r"(?<!\d)20\d\d[/-]?\d\d[/-]?\d\d(?!\w)")
 _POSSESSIVE = re.compile(r"\b(?!today|it\b|that|here|there|let|what)\w+['’]s (?:time|score|result|mini|solve)")
 _CHALLENGE = re.compile(r"\b(?:beat|top|about (?:you|u)|did (?:you|everyone|yall)(?: all)? (?:get|do)$)")
 
@@ -52,21 +50,12 @@ class _Mention(NamedTuple):
     puzzle: date | None
 
 
-class _Links(NamedTuple):
-    """What a message's links say about its times."""
-
-    game: Game | None  # the game whose page is linked
-    day: str | None  # the date in that address
-    has_others: bool  # it links elsewhere, so the time may be a place in a video, or another site's
-    is_vague: bool  # it links to a publisher's games in general, and to no one game
-
-
 def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> list[Said]:
     """At most one time for each game, from text in lower case. `insist` takes the likeliest, however unlikely."""
     if time := time_alone(text):
         mentions = [_Mention(_by_form(time), time, main, None)]
     else:
-        links, text = _links(text), _LINK.sub(",", text)
+        links, text = links_in(text), LINK.sub(",", text)
         if len(text) > (_LONGEST_MESSAGE if insist else LONGEST_TALK):
             return []
         mentions = _Talk(clauses_in(text), links, at, main).mentions()
@@ -85,7 +74,7 @@ def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> 
 
 def with_caption(said: Said, text: str, at: datetime) -> Said:
     """Adjust a screenshot's time by the words sent with it, which may name another day or another person."""
-    clauses = clauses_in(_LINK.sub(",", text)[:LONGEST_TALK])
+    clauses = clauses_in(LINK.sub(",", text)[:LONGEST_TALK])
     tokens = [token for clause in clauses for token in (*_without_comparisons(clause.tokens), Token(","))]
     words, today = words_of(tokens), open_puzzle(at, said.game)
     days = {_puzzle_named(token.text, today) for token in tokens if token.word == "DAY"}
@@ -95,28 +84,8 @@ def with_caption(said: Said, text: str, at: datetime) -> Said:
     return said._replace(is_sure=False) if is_anothers or phrases.ELSEWHERE.search(words) else said
 
 
-def is_invitation(text: str) -> bool:
-    """Whether the message only points others to a game's page, as opposed to being a share whose time is missing."""
-    rest = _LINK.sub("", text)
-    return bool(_links(text).game) and any(map(str.isalpha, rest)) and not re.search("solved|finished|done", rest)
-
-
 def _rank(mention: _Mention) -> tuple[bool, _Belief]:
     return mention.puzzle is None, mention.belief
-
-
-def _links(text: str) -> _Links:
-    game, day, has_others, is_vague = None, None, False, False
-    for link in _LINK.findall(text):
-        if found := next((each for each in GAMES.values() if each.page and re.match(each.page, link)), None):
-            written = _DATE_IN_LINK.search(link)
-            has_others |= game not in (None, found)
-            game, day = found, written[0] if written else None
-        elif _SOME_GAME.match(link):
-            is_vague = True
-        elif not _DECORATION.match(link):
-            has_others = True
-    return _Links(game, day, has_others, is_vague)
 
 
 def _by_form(time: Token) -> _Belief:
@@ -169,7 +138,7 @@ def _without_comparisons(tokens: list[Token]) -> list[Token]:
 class _Talk:
     """One message's clauses, each of which is judged in the light of the others."""
 
-    def __init__(self, clauses: list[Clause], links: _Links, at: datetime, main: Game) -> None:
+    def __init__(self, clauses: list[Clause], links: Links, at: datetime, main: Game) -> None:
         self._clauses = [clause._replace(tokens=_without_comparisons(clause.tokens)) for clause in clauses]
         self._links, self._at, self._main = links, at, main
         self._words = [words_of(clause.tokens) for clause in self._clauses]

@@ -1,7 +1,5 @@
-"""What members and admins say about posts: confirming an unsure time, undoing one, or putting it in another's place."""
+"""A member's answers to the bot about one of their posts: confirming or declining it, undoing it, or preferring it."""
 
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -10,15 +8,13 @@ from bot.games import GAMES
 from bot.rules.durations import format_seconds
 from bot.services import members
 from bot.services.app import App
-from bot.services.claims import derive, derive_many, withdraw
-from bot.services.members import Person, log_action
-from bot.services.posts import REMOVED, claim_of, key_of, post_behind
-from bot.services.times import Change, note_change
-from storage import claims, images, leagues, posts, questions, times
-from storage import members as stored_members
+from bot.services.claims import withdraw
+from bot.services.members import Person
+from bot.services.posts import REMOVED, claim_of, post_behind
+from bot.services.times import Change, derive_and_log
+from storage import claims, posts, questions, times
 from storage.claims import Claim, Key
 from storage.database import Transaction
-from storage.images import Image
 from storage.leagues import League
 from storage.members import Member
 from storage.posts import Post
@@ -37,27 +33,14 @@ class Shown:
     seconds: int | None
 
 
-@dataclass(frozen=True)
-class Backlog:
-    """What the bot was unsure of or could not read, newest first. None of it counts."""
-
-    unsure: list[Post]
-    unread: list[Image]
-    names: dict[int, str]
-
-    @property
-    def newest(self) -> int:
-        return max((post.message_id for post in self.unsure), default=0)
-
-
 async def confirm(app: App, league: League, person: Person, shown: Shown) -> Post:
     """Record an unsure time that its author has confirmed. It counts from when the message was written."""
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "unsure")
         if time := await times.get(tx, league.id, member.id, key.puzzle, key.game):
             raise UserError(f"You have {format_seconds(time.seconds)} for that puzzle by now. `/time` corrects it.")
-        await _make_sure(tx, key, post)
-        if (await _derive(app, tx, league, person, member, key)).after is None:
+        await make_sure(tx, key, post)
+        if (await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])).after is None:
             raise UserError(REMOVED)
         return post
 
@@ -80,7 +63,7 @@ async def undo(app: App, league: League, person: Person, shown: Shown) -> tuple[
             raise UserError(_CHANGED)
         await posts.put(tx, replace(post, status="declined"))
         await withdraw(tx, key, post.message_id, app.clock())
-        change = await _derive(app, tx, league, person, member, key)
+        change = await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])
         return change, post, await post_behind(tx, change.after)
 
 
@@ -92,7 +75,7 @@ async def prefer(app: App, league: League, person: Person, shown: Shown) -> tupl
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "sure")
         await claims.add(tx, key, Claim("command", post.seconds, app.clock()))
-        change = await _derive(app, tx, league, person, member, key)
+        change = await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])
         displaced = await post_behind(tx, change.before)
         return change, post, displaced if displaced != post else None
 
@@ -106,67 +89,10 @@ async def _own(tx: Transaction, league: League, person: Person, shown: Shown, st
     return await members.enrol(tx, league, person), post, Key(post.member_id, post.game, post.puzzle)
 
 
-async def _make_sure(tx: Transaction, key: Key, post: Post) -> None:
+async def make_sure(tx: Transaction, key: Key, post: Post) -> None:
+    """Mark an unsure post as sure, and store its claim as of when the message was written."""
     await posts.put(tx, replace(post, status="sure"))
     await claims.add(tx, key, claim_of(post, post.written_at))
-
-
-async def _derive(app: App, tx: Transaction, league: League, person: Person, member: Member, key: Key) -> Change:
-    change = Change(member, key.puzzle, *await derive(tx, league, key), GAMES[key.game])
-    await note_change(app, tx, league, person, change)
-    return change
-
-
-async def backlog(app: App, league: League, whose: Person | None = None) -> Backlog:
-    """One member's, or the whole league's."""
-    unsure, unread = await posts.still_open(app.db, league.id), await images.unread(app.db, league.id)
-    member_id = await members.id_of(app.db, league, whose)
-    return Backlog(
-        [post for post in unsure if post.game in league.games and (not whose or post.member_id == member_id)],
-        [image for image in unread if not whose or image.member_id == member_id],
-        await members.names(app.db, league),
-    )
-
-
-async def settle_all(
-    app: App, league: League, actor: Person, whose: int | None, newest: int, *, accept: bool
-) -> tuple[int, int]:
-    """Record or dismiss the unsure posts up to a message id, of one Discord user or of all.
-
-    Returns how many were settled, and how many were left since their author posted rival times for one puzzle.
-    """
-    async with app.db.transaction() as tx:
-        member = await stored_members.by_discord_id(tx, league.id, whose) if whose else None
-        waiting = [
-            post
-            for post in await posts.still_open(tx, league.id)
-            if post.message_id <= newest
-            and post.game in league.games
-            and (not whose or (member and post.member_id == member.id))
-        ]
-        chosen = await _accept(tx, league, waiting) if accept else await _dismiss(tx, waiting)
-        if chosen:
-            action = f"{'recorded' if accept else 'dismissed'} {chosen:,} of the unsure times"
-            await log_action(app, tx, league, actor, action, member)
-    return chosen, len(waiting) - chosen
-
-
-async def _accept(tx: Transaction, league: League, waiting: Collection[Post]) -> int:
-    keyed = [(key, post) for post in waiting if (key := key_of(replace(post, status="sure")))]
-    different = Counter(key for key, _ in {(key, post.seconds) for key, post in keyed})
-    clear = [(key, post) for key, post in keyed if different[key] == 1]
-    for key, post in clear:
-        await _make_sure(tx, key, post)
-    await derive_many(tx, league, {key for key, _ in clear})
-    for game in {key.game for key, _ in clear}:
-        await leagues.revise(tx, league.id, game=game)
-    return len(clear)
-
-
-async def _dismiss(tx: Transaction, waiting: Collection[Post]) -> int:
-    for post in waiting:
-        await posts.put(tx, replace(post, status="declined"))
-    return len(waiting)
 
 
 async def note_question(app: App, question: Question, message_id: int) -> None:

@@ -20,10 +20,10 @@ from bot.services.claims import derive
 from bot.services.claims import withdraw as withdraw_claim
 from bot.services.leagues import NOT_SET_UP
 from bot.services.members import Person
-from bot.services.times import Change, note_change, note_deletion
+from bot.services.times import Change, derive_and_log, note_deletion
 from storage import claims, forgotten, images, leagues, posts, times
 from storage.claims import Claim, Key
-from storage.database import Transaction
+from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.members import Member
 from storage.posts import Post, Status
@@ -92,8 +92,7 @@ async def see_all(
         # `league` may be out of date, since the command line can change it under a running bot.
         if not (settings := await leagues.games(tx, league.id)):
             return [Outcome(news=True, rejected=NOT_SET_UP)] if any(isinstance(r, Posted) for r in readings) else []
-        forgotten_at = await forgotten.when(tx, league.id, message.author.discord_id)
-        if forgotten_at and message.created_at <= forgotten_at and not insist:
+        if not insist and await is_forgotten(tx, league, message):
             return []
         (main, followed), known = settings, await posts.of_message(tx, message.id)
         # A typed time stays with the game that it was first read for, whichever is the main one now.
@@ -108,6 +107,12 @@ async def see_all(
         return await _Sighting(app, tx, league, message, insist).record(read, known, followed)
 
     return await app.db.batched(store)
+
+
+async def is_forgotten(db: Reader, league: League, message: Message) -> bool:
+    """Whether the message's author has asked to be forgotten since they sent it."""
+    forgotten_at = await forgotten.when(db, league.id, message.author.discord_id)
+    return forgotten_at is not None and message.created_at <= forgotten_at
 
 
 async def _with_images(
@@ -227,9 +232,7 @@ class _Sighting:
         )
 
     async def _derive(self, member: Member, key: Key) -> Change:
-        change = Change(member, key.puzzle, *await derive(self.tx, self.league, key), GAMES[key.game])
-        await note_change(self.app, self.tx, self.league, self.message.author, change)
-        return change
+        return await derive_and_log(self.app, self.tx, self.league, self.message.author, member, key, GAMES[key.game])
 
     async def _shown(self, post: Post) -> Time | None:
         """The member's time, if it is the one in this post."""

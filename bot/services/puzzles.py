@@ -10,6 +10,7 @@ from bot.games import FIVEBY, Game
 from bot.services.app import App, Memo
 from bot.services.leagues import find
 from bot.services.members import Person, log_action
+from bot.tasks import for_each
 from models.api.clues import Level
 from models.api.construction import ANSWER_REST_DAYS, CLUE_REST_DAYS, MakeMini, level_of
 from storage import leagues, puzzles, solves
@@ -56,15 +57,8 @@ async def make_ahead(app: App) -> None:
     made = await puzzles.announced_since(app.db, app.clock().date() - _DAY)
     todays = [(league, app.today_in(game_of(league))) for league in await playing(app)]
     wanted = [*todays, *((league, today + _DAY) for league, today in todays)]
-    queue = ((league, day) for league, day in wanted if (league.id, day) not in made)
-
-    async def work() -> None:
-        for league, day in queue:
-            await _make(app, league, day)
-
-    for result in await asyncio.gather(*(work() for _ in range(_MADE_AT_ONCE)), return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result
+    missing = ((league, day) for league, day in wanted if (league.id, day) not in made)
+    await for_each(missing, lambda each: _make(app, *each), at_once=_MADE_AT_ONCE)
 
 
 async def _ensure(app: App, league: League, day: date) -> Puzzle:

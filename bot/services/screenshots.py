@@ -9,11 +9,11 @@ from bot.rules.screenshots import NO_ROW, read_faint, read_screenshot
 from bot.rules.talk import Said
 from bot.services import games, members
 from bot.services.app import App
-from bot.services.posts import Message
+from bot.services.posts import Message, is_forgotten
 from models.api import ModelError
 from models.api.screenshots import Line, ReadImage, Refusal
-from storage import forgotten, images, leagues
-from storage.database import Reader, Transaction
+from storage import images, leagues
+from storage.database import Transaction
 from storage.images import Image
 from storage.leagues import League
 
@@ -24,7 +24,7 @@ class NotNowError(Exception):
 
 async def to_read(app: App, league: League, message: Message, *, insist: bool = False) -> list[int]:
     """The message's images that have not been read yet."""
-    if not league.screenshots or (not insist and await _is_forgotten(app.db, league, message)):
+    if not league.screenshots or (not insist and await is_forgotten(app.db, league, message)):
         return []
     known = await images.of_message(app.db, message.id)
     return [image for image in message.images if image not in known or known[image].retry]
@@ -63,7 +63,7 @@ async def read(
         image = replace(image, fault=found.reason)
 
     async def store(tx: Transaction) -> None:
-        if await leagues.games(tx, league.id) and (insist or not await _is_forgotten(tx, league, message)):
+        if await leagues.games(tx, league.id) and (insist or not await is_forgotten(tx, league, message)):
             member = await members.enrol(tx, league, message.author) if image.game or image.fault else None
             await images.put(tx, league.id, replace(image, member_id=member.id if member else None))
 
@@ -80,8 +80,3 @@ async def find_time(
     if found == NO_ROW and not isinstance(lines := await ask(ReadImage(data, faint=True)), Refusal):
         return read_faint(lines, at, main)
     return found
-
-
-async def _is_forgotten(db: Reader, league: League, message: Message) -> bool:
-    forgotten_at = await forgotten.when(db, league.id, message.author.discord_id)
-    return forgotten_at is not None and message.created_at <= forgotten_at

@@ -91,11 +91,6 @@ async def take_back_start(app: App, solve_id: int) -> None:
     await app.db.batched(store)
 
 
-async def save(app: App, solve_id: int, letters: str) -> Sheet:
-    """Take a whole grid, in the form of `Fill.letters`. The right one ends the solve."""
-    return await _play(app, solve_id, lambda fill, _: (fill.replaced(letters), False))
-
-
 async def enter(app: App, solve_id: int, letters: Mapping[int, str]) -> Sheet:
     """Put letters in some squares. Completing the grid correctly ends the solve."""
     return await _play(app, solve_id, lambda fill, _: (fill.typed(letters), False))

@@ -137,7 +137,14 @@ async def _decide(
 ) -> Change:
     key = Key(member.id, game.id, puzzle)
     await claims.add(tx, key, claim)
-    change = Change(member, puzzle, *await derive(tx, league, key), game)
+    return await derive_and_log(app, tx, league, actor, member, key, game)
+
+
+async def derive_and_log(
+    app: App, tx: Transaction, league: League, actor: Person | None, member: Member, key: Key, game: Game
+) -> Change:
+    """After a member's claims on a puzzle have changed, store the time that now counts, and log any difference."""
+    change = Change(member, key.puzzle, *await derive(tx, league, key), game)
     await note_change(app, tx, league, actor, change)
     return change
 

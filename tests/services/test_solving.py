@@ -37,17 +37,21 @@ async def begin(app, league, person, way=Way.BROWSER):
     return (await solving.start(app, (await solving.join(app, league, person, way)).id)).id
 
 
+async def save(app, solve_id, grid):
+    return await solving.enter(app, solve_id, {square: letter for square, letter in enumerate(grid) if letter != "#"})
+
+
 async def solve(app, league, person, seconds):
     solve_id = await begin(app, league, person)
     app.clock.advance(seconds=seconds)
-    return await solving.save(app, solve_id, GRID)
+    return await save(app, solve_id, GRID)
 
 
 async def test_clues_come_with_the_clock_and_answers_with_the_finish(app, league, clock):
     waiting = await solving.join(app, league, ADA, Way.BROWSER)
     assert (waiting.stage, waiting.slots) == (Stage.WAITING, ())
     with pytest.raises(UserError, match="not started"):
-        await solving.save(app, waiting.id, GRID)
+        await save(app, waiting.id, GRID)
     clock.advance(minutes=5)
     started = await solving.start(app, waiting.id)
     assert started.slots[6].squares == (1, 6, 11, 16, 21)
@@ -55,12 +59,12 @@ async def test_clues_come_with_the_clock_and_answers_with_the_finish(app, league
 
     clock.advance(seconds=30)
     await solving.start(app, waiting.id)  # from a second device
-    wrong = await solving.save(app, waiting.id, NEARLY)
+    wrong = await save(app, waiting.id, NEARLY)
     assert (wrong.stage, wrong.fill.is_full, wrong.fill.wrong, wrong.solution) == (Stage.SOLVING, True, [], None)
     clock.advance(seconds=12)
     done = await solving.enter(app, waiting.id, {24: "D"})
     assert (done.stage, done.seconds, done.solution, done.place) == (Stage.SOLVED, 42, GRID, 1)
-    assert await solving.give_up(app, waiting.id) == await solving.save(app, waiting.id, NEARLY) == done
+    assert await solving.give_up(app, waiting.id) == await save(app, waiting.id, NEARLY) == done
     assert await stored(app) == {(17, "Ada", "42")}
 
 
@@ -75,7 +79,7 @@ async def test_a_helped_solve_is_marked_and_is_no_win_and_no_best(app, league, c
     await solve(app, league, ADA, 40)
     bo, cy = await begin(app, league, BO), await begin(app, league, CY)
     assert not (await solving.check(app, bo)).helped  # there was nothing to check
-    await solving.save(app, bo, NEARLY)
+    await save(app, bo, NEARLY)
     assert (await solving.check(app, bo)).fill.wrong == [24]
     clock.advance(seconds=9)
     helped = await solving.reveal(app, bo, [24])
@@ -99,7 +103,7 @@ async def test_the_day_runs_from_midnight_in_the_leagues_zone(app, league, clock
     waiting, solve_id = await solving.join(app, league, BO, Way.BROWSER), await begin(app, league, ADA)
     assert (await solve(app, league, CY, 50)).place == 1
     clock.advance(seconds=20)
-    late = await solving.save(app, solve_id, GRID)
+    late = await save(app, solve_id, GRID)
     assert (late.day.day, late.late, late.place) == (18, True, None)
     assert not (await boards.board(app, league, Period.DAY, late.day, games.chosen(league, "fiveby"))).is_open
     with pytest.raises(UserError, match="closed"):
@@ -140,7 +144,7 @@ async def test_downtime_is_not_counted_however_the_bot_stopped(app, league, cloc
     async with Timekeeper(app, Way.BROWSER), Timekeeper(app, Way.DISCORD, reachable=False) as other:
         clock.advance(seconds=12)
         await other.set_reachable(True)
-        assert (await solving.save(app, solve_id, GRID)).seconds == 42
+        assert (await save(app, solve_id, GRID)).seconds == 42
 
 
 async def test_a_clock_left_running_stops_at_a_day(app, league, clock):
@@ -148,7 +152,7 @@ async def test_a_clock_left_running_stops_at_a_day(app, league, clock):
         solve_id = await begin(app, league, ADA)
         clock.advance(days=2)
     assert await app.db.value("SELECT count(*) FROM solves WHERE counted_to IS NOT NULL") == 0
-    assert (await solving.save(app, solve_id, GRID)).seconds == FIVEBY.max_seconds
+    assert (await save(app, solve_id, GRID)).seconds == FIVEBY.max_seconds
 
 
 async def test_only_the_clock_makes_its_times(app, league, clock):
@@ -199,6 +203,6 @@ async def test_old_progress_goes_and_its_time_stays(app, league, clock):
 
 async def test_many_finish_at_once_and_each_once(app, league):
     ids = await asyncio.gather(*(begin(app, league, Person(number, f"m{number}")) for number in range(1, 201)))
-    sheets = await asyncio.gather(*(solving.save(app, solve_id, GRID) for solve_id in [*ids, *ids]))
+    sheets = await asyncio.gather(*(save(app, solve_id, GRID) for solve_id in [*ids, *ids]))
     assert {sheet.stage for sheet in sheets} == {Stage.SOLVED}
     assert await app.db.value("SELECT count(*) FROM claims") == sheets[-1].racers == 200

@@ -10,7 +10,7 @@ from bot.chat.context import admin_of, league_of, person_of
 from bot.chat.replies import Interaction, answering
 from bot.render import times as text
 from bot.render import unsure as unsure_text
-from bot.services import answers
+from bot.services import answers, backlog
 from bot.services.answers import Shown
 from storage.questions import Question
 
@@ -58,7 +58,7 @@ class Answers(commands.Cog):
             league, person = await league_of(interaction), person_of(interaction.user)
             change, undone, promoted = await answers.undo(self.app, league, person, _shown(*post))
             await reply.send(text.changed(change))
-            await self.recorder.unmark_post(undone)
+            await self.recorder.reactions.remove(undone)
             if promoted:
                 await self.recorder.mark_post(promoted)
 
@@ -69,13 +69,13 @@ class Answers(commands.Cog):
             await reply.send(text.changed(change))
             await self.recorder.mark_post(preferred)
             if displaced:
-                await self.recorder.unmark_post(displaced)
+                await self.recorder.reactions.remove(displaced)
 
     async def settle_all(self, interaction: Interaction, answer: str, whose: str, newest: str) -> None:
         async with answering(interaction, update=True) as reply:
             actor = person_of(interaction.user) if int(whose) == interaction.user.id else admin_of(interaction)
             league, accept = await league_of(interaction), answer == "yes"
-            counts = await answers.settle_all(self.app, league, actor, int(whose) or None, int(newest), accept=accept)
+            counts = await backlog.settle_all(self.app, league, actor, int(whose) or None, int(newest), accept=accept)
             await reply.send(unsure_text.settled(*counts, accept=accept))
 
 
