@@ -1,4 +1,4 @@
-"""Running a service on the league that the command line picks."""
+"""The options that pick a league, a game or a date, and running a service on that league."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -17,7 +17,7 @@ LARGEST_ID = 2**63 - 1
 
 
 def _server_id(number: int | None) -> int | None:
-    """In place of typer's `min` and `max`, which its help would print."""
+    """Check the id's range here, since typer's help would print a `min` and a 19-digit `max`."""
     if number is not None and not 0 <= number <= LARGEST_ID:
         raise typer.BadParameter("That is not a Discord server's id.")
     return number

@@ -6,7 +6,7 @@ from bot.config import Settings
 
 
 class _WithoutSecret(logging.Formatter):
-    """The last line of defence: no message should hold the token, but a library's traceback might."""
+    """Hides the Discord token. No message of ours holds it, but a library's traceback might."""
 
     def __init__(self, secret: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")

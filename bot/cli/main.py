@@ -36,7 +36,7 @@ def build() -> typer.Typer:
         help="A Discord bot for groups who race each other on the NYT Mini crossword.",
         no_args_is_help=True,
         add_completion=False,
-        pretty_exceptions_enable=False,  # they can show local variables, and so the token
+        pretty_exceptions_enable=False,  # they can show local variables, such as the token
     )
     for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         app.add_typer(import_module(module.name).app)

@@ -1,4 +1,7 @@
-"""What the commands share: results on standard output, everything else on standard error."""
+"""Helpers that the commands share: printing, progress bars and asking a model.
+
+Results go to standard output, and everything else to standard error.
+"""
 
 import asyncio
 import json
@@ -19,7 +22,7 @@ from models.api import OnProgress, Progress, Ready, Request, ignore_progress
 
 Result = TypeVar("Result")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-_SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}  # threads that spin while they wait ruin a busy machine
+_SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}  # busy-waiting threads would slow a loaded machine
 
 # The groups in which `fiveby --help` lists the commands.
 BOT_PANEL, LEAGUE_PANEL, CLUES_PANEL = "Running the bot", "The league", "Clues and puzzles"

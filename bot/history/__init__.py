@@ -1,4 +1,4 @@
-"""A group's past times: read from files as people keep them, and written as the export."""
+"""Reading a group's past times from files, such as spreadsheets, JSON and chat exports, and writing the export."""
 
 from bot.history.export import write_history
 from bot.history.limits import FILE_LIMITS, UPLOAD_LIMITS, Limits

@@ -1,4 +1,4 @@
-"""Unpack zip and gzip within the limits, whatever sizes they claim."""
+"""Unpacking zip and gzip files within the size limits, even if they misstate their sizes."""
 
 import gzip
 import io

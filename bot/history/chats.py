@@ -1,4 +1,4 @@
-"""Read one game's times in a chat, from whichever app, by the rules for the channel."""
+"""Finding one game's times in an exported chat from any app, by the same rules as for a live Discord channel."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from bot.rules.durations import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure
 
 MESSAGE_LENGTH = 4000  # as on Discord; no share is near it
-# A phone's clock may be this far from New York's.
+# If an export names no time zone, its clock is taken as New York's, and may be wrong by this much.
 _ZONE_SLACK = timedelta(hours=18)
 
 
@@ -39,7 +39,7 @@ class _Post(NamedTuple):
     message: Message
     reading: shares.Reading
     at: datetime | None
-    slack: timedelta  # by which `at` may be wrong
+    slack: timedelta  # how far `at` may be wrong, if the export's time zone is unknown
 
 
 class _Reader(NamedTuple):
@@ -101,7 +101,7 @@ def read_messages(app: str, messages: Callable[[], Iterable[Message]], options: 
     try:
         reader = reader._replace(order=_order(reader, messages))
     except DateOrderError as error:
-        reader, unsettled = reader._replace(days={}), error  # shares still name their own puzzles
+        reader, unsettled = reader._replace(days={}), error  # dated shares can still be read
     posts, other_games, total = list[_Post](), Counter[str](), days.total()
     for number, message in enumerate(messages()):
         for post in reader.posts(message):
@@ -160,7 +160,10 @@ def _other_games_note(counts: Counter[str]) -> str:
 
 
 def _order(reader: _Reader, messages: Callable[[], Iterable[Message]]) -> DateOrder | None:
-    """Where the timestamps do not show their order, the shares do: most are posted on their puzzle's day."""
+    """Whether the chat's timestamps put the day or the month first.
+
+    If they do not show it themselves, the shares do, since most are posted on their puzzle's day.
+    """
     try:
         return order_of(reader.days, reader.options)
     except DateOrderError:

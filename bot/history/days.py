@@ -1,4 +1,7 @@
-"""Read a file's dates together, because the order of day and month, or a missing year, shows only in the others."""
+"""Reading all of a file's dates together.
+
+One date alone may not show whether the day or the month comes first, or what its year is, but the others often do.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -35,7 +38,7 @@ def order_of(written: Mapping[str, WrittenDate], options: Options) -> DateOrder 
         sum(day.day > 12 for day in numeric.values()),
         sum(day.month > 12 for day in numeric.values()),
     )
-    # A few dates the other way round are slips, and are skipped. More mean that the file mixes both orders.
+    # A few dates the other way round are mistakes, and are skipped. More mean that the file mixes both orders.
     if max(month_first, day_first) > 10 * min(month_first, day_first):
         return "mdy" if month_first > day_first else "dmy"
     if not unclear:
@@ -79,7 +82,7 @@ def with_years(
 
 
 def _year_first(written: Mapping[str, WrittenDate]) -> dict[str, WrittenDate] | None:
-    """Dates like 24-03-07, if as day first they would be before the first Mini or scattered over many years."""
+    """Read dates like 24-03-07 as year first, if otherwise they would predate the Mini or span too many years."""
     matches = [match for match in map(_SHORT_DATE.fullmatch, written) if match]
     if not matches or len(matches) < len(written):
         return None
@@ -91,7 +94,11 @@ def _year_first(written: Mapping[str, WrittenDate]) -> dict[str, WrittenDate] | 
 
 
 def _likelier_order(numeric: Mapping[str, WrittenDate], today: date | None) -> DateOrder | None:
-    """The order that the weekdays, the calendar, a run of days or a convention shows, where no number is over 12."""
+    """Guess the order of day and month when no number is over 12.
+
+    It tries in turn: the weekdays written beside the dates, whether the puzzles exist, whether the dates form a run of
+    days, and the custom that dates with dots put the day first.
+    """
 
     def has_its_weekdays(order: DateOrder) -> bool:
         return all(day.fits_weekday(dated) for day, dated in read(order) if day.year)

@@ -1,4 +1,4 @@
-"""Turn the cells that a table or JSON file gives for each time into rows."""
+"""Turning the text cells found in a table or a JSON file into checked rows, each with a date, a player and seconds."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ from bot.rules.durations import format_seconds
 
 _DISCORD_ID = re.compile(rf"{ID_PREFIX}(\d{{1,19}})|(?:<@!?|')?(\d{{17,19}})>?")
 _YES = frozenset({"yes", "y", "true", "1", "late"})
-# A file's median time may be this many times its game's usual one, or as many times less.
+# A file's median time must be within this factor of its game's usual time, or it may be another game's file.
 _PLAUSIBLE_FACTOR = 5
 
 
@@ -44,11 +44,11 @@ class Entries:
     ids: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    idle_days: list[str] = field(default_factory=list)  # nobody has a time, but they may show the order of dates
+    idle_days: list[str] = field(default_factory=list)  # dates with no times, which may still show the date order
     title: str = ""  # may name the year
     unit: str | None = None  # as the heading names it
     exported: bool = False  # written by fiveby, so every name is exact
-    games: list[str] = field(default_factory=list)  # an export's ids
+    games: list[str] = field(default_factory=list)  # game ids, from an export's `game` column
     source: str = ""  # the table's title and the names of its file and sheet, which may name a game
 
     def add(self, place: str, day: str, name: str, seconds: str) -> None:
@@ -101,7 +101,7 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
 
 
 def _settle_owner(entries: Entries, options: Options) -> None:
-    """Give the times to the player whom the options name, and refuse those that are nobody's."""
+    """Give all the times to the `player` option's name if there is one. Refuse a file whose times have no names."""
     if not entries.times or (entries.exported and not options.player):
         return
     names = list({name_key(name): name for name in dict.fromkeys(entries.names) if could_be_player(name)}.values())
@@ -143,7 +143,10 @@ def _games(entries: Entries, options: Options) -> list[Game | None]:
 
 
 def _date_faults(puzzles: Sequence[date | None], game: Game, options: Options) -> dict[date, str | None]:
-    """Another game's open puzzle may be a day ahead of that in `options`."""
+    """Why each date can have no puzzle, or None.
+
+    Another game may be a day ahead of `options.game`, so gets a day more.
+    """
     today = options.today and options.today + timedelta(days=game.id != options.game.id)
     return {day: why_no_puzzle(day, today, game) for day in set(puzzles) if day}
 
@@ -177,7 +180,7 @@ def _puzzles(entries: Entries, options: Options) -> tuple[Sequence[date | None],
 
 
 def _names(entries: Entries, meter: Meter) -> tuple[dict[str, str], dict[str, str]]:
-    """Each cell's name, and why the cells that name no player do not."""
+    """The player's name for each cell, and for cells that name no player, the reason."""
     counts = Counter(entries.names)
     names = {cell: unguarded(cell) for cell in counts} if entries.exported else usual_spellings(counts)
     faults = {}

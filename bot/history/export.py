@@ -33,7 +33,7 @@ def is_export(text: str) -> bool:
 
 
 def unguarded(cell: str) -> str:
-    """The name that the export wrote as this cell."""
+    """Undo `csv_field`: remove the apostrophes that stop a spreadsheet from running a name as a formula."""
     return _GUARD.sub("", cell)
 
 

@@ -1,4 +1,4 @@
-"""Read JSON: the NYT's leaderboards, one or many, and the other shapes in which scripts keep dates, names and times."""
+"""Reading JSON files: the NYT's leaderboards, and the other shapes in which scripts store dates, names and times."""
 
 import json
 import re
@@ -22,13 +22,13 @@ _BETWEEN_DOCUMENTS = re.compile(r"[\s,]*")
 
 
 class _Context(NamedTuple):
-    """What the levels above say about the times below them."""
+    """What the enclosing JSON objects say about the times inside them."""
 
     day: str
     name: str = ""
-    is_sure: bool = False  # that the name is a player's, and not a field's or a constructor's
+    is_sure: bool = False  # the name is surely a player's, and not a field's or a constructor's
     fault: str | None = None  # why the times do not count
-    in_list: bool = False  # one that began below the date
+    in_list: bool = False  # inside a list that is itself inside the dated object
 
 
 class _Found(NamedTuple):
@@ -57,7 +57,7 @@ def read_json(text: str, file_name: str, meter: Meter, options: Options = Option
     entries = Entries(["Read as JSON leaderboards."], unit=found[0].unit)
     by_day = sorted((time for time in found if time.user and time.context.name), key=lambda time: time.context.day)
     names = distinct_names({time.user: time.context.name for time in by_day})
-    # Doubtful names are players' if they compete: a puzzle has one constructor, and a log one field for its time.
+    # Doubtful names are taken as players' if some day has several. A constructor's or a field's name comes once a day.
     doubtful = {(each.day, each.name) for each, *_ in found if each.name and not each.is_sure and not each.fault}
     compete = len(doubtful) > len({day for day, _ in doubtful})
     for number, (context, time, user, _) in enumerate(found, 1):
@@ -70,7 +70,7 @@ def read_json(text: str, file_name: str, meter: Meter, options: Options = Option
 
 
 def _check_size(text: str, meter: Meter) -> None:
-    """Before parsing, which would build every value and recurse to any depth."""
+    """Check the limits before parsing, since the parser would build every value and recurse to any depth."""
     opened, closed, quotes = (sum(map(text.count, marks)) for marks in (",[{", "]}", '"'))
     meter.use("cells", max(opened, closed, quotes // 4))
     steps = (1 if bracket in "[{" else -1 for bracket in re.sub(r"[^\[\]{}]++", "", _STRING.sub("", text)))
@@ -133,7 +133,7 @@ class _Finder:
             yield _Found(context, fields[time_key], user, unit_in(time_key))
 
     def _search_members(self, node: dict[str, Any], context: _Context, may_be_players: bool) -> Iterator[_Found]:
-        """Where the keys are themselves dates, games or names."""
+        """Search an object whose keys are themselves dates, games or players' names."""
         is_flat = may_be_players and context.day and not any(isinstance(v, list | dict) for v in node.values())
         for key, value in node.items():
             if isinstance(value, str):
@@ -169,7 +169,7 @@ class _Finder:
 
 
 def _named_by_key(context: _Context, key: str) -> _Context:
-    """Scripts name their fields in lower case, and players often do too."""
+    """Take a key as a player's name. A lower-case key is doubtful, since it may be a script's name for a field."""
     return context._replace(name=key, is_sure=not key[0].islower())
 
 

@@ -1,4 +1,4 @@
-"""Collect rows so that each player has one name, and one time for each puzzle."""
+"""Collecting a file's rows, so that each player has one spelling of their name and one time for each puzzle."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from bot.rules.durations import format_seconds
 
 
 class Ledger:
-    """The first time of a player and puzzle stands, as it does in the channel."""
+    """The rows kept so far. A player's first time for a puzzle is kept, and later ones are skipped with a reason."""
 
     def __init__(self, skipped: list[Skipped]) -> None:
         self.rows: list[Row] = []
@@ -53,7 +53,7 @@ def no_times(skipped: list[Skipped]) -> NoTimesError:
 
 
 def name_key(name: str) -> str:
-    """What all the ways of writing one player's name have in common."""
+    """A name without differences of case, spacing or a final full stop, for matching its spellings."""
     return folded(name).rstrip(".")
 
 

@@ -1,4 +1,4 @@
-"""How large a history file may be, and the count of what one has used."""
+"""The limits on a history file's size, and a meter that counts a file against them as it is read."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -75,7 +75,10 @@ class Meter:
         self._used[measure] += amount
 
     def progress(self, share: float) -> None:
-        """Splitting the file is the first half of the work, and reading its cells the second."""
+        """Report the share done, from 0 to 1.
+
+        Splitting the file is the first half, and reading its cells the second.
+        """
         if self.on_progress and (step := int(share * _STEPS)) > self._step:
             self._step = step
             self.on_progress(step, _STEPS)

@@ -63,7 +63,7 @@ def read_history(
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """The garbage collector would walk the growing lists of rows again and again, and they hold no cycles."""
+    """Pause the garbage collector, which would scan the growing lists of rows many times. They hold no cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -79,7 +79,7 @@ def _checked(options: Options, limits: Limits) -> Options:
         raise UserError(f"The year must be from {options.game.first.year} to {today.year}.")
     if options.timezone:
         zone_named(options.timezone)
-    options.columns_for("date")  # which refuses them if they are miswritten
+    options.columns_for("date")  # raises if the `columns` option is malformed
     player = options.player and encodable(clean(options.player))
     if player is not None and not 0 < len(player) <= limits.name_length:
         raise UserError(f"The player's name must have 1 to {limits.name_length} characters.")
@@ -159,7 +159,7 @@ def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Readin
     text, encoding = decode(data, options.encoding)
     if not text or text.isspace():
         raise NoTimesError("The file is empty.")
-    # The export goes first, because its names may look like anything.
+    # Check for fiveby's own export first, because the names in it could make it look like any other format.
     if is_export(text):
         reading = _read_records(text, name, options, meter)
     elif is_binary(text):

@@ -1,4 +1,4 @@
-"""What goes into reading a history file, and what comes out."""
+"""The types for reading a history file: the options that go in, and the rows and reasons for skipping that come out."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Options:
-    """What settles a file that could be read in more than one way."""
+    """The user's choices for a file that could be read in more than one way."""
 
     date_order: DateOrder | None = None
     year: int | None = None  # of the earliest date, where dates have none
@@ -37,12 +37,12 @@ class Options:
     sheet: str | None = None  # or a file in a zip
     today: date | None = None  # the open puzzle; later ones are skipped
     unit: Unit | None = None  # of times that are plain numbers
-    game: Game = MINI  # whose times these are, unless the file is an export
-    main: Game | None = None  # that of a chat's times that name none, if it is not `game`
+    game: Game = MINI  # the game that the times are for, unless the file is an export
+    main: Game | None = None  # the game of a chat's times that name none, if that is not `game`
     encoding: str | None = None  # of a text file
     player: str | None = None  # whose times these are, if the file does not say
-    columns: str | None = None  # which hold what, as in "date=A,player=Name,time=D"
-    game_assumed: bool = False  # nobody named `game`, so a file that looks like another's is refused
+    columns: str | None = None  # which columns hold what, as in "date=A,player=Name,time=D"
+    game_assumed: bool = False  # `game` is only the default, so a file that looks like another game's is refused
 
     @property
     def open_puzzle(self) -> date:
@@ -75,7 +75,7 @@ class Reading:
 
 
 class NoTimesError(UserError):
-    """There is no history here. Among several sheets or files, that one is passed over."""
+    """A file or sheet holds no times. If it is one of several, it is skipped and the others are read."""
 
 
 def option(name: str, value: str) -> str:

@@ -31,13 +31,13 @@ class Stamp(NamedTuple):
 
 
 def is_serial(cell: str) -> bool:
-    """Whether a cell could be a spreadsheet's count of days, on one of which there was a Mini."""
+    """Whether a cell could be a spreadsheet's serial date, such as 45358, from the years of the Mini."""
     match = re.fullmatch(r"(\d{5})(?:[.,]\d+)?", cell.strip())
     return bool(match and int(match[1]) in _SERIALS)
 
 
 def split_stamp(cell: str) -> Stamp:
-    """Part a cell's date from its time of day, and write a spreadsheet's or Unix's number as a date."""
+    """Split a cell into its date and its time of day. A serial date or a Unix timestamp becomes an ISO date."""
     text = folded(cell[:200]).strip("'*")
     if is_serial(text):
         return Stamp(str(SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))))

@@ -1,4 +1,7 @@
-"""Read a table's times together, because what `1.05` or `0:42:00` means shows only in the other cells."""
+"""Reading all of a table's times together.
+
+One cell such as `1.05` or `0:42:00` can mean several things, and only the other cells show which.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -112,7 +115,7 @@ def on_24_hour_clock(text: str) -> str:
 
 
 def _without_thousands_marks(texts: dict[str, str]) -> dict[str, str]:
-    """Among whole numbers, 1,234 is one too."""
+    """If most numbers are whole and the rest look like 1,234 or 1.234, read those as whole too."""
     numbers = [text for text in texts.values() if _NUMBER.fullmatch(text)]
     marked = [text for text in numbers if not text.isdecimal()]
     if len(marked) * 2 > len(numbers) or not all(map(_THOUSANDS.fullmatch, marked)):
@@ -152,6 +155,7 @@ _UNITS: dict[str, tuple[str, Callable[[str], int | None]]] = {
 
 
 def _unit_of(numbers: list[str], heading_unit: str | None, among_clocks: bool) -> str:
+    """Guess what a column's plain numbers stand for, as a key of _UNITS."""
     values = [value for value in map(_number, numbers) if value]
     if among_clocks:
         return "m.ss" if all(len(_decimals(text)) in (0, 2) for text in numbers) else "seconds"

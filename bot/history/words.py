@@ -37,7 +37,7 @@ _ABOUT_THE_PUZZLE = _words("""
     weekday dow size grid squares cells clues notes note comment comments remarks id constructor editor theme
     url timestamp submitted posted started finished completed solved hints checks reveals mistakes errors
     wochentag unnamed column calcs board firsts deleted cheated text content message stats statistics""")
-# These are also parts of names, so they mark a heading only if it has no other word.
+# Common words in headings. They can also be part of a name, so they rule out a player only if there is no other word.
 _PLAIN = TIME_WORDS | _words("""
     best worst top low high lowest highest record range gap par target goal day days week month year date of the per
     to in at all overall group team daily weekly monthly grand puzzle puzzles mini game games played players player

@@ -1,1 +1,1 @@
-"""Text and charts, for both front ends."""
+"""Turning the services' results into text and charts, which Discord and the command line both show."""

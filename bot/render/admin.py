@@ -1,4 +1,4 @@
-"""What admins are told."""
+"""The replies to admins' commands: set-up, options, scans, links, fits, the status page and the log."""
 
 from dataclasses import dataclass
 from datetime import date, datetime

@@ -27,7 +27,7 @@ def averages_note(board: Board) -> str:
 
 
 def looking_level(seconds: Mapping[int, float]) -> set[int]:
-    """The members whose time rounds to the same second as another's, though the two differ."""
+    """The members who look tied but are not: their time differs from another's, and rounds to the same second."""
     by_second = defaultdict(set)
     for each in seconds.values():
         by_second[round(each)].add(each)
@@ -86,7 +86,7 @@ def all_round(board: AllRound) -> Listing:
 
 
 def _day_line(standing: Standing, names: Mapping[int, str], expected: Expectation | None) -> str:
-    """The expected time is given only where the real one was a surprise, either way."""
+    """A day's result. The expected time is added only if the real one was surprisingly fast or slow."""
     line = result_line(standing, names)
     if not expected or expected.provisional or SURPRISING < expected.chance_as_fast < 1 - SURPRISING:
         return line

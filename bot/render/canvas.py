@@ -1,4 +1,8 @@
-"""The look that all charts share: sized for a phone, opaque so that both themes work, safe for colour-blind readers."""
+"""The style that all charts share, and drawing one as a PNG.
+
+Charts are sized for a phone, are opaque so that they suit both of Discord's themes, and use colours that colour-blind
+readers can tell apart.
+"""
 
 import io
 import logging
@@ -35,7 +39,7 @@ _FALLBACK_FONTS = ("Noto Sans CJK JP", "WenQuanYi Micro Hei", "Arial Unicode MS"
 
 @cache
 def fonts() -> list[str]:
-    """Matplotlib's own font has no Chinese, Japanese or Korean, and few emoji."""
+    """Matplotlib's own font, and then any installed fallbacks for Chinese, Japanese, Korean and emoji."""
     from matplotlib.font_manager import fontManager
 
     # The fallback fonts have no bold, which matplotlib would warn of for each size of text.
@@ -45,7 +49,7 @@ def fonts() -> list[str]:
 
 
 def draw(paint: "Callable[[Axes], None]", *, height: float = 4.2) -> bytes:
-    """A PNG of what `paint` draws. This takes a tenth of a second or more: the bot has `workers.charts` do it."""
+    """A PNG of what `paint` draws. It takes a tenth of a second or more, so the bot runs it in a child process."""
     import matplotlib  # slow to import, and most commands draw nothing
     from matplotlib.figure import Figure
 

@@ -1,4 +1,4 @@
-"""A reply, in a form that both front ends can show."""
+"""Card, a reply that both Discord and the command line can show, and escaping users' text to go in one."""
 
 import re
 import unicodedata

@@ -23,13 +23,13 @@ TIME_TICKS = (
 
 
 def span(core: Sequence[float], others: Sequence[float] = ()) -> tuple[float, float]:
-    """Limits that hold all of `core`, and as many of `others` as they can without squashing it."""
+    """An axis's limits. They hold all of `core`, and stretch for `others` by at most a factor of three each way."""
     low, high = min(core), max(core)
     return max(min([low, *others]), low / 3) / 1.15, min(max([high, *others]), high * 3) * 1.15
 
 
 def within(values: Iterable[float], low: float, high: float) -> list[float]:
-    """A time off the scale is drawn at its edge."""
+    """Clamp values to an axis's limits, so that a time off the scale is drawn at its edge."""
     margin = math.pow(high / low, 0.025)
     return [min(max(value, low * margin), high / margin) for value in values]
 
@@ -37,6 +37,7 @@ def within(values: Iterable[float], low: float, high: float) -> list[float]:
 def label_axis(
     axis: "Axis", choices: Sequence[Sequence[float]], low: float, high: float, text: Callable[[float], str], most: int
 ) -> None:
+    """Label an axis with the first set of ticks in `choices` that puts from 2 to `most` labels on it."""
     inside = [[tick for tick in ticks if low <= tick <= high] for ticks in choices]
     ticks = next((ticks for ticks in inside if 2 <= len(ticks) <= most), [low * 1.1, high / 1.1])
     axis.set_ticks(ticks, [text(tick) for tick in ticks])

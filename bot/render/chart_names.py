@@ -1,4 +1,4 @@
-"""Members' names as charts can show them: in characters that the fonts have, and cut to the room there is."""
+"""Fitting members' names into charts: only characters that the fonts have, and cut to the width available."""
 
 import unicodedata
 from bisect import bisect_right
@@ -16,7 +16,7 @@ _EMOJI_PARTS = set(map(chr, [*range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400), *
 
 
 def chart_name(name: str, width: float, size: float = FONT_SIZE, *, bold: bool = False) -> str:
-    """`width` and `size` are in points. A chart is 460 points wide."""
+    """A name that can be drawn within `width`. That and `size` are in points, and a chart is 460 points wide."""
     text = _drawable(one_line(name, _LONGEST), bold)
     if text_width(text, size, bold=bold) <= width:
         return text
@@ -34,7 +34,7 @@ def text_width(text: str, size: float = FONT_SIZE, *, bold: bool = False) -> flo
 
 
 def _drawable(name: str, bold: bool) -> str:
-    """Letters that no font has are spelt in Latin ones. Such emoji are left out, or named if there is nothing else."""
+    """Replace letters that no font has with Latin ones. Drop missing emoji, or spell them out if nothing is left."""
     kept, accents = [], 0
     for character in unicodedata.normalize("NFC", name):
         category = unicodedata.category(character)

@@ -25,7 +25,7 @@ def clues_card(written: Written, count: int, level: Level | None = None) -> Card
 
 
 def unfinished_card(written: Written, note: str) -> Card:
-    """The clues that there are without the model, and why there are no more."""
+    """The clue bank's clues alone, with a note that the model is still writing or has failed."""
     return Card(f"Clues for {len(written.answer)} letters", _listing(written), footer=note)
 
 

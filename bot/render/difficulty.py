@@ -1,4 +1,4 @@
-"""Clues, solutions and puzzles as the difficulty model sees them. Answers always sit behind spoiler bars."""
+"""The replies to /difficulty, /solve and /rate. Answers are always behind spoiler bars."""
 
 from bot.history.export import csv_field
 from bot.render.card import Card, escape, one_line
@@ -19,12 +19,14 @@ from models.api.difficulty import (
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 _LEAST_RIVAL = 0.005
 _REMARKS_SHOWN = 6
-# For each level, the chances that need no explaining. The level weighs the wording and the answer's familiarity too.
+# The range of an answer's chance that is usual at each level. The level also weighs the wording and the answer's
+# familiarity, so the two can seem to disagree; outside this range, the reply explains why.
 _EXPECTED_CHANCES = {"easy": (0.15, 1.0), "medium": (0.02, 0.75), "hard": (0.0, 0.3)}
 _USUAL_TIME = 0.08  # a Mini within this share of the typical time is called typical
 
 
 def weekday(hardness: float) -> str:
+    """The NYT weekday for a hardness, which runs from 1 for Monday to 6 for Saturday."""
     return WEEKDAYS[min(5, max(0, int(hardness - 0.5)))]
 
 
@@ -33,7 +35,7 @@ def chance(probability: float) -> str:
 
 
 def clue_card(review: ClueReview, *, chart: bool) -> Card:
-    """With `chart`, this takes a tenth of a second or more."""
+    """The verdict on one clue. With `chart`, this takes a tenth of a second or more."""
     clue = review.judgement
     asked = f"**{escape(clue.clue, 300)}** ({len(clue.answer)}) → ||{clue.answer}||{_known_letters(clue.pattern)}"
     if not clue.judged:

@@ -1,4 +1,4 @@
-"""The figures behind a verdict, for those who ask. They are numbers alone, so a button's id can carry them."""
+"""What the Details button of /difficulty and /rate shows. It needs only numbers, which fit in the button's id."""
 
 from bot.render.card import Card
 from bot.render.words import count, percent

@@ -1,4 +1,7 @@
-"""A picture of a 5x5 grid. It takes milliseconds and is drawn in the bot's own process, since a clock is running."""
+"""A picture of a 5x5 grid.
+
+Unlike a chart, it takes milliseconds and is drawn in the bot's own process, since the solver's clock is running.
+"""
 
 import io
 from collections.abc import Iterable
@@ -20,7 +23,7 @@ _PITCH = _SQUARE + _LINE
 
 def grid_picture(fill: Fill, slots: Iterable[Slot]) -> bytes:
     """A PNG. A wrong letter is struck through, and a revealed one has a flag, so neither relies on colour."""
-    from PIL import Image  # a league that never plays is spared its memory
+    from PIL import Image  # imported late, to save memory if no league plays
 
     numbers = {slot.squares[0]: slot.number for slot in slots}
     wrong, revealed = fill.wrong, fill.revealed

@@ -1,4 +1,4 @@
-"""The bot on one screen."""
+"""The reply to /help, which fits one phone screen."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""How a file was read, and what came of it."""
+"""The preview and summary of an import: how the file was read, and what was added or skipped."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""One of our Minis in the forms that other programs read: .ipuz, .puz and plain JSON."""
+"""Writing one of the bot's own Minis for other programs: as .ipuz, .puz or plain JSON."""
 
 import json
 from html import escape

@@ -43,7 +43,10 @@ def everyone_chart(title: str, named: Sequence[tuple[str, Trace]], background: S
 def named_lines(
     axes: "Axes", named: Sequence[tuple[str, Trace]], styles: Sequence[tuple[str, str]], gap: float
 ) -> None:
-    """The time axis must be set. Names stand to its right, at least `gap` of its height apart."""
+    """Draw each line with its name to the right. Call this after the time axis is set.
+
+    Names are kept at least `gap` apart, as a share of the axis's height.
+    """
     low, high = axes.get_ylim()
     ordered = sorted(named, key=lambda line: line[1][-1][1])
     heights = _spread([math.log(trace[-1][1] / low, high / low) for _, trace in ordered], gap)
@@ -64,7 +67,10 @@ def named_lines(
 
 
 def _spread(ascending: Sequence[float], gap: float) -> list[float]:
-    """Heights from 0 to 1 near those given, and `gap` apart. Each crowd is centred where its members belong."""
+    """Move labels' heights, which run from 0 to 1, until they are `gap` apart.
+
+    Labels that would overlap form a crowd, which is centred on their mean height.
+    """
     crowds: list[list[float]] = []
 
     def bottom(crowd: list[float]) -> float:

@@ -1,4 +1,4 @@
-"""What members read when they play our own Mini in Discord."""
+"""The messages for playing the bot's own Mini in Discord: the announcement, the board and the finishes."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ GIVE_UP_WARNING = "**Giving up** shows the answers and records a dnf."
 
 
 def opening_card(opening: Opening) -> Card:
-    """No two of a league's announcements share a title, which is how one already posted is recognised."""
+    """The day's announcement. Its title is unique, which is how the bot recognises one that it has posted already."""
     lines = [f"Today's puzzle is **{opening.level}**. Only you see your grid. Your clock starts when the clues appear."]
     if opening.has_chosen_word:
         lines.append("🎁 An admin chose one of its answers.")
@@ -57,7 +57,7 @@ def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:
 
 
 def invitation(sheet: Sheet, link: str) -> str:
-    """The angle brackets keep Discord from fetching a preview."""
+    """The message with a member's link to the page. The link's angle brackets stop Discord from fetching a preview."""
     clock = "Your clock is running." if sheet.stage is Stage.SOLVING else "Your clock starts when you press Play there."
     return f"{_heading(sheet)}\n## [Open your puzzle](<{link}>)\n{clock} Whoever has this link plays as you."
 
@@ -80,7 +80,7 @@ def pattern(fill: Fill, slot: Slot) -> str:
 
 
 def board_picture(sheet: Sheet) -> tuple[bytes, str]:
-    """The grid, and the same in words for a screen reader. One who gave up sees what they had missed as revealed."""
+    """A PNG of the grid, and its text for screen readers. After giving up, missed letters are shown as revealed."""
     fill = sheet.fill
     if solution := sheet.solution:
         fill = fill.showing(solution, [at for at, letter in enumerate(solution) if letter != fill.letters[at]])

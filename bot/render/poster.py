@@ -1,4 +1,4 @@
-"""A tall picture made to be shared, laid out from the top down in blocks. All lengths are in points."""
+"""The building blocks of the year in review's picture, which are stacked from the top down. Lengths are in points."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
@@ -20,7 +20,7 @@ _MEDALS = {1: GOLD, 2: "#D5DDEA", 3: "#E3A171"}
 
 class Block(NamedTuple):
     height: float
-    paint: "Callable[[Axes, float], None]"  # is given the height at which the block starts
+    paint: "Callable[[Axes, float], None]"  # called with the y at which the block starts
 
 
 class Fact(NamedTuple):
@@ -167,7 +167,7 @@ def tiles(facts: Sequence[Fact]) -> Block:
 
 
 def _detail(fact: Fact, room: float, size: float) -> str:
-    """The names share the room, and a short one leaves its spare room to a long one."""
+    """A fact's detail, with its names cut to fit. They share the room, and a long name gets what a short one leaves."""
     room -= text_width(fact.detail.replace("{}", ""), size) + size
     cut: dict[str, str] = {}
     for place, name in enumerate(sorted(fact.names, key=len)):

@@ -1,4 +1,4 @@
-"""Ratings, a member's page and head to head."""
+"""The replies to /ratings, /stats, /versus and /puzzles."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from bot.rules.durations import format_seconds
 from bot.services.ratings import IDLE_AFTER, Basis, Ratings, Stats, Versus
 from models.api.skill import Interval, PuzzleDifficulty, Rating
 
-# A rating's trend is shown if it is at least this share of the rating, and a second.
+# A rating's trend is shown only if it is at least this share of the rating, and at least one second.
 SMALLEST_TREND = 0.03
 
 
@@ -38,7 +38,7 @@ def ratings_table(ratings: Ratings) -> Listing:
 
 
 def ratings_chart(ratings: Ratings) -> bytes:
-    """Of the members who were traced. The idle go unnamed in the background, unless there is nobody else."""
+    """Chart the members in `ratings.traces`. Idle ones are faint and unnamed, unless they are the only ones."""
     idle = {rating.member for rating in ratings.idle}
     named = [member for member in ratings.traces if member not in idle] or list(ratings.traces)
     return everyone_chart(

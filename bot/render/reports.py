@@ -25,13 +25,13 @@ RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
 RESULTS_IN_BRIEF = 3
 STREAK_SHOWN_FROM = 3
-# A rating has moved if it has changed by both of these.
+# A change in a rating is reported only if it reaches both of these.
 SMALLEST_MOVE_SECONDS = 1.0
 SMALLEST_MOVE_SHARE = 0.02
 
 
 def title(kind: Kind, puzzle: date, game: Game = MINI) -> str:
-    """No two of a league's reports share one, which is how a report already posted is recognised."""
+    """A report's title. It is unique in a league, which is how the bot recognises one that it has posted already."""
     if kind is Kind.DAILY:
         return f"Daily report · {words.in_game(game, words.day(puzzle))}"
     period = period_name(RECAPS[kind], span(RECAPS[kind], puzzle)[0])
@@ -69,7 +69,7 @@ def _with_solution(card: Card, puzzle: Puzzle | None) -> Card:
 
 
 def nobody_played(puzzle: date, game: Game) -> Card:
-    """The head of a daily report that has only other games to tell of."""
+    """The start of a daily report when nobody played the main game, but other games have results."""
     return Card(title(Kind.DAILY, puzzle, game), f"Nobody played the {game.name}.")
 
 

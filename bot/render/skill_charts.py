@@ -69,7 +69,7 @@ def league_chart(curves: list[tuple[str, Profile]], game: Game = MINI) -> bytes:
 
 
 def difficulty_chart(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> bytes:
-    """Each puzzle is compared with its own class of day, as it is in words: a Saturday with Saturdays."""
+    """Each puzzle's time against the usual for its class of day: a Saturday is compared with Saturdays."""
 
     def paint(axes: "Axes") -> None:
         axes.set_title("Each puzzle against the usual time")
@@ -140,6 +140,6 @@ def _typical(game: Game) -> str:
 
 
 def _curve(profile: Profile) -> tuple[Any, list[float], list[float], list[float]]:
-    """The days are untyped because matplotlib takes dates, while its annotations do not."""
+    """The days, medians, lows and highs. The days are `Any`, since matplotlib's annotations leave out dates."""
     bands = [band for _, band in profile.curve]
     return [day for day, _ in profile.curve], [b.median for b in bands], [b.low for b in bands], [b.high for b in bands]

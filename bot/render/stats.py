@@ -1,4 +1,4 @@
-"""The parts of a member's page, in plain words."""
+"""The sections of /stats, in plain words."""
 
 from bot.render import words
 from bot.rules.durations import format_seconds
@@ -6,7 +6,7 @@ from bot.rules.records import Record
 from bot.services.ratings import Stats
 from models.api.skill import Interval, Profile
 
-_SMALLEST_CHANGE = 0.05  # of a rating over months, for it to be worth telling
+_SMALLEST_CHANGE = 0.05  # a rating must change by this share for the change to be mentioned
 
 
 def headline(stats: Stats) -> str:
@@ -27,7 +27,7 @@ def _usual_range(profile: Profile) -> str:
 
 
 def recent_times(stats: Stats) -> str:
-    """The year goes without saying if it is the present one."""
+    """The latest results. A date's year is left out if it is the present one."""
     this_year = f" {stats.basis.now.year}"
     return "\n".join(
         f"{words.day(each.puzzle).removesuffix(this_year)}: **{format_seconds(each.seconds)}**{' 🏆' * each.won}"
@@ -36,7 +36,7 @@ def recent_times(stats: Stats) -> str:
 
 
 def progress(stats: Stats) -> str:
-    """The whole of their history first, since that is the story, and then the last few months."""
+    """Whether the member is improving: first over their whole history, and then over the last few months."""
     profile = stats.profile
     if not profile.improving_days:
         return "Too early to say."
@@ -59,7 +59,7 @@ def progress(stats: Stats) -> str:
 
 
 def _differ(then: Interval, now: Interval) -> bool:
-    """Whether the change is both large enough to matter and more than the doubt about either rating."""
+    """Whether two ratings differ by enough to matter, with each outside the other's likely range."""
     doubtful = then.low <= now.median <= then.high or now.low <= then.median <= now.high
     return not doubtful and abs(now.median / then.median - 1) >= _SMALLEST_CHANGE
 

@@ -1,4 +1,4 @@
-"""What the bot was unsure of or could not read: for a scan's summary, and for /unsure."""
+"""The lists of unsure times and unread images, for /unsure and for a scan's summary."""
 
 from collections import Counter
 

@@ -14,7 +14,7 @@ def day(puzzle: date) -> str:
 
 
 def in_game(game: Game, text: str, separator: str = " · ") -> str:
-    """A title or a date after its game's name. The Mini, which most leagues play alone, goes without saying."""
+    """Put the game's name before a title or a date. The NYT Mini is not named, since most leagues play only that."""
     return text if game.id == MINI.id else f"{game.name}{separator}{text}"
 
 
@@ -48,7 +48,7 @@ def name(text: str) -> str:
 
 
 def name_of(names: Mapping[int, str], member: int) -> str:
-    """A member can be forgotten between the reading of their times and of their name."""
+    """A member's name, escaped. It is missing if they were forgotten just after their times were read."""
     return name(names.get(member, "a former member"))
 
 

@@ -17,7 +17,7 @@ _PODIUM = 3
 # From Okabe and Ito's palette, lightened for a dark ground.
 _WINNERS_COLOURS = (poster.GOLD, "#56B4E9", "#F0743A", "#2FC79B", "#F3C4E0")
 _OTHERS_COLOUR, _PLAYED_COLOUR = "#667899", "#4C8FD6"
-_FEWEST_FOR_A_LINE = 14  # games. The rating of someone with fewer says more about the model than about them
+_FEWEST_FOR_A_LINE = 14  # With fewer games than this, a rating is mostly the model's prior, so it is not charted
 
 
 def league_year(review: LeagueYear, *, chart: bool = True) -> Card:
@@ -99,7 +99,7 @@ def _in_words(facts: Sequence[Fact]) -> str:
 
 
 def _top_three(board: Board) -> list[tuple[Standing, bool]]:
-    """Each with whether their average looks level with another of the three."""
+    """The top three, each with whether their average rounds to the same second as another's."""
     top = [standing for standing in board.standings[:_PODIUM] if standing.rank]
     level = looking_level({standing.member: standing.seconds or 0 for standing in top})
     return [(standing, standing.member in level) for standing in top]

@@ -1,4 +1,4 @@
-"""The twins of /admin and /privacy."""
+"""The command line's versions of /admin and /privacy."""
 
 import json
 from dataclasses import asdict

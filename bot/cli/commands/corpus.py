@@ -1,4 +1,4 @@
-"""The published clues that the user adds, which sharpen the difficulty model."""
+"""`fiveby corpus`: adding published clues, which improve the difficulty model's estimates."""
 
 from dataclasses import asdict
 from pathlib import Path

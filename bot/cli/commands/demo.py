@@ -1,4 +1,4 @@
-"""`fiveby demo`: each of the bot's jobs, with no token and no trace in the user's data."""
+"""`fiveby demo`: a tour of the bot's features. It needs no Discord token, and leaves the user's data alone."""
 
 import asyncio
 import tempfile

@@ -1,4 +1,4 @@
-"""A league's times, in from files and out again."""
+"""`fiveby import` and `fiveby export`."""
 
 import io
 import sys

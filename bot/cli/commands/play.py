@@ -1,4 +1,4 @@
-"""`fiveby play`: a new Mini in the user's own browser, with no token, no models and no trace in their data."""
+"""`fiveby play`: a new Mini in the user's browser. It needs no token or model, and leaves the user's data alone."""
 
 import asyncio
 import signal
@@ -59,5 +59,8 @@ async def _serve(settings: Settings, level: Level | None, port: int, browser: bo
 
 
 def _local_zone() -> str:
-    """Near enough for the puzzle to bear the user's own date. These zones' signs are the reverse of the offset's."""
+    """A zone within half an hour of the machine's, so that the puzzle has the user's own date.
+
+    An Etc/GMT zone's sign is the reverse of its offset's.
+    """
     return f"Etc/GMT{-round(time.localtime().tm_gmtoff / 3600):+}"

@@ -1,4 +1,4 @@
-"""The twin of /records."""
+"""The command line's version of /records."""
 
 from dataclasses import asdict
 from typing import Any

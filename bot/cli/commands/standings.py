@@ -1,4 +1,4 @@
-"""What the slash commands show, on the command line."""
+"""The command line's versions of /leaderboard, /ratings, /stats and the other commands that show results."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Find a table's header and its column of dates."""
+"""Finding a table's frame: its header row, where its data starts, and its column of dates."""
 
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -116,7 +116,7 @@ def _date_precedence(label: str) -> float:
 
 
 def _frame_without_dates(table: Table) -> Frame:
-    """Only a heading can show that 7.3 is a date, or that a table is simply empty."""
+    """For a table in which no cell looks like a date. A column headed "date" may hold ones like 7.3, or be empty."""
     for index, row in enumerate(table.rows[:TOP]):
         labels = [words.heading(cell) for cell in row]
         if "date" in labels or "datum" in labels:

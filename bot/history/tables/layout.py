@@ -62,7 +62,7 @@ def _has_dates_across(table: Table) -> bool:
 
 
 def _read_across(table: Table, meter: Meter) -> Entries:
-    """Each row of dates starts a block, as where a sheet has one for each month."""
+    """Read a table whose dates run along a row. Each such row starts a block, such as one for each month."""
     starts = list(_date_rows(table))
     meter.use("parts", len(starts) - 1)
     entries = Entries(title=" ".join([table.sheet, *(cell for row in table.rows[: starts[0]] for cell in row)]))

@@ -90,14 +90,14 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
 
 
 def _owners(frame: Frame) -> list[str]:
-    """A sheet without names is the log of the player whom it is named for, if any."""
+    """The names for a sheet that has no column of them: the sheet's own name, if that could be a player's."""
     sheet = frame.table.sheet
     is_a_name = not re.search(r"(?i)\d|sheet|data|log|history|stat|export", sheet)
     return [sheet if is_a_name else ""] * (len(frame.table.rows) - frame.start)
 
 
 def _player_column(frame: Frame) -> int | None:
-    """One that is headed as names are, or else one that tells a day's rows apart."""
+    """The column of names: one with a heading such as "Player", or else one that tells a day's rows apart."""
     labels, rows = frame.labels, _top_rows(frame)
     days = [row[frame.dates] for row in rows]
     has_times = _headed(frame, words.TIME_HEADINGS) is not None
@@ -170,7 +170,10 @@ def _is_filled(frame: Frame, index: int) -> bool:
 
 
 def _tells_rows_apart(days: list[str], cells: list[str]) -> tuple[int, bool, int]:
-    """Names differ within a day, are not ids, and unlike remarks they come back on other days."""
+    """A sort key for how much a column looks like names.
+
+    Names differ within a day, are not ids, and recur on other days, which remarks do not.
+    """
     apart = round(10 * len(set(zip(days, cells, strict=True))) / len(days))
     are_ids = all(re.search(r"\d", cell) for cell in cells)
     return apart, not are_ids, -len(set(cells))
@@ -236,7 +239,7 @@ def _minutes_and_seconds(minutes: str, seconds: str) -> str:
 
 
 def _filled_down(cells: list[str]) -> list[str]:
-    """Where many cells are empty, each date or name was written once for its group of rows, as merged cells are."""
+    """Fill empty cells from above, if there are many. A date or name is then written once for a group of rows."""
     if cells.count("") < max(2, len(cells) / 3):
         return cells
     above = ""

@@ -1,4 +1,4 @@
-"""Find the rows of a table that their own cells take out."""
+"""Finding the rows to skip because a cell marks them as deleted, unfinished or for another game."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -11,7 +11,7 @@ from bot.history.tables.table import Kind
 
 
 def marked_rows(frame: Frame, game: Game) -> dict[int, str]:
-    """The reason for each, by its index in the table."""
+    """The reason to skip each such row, by its index in the table."""
     marked: dict[int, str] = {}
     for index, label in enumerate(frame.labels):
         cells = {cell.strip() for cell in frame.samples[index]} - {""}

@@ -1,4 +1,4 @@
-"""Give a table a plain column of dates where it keeps them in another way."""
+"""Adding a plain column of dates to a table that keeps them in another way, such as in year, month and day columns."""
 
 from dataclasses import replace
 from functools import cache

@@ -100,5 +100,5 @@ def make_table(numbered_rows: Iterable[tuple[int, Sequence[str]]], word: str, me
 
 def sample(items: list[Item], size: int = 400) -> list[Item]:
     """Items from all over a list, enough to tell what it holds."""
-    # An odd step does not fall in with rows that alternate.
+    # The step is odd, so that where two kinds of row alternate, both are sampled.
     return items[:: len(items) // size | 1]

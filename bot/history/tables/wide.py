@@ -72,7 +72,7 @@ def read_wide(frame: Frame, direction: str, meter: Meter, options: Options = Opt
 
 
 def _date_columns(frame: Frame) -> set[int]:
-    """More than one where tables stand side by side, such as one for each month."""
+    """The columns of dates. There are several where tables stand side by side, such as one for each month."""
     label = frame.labels[frame.dates]
     twins = (index for index, kind in enumerate(frame.kinds) if kind is Kind.DATE and frame.labels[index] == label)
     return {frame.dates, *twins}
@@ -126,7 +126,7 @@ def _is_header(table: Table, row: Cells, known: set[str]) -> bool:
 
 
 def _of_game(found: list[_Series], game: Game) -> list[_Series]:
-    """Beside "Ada Mini", "Ada Daily" is no player."""
+    """If some headings name this game, as "Ada Mini" does, drop those that name another, such as "Ada Daily"."""
     named = [games_named(series.heading) for series in found]
     if [game] not in named:
         return found
@@ -155,7 +155,7 @@ def _players(table: Table, found: list[_Series]) -> list[_Series]:
 
 
 def _holds_times(table: Table, series: _Series) -> bool:
-    """A player may write "x" or "forgot" on most days, but then the rest are unmistakable."""
+    """Whether at least half the cells are times, or the others are only a mark or two, such as "x" or "forgot"."""
     cells = sample(list(series.cells.values()), 100)
     times = [cell for cell in cells if table.kind(cell) is Kind.TIME]
     return len(times) * 2 >= len(cells) or (bool(times) and len(set(cells) - set(times)) <= 2)
@@ -171,7 +171,7 @@ def _has_decimals(series: _Series) -> bool:
 
 
 def _without_extremes(players: list[_Series]) -> list[_Series]:
-    """Min and Max are also names, so the times decide whether those columns are players."""
+    """Drop "Min" and "Max" columns that hold each row's extremes. If they do not, they are players' names."""
     picks = {"min": min, "max": max}
     others = [series for series in players if words.heading(series.heading) not in picks]
 
