@@ -143,10 +143,7 @@ def _games(entries: Entries, options: Options) -> list[Game | None]:
 
 
 def _date_faults(puzzles: Sequence[date | None], game: Game, options: Options) -> dict[date, str | None]:
-    """Why each date can have no puzzle, or None.
-
-    Another game may be a day ahead of `options.game`, so gets a day more.
-    """
+    """Why each date can have no puzzle, or None. Another game's open puzzle may be a day ahead of `options.game`'s."""
     today = options.today and options.today + timedelta(days=game.id != options.game.id)
     return {day: why_no_puzzle(day, today, game) for day in set(puzzles) if day}
 

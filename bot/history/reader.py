@@ -1,9 +1,8 @@
-"""Tell a history file's format from its content, and read all its parts."""
+"""The entry point for reading a history: it detects a file's format from its content, and calls its reader."""
 
 import gc
 import os
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,10 +15,9 @@ from bot.history.chat_exports import chats_in
 from bot.history.entries import NoNamesError, read_entries
 from bot.history.export import is_export
 from bot.history.leaderboards import encodable, is_json, read_json
-from bot.history.ledger import Ledger, usual_spellings
 from bot.history.limits import FILE_LIMITS, Limits, Meter
-from bot.history.marks import is_titled_for_another
-from bot.history.reading import NoTimesError, Options, Reading, Skipped, listed, option, quoted
+from bot.history.parts import read_parts
+from bot.history.reading import NoTimesError, Options, Reading, listed, option, quoted
 from bot.history.stamps import zone_named
 from bot.history.tables.delimited import read_delimited
 from bot.history.tables.layout import find_entries
@@ -27,9 +25,7 @@ from bot.history.tables.reshape import with_date
 from bot.history.tables.workbook import Workbook, is_workbook
 from bot.history.text import decode, is_binary
 from bot.history.whatsapp import is_chat, read_chat
-from bot.history.words import clean, folded
-
-_Parts = dict[str, Callable[[], Reading]]
+from bot.history.words import clean
 
 _READABLE = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -113,7 +109,7 @@ def _read_folder(folder: Path, options: Options, meter: Meter) -> Reading:
     if not members:
         raise NoTimesError(f"The folder has no table, JSON or chat in it. {note}".strip())
     meter.use("parts", len(members))
-    return _noted(_read_parts({name: partial(read_member, name) for name in members}, "file", options), note)
+    return _noted(read_parts({name: partial(read_member, name) for name in members}, "file", options), note)
 
 
 def _members(names: Iterable[str], suffixes: tuple[str, ...]) -> tuple[list[str], str]:
@@ -152,7 +148,7 @@ def _read_file(name: str, data: bytes, options: Options, meter: Meter, outermost
     def read_member(member: str) -> Reading:
         return _read_file(member, archive.read(member), replace(options, sheet=None), meter)
 
-    return _noted(_read_parts({member: partial(read_member, member) for member in members}, "file", options), note)
+    return _noted(read_parts({member: partial(read_member, member) for member in members}, "file", options), note)
 
 
 def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Reading:
@@ -167,7 +163,7 @@ def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Readin
     elif re.match(r"(?i)\s*+(?:<!doctype html|<html|={20,}\s+Guild: )", text):
         raise NoTimesError(f"The file is a web page, or a chat exported as one or as plain text. {_CHATS}")
     elif chats := chats_in(text, options, meter):
-        reading = _read_parts(chats, "chat", options if len(chats) > 1 else replace(options, sheet=None))
+        reading = read_parts(chats, "chat", options if len(chats) > 1 else replace(options, sheet=None))
     elif is_chat(text):
         reading = read_chat(text, options, meter)
     else:
@@ -204,55 +200,4 @@ def _read_workbook(workbook: Workbook, file_name: str, options: Options, meter: 
         except NoNamesError as error:
             raise NoTimesError(str(error)) from error  # beside other sheets, it is most often a summary of them
 
-    return _read_parts({name: partial(read_sheet, name) for name in workbook.sheets}, "sheet", options)
-
-
-def _read_parts(parts: _Parts, kind: str, options: Options) -> Reading:
-    """Read the sheets of a workbook, the files of a folder or zip, or an account's chats, as one history."""
-    if options.sheet:
-        chosen = [name for name in parts if folded(options.sheet) in (folded(name), folded(PurePosixPath(name).name))]
-        if not chosen:
-            raise UserError(f"There is no {kind} {quoted(options.sheet)}, only {listed(list(parts))}.")
-        parts = {chosen[0]: parts[chosen[0]]}
-    readings: dict[str, Reading] = {}
-    passed_over: dict[str, str] = {}
-    for name, read in parts.items():
-        try:
-            if len(parts) > 1 and kind != "chat" and is_titled_for_another(name.removesuffix(".zip"), options.game):
-                raise NoTimesError("It is named for another game.")
-            readings[name] = read()
-        except NoTimesError as error:
-            passed_over[name] = str(error)
-        except UserError as error:
-            raise UserError(f"In {kind} {quoted(name)}: {error}" if len(parts) > 1 else str(error)) from error
-    if not readings:
-        causes = {cause: name for name, cause in reversed(passed_over.items())}
-        told = [f"In {kind} {quoted(name)}: {cause}" if len(parts) > 1 else cause for cause, name in causes.items()]
-        raise NoTimesError(" ".join(sorted(told)[:3]) or f"The file has no {kind}s.")
-    if kind == "chat" and len(readings) > 1:  # the others are not the league's
-        raise UserError(
-            f"The chats {listed(list(readings))} all have times. Choose one with {option('sheet', 'NAME')}."
-        )
-    if len(parts) == 1 or kind == "chat":
-        return next(iter(readings.values()))
-    merged = _merge(readings, kind)
-    merged.skipped.extend(Skipped(f"{kind} {quoted(name)}", reason) for name, reason in passed_over.items())
-    return merged
-
-
-def _merge(readings: dict[str, Reading], kind: str) -> Reading:
-    names = usual_spellings(Counter(row.player for reading in readings.values() for row in reading.rows))
-    ledger = Ledger([])
-    for name, reading in readings.items():
-        where, conflicts = f"{kind} {quoted(name)}", ledger.conflicts
-        ledger.skipped += (Skipped(f"{where}, {place}", reason) for place, reason in reading.skipped)
-        for row in reading.rows:
-            ledger.add(where, row if len(readings) == 1 else row._replace(player=names[row.player]))
-        if ledger.conflicts - conflicts > max(1, len(reading.rows) / 4):
-            raise UserError(
-                f"The {kind}s {listed(list(readings))} give different times for the same players and days. "
-                f"Choose one with {option('sheet', 'NAME')}."
-            )
-    used = f"Used the {kind}{'s' * (len(readings) > 1)} {listed(list(readings))}."
-    descriptions = list(dict.fromkeys(reading.description for reading in readings.values()))
-    return ledger.reading([used, *descriptions[:3]])
+    return read_parts({name: partial(read_sheet, name) for name in workbook.sheets}, "sheet", options)

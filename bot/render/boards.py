@@ -17,7 +17,7 @@ from bot.services.reports import SURPRISING
 from models.api.skill import Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
-ADJUSTED = _ADJUSTED.format(MINI.typical)
+ADJUSTED = _ADJUSTED.format(MINI.typical)  # unused here, but public
 LEVEL = "Times that look level are ranked by fractions of a second."
 
 

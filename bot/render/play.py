@@ -125,5 +125,5 @@ def _status(sheet: Sheet) -> str:
 
 def _place(sheet: Sheet) -> str:
     place = sheet.place or 0
-    suffix = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    suffix = words.ordinal_ending(place)
     return f"{place}{suffix} of {sheet.racers} so far" if sheet.racers > 1 else "the first to finish"

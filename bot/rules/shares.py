@@ -64,6 +64,7 @@ class _Share(NamedTuple):
 _NO_TIME = "I found no time in that {} share. Post the time by itself, like `0:42`."
 _NO_DATE = "I cannot read the date in that {} share. Use `/time` with its `date` option."
 _SEVERAL = "That message has several different {} times. Post each share by itself."
+# The Mini's three refusals. Nothing in the bot needs them by name, but they are public.
 NO_TIME = Rejected(_NO_TIME.format(MINI.name))
 NO_DATE = Rejected(_NO_DATE.format(MINI.name))
 SEVERAL = Rejected(_SEVERAL.format(MINI.name))
