@@ -21,6 +21,7 @@ from models.lexicon.dictionary import Dictionary, letters
 from models.lexicon.wordnet import Pos
 
 MAX_WORDS = 10
+_IN_USE = 2.3  # Zipf frequency
 _BACKED = 0.7  # the support of a word that is in the entry, or in its neighbours
 _SIGNAL = re.compile(
     r"abbr|for short|brief|inits|initial|letters|informal|familiarly|acronym|symbol|slang"
@@ -31,6 +32,7 @@ _ABBREVIATION_LABEL = re.compile(r"(?::| \(|,) ?(?:abbr|var)\.?\)?$", re.IGNOREC
 _HEDGE = re.compile(r"in a way|in a manner|perhaps|maybe|say|often|sometimes")
 _SHORTENING = re.compile(r",? (?:for short|briefly|in brief|informally|slangily|familiarly)$")
 _STRAY_MARKS = re.compile(r"[?*<>`\[\]{}|;]|--|\.\.| [,.:)]|[-,:(]$|^\W(?<![\"_])")
+_WRONG_ARTICLE = re.compile(r"\ba (?!on[ce]|eu|ewe)[aeio]")
 _UNFINISHED = RELATIVES | {"a", "an", "the", "and", "or", "but", "very", "its", "their", "is", "are", "than", "s"}
 _STRANDS_A_PREPOSITION = RELATIVES | {"to", "it", "one", "you", "they"}  # "Something to sit on"
 _PARTICLES = frozenset({"up", "down", "out", "off", "over"})
@@ -41,7 +43,7 @@ def polished(text: str, entry: Entry | None) -> str:
     text = capitalised(" ".join(text.split()))
     if entry is None:
         return text
-    text = _ABBREVIATION_LABEL.sub("", text)
+    text = _ABBREVIATION_LABEL.sub("", text).removesuffix(", in a way")  # the model adds that to plain synonyms
     if not entry.signal:
         text = _SHORTENING.sub("", text)
     if letters(text) in {*map(letters, entry.examples)} - {*map(letters, entry.synonyms)}:
@@ -53,11 +55,13 @@ def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, diction
     parts = words(clue)
     if not content_words(clue) or len(clue.split()) > MAX_WORDS or _STRAY_MARKS.search(clue) or repeats_itself(clue):
         return False
+    if _WRONG_ARTICLE.search(clue):
+        return False
     if clue.count('"') % 2 or clue.count("(") != clue.count(")") or parts[-1] in _UNFINISHED:
         return False
     if giveaways.in_clue(clue) or slurs.holds_slur(clue, dictionary):
         return False
-    if not all(familiarity(word) or dictionary.senses(word) for word in parts):  # the model can coin words
+    if not all(_is_a_word(word, entry, dictionary) for word in parts):
         return False
     if entry is None or kind_of(clue) is Kind.BLANK:
         return True
@@ -67,6 +71,11 @@ def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, diction
     if not (_names_examples if kind_of(clue) is Kind.EXAMPLE else _backs_its_afterthought)(clue, entry):
         return False
     return entry.agrees_with(clue, dictionary)
+
+
+def _is_a_word(word: str, entry: Entry | None, dictionary: Dictionary) -> bool:
+    """The model can coin words, such as "goed", and the frequency list has many of those as rare slips."""
+    return familiarity(word) >= _IN_USE or bool(dictionary.senses(word)) or bool(entry and word in entry.own_words)
 
 
 def _backs_its_afterthought(clue: str, entry: Entry) -> bool:

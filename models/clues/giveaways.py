@@ -13,6 +13,7 @@ from models.lexicon.wordnet import Link
 RESPELLED = 0.75  # the share of letters in common
 EVERYDAY = 4.2  # Zipf frequency
 _PREFIX = re.compile(r"^(?:un|in|im|ir|il|dis|re|non|mis|over|under|out|pre|de|a)(?=....)")
+_VOICED = {"f": "v", "v": "f"}  # "half" and "halve" have one root
 
 
 class Giveaways:
@@ -33,6 +34,7 @@ class Giveaways:
         self._pieces = {self.answer, *content_words(" ".join(pieces))}
         self._roots = {stem(form) for piece in self._pieces for form in (piece, _PREFIX.sub("", piece))}
         self._roots |= {stem(root) for root in self._roots if root.endswith("er")}  # "bakery", "baker", "bake"
+        self._roots |= {root[:-1] + _VOICED[root[-1]] for root in self._roots if root[-1] in _VOICED}
 
     def in_clue(self, clue: str) -> bool:
         parts = words(clue)

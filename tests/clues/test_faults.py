@@ -36,7 +36,14 @@ def test_an_ordinary_word_is_not_called_an_abbreviation(dictionary, answer):
 
 @pytest.mark.parametrize(
     ("answer", "clue"),
-    [("UKE", "Ukulele"), ("run by", "Pass by"), ("BAKERY", "Shop for baked goods"), ("ASAP", "As soon as possible")],
+    [
+        ("UKE", "Ukulele"),
+        ("run by", "Pass by"),
+        ("BAKERY", "Shop for baked goods"),
+        ("ASAP", "As soon as possible"),
+        ("HALVE", "Divide in half"),
+        ("SHELF", "Place to shelve books"),
+    ],
 )
 def test_long_forms_particles_and_roots_give_an_answer_away(dictionary, answer, clue):
     assert Giveaways(answer, dictionary).in_clue(clue)
@@ -63,3 +70,9 @@ def test_a_remark_is_clued_by_a_remark(dictionary):
     remark = entries("YAY", dictionary)[0]
     assert remark.agrees_with('"Woo-hoo!"', dictionary)
     assert not remark.agrees_with("Happy shout", dictionary)
+
+
+def test_a_coined_word_is_dropped(dictionary):
+    giveaways = Giveaways("LEFT", dictionary)
+    assert craft.is_well_formed("Went away", None, giveaways, dictionary)
+    assert not craft.is_well_formed("Goed away", None, giveaways, dictionary)
