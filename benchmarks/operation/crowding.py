@@ -28,6 +28,7 @@ from models.api.clues import WriteClues
 from models.bank import files
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
+from tests.screenshots.drawing import phone
 
 WORDS = ("storm", "ember", "pilot", "lantern", "harvest", "mirror", "ticket", "forest", "anchor", "pepper")
 BUSY_LOOPS, IDLE_SECONDS, SIDE = 4, 600, 50
@@ -117,7 +118,7 @@ async def waits(bot: Deployment) -> None:
     async def watch() -> None:
         while True:
             sizes.append(await asyncio.to_thread(megabytes, bot))
-            await asyncio.sleep(1)
+            await asyncio.sleep(0.5)
 
     async def answered(member: int, command: str, mark: str, **options: object) -> float:
         began = time.monotonic()
@@ -147,11 +148,15 @@ async def waits(bot: Deployment) -> None:
     print(f"/difficulty: {alone:.2f} s alone; behind them, a median of {statistics.median(behind):.2f} s")
     print(f"The longest wait was {max(behind) - alone:.2f} s")
     await answered(members[1], "stats", "m1")
+    print(f"All processes together: at most {max(sizes):.0f} MB")
+    pictured = await discord.say(members[3], channel, files=[("solved.png", phone("You solved The Mini\nin 0:42."))])
     await asyncio.gather(
-        answered(members[0], "admin refit", "R-hat"), answered(members[2], "clue", "TULIP", answer="tulip")
+        answered(members[0], "admin refit", "R-hat"),
+        answered(members[2], "clue", "TULIP", answer="tulip"),
+        discord.until(lambda: discord.reactions(pictured), 120),
     )
     watching.cancel()
-    print(f"All processes together, with a fit too: at most {max(sizes):.0f} MB", flush=True)
+    print(f"With a fit and a screenshot too: at most {max(sizes):.0f} MB", flush=True)
     await asyncio.sleep(IDLE_SECONDS)
     print(f"After {IDLE_SECONDS} idle seconds: {megabytes(bot):.0f} MB")
 
