@@ -44,7 +44,7 @@ def fit(table: Path) -> None:
     rows = read_table(table)
     evidence = np.array([[float(row[name]) for name in WEIGHTS] for row in rows])
     fair, answers = np.array([int(row["fair"]) for row in rows]), [row["answer"] for row in rows]
-    model = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
     chances = cross_val_predict(model, evidence, fair, groups=answers, cv=GroupKFold(10), method="predict_proba")[:, 1]
     for name, weight in zip(WEIGHTS, model.fit(evidence, fair).coef_[0], strict=True):
         print(f'    "{name}": {weight:.2f},')

@@ -115,6 +115,16 @@ class Entry:
         texts = (self.definition, *self.synonyms, *self.classes, *self.examples)
         return {pair for text in texts for pair in pairwise(map(stem, content_words(text)))}
 
+    def new_pairs(self, clue: str) -> int:
+        """How many pairs of adjacent words the entry lacks, counting small words such as "with" and "of"."""
+        texts = (self.definition, *self.synonyms, *self.classes, *self.examples)
+        return len({*pairwise(words(clue))} - {pair for text in texts for pair in pairwise(words(text))})
+
+    def share_kept(self, clue: str) -> float:
+        """The share of the definition's content words that the clue has too."""
+        ours, theirs = ({*map(stem, content_words(text))} for text in (self.definition, clue))
+        return len(ours & theirs) / max(1, len(ours))
+
     def has_head_of(self, clue: str) -> bool:
         """Whether the clue names the right sort of thing or act. "Furniture" is in OAK's entry, and oak is none."""
         phrases = (*self.definition.split("; "), *self.synonyms, *self.classes, *self.examples)

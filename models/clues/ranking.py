@@ -16,28 +16,33 @@ from models.lexicon.dictionary import letters
 
 # A logistic model of whether a clue is fair. `python -m benchmarks.clues.fairness` fits it to model-labelled clues.
 WEIGHTS = {
-    "constant": 1.59,
-    "recovery": 0.23,
+    "constant": 0.69,
+    "recovery": 0.22,
     "share": 0.08,
-    "support": 0.30,
-    "coverage": 0.72,
-    "phrasing": 0.79,
-    "fluency": 0.77,
-    "rule": -0.66,
-    "one_word": -0.23,
-    "synonym": 0.57,
-    "no_entry": -0.29,
-    "blank": 2.67,
-    "wrong_head": -0.30,
-    "cut_short": 0.24,
-    "afterthought": 0.80,
-    "from_bank": 0.0,
-    "weakest": 0.0,
-    "new_words": 0.0,
-    "new_fact": 0.0,
-    "first_guess": 0.0,
+    "support": 0.24,
+    "coverage": 0.56,
+    "phrasing": 0.01,
+    "fluency": 0.31,
+    "rule": -0.83,
+    "one_word": 0.81,
+    "synonym": -0.44,
+    "no_entry": 0.00,
+    "blank": -0.73,
+    "wrong_head": -0.31,
+    "cut_short": -1.65,
+    "afterthought": -0.38,
+    "from_bank": -0.18,
+    "weakest": 0.77,
+    "new_words": 0.62,
+    "new_fact": 0.15,
+    "first_guess": 0.08,
+    "likelihood": 0.12,
+    "example": 1.30,
+    "new_pairs": -0.37,
+    "new_possessive": -0.92,
+    "definition_kept": 0.21,
 }
-FAIR_ENOUGH = 0.5
+FAIR_ENOUGH = 0.4  # under a half, since the labels count a true but vague clue as unfair
 CERTAIN = 4.0  # log odds, for a clue that an editor passed or that is true by construction
 NEWLY_WRITTEN = frozenset({Source.MODEL, Source.ENDPOINT})
 _SOLVED = 1.5  # the least log odds of an endpoint's clue that the solver gets, which our entries need not back
@@ -77,6 +82,8 @@ class Rated:
             "afterthought": candidate.source is Source.MODEL and ", " in text and self.clue.kind is not Kind.EXAMPLE,
             "blank": self.clue.kind is Kind.BLANK,
             "first_guess": self.judgement.rank == 1,
+            "likelihood": candidate.log_probability,
+            "example": self.clue.kind is Kind.EXAMPLE,
         }
         if entry:
             support = entry.support(text) or [0.0]
@@ -86,6 +93,9 @@ class Rated:
                 "weakest": min(support),
                 "new_words": sum(backing < 1 for backing in support),
                 "new_fact": not entry.own_words.issuperset(facts(text)),
+                "new_pairs": entry.new_pairs(text),
+                "new_possessive": "'s" in text and "'s" not in entry.definition,
+                "definition_kept": entry.share_kept(text),
                 "coverage": entry.closeness(text),
                 "phrasing": entry.phrasing(text),
                 "wrong_head": self.clue.kind is not Kind.BLANK and not entry.has_head_of(text),

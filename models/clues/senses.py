@@ -55,7 +55,13 @@ class BankMeaning(Entry):
     def agrees_with(self, clue: str, dictionary: Dictionary) -> bool:
         if is_quoted(self.definition) or is_quoted(clue):
             return is_quoted(self.definition) and is_quoted(clue)
-        return super().agrees_with(clue, dictionary)
+        return not self._garbles(clue) and super().agrees_with(clue, dictionary)
+
+    def _garbles(self, clue: str) -> bool:
+        """Whether the clue misquotes a title, or is one word picked out of ours: "Amanda" from "Actress Amanda"."""
+        if any(title not in self.definition for title in re.findall('"[^"]+"', clue)):
+            return True
+        return len(content := content_words(clue.removesuffix(self.signal))) == 1 and content[0] in self.own_words
 
 
 def weighed_entries(answer: str, dictionary: Dictionary, bank: Bank) -> list[tuple[Entry, float]]:

@@ -39,7 +39,7 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     assert more.text.count(" · ") == 4
     assert "newly written" in more.text
 
-    staged = await ask(server.ada, "clue", answer="glacier")
+    staged = await ask(server.ada, "clue", answer="piano")
     assert "Writing more" in str([staged.initial, *staged.edits[:-1]])
     assert staged.text.count(" · ") == 3
 

@@ -1,5 +1,7 @@
 """Kinds of bad clue that the writer has given, each with the outcome that is right."""
 
+from dataclasses import replace
+
 import pytest
 
 from models.api.clues import Level
@@ -76,3 +78,9 @@ def test_a_coined_word_is_dropped(dictionary):
     giveaways = Giveaways("LEFT", dictionary)
     assert craft.is_well_formed("Went away", None, giveaways, dictionary)
     assert not craft.is_well_formed("Goed away", None, giveaways, dictionary)
+
+
+@pytest.mark.parametrize(("clue", "agrees"), [('"Hello" vocalist', True), ('"Hallo" singer', False), ("Singer", False)])
+def test_a_title_is_quoted_exactly_and_one_word_of_the_banks_clue_is_no_clue(dictionary, clue, agrees):
+    meaning = replace(entries("ADELE", dictionary)[0], definition='"Hello" singer')
+    assert meaning.agrees_with(clue, dictionary) == agrees
