@@ -33,7 +33,7 @@ def build() -> typer.Typer:
     app = typer.Typer(
         cls=Program,
         callback=_options,
-        help="A Discord bot for groups who race each other on the NYT Mini crossword.",
+        help="A Discord bot for groups who race each other on the NYT Mini and other daily games.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,  # they can show local variables, such as the token

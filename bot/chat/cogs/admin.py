@@ -71,7 +71,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         description="Switch the recaps, the clue of the day, screenshots, the reminder or the winner's role"
     )
     @app_commands.describe(
-        recaps="Post weekly and monthly recaps",
+        recaps="Post weekly and monthly recaps, and the year in review",
         daily_clue="Add a clue to the daily report",
         screenshots="Read times from screenshots",
         reminder="Post the puzzle's link each day, with who has not played. It pings only those who ask",
