@@ -4,6 +4,7 @@ It scores the quick reading's likeliest words, and proposes a few of its own. Fi
 score moves that word's probability. All other words keep theirs, so the result is a distribution over the same words.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,22 +18,25 @@ from models.api.clues import Kind, Level
 from models.clues import installation
 from models.clues.language import END, START, LanguageModel, style
 from models.clues.t5 import Memory
-from models.difficulty.guesser import Guess
+from models.difficulty.guesser import Attempt, Guess
 from models.difficulty.shelf import FAMILIARITY, ZIPF, Shelf
-from models.lexicon.documents import Arrays, Floats
+from models.lexicon.documents import Arrays, Floats, words_of
 
 STYLE = Kind.SYNONYM, Level.EASY  # the model takes a style for whatever it writes, and an answer needs only one
-RESCORED, PROPOSALS = 12, 4
+RESCORED, PROPOSALS = 12, 6
 LEAST_SCORE = -30.0  # below this, one log probability is as hopeless as another
 _TOKENS_LOOKED_AT = 400  # for proposals
+_LEAD_IN_WORDS = 8
 _BLANK = re.compile(r"_{2,}")
 _STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."})
 
 
 @dataclass(frozen=True)
 class SecondReading:
+    clue: str
     rows: list[int]  # of the shelf
     scores: Floats  # the language model's log probability of each
+    tokens: list[int]  # in each
     extra_scores: Floats  # of words that were asked about, and that must not affect the distribution
 
 
@@ -43,11 +47,17 @@ class Reader:
     @torch.inference_mode()
     def read(self, clue: str, guess: Guess, extra_spellings: Sequence[str] = ()) -> SecondReading:
         memory, shelf = self._model.read([prompt_for(clue)]), guess.shelf
-        first = self._next_tokens(memory, torch.tensor([START]), torch.tensor([0]), torch.ones(1, 1, dtype=torch.bool))
+        opening = torch.tensor([START, *self._model.tokens(lead_in(clue))])
+        places = torch.arange(len(opening))
+        first = self._next_tokens(memory, opening, places, places[:, None] >= places)[-1]
         rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(shelf.answers)]
-        rows += [row for row in self._one_token_words(first[0], shelf) if row not in rows][:PROPOSALS]
-        scores = self._score(memory, first[0], [*(shelf.spellings[row] for row in rows), *extra_spellings])
-        return SecondReading(rows, scores[: len(rows)], scores[len(rows) :])
+        said = {word.upper() for word in words_of(clue)}
+        proposed = (row for row in self._one_token_words(first, shelf) if shelf.answers[row] not in said)
+        rows += [row for row in proposed if row not in rows][:PROPOSALS]
+        spellings = [*(shelf.spellings[row] for row in rows), *extra_spellings]
+        texts = [[*self._model.tokens(self._model.cased(spelling)), END] for spelling in spellings]
+        scores, lengths = self._score(memory, first, texts), [len(text) - 1 for text in texts[: len(rows)]]
+        return SecondReading(clue, rows, scores[: len(rows)], lengths, scores[len(rows) :])
 
     def _one_token_words(self, first: Tensor, shelf: Shelf) -> list[int]:
         """The likeliest first. Most everyday words are one token, and the quick reading finds the rest."""
@@ -55,15 +65,15 @@ class Reader:
         words = (token[1:].upper() for token in tokens if token and token.startswith("▁"))
         return list(dict.fromkeys(shelf.rows[word] for word in words if word in shelf.rows))
 
-    def _score(self, memory: Memory, first: Tensor, spellings: list[str]) -> Floats:
-        """All the words go through the decoder at once, each seeing the start token and its own earlier tokens."""
-        texts = [[*self._model.tokens(self._model.cased(spelling)), END] for spelling in spellings]
-        steps = [(ids[at], ids[at + 1], word, at + 1) for word, ids in enumerate(texts) for at in range(len(ids) - 1)]
+    def _score(self, memory: Memory, first: Tensor, texts: list[list[int]]) -> Floats:
+        """All the words go through the decoder at once, each seeing the opening tokens and its own earlier ones."""
+        start = len(memory.positions)
+        steps = [(ids[at], ids[at + 1], n, start + at) for n, ids in enumerate(texts) for at in range(len(ids) - 1)]
         if not steps:
             return np.zeros(0, np.float32)
         given, wanted, words, positions = torch.tensor(steps).T
         own_past = (words[:, None] == words) & (positions[:, None] >= positions)
-        visible = torch.cat([torch.ones(len(steps), 1, dtype=torch.bool), own_past], dim=1)
+        visible = torch.cat([torch.ones(len(steps), start, dtype=torch.bool), own_past], dim=1)
         later = self._next_tokens(memory, given, positions, visible).gather(1, wanted[:, None])[:, 0]
         scores: Floats = first[[ids[0] for ids in texts]].index_add(0, words, later).clamp(min=LEAST_SCORE).numpy()
         return scores
@@ -85,16 +95,26 @@ def base_fingerprint(workspace: Workspace) -> int:
 
 
 def prompt_for(clue: str) -> str:
-    return f"Crossword answer for: {_BLANK.sub('___', clue).translate(_STRAIGHT)}"
+    task = "Complete the well-known phrase" if _BLANK.search(clue) else "Answer in one word"
+    return f"{task}: {_BLANK.sub('___', clue).translate(_STRAIGHT)}"
+
+
+def lead_in(clue: str) -> str:
+    """The words before a clue's blank. The model recalls a phrase far better if it writes them before the answer."""
+    before, *after = _BLANK.split(clue.translate(_STRAIGHT).replace('"', ""), maxsplit=1)
+    return " ".join(before.split()[-_LEAD_IN_WORDS:]) if after else ""
 
 
 def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
     """[words read, features]"""
     distribution, traits, scores = guess.distribution, guess.shelf.traits[reading.rows], reading.scores
     best, ones = scores.max(initial=LEAST_SCORE), np.ones(len(scores))
+    log_q = np.log(distribution.prior[reading.rows] / distribution.prior.sum())
+    said, answers = words_of(reading.clue), [guess.shelf.answers[row].lower() for row in reading.rows]
+    has_blank = "_" in said
     features = {
         "constant": ones,
-        "log q": np.log(distribution.prior[reading.rows] / distribution.prior.sum()),
+        "log q": log_q,
         "the reader's log probability": scores,
         "the reader's probability": np.exp(scores),  # when it is sure, it is worth more than its log says
         "how far below the reader's best": np.log1p(best - scores),
@@ -102,11 +122,35 @@ def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
         # Both readers favour common words, and that should not count twice.
         "frequency in English": traits[:, ZIPF],
         "frequency in puzzles": traits[:, FAMILIARITY],
+        "proposed by the reader": np.arange(len(scores)) >= RESCORED,
+        "tokens": np.minimum(reading.tokens, 4),  # the reader underrates a word that it must spell in pieces
+        # The reader likes to repeat the clue, which an answer never does.
+        "begins as a word of the clue": [any(_begin_alike(answer, word) for word in said) for answer in answers],
+        # Which of the two to trust depends on the kind of clue, and on how sure each is.
+        "log q, for a blank": has_blank * log_q,
+        "the reader's log probability, for a blank": has_blank * (scores - best),
+        "log q, if the reader is sure": np.exp(best) * log_q,
+        "the reader's log probability, if q is sure": np.exp(log_q.max(initial=LEAST_SCORE)) * (scores - best),
     }
     return np.array(list(features.values()), np.float32).T
+
+
+def _begin_alike(one: str, other: str) -> bool:
+    length = min(len(one), len(other), 5)
+    return one == other or (length >= 4 and one[:length] == other[:length])
 
 
 def rescored(guess: Guess, reading: SecondReading, weights: Floats) -> Guess:
     prior = guess.distribution.prior.copy()
     prior[reading.rows] *= np.exp(rescoring_features(guess, reading) @ weights)
     return replace(guess, distribution=replace(guess.distribution, prior=prior))
+
+
+def obviousness(score: float) -> float:
+    """From 0 to 1, by the second reader's score for the answer. It knows English, and little of puzzles' tricks."""
+    return math.exp(score / 3)
+
+
+def eased(attempt: Attempt, score: float, weights: Floats) -> Attempt:
+    """A clue whose answer is obvious to the second reader sounds earlier in the week."""
+    return replace(attempt, lateness=attempt.lateness + float(weights @ [1, obviousness(score)]))

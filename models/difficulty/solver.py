@@ -24,7 +24,7 @@ from models.difficulty.mixer import Mixer, widened
 from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.plausibility import is_plausible
-from models.difficulty.reader import Reader, base_fingerprint, load_reader, rescored
+from models.difficulty.reader import Reader, base_fingerprint, eased, load_reader, rescored
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
 from models.difficulty.single import single_clue
@@ -63,6 +63,8 @@ class Solver:
             clue, answer = pairs[at]
             reread, score = self._reread(clue, guess, answer) if thorough else (guess, None)
             attempt = self.guesser.attempt(reread, answer)
+            if score is not None:
+                attempt = eased(attempt, score, fitted["easing"])
             yield at, attempt, is_plausible(attempt, score, fitted.get("quick" if score is None else "thorough"))
 
     def _reread(self, clue: str, guess: Guess, answer: str = "") -> tuple[Guess, float | None]:

@@ -13,16 +13,18 @@ from models.clues.checkpoints import training_device
 from models.clues.language import LanguageModel
 from models.clues.pairs import Lesson, Target
 from models.clues.tuning import tune
-from models.difficulty.reader import STYLE, prompt_for
+from models.difficulty.reader import STYLE, lead_in, prompt_for
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import is_mini
+from models.difficulty.training import everyday
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon import sealed
 from models.lexicon.clues import Entry, Puzzle
 from models.lexicon.documents import Arrays
 
 # Few clues are needed: the pretrained model has the knowledge, and only has to learn the task.
-_CLUES_OF_EACH_KIND = 5000  # from Minis, and from dailies
+_CLUES_OF_EACH_KIND = 2500  # from Minis, and from dailies
+_EVERYDAY_PASSES = 2
 _LATEST_DAILIES = 1500
 _LESSONS_IN_A_PASS = 20
 
@@ -36,15 +38,18 @@ def train_reader(
     on_progress: OnProgress,
 ) -> Arrays:
     """The adapters. They are kept in `scratch` too, so that a rerun after an interruption does not tune them again."""
-    entries = _choose(puzzles, math.ceil(_CLUES_OF_EACH_KIND * effort))
+    count = math.ceil(_CLUES_OF_EACH_KIND * effort)
+    entries = _choose(puzzles, count) + everyday.split()[0][:count] * _EVERYDAY_PASSES
     kept = scratch / f"reader-{zlib.crc32(repr([(e.clue, e.answer) for e in entries]).encode()):08x}"
     if kept.exists():
         return sealed.unseal(kept.read_bytes())
     model = LanguageModel(installation.base_model(workspace).locate(), training_device())
 
     def lesson(entry: Entry) -> Lesson:
-        spelling = vocabulary.spellings[vocabulary.rows_by_length[len(entry.answer)][entry.answer]]
-        return Lesson(entry.answer, prompt_for(entry.clue), [Target(model.cased(spelling), *STYLE)])
+        row = vocabulary.rows_by_length[len(entry.answer)].get(entry.answer)
+        spelling = model.cased(entry.answer if row is None else vocabulary.spellings[row])
+        target = f"{lead_in(entry.clue)} {spelling}".strip()
+        return Lesson(entry.answer, prompt_for(entry.clue), [Target(target, *STYLE)])
 
     lessons, checkpoint = [*map(lesson, entries)], kept.with_suffix(".checkpoint")
     task = "Tuning the language model to read clues"

@@ -1,4 +1,4 @@
-"""Fitting the last two parts on held-out clues: the second reader's weight, and when an answer looks wrong."""
+"""Fitting on held-out clues: how far to trust the second reader, and when an answer looks wrong."""
 
 import random
 from collections import defaultdict
@@ -13,39 +13,63 @@ from scipy.special import logsumexp
 from models.api import OnProgress, Progress
 from models.difficulty.guesser import Guess, Guesser
 from models.difficulty.plausibility import plausibility_signs
-from models.difficulty.reader import Reader, SecondReading, rescored, rescoring_features
+from models.difficulty.reader import Reader, SecondReading, obviousness, rescored, rescoring_features
+from models.difficulty.training.lessons import lateness_of
 from models.difficulty.training.scaling import regress
 from models.lexicon.clues import Entry
 from models.lexicon.documents import Arrays, Floats
 
 _DECOYS = 2  # wrong answers for each clue
-_RIGHT_ANSWERS_DOUBTED = 0.025
+_RIGHT_ANSWERS_DOUBTED = 0.015  # of those on the word list; later puzzles and unlisted answers add to this
 _PENALTY = 0.3
+_MONDAY = 1
 
 
 @dataclass(frozen=True)
 class _Case:
+    entry: Entry
     guesser: Guesser
     guess: Guess
     answers: list[str]  # the right one, then the decoys
     reading: SecondReading
 
 
-def fit_rereading(reader: Reader, guessers: list[Guesser], entries: list[Entry], on_progress: OnProgress) -> Arrays:
-    """The entries are shared out among the guessers, whose corpora differ."""
-    cases = []
-    for case in _cases(reader, guessers, entries):
-        cases.append(case)
-        on_progress(Progress("Reading held-out clues thoroughly", len(cases), len(entries)))
-    rescoring = _fit_rescoring(cases)
+@dataclass(frozen=True)
+class HeldOut:
+    minis: list[Entry]
+    everyday: list[Entry]
+    dailies: dict[Entry, int]  # with the weekday of each
+
+
+def fit_rereading(reader: Reader, guessers: list[Guesser], held_out: HeldOut, on_progress: OnProgress) -> Arrays:
+    """The published clues are shared out among the guessers, whose corpora differ. The first guesser has none."""
+
+    def read(entries: list[Entry], guessers: list[Guesser], kind: str) -> list[_Case]:
+        cases = []
+        for case in _cases(reader, guessers, entries):
+            cases.append(case)
+            on_progress(Progress(f"Reading held-out {kind} clues thoroughly", len(cases), len(entries)))
+        return cases
+
+    minis, plain = read(held_out.minis, guessers, "Mini"), read(held_out.everyday, guessers[:1], "everyday")
+    return _fit(minis, plain, read(list(held_out.dailies), guessers, "daily"), held_out.dailies)
+
+
+def _fit(minis: list[_Case], plain: list[_Case], dailies: list[_Case], weekdays: dict[Entry, int]) -> Arrays:
+    rescoring = _fit_rescoring(minis + plain)
     quick, thorough = [], []
-    for case in cases:
+    for case in minis:
         reread = rescored(case.guess, case.reading, rescoring)
         for answer, score in zip(case.answers, case.reading.extra_scores, strict=True):
             quick.append(plausibility_signs(case.guesser.attempt(case.guess, answer), None))
             thorough.append(plausibility_signs(case.guesser.attempt(reread, answer), float(score)))
     right = np.arange(len(quick)) % (1 + _DECOYS) == 0
-    return {"rescoring": rescoring, "quick": _fit_doubt(quick, right), "thorough": _fit_doubt(thorough, right)}
+    return {
+        "rescoring": rescoring,
+        "easing": _fit_easing(dailies, plain, weekdays, rescoring),
+        "quick": _fit_doubt(quick, right),
+        "thorough": _fit_doubt(thorough, right),
+    }
 
 
 def _cases(reader: Reader, guessers: list[Guesser], entries: list[Entry]) -> Iterator[_Case]:
@@ -62,7 +86,7 @@ def _cases(reader: Reader, guessers: list[Guesser], entries: list[Entry]) -> Ite
             if others := [answer for answer in by_length[len(entry.answer)] if answer != entry.answer]:
                 answers = [entry.answer, *chance.choices(others, k=_DECOYS)]
                 spellings = [shelf.spellings[shelf.rows[answer]] for answer in answers]
-                yield _Case(guesser, guess, answers, reader.read(entry.clue, guess, spellings))
+                yield _Case(entry, guesser, guess, answers, reader.read(entry.clue, guess, spellings))
 
 
 def _fit_rescoring(cases: list[_Case]) -> Floats:
@@ -85,6 +109,22 @@ def _fit_rescoring(cases: list[_Case]) -> Floats:
         return float(total), gradient
 
     return np.asarray(minimize(loss, np.zeros(tables[0][0].shape[1]), jac=True).x, np.float32)
+
+
+def _fit_easing(dailies: list[_Case], plain: list[_Case], weekdays: dict[Entry, int], rescoring: Floats) -> Floats:
+    """What obviousness tells of the weekday that the surprisal does not. An everyday clue counts as a Monday's.
+
+    The constant leaves the dailies as hard on average as the quick reading finds them.
+    """
+    signs, unexplained = [], []
+    for case in dailies + plain:
+        attempt = case.guesser.attempt(rescored(case.guess, case.reading, rescoring), case.entry.answer)
+        bits = attempt.guess.distribution.estimate(attempt.row).surprisal_bits
+        signs.append([1, np.sqrt(bits), obviousness(float(case.reading.extra_scores[0]))])
+        unexplained.append(lateness_of(weekdays.get(case.entry, _MONDAY)) - attempt.lateness)
+    table = np.array(signs)
+    slope = regress(table, np.array(unexplained), penalty=1.0)[-1]
+    return np.array([-slope * table[: len(dailies), -1].mean(), slope], np.float32)
 
 
 def _fit_doubt(signs: list[Floats], right: NDArray[np.bool_]) -> Floats:

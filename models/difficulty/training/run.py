@@ -32,10 +32,10 @@ from models.difficulty.reader import base_fingerprint, load_reader
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import is_mini
 from models.difficulty.solver import Solver, filled
-from models.difficulty.training import lessons, mixing, scaling
+from models.difficulty.training import everyday, lessons, mixing, scaling
 from models.difficulty.training.network_stage import finish_network, train_network
 from models.difficulty.training.reader_stage import train_reader
-from models.difficulty.training.rereading import fit_rereading
+from models.difficulty.training.rereading import HeldOut, fit_rereading
 from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
@@ -142,10 +142,19 @@ def _judgeable(puzzles: list[Puzzle], *, minis: bool) -> list[Entry]:
     return [e for p in puzzles if is_mini(p) == minis for e in p.entries if e.usable and not why_unjudgeable(e.clue)]
 
 
-def _reread_entries(held_out: list[Puzzle], effort: float) -> list[Entry]:
-    """Minis' clues if there are any, since members ask about those."""
-    entries = _judgeable(held_out, minis=True) or _judgeable(held_out, minis=False)
-    return random.Random(0).sample(entries, min(len(entries), max(20, math.ceil(_REREAD_CLUES * effort))))
+def _reread_entries(held_out: list[Puzzle], effort: float) -> HeldOut:
+    """If there are no Minis, the dailies stand in for them."""
+    count = max(20, math.ceil(_REREAD_CLUES * effort))
+
+    def some(entries: list[Entry], count: int) -> list[Entry]:
+        return random.Random(0).sample(entries, min(len(entries), count))
+
+    weekdays = {e: day for p in held_out if (day := lessons.weekday_of(p)) for e in _judgeable([p], minis=False)}
+    return HeldOut(
+        minis=some(_judgeable(held_out, minis=True) or list(weekdays), count),
+        everyday=some(everyday.split()[1], count),
+        dailies={entry: weekdays[entry] for entry in some(list(weekdays), count // 2)},
+    )
 
 
 def _fit_mixer(mixer: Mixer, guessers: list[Guesser], held_out: list[Puzzle], on_progress: OnProgress) -> None:
