@@ -12,7 +12,7 @@ from models.lexicon.tables import as_text, guess_about
 
 log = logging.getLogger(__name__)
 SHIPPED = Path(__file__).with_name("words")
-OWN_FILE = "words.txt"
+OWN_FILE = "own-words.txt"
 MAX_OWN_BYTES = 5_000_000
 Bank = Mapping[str, BankEntry]  # by answer
 

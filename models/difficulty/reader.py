@@ -146,11 +146,12 @@ def rescored(guess: Guess, reading: SecondReading, weights: Floats) -> Guess:
     return replace(guess, distribution=replace(guess.distribution, prior=prior))
 
 
-def obviousness(score: float) -> float:
-    """From 0 to 1, by the second reader's score for the answer. It knows English, and little of puzzles' tricks."""
-    return math.exp(score / 3)
+def obviousness(attempt: Attempt, score: float) -> Floats:
+    """Signs that anyone would get the answer, not only a practised solver. `score` is the second reader's."""
+    signs = {"the reader's probability, softened": math.exp(score / 3), "frequency in English": attempt.traits[ZIPF]}
+    return np.array(list(signs.values()), np.float32)
 
 
 def eased(attempt: Attempt, score: float, weights: Floats) -> Attempt:
-    """A clue whose answer is obvious to the second reader sounds earlier in the week."""
-    return replace(attempt, lateness=attempt.lateness + float(weights @ [1, obviousness(score)]))
+    """A clue whose answer is obvious sounds earlier in the week. The first weight is a constant."""
+    return replace(attempt, lateness=attempt.lateness + float(weights[0] + weights[1:] @ obviousness(attempt, score)))

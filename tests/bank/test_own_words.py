@@ -64,7 +64,7 @@ def test_a_guessed_encoding_is_stated(workspace, caplog, encoding, line_end):
 )
 def test_a_fault_names_its_line(workspace, line, cause):
     save(workspace, f"bus | 4 | Coach\n{line}".encode())
-    with pytest.raises(ModelError, match=f"Line 2 of words.txt .*{cause}"):
+    with pytest.raises(ModelError, match=f"Line 2 of own-words.txt .*{cause}"):
         files.load(workspace.home)
 
 

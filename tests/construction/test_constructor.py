@@ -185,6 +185,6 @@ def test_a_word_or_clue_that_cannot_be_used_is_refused_with_the_cause(make, choi
 def test_an_operators_words_count_at_once(make, workspace):
     dropped = answers(make())[0]
     workspace.home.mkdir()
-    (workspace.home / "words.txt").write_text(f"{dropped} | 1 | Never again\nPriya | 5 | Our captain\n")
+    (workspace.home / "own-words.txt").write_text(f"{dropped} | 1 | Never again\nPriya | 5 | Our captain\n")
     assert dropped not in answers(make())
     assert "Our captain" in [entry.clue for entry in make(word="priya").entries]

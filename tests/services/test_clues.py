@@ -7,7 +7,7 @@ from bot.services.app import open_app
 
 
 async def test_a_report_goes_without_its_clue_when_the_bank_fails_and_tries_again_later(tmp_path, clock, caplog):
-    (tmp_path / "words.txt").write_text("no score or clue")
+    (tmp_path / "own-words.txt").write_text("no score or clue")
     async with open_app(Settings(fiveby_home=tmp_path), clock) as app:
         puzzle = date(2026, 11, 17)
         assert await asyncio.gather(*(clues.clue_of_the_day(app, puzzle) for _ in range(50))) == [None] * 50

@@ -20,7 +20,7 @@ from models.lexicon.clues import Entry
 from models.lexicon.documents import Arrays, Floats
 
 _DECOYS = 2  # wrong answers for each clue
-_RIGHT_ANSWERS_DOUBTED = 0.015  # of those on the word list; later puzzles and unlisted answers add to this
+_RIGHT_ANSWERS_DOUBTED = 0.02  # of those on the word list; later puzzles and unlisted answers add to this
 _PENALTY = 0.3
 _MONDAY = 1
 
@@ -120,11 +120,11 @@ def _fit_easing(dailies: list[_Case], plain: list[_Case], weekdays: dict[Entry, 
     for case in dailies + plain:
         attempt = case.guesser.attempt(rescored(case.guess, case.reading, rescoring), case.entry.answer)
         bits = attempt.guess.distribution.estimate(attempt.row).surprisal_bits
-        signs.append([1, np.sqrt(bits), obviousness(float(case.reading.extra_scores[0]))])
+        signs.append([1, np.sqrt(bits), *obviousness(attempt, float(case.reading.extra_scores[0]))])
         unexplained.append(lateness_of(weekdays.get(case.entry, _MONDAY)) - attempt.lateness)
     table = np.array(signs)
-    slope = regress(table, np.array(unexplained), penalty=1.0)[-1]
-    return np.array([-slope * table[: len(dailies), -1].mean(), slope], np.float32)
+    slopes = regress(table, np.array(unexplained), penalty=1.0)[2:]
+    return np.array([-slopes @ table[: len(dailies), 2:].mean(0), *slopes], np.float32)
 
 
 def _fit_doubt(signs: list[Floats], right: NDArray[np.bool_]) -> Floats:
