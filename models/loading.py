@@ -1,5 +1,6 @@
-"""A decorator that loads a model once and keeps it, even if two threads ask for it at the same moment."""
+"""Keeping models in memory: each is loaded once, even if two threads ask at the same moment."""
 
+import ctypes
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from threading import Lock
@@ -19,3 +20,9 @@ def loaded_once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded
             return kept(*args, **kwargs)
 
     return locked
+
+
+def return_free_memory() -> None:
+    """glibc keeps the memory of small freed arrays until it is asked. Other C libraries have no such call."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -46,7 +46,8 @@ def main() -> None:
     tokenizer = AutoTokenizer.from_pretrained(folder)
     with tempfile.TemporaryDirectory() as scratch:
         converter = ctranslate2.converters.TransformersConverter(str(folder))
-        converter.load_model, converter.load_tokenizer = lambda *_, **__: peer, lambda *_, **__: tokenizer
+        converter.load_model = lambda *_, **__: tuned_peer(folder, adapters)  # a copy, since converting spoils it
+        converter.load_tokenizer = lambda *_, **__: tokenizer
         converter.convert(scratch, quantization="int8", force=True)
         translator = ctranslate2.Translator(scratch, compute_type="int8", intra_threads=1)
     search.NOISE = 0.0

@@ -1,7 +1,7 @@
 """Turning a clue and a length into a probability for every word, using the network, dictionary, bank and corpus."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from threading import Lock
@@ -86,7 +86,13 @@ class Guesser:
                 page, published = self._glossary.page(length), self._corpus.published(length)
                 banked = [entry for entry in self._bank if len(entry.answer) == length]
                 self._shelves[length] = self._shelver.shelve(length, page, published, self.corpus_clues, banked)
-        return self._shelves[length]
+            return self._shelves[length]
+
+    def forget_shelves(self, lengths: Container[int]) -> None:
+        """Each takes up to 40 MB, and under a second to make again."""
+        for length in [length for length in list(self._shelves) if length in lengths]:
+            with self._shelving[length]:
+                self._shelves.pop(length, None)
 
     @torch.no_grad()
     def read(self, clues: list[str]) -> tuple[Tensor, Tensor]:

@@ -16,6 +16,7 @@ from models.lexicon.corpus import Corpus
 from models.lexicon.download import download
 from models.lexicon.puzzle_files import parse_puzzle
 from models.lexicon.tables import Row, read_rows
+from models.loading import return_free_memory
 from models.streaming import in_parts
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
         case api.RateFile(path, thorough):
             return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS), workspace, on_progress, thorough)
         case api.RateUpload(name, data):
-            return _rate([parse_puzzle(data, name)], workspace, on_progress, thorough=False)[0]
+            return _rate_upload(parse_puzzle(data, name), workspace)
         case api.AddClues(paths):
             return _add(paths, workspace, on_progress)
         case api.FetchClues(url):
@@ -84,6 +85,15 @@ def _rate(
     return in_parts(
         "Rating puzzles", puzzles, lambda part: [rate(solver, puzzle, thorough) for puzzle in part], on_progress
     )
+
+
+def _rate_upload(puzzle: Puzzle, workspace: Workspace) -> api.PuzzleRating:
+    """This runs in the bot's long-lived process, beside the clue writer, so it gives back the memory that it takes."""
+    from models.difficulty.puzzles import rate
+
+    rating = rate(_solver(workspace), puzzle, frugal=True)
+    return_free_memory()
+    return rating
 
 
 def _add(paths: list[Path], workspace: Workspace, on_progress: OnProgress) -> api.Addition:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
+import torch
 
 from models.api.difficulty import PuzzleRating, RatedEntry
 from models.difficulty.estimate import Estimate
@@ -15,10 +16,13 @@ from models.difficulty.scale import MIDWEEK, is_mini, level_of, mini_hardness
 from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.clues import MAX_CLUE_LENGTH, Entry, Puzzle, Square
+from models.lexicon.documents import Documents
 from models.lexicon.layout import with_squares
 from models.lexicon.puzzle_files import MAX_ENTRIES
 
 _SHOWN = 3
+_MINI_LETTERS = 5
+_NO_VECTORS, _NO_DOCUMENTS = torch.empty(0), Documents.index([])
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,11 @@ class Tried:
     plausible: bool = True
 
 
-def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> list[Tried]:
-    """Every entry that has an answer, in the puzzle's order."""
+def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> list[Tried]:
+    """Every entry that has an answer, in the puzzle's order.
+
+    They are tried shortest first. If `frugal`, the words of each length past a Mini's are let go once it is done.
+    """
     entries = [entry for entry in puzzle.entries if 0 < len(entry.answer) <= MAX_ANSWER_LETTERS]
     clues = [entry.clue[:MAX_CLUE_LENGTH] for entry in entries]
     tried = {}
@@ -44,6 +51,10 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> list[
         estimate = attempt.guess.distribution.estimate(attempt.row)
         signs = None if why_unjudgeable(clue) else solver.signs(clue, entry.answer, attempt, estimate)
         tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, signs, plausible)
+        if frugal:
+            solver.guesser.forget_shelves(range(_MINI_LETTERS + 1, len(entry.answer)))
+    if frugal:
+        solver.guesser.forget_shelves(range(_MINI_LETTERS + 1, MAX_ANSWER_LETTERS + 1))
     return [tried[at] for at in range(len(entries))]
 
 
@@ -55,17 +66,18 @@ def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
     guess, whole = attempt.guess, attempt.guess.distribution
     answer = np.frombuffer(entry.answer.encode(), np.uint8)[:, None]
     kept = np.append((guess.shelf.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]
-    few = replace(whole, rows=whole.rows[kept], prior=whole.prior[kept], counts=whole.counts[kept])
+    few = replace(whole, rows=whole.rows[kept].astype(np.int32), prior=whole.prior[kept], counts=whole.counts[kept])
     nothing = np.empty(0, np.float32)
     evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
-    return replace(attempt, guess=replace(guess, distribution=few, evidence=evidence))
+    shelf = replace(guess.shelf, vectors=_NO_VECTORS, entries=_NO_DOCUMENTS, clues=_NO_DOCUMENTS, banked=_NO_DOCUMENTS)
+    return replace(attempt, guess=replace(guess, shelf=shelf, distribution=few, evidence=evidence))
 
 
-def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False) -> PuzzleRating:
+def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> PuzzleRating:
     if len(puzzle.entries) > MAX_ENTRIES:
         return _unrated(puzzle, f"It has over {MAX_ENTRIES:,} clues. In a table, name each in a `puzzle` column.")
     puzzle = with_squares(puzzle)
-    tried = try_entries(solver, puzzle, thorough)
+    tried = try_entries(solver, puzzle, thorough, frugal)
     judged = [(one, one.signs) for one in tried if one.signs is not None]
     if not judged:
         return _unrated(puzzle, "None of its clues can be judged.")

@@ -12,6 +12,7 @@ from models.difficulty.encoder import Encoder
 from models.difficulty.pieces import CLUE_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
 from models.difficulty.solver import filled, load
+from models.difficulty.training import everyday
 from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
 from models.lexicon.puzzle_files import parse_puzzle
@@ -222,3 +223,27 @@ def test_sly_clues_make_a_puzzle_of_either_size_harder(solver, copies):
 
 def test_a_puzzle_of_pointers_is_not_rated(solver):
     assert not rate(solver, Puzzle("", [Entry("1-Across", "See 1-Down", "ICE")])).judged
+
+
+def test_a_frugal_rating_is_the_same_and_keeps_no_long_words(solver):
+    puzzle = Puzzle("", [Entry("1A", "Baby dog", "PUPPY"), Entry("2A", "Rainy-day gear", "UMBRELLA")])
+    rating, short, long = rate(solver, puzzle), solver.guesser.shelf(5), solver.guesser.shelf(8)
+    assert rate(solver, puzzle, frugal=True) == rating
+    assert solver.guesser.shelf(5) is short
+    assert solver.guesser.shelf(8) is not long
+
+
+@pytest.mark.parametrize(
+    ("clue", "lead_in"), [("“Long time no ____!”", "Long time no"), ("___ and proper", ""), ("Baby dog", "")]
+)
+def test_the_second_reader_writes_the_words_before_a_blank(clue, lead_in):
+    assert reader.lead_in(clue) == lead_in
+
+
+def test_the_second_reader_completes_a_phrase_that_it_was_not_taught(solver):
+    assert "BOARD" not in {entry.answer for entry in everyday.split()[0]}
+    clue = "Back to the drawing ___"
+    [quick] = solver.judge([(clue, "BOARD")])
+    thorough = solver.review(clue, "BOARD").judgement
+    assert thorough.rank == 1 < quick.rank
+    assert thorough.hardness < quick.hardness
