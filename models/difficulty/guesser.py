@@ -27,6 +27,8 @@ _BATCH = 64  # each guess holds a megabyte of arrays
 # The least prior shared by the answers that this exact clue is known to have. The mixer would give them too little,
 # since in its training the network had already learnt every such clue.
 _LEAST_PRIOR_OF_A_REPEAT = 0.7
+_LEAST_PRIOR_OF_A_DEFINITION = 1.0  # of the one word that the dictionary gives for a clue, which so comes first
+_NEARLY_ALL = 0.95  # the rest may be a rare spelling, such as TOKIO
 _LEAST_PRIOR = np.float32(1e-14)  # no word is ruled out, so that any known letters leave a distribution
 
 
@@ -140,7 +142,10 @@ class Guesser:
             logs[found.shortlist] = log_q[at, : len(found.shortlist)]
             prior, outside = np.maximum(np.exp(logs), _LEAST_PRIOR), math.exp(log_q[at, -1])
             if found.exact.any():
-                prior = np.maximum(prior, _LEAST_PRIOR_OF_A_REPEAT * found.exact / found.exact.sum())
+                shares = found.exact / found.exact.sum()
+                defines_one = not found.published.any() and shares.max() > _NEARLY_ALL
+                least = _LEAST_PRIOR_OF_A_DEFINITION if defines_one else _LEAST_PRIOR_OF_A_REPEAT
+                prior = np.maximum(prior, least * shares)
             spread = Distribution(np.arange(len(prior)), prior, found.counts, outside, strength)
             shelf = self.shelf(questions[at][1])
             guesses.append(Guess(shelf, encoded[at], readings[at], found, shift - found.log_total, spread))
