@@ -81,13 +81,13 @@ def _relative(text: str, today: date) -> tuple[Period, date] | None:
 def _month_or_year(text: str, today: date) -> tuple[Period, date] | None:
     """A month with no year is the latest that has begun."""
     words = re.findall(r"[^\s,./-]+", text)
-    years = [int(word) for word in words if re.fullmatch(r"(?:19|20)\d\d", word)]
+    years = [word for word in words if re.fullmatch(r"(?:19|20)\d\d", word)]
     if len(years) == len(words) == 1:
-        return Period.YEAR, date(years[0], 1, 1)
+        return Period.YEAR, date(int(years[0]), 1, 1)
     if len(years) == 1 and len(words) == 2:
-        name = next(word for word in words if not (word.isdecimal() and int(word) == years[0]))
+        name = next(word for word in words if word != years[0])
         month = int(name) if re.fullmatch(r"0?[1-9]|1[0-2]", name) else read_month(name)
-        return (Period.MONTH, date(years[0], month, 1)) if month else None
+        return (Period.MONTH, date(int(years[0]), month, 1)) if month else None
     if month := read_month(text.removeprefix("last ").removeprefix("this ")):
         is_last_year = month > today.month or (month == today.month and text.startswith("last "))
         return Period.MONTH, date(today.year - is_last_year, month, 1)

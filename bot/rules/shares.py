@@ -15,7 +15,7 @@ from bot.games.game import Share
 from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration, why_impossible
-from bot.rules.links import is_invitation
+from bot.rules.links import LINK, is_invitation
 from bot.rules.talk import Said, times_said, with_caption
 from bot.rules.tokens import split_at_games, times_in
 
@@ -133,7 +133,8 @@ def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool
 
 def still_says(text: str, seconds: int | None) -> bool:
     """Whether a message holds this time among its other words, as after an edit that only adds a remark."""
-    return seconds in times_in("\n".join(_own_lines(text)))
+    own = "\n".join(_own_lines(text))
+    return seconds in times_in(own) | times_in(LINK.sub(",", own))  # a time may touch a link, or be inside one
 
 
 def games_in(text: str) -> list[Game]:

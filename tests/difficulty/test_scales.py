@@ -13,6 +13,7 @@ from models.lexicon import sealed
 from models.lexicon.clues import Entry, Puzzle
 
 MONDAY, FRIDAY = datetime.date(2010, 12, 6), datetime.date(2010, 12, 10)
+OLD_MIXER_SHAPES = {"trait_weights": 9, "reweigh.0.weight": (48, 38), "remainder.0.weight": (48, 11)}
 FORMAT_1_SHAPES = {
     "wording": 1 << 18,
     "clue": 14,
@@ -48,7 +49,8 @@ def test_weights_of_format_1_give_the_ratings_that_they_gave(workspace):
         name: np.sin(np.arange(np.prod(shape)) + at).reshape(shape) / 5
         for at, (name, shape) in enumerate(FORMAT_1_SHAPES.items())
     }
-    first = replace(shipped, network=weights.shrink(shipped.network), scales=made_up, format=1)
+    old_mixer = shipped.mixer | {name: np.zeros(shape, np.float32) for name, shape in OLD_MIXER_SHAPES.items()}
+    first = replace(shipped, network=weights.shrink(shipped.network), mixer=old_mixer, scales=made_up, format=1)
     weights.write(weights.local_path(workspace), first)
 
     scales, signs = load(workspace).scales, np.cos(np.arange(28)).reshape(2, 14)

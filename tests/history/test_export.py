@@ -48,7 +48,9 @@ def test_the_format():
     st.lists(ROWS, min_size=1, max_size=12, unique_by=lambda row: (row.game, row.puzzle, row.discord_id or row.player))
 )
 def test_an_export_imports_back_whole(rows):
-    reading = read(exported(rows))
+    text = exported(rows)
+    # A short file that is full of NULs looks like UTF-16, and is refused unless its encoding is given.
+    reading = read(text, encoding="utf-8" if "\0" in text else None)
     assert (reading.rows, reading.skipped) == (rows, [])
 
 

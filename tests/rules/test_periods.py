@@ -2,7 +2,7 @@ import contextlib
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
@@ -59,6 +59,7 @@ def test_a_boards_title_reads_back(period, puzzle):
 WORDS = ["last", "week", "of", "year", "years", "ago", "999", "0", "2025", "02025", "13", "may", "²", "٢٠٢٥"]
 
 
+@example(["2025", "٢٠٢٥"])
 @given(st.lists(st.sampled_from(WORDS), max_size=3))
 def test_any_words_give_a_released_puzzle_or_a_reason(words):
     with contextlib.suppress(UserError):

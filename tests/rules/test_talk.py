@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.rules.durations import format_seconds
@@ -186,6 +186,7 @@ PIECES += "ms?,()-:'\n ٣"
 
 
 @settings(max_examples=300)
+@example(["42", PAGE], "", False)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=10), st.sampled_from(["", " "]), st.booleans())
 def test_whatever_is_read_is_in_the_message(pieces, between, insist):
     text = between.join(pieces)
