@@ -113,7 +113,7 @@ async def waits(bot: Deployment) -> None:
         members = [await discord.add_member(server, f"m{number}", admin=not number) for number in range(30)]
         await seed(app, server, members, 365)
     await bot.start()
-    await discord.wait_ready(120)
+    await discord.wait_ready()
 
     async def watch() -> None:
         while True:

@@ -28,7 +28,7 @@ async def recording(bot: Deployment) -> None:
     members = [await discord.add_member(server, f"m{number}") for number in range(BURST)]
 
     async def rate() -> float:
-        await discord.wait_ready(60)
+        await discord.wait_ready()
         await asyncio.sleep(4)
         began, first = time.monotonic(), len(discord.calls)
         posts = [await discord.say(member, channel, "0:42") for member in members]
@@ -75,7 +75,7 @@ async def importing(bot: Deployment) -> None:
     async with bot.open() as app:
         server, channel = await bot.add_league(app)
     await bot.start(tick_seconds=3600)
-    await discord.wait_ready(60)
+    await discord.wait_ready()
     for players in (100, 1000):
         file = bot.home / "history.csv"
         with file.open("w") as out:

@@ -42,7 +42,7 @@ async def live(bot: Deployment, days: int) -> bool:
         for n in range(PLAYERS)
     ]
     await bot.start(tick_seconds=0.05)
-    await discord.wait_ready(120)
+    await discord.wait_ready()
 
     events = [(datetime.combine(puzzle, time(12), NEW_YORK), puzzle, "play") for puzzle in puzzles]
     events += [(due(puzzle, at), puzzle, at) for puzzle in puzzles for at in REPORT_TIMES]

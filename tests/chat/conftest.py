@@ -49,7 +49,7 @@ class Server:
         await self.caught_up()
 
     async def caught_up(self):
-        await self.discord.until(lambda: all(map(self.bot.catch_up.is_done, self.bot.recorder.leagues.values())), 30)
+        await self.discord.until(lambda: all(map(self.bot.catch_up.is_done, self.bot.recorder.leagues.values())))
 
     async def stop(self):
         if self.bot:
@@ -93,7 +93,7 @@ class Server:
     async def click(self, user, message, label, *picks):
         """Returns once the button's or the menu's work is done."""
         reply = await self.discord.click(user, message, label, *picks)
-        await self.discord.until(lambda: not any("dynamic-item" in t.get_name() for t in asyncio.all_tasks()), 60)
+        await self.discord.until(lambda: not any("dynamic-item" in t.get_name() for t in asyncio.all_tasks()))
         return reply
 
     async def league(self):

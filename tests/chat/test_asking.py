@@ -102,7 +102,7 @@ async def test_a_scan_asks_nothing_and_its_doubts_are_settled_in_bulk(server, no
     await server.discord.say(server.bo, server.channel, "53")
     await server.start()
     scan = await server.ask(server.admin, "admin scan")
-    await server.discord.until(lambda: "Not counted" in scan.text and "Fitting" not in scan.text, 60)
+    await server.discord.until(lambda: "Not counted" in scan.text and "Fitting" not in scan.text)
     assert all(part in scan.text for part in ("7 unsure messages", "Bo: 4 unsure", "Ada: 2 unsure", "Cy: 1 unsure"))
     assert server.said() == []
 

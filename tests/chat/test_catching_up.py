@@ -60,7 +60,7 @@ async def test_a_dropped_gateway_loses_nothing_whether_or_not_it_resumes(server,
         await server.discord.drop(4000, resumable=resumable, hold=True)
         message = await server.post(member, "0:40")
         await server.discord.wait_ready()
-        await server.discord.until(lambda message=message: server.discord.reactions(message), 20)
+        await server.discord.until(lambda message=message: server.discord.reactions(message))
     assert len(await server.times()) == 2
 
 
@@ -114,7 +114,7 @@ async def test_a_scan_dates_old_times_by_their_messages_resumes_and_refits(serve
     assert "scan has not finished" in (await server.ask(server.admin, "admin status")).text
 
     resumed = await server.ask(server.admin, "admin scan")
-    await server.discord.until(lambda: "for this league of 3 times" in resumed.text, 120)
+    await server.discord.until(lambda: "for this league of 3 times" in resumed.text)
     assert "resumed" in resumed.text
     assert "53 messages" in resumed.text
     assert await server.times() == {("2026-03-03", "Ada", "31"), ("2026-03-05", "Bo", "50"), ("2026-03-05", "Cy", "44")}

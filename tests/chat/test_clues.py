@@ -12,7 +12,7 @@ from tests.fakecord import EPHEMERAL, text_of
 async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     async def ask(user, command, **options):
         reply = await server.ask(user, command, **options)
-        await server.discord.until(lambda: not server.bot.limits._running, 300)
+        await server.discord.until(lambda: not server.bot.limits._running)
         await server.settle()
         return reply
 

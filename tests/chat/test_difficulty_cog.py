@@ -11,7 +11,7 @@ def outside_spoilers(text):
 
 async def test_clues_and_puzzles_are_judged_without_spoiling_them(server):
     reply = await server.ask(server.ada, "difficulty", clue="Wild", answer="feral")
-    await server.discord.until(lambda: reply.text, 300)
+    await server.discord.until(lambda: reply.text)
     assert re.match(r"About a \w+day clue", reply.text)
     assert "MAP" in reply.text
     assert len(re.findall(r"\d bits", reply.text)) == 2

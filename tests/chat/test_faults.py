@@ -21,7 +21,7 @@ async def admin(server, command, **options):
 async def scan(server):
     server.app.workers.fits.deadline = 0.01  # its fit is not what is tested
     reply = await server.ask(server.admin, "admin scan")
-    await server.discord.until(lambda: "is done" in reply.text, 30)
+    await server.discord.until(lambda: "is done" in reply.text)
     await server.settle()
     return reply.text
 

@@ -38,7 +38,7 @@ async def test_a_scan_reads_old_screenshots_and_counts_the_unread(server, no_fit
         await server.discord.say(member, server.channel, files=[file], at=server.clock() - timedelta(5))
     await server.start()
     scan = await server.ask(server.admin, "admin scan")
-    await server.discord.until(lambda: "Not counted" in scan.text, 60)
+    await server.discord.until(lambda: "Not counted" in scan.text)
     assert await server.times() == {("2026-11-12", "Ada", "42")}
     assert "Not counted: 1 unread image.**\n- Bo: 1 unread image\n" in scan.text
     assert server.said() == []

@@ -7,7 +7,7 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 
 from tests.fakecord.protocol import CONTENT, MEMBERS, PRESENCES, THREAD, Json, Session, is_archived
-from tests.fakecord.state import State
+from tests.fakecord.state import PATIENCE, State
 
 
 def _names(member: Json) -> list[str]:
@@ -17,7 +17,7 @@ def _names(member: Json) -> list[str]:
 class Gateway(State):
     """Sends events to the bot over websockets."""
 
-    async def wait_ready(self, timeout: float = 30) -> None:
+    async def wait_ready(self, timeout: float = PATIENCE) -> None:
         """Wait until every shard is connected. discord.py fires on_ready about 2 seconds after that."""
         self._held = False
         await self.until(lambda: sum(s.ws is not None for s in self._sessions.values()) >= self.shards, timeout)

@@ -161,7 +161,7 @@ class Interactions(Messages):
         await self._emit("INTERACTION_CREATE", reply.request, gid)
         with suppress(TimeoutError):
             await self.until(lambda: reply.initial, 3)
-            await self.until(lambda: not reply.original.get("flags", 0) & LOADING, 30)
+            await self.until(lambda: not reply.original.get("flags", 0) & LOADING)
         seen = -1
         while seen != (seen := self._token_calls[f"t{iid}"]):
             await asyncio.sleep(0.2)

@@ -37,6 +37,8 @@ from tests.fakecord.protocol import (
 from tests.fakecord.validation import check_message
 
 T = TypeVar("T")
+# Seconds. Only a hung bot should use them up: the models run at low priority, and crawl beside other tests.
+PATIENCE = 300
 
 
 class State:
@@ -69,7 +71,7 @@ class State:
         self._faults: list[tuple[str, int, bool, float]] = []
         self._held = False
 
-    async def until(self, probe: Callable[[], T | None], timeout: float = 10) -> T:
+    async def until(self, probe: Callable[[], T | None], timeout: float = PATIENCE) -> T:
         """Poll until `probe` returns something truthy, and return that."""
         async with asyncio.timeout(timeout):
             while not (value := probe()):

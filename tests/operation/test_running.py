@@ -32,10 +32,10 @@ async def test_all_four_jobs_then_a_clean_stop(deployment, tmp_path):
     async def ask(command, expected, **options):
         reply = await discord.slash(admin, channel, command, **options)
         assert reply.ack_seconds is not None
-        await discord.until(lambda: expected in reply.text, 120)
+        await discord.until(lambda: expected in reply.text)
 
     await deployment.start()
-    await discord.wait_ready(60)
+    await discord.wait_ready()
     await ask("admin setup", "all that it needs", channel=channel)
     message = await discord.say(admin, channel, "0:47")
     await discord.until(lambda: discord.reactions(message))
@@ -82,7 +82,7 @@ async def test_the_bot_waits_for_a_discord_that_is_down_at_the_start(deployment)
     deployment.discord.fail("GET /users/@me", 503)
     deployment.discord.fail("PUT /applications/*/commands", 503)
     await deployment.start()
-    await deployment.discord.wait_ready(60)
+    await deployment.discord.wait_ready()
     assert deployment.log.read_text().count("Cannot reach Discord") == 2
 
 
