@@ -18,6 +18,7 @@ from models.bank import choice
 from models.bank import files as bank
 from models.clues.answer_lists import read_answers
 from models.lexicon.answers import read_answer
+from models.loading import return_free_memory
 from models.streaming import in_parts
 
 if TYPE_CHECKING:
@@ -66,7 +67,9 @@ def _write(
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
         if request.sources != {Source.BANK}:
-            return _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
+            written = _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
+            return_free_memory()
+            return written
         clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
         return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
 

@@ -77,7 +77,9 @@ class Encoder:
             self._parts[name] = (torch.addmm(weight.float(), up, down).to(self._dtype), bias)
 
     def pack(self) -> None:
-        """Make the matrices quicker to use. No training can follow."""
+        """Make the matrices quicker to use, and the tables smaller. No training can follow."""
+        # All three are copied, or the whole file would stay mapped in memory.
+        self._words, self._places, self._kinds = self._words.half(), self._places.clone(), self._kinds.clone()
         for name in [name for name, (weight, _) in self._parts.items() if weight.ndim == 2]:
             self._packed[name] = pack_linear(*self._parts.pop(name))
 

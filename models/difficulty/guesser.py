@@ -8,6 +8,7 @@ from threading import Lock
 
 import numpy as np
 import torch
+from boltons.iterutils import chunked
 from torch import Tensor
 
 from models.bank.entries import BankEntry
@@ -22,8 +23,9 @@ from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import UNKNOWN
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Floats
+from models.loading import return_free_memory
 
-_BATCH = 64  # each guess holds a megabyte of arrays
+_BATCH, _FRUGAL_BATCH = 64, 16  # each guess holds a megabyte of arrays
 # The least prior shared by the answers that this exact clue is known to have. The mixer would give them too little,
 # since in its training the network had already learnt every such clue.
 _LEAST_PRIOR_OF_A_REPEAT = 0.7
@@ -59,6 +61,7 @@ class Attempt:
     row: int
     traits: Floats
     lateness: float
+    spelling: str = ""  # with its spaces, if it is on the word list
 
 
 class Guesser:
@@ -95,6 +98,7 @@ class Guesser:
         for length in [length for length in list(self._shelves) if length in lengths]:
             with self._shelving[length]:
                 self._shelves.pop(length, None)
+            return_free_memory()
 
     @torch.no_grad()
     def read(self, clues: list[str]) -> tuple[Tensor, Tensor]:
@@ -103,24 +107,24 @@ class Guesser:
         encoded = self._encoder.encode(pieces)
         return encoded, torch.stack([self._network.bag_reading(pieces), self._network.deep_reading(encoded)], 1)
 
-    def guesses(self, questions: Sequence[tuple[str, int]]) -> Iterator[tuple[int, Guess]]:
+    def guesses(self, questions: Sequence[tuple[str, int]], frugal: bool = False) -> Iterator[tuple[int, Guess]]:
         """For clues and lengths. They come in order of length, each with its place among the questions."""
         order = sorted(range(len(questions)), key=lambda at: questions[at][1])
-        for first in range(0, len(order), _BATCH):
-            batch = order[first : first + _BATCH]
+        for batch in chunked(order, _FRUGAL_BATCH if frugal else _BATCH):
             yield from zip(batch, self._guess_batch([questions[at] for at in batch]), strict=True)
 
     @torch.no_grad()
     def attempt(self, guess: Guess, answer: str) -> Attempt:
         shelf = guess.shelf
         if (row := shelf.rows.get(answer)) is not None:
-            vector, traits = shelf.vectors[row], shelf.traits[row]
+            vector, traits, spelling = shelf.vectors[row], shelf.traits[row].copy(), shelf.spellings[row]
         else:
-            row, (vector, traits) = len(shelf.answers), self._shelver.stranger(answer)
+            row, (vector, traits), spelling = len(shelf.answers), self._shelver.stranger(answer), ""
             score = self._mixer.sift(guess.readings[None], vector[None], torch.from_numpy(traits)[None]).item()
             prior = math.exp(min(0.0, score + guess.log_shift))
             guess = replace(guess, distribution=guess.distribution.with_stranger(row, prior))
-        return Attempt(guess, row, traits, self._network.lateness(guess.encoded[None], vector[None].float()).item())
+        lateness = self._network.lateness(guess.encoded[None], vector[None].float()).item()
+        return Attempt(guess, row, traits, lateness, spelling)
 
     @torch.no_grad()
     def _guess_batch(self, questions: list[tuple[str, int]]) -> list[Guess]:

@@ -59,6 +59,11 @@ class Network(nn.Module):
         self.log_sharpness = nn.Parameter(torch.full((2,), 2.8))  # of the softmax over each reading's cosines
         self.weekday = nn.Sequential(nn.Linear(encoder_width + 2 * WIDTH, 128), nn.GELU(), nn.Linear(128, 1))
 
+    def halve_tables(self) -> None:
+        """They are stored in four bits, so sixteen lose nothing that matters. No training can follow."""
+        for table in (self.pieces, self.memories):
+            table.data = table.data.half()
+
     def answers(self, answers: Answers) -> Tensor:
         """[answers, WIDTH]"""
         with torch.no_grad():  # definitions are long, and their gradient would cost more than all the rest
@@ -93,4 +98,4 @@ class Network(nn.Module):
         counts = present.sum(1)
         starts = (counts.cumsum(0) - counts).to(pieces.dtype)
         total = functional.embedding_bag(pieces[present], self.pieces, starts, mode="sum", sparse=True)
-        return functional.normalize(total)
+        return functional.normalize(total.float())

@@ -13,6 +13,7 @@ from models.difficulty.hardness import Vector
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.remarks import giveaways, weak_fill
 from models.difficulty.scale import MIDWEEK, is_mini, level_of, mini_hardness
+from models.difficulty.shelf import Shelf
 from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.clues import MAX_CLUE_LENGTH, Entry, Puzzle, Square
@@ -44,9 +45,8 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: 
     entries = [entry for entry in puzzle.entries if 0 < len(entry.answer) <= MAX_ANSWER_LETTERS]
     clues = [entry.clue[:MAX_CLUE_LENGTH] for entry in entries]
     tried = {}
-    for at, attempt, plausible in solver.attempts(
-        [(c, e.answer) for c, e in zip(clues, entries, strict=True)], thorough
-    ):
+    pairs = [(clue, entry.answer) for clue, entry in zip(clues, entries, strict=True)]
+    for at, attempt, plausible in solver.attempts(pairs, thorough, frugal):
         clue, entry = clues[at], entries[at]
         estimate = attempt.guess.distribution.estimate(attempt.row)
         signs = None if why_unjudgeable(clue) else solver.signs(clue, entry.answer, attempt, estimate)
@@ -69,7 +69,7 @@ def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
     few = replace(whole, rows=whole.rows[kept].astype(np.int32), prior=whole.prior[kept], counts=whole.counts[kept])
     nothing = np.empty(0, np.float32)
     evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
-    shelf = replace(guess.shelf, vectors=_NO_VECTORS, entries=_NO_DOCUMENTS, clues=_NO_DOCUMENTS, banked=_NO_DOCUMENTS)
+    shelf = Shelf([], {}, guess.shelf.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS)
     return replace(attempt, guess=replace(guess, shelf=shelf, distribution=few, evidence=evidence))
 
 

@@ -29,12 +29,11 @@ def _weakness(entry: Entry, attempt: Attempt) -> str:
         if banked.is_affix:
             return "a prefix or suffix"
         return "a little-known name" if banked.is_name else "seldom met outside puzzles"
-    shelf = attempt.guess.shelf
     if len(entry.answer) > _LONGEST_FILL:
         return ""
-    if entry.answer not in shelf.rows:
+    if not attempt.spelling:
         return "on no word list"
-    return "a rare word" if attempt.traits[ZIPF] < _RARE and " " not in shelf.spellings[attempt.row] else ""
+    return "a rare word" if attempt.traits[ZIPF] < _RARE and " " not in attempt.spelling else ""
 
 
 def giveaways(entries: Sequence[Entry]) -> list[Remark]:

@@ -56,10 +56,12 @@ class Solver:
         """Without `rereading`, every reading is a quick one."""
         self.guesser, self.scales, self._rereading = guesser, scales, rereading
 
-    def attempts(self, pairs: Sequence[tuple[str, str]], thorough: bool) -> Iterator[tuple[int, Attempt, bool]]:
+    def attempts(
+        self, pairs: Sequence[tuple[str, str]], thorough: bool, frugal: bool = False
+    ) -> Iterator[tuple[int, Attempt, bool]]:
         """For clues and their answers, in any order: each one's place, its attempt, and whether it is plausible."""
         fitted = self._rereading.weights if self._rereading else {}
-        for at, guess in self.guesser.guesses([(clue, len(answer)) for clue, answer in pairs]):
+        for at, guess in self.guesser.guesses([(clue, len(answer)) for clue, answer in pairs], frugal):
             clue, answer = pairs[at]
             reread, score = self._reread(clue, guess, answer) if thorough else (guess, None)
             attempt = self.guesser.attempt(reread, answer)
@@ -236,6 +238,7 @@ def _load_weights(
     network = filled(Network(encoder.vocabulary, encoder.width, memories), stored.network)
     encoder.absorb(network.adapters)
     encoder.pack()
+    network.halve_tables()
     mixer = filled(Mixer(), stored.mixer if stored.format >= 3 else widened(stored.mixer))
     scales = (FirstScales if stored.format == 1 else Scales).from_arrays(stored.scales)
     rereading = None

@@ -9,7 +9,6 @@ _COST_OF_A_STRAY_LETTER = 14.0
 _SHORT_WORDS_FROM_ZIPF = {1: 7.0, 2: 4.6, 3: 3.0}  # rarer short strings are mostly initials and typos
 
 
-@cache
 def zipf_frequencies() -> dict[str, float]:
     """How common English words are, from 1 (once in 100 million words) to about 7.7 ("the")."""
     import wordfreq  # slow to import
