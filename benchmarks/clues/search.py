@@ -63,8 +63,9 @@ def main() -> None:
 
     def in_ctranslate2(prompts: list[str]) -> list[str]:
         pieces = [tokenizer.convert_ids_to_tokens([*ours.tokens(prompt), END]) for prompt in prompts]
-        settings = {"beam_size": WIDTH, "num_hypotheses": WIDTH, "max_decoding_length": search.MAX_TOKENS}
-        found = translator.translate_batch(pieces, **settings)
+        # Like ours, it goes on until twice its width have finished. Stopping at the first half gives no long clue.
+        settings = {"beam_size": WIDTH, "patience": 2, "num_hypotheses": 2 * WIDTH}
+        found = translator.translate_batch(pieces, max_decoding_length=search.MAX_TOKENS, **settings)
         return [tokenizer.convert_tokens_to_string(each) for result in found for each in result.hypotheses]
 
     searches: dict[str, Callable[[list[str]], list[str]]] = {
