@@ -9,6 +9,7 @@ import pickle
 import signal
 import socket
 import struct
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -39,7 +40,7 @@ def serve(answer: Callable[[Any, Workspace, OnProgress], Any], explained: type[E
     (which closes when the bot ends), and the descriptors of its sockets. Each socket is served by its own thread.
     """
     niceness, lifeline, *channels = map(int, sys.argv[1:])
-    _start_watchdog(lifeline, channels)
+    _start_watchdog(lifeline)
     os.nice(niceness)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     sys.setswitchinterval(0.0002)  # by default, a quick request would wait 5 ms for the GIL at each small step
@@ -76,19 +77,12 @@ def _serve_channel(
                 send(ModelError(f"That failed unexpectedly ({type(error).__name__}). The log has the details."))
 
 
-def _start_watchdog(lifeline: int, channels: list[int]) -> None:
+def _start_watchdog(lifeline: int) -> None:
     """Kill this whole process group, CmdStan included, when the parent ends for any reason and the lifeline closes.
 
-    The watchdog is a process, since a thread would not run if the work hung while holding the interpreter's lock. It
-    has a descriptor of its own, since polling a socket for a hang-up is unreliable on macOS.
+    The watchdog is a process, since a thread would not run if the work hung while holding the interpreter's lock, and
+    a shell, since a copy of Python would take 7 MB. It reads a descriptor of its own, since polling a socket for a
+    hang-up is unreliable on macOS.
     """
-    group = os.getpid()
-    if os.fork() == 0:
-        try:
-            for channel in channels:
-                os.close(channel)  # or the parent would not see the worker die
-            os.read(lifeline, 1)
-            os.killpg(group, signal.SIGKILL)
-        finally:
-            os._exit(1)
+    subprocess.Popen(["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{os.getpid()}"], stdin=lifeline)
     os.close(lifeline)
