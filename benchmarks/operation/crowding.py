@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_lowercase
 
 import psutil
 
@@ -147,11 +148,13 @@ async def waits(bot: Deployment) -> None:
     print(f"The largest /rate took {load.result()[0]:.0f} s, and the last of ten /clues {max(load.result()):.0f} s")
     print(f"/difficulty: {alone:.2f} s alone; behind them, a median of {statistics.median(behind):.2f} s")
     print(f"The longest wait was {max(behind) - alone:.2f} s")
+    for length in range(3, 16):  # the words of each length take memory
+        await discord.slash(members[length], channel, "difficulty", clue="Letters", answer=ascii_lowercase[:length])
     await answered(members[1], "stats", "m1")
     print(f"All processes together: at most {max(sizes):.0f} MB")
     pictured = await discord.say(members[3], channel, files=[("solved.png", phone("You solved The Mini\nin 0:42."))])
     await asyncio.gather(
-        answered(members[0], "admin refit", "R-hat"),
+        answered(members[0], "admin refit", "this league"),  # a slow machine may still be at the fit made on starting
         answered(members[2], "clue", "TULIP", answer="tulip"),
         discord.until(lambda: discord.reactions(pictured), 120),
     )

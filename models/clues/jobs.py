@@ -1,5 +1,6 @@
 """Answers the requests of `models.api.clues`. Those that the bank alone can meet never load torch."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from models.api import ModelError, OnProgress, Workspace
@@ -18,7 +19,6 @@ from models.bank import choice
 from models.bank import files as bank
 from models.clues.answer_lists import read_answers
 from models.lexicon.answers import read_answer
-from models.loading import return_free_memory
 from models.streaming import in_parts
 
 if TYPE_CHECKING:
@@ -66,11 +66,13 @@ def _write(
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
-        if request.sources != {Source.BANK}:
-            written = _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
-            return_free_memory()
-            return written
-        clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
-        return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
+        if request.sources == {Source.BANK}:
+            clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
+            return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
+        from models.difficulty.solver import borrowed
+
+        # The writer has the solver try its clues. A file's words go faster if the solver keeps all that it has loaded.
+        with borrowed(workspace) if isinstance(request, WriteClues) else nullcontext():
+            return _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
 
     return in_parts("Writing clues", answers, lambda part: [*map(write, part)], on_progress)

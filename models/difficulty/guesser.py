@@ -1,7 +1,7 @@
 """Turning a clue and a length into a probability for every word, using the network, dictionary, bank and corpus."""
 
 import math
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from threading import Lock
@@ -25,6 +25,7 @@ from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Floats
 from models.loading import return_free_memory
 
+_MINI_LETTERS = 5
 _BATCH, _FRUGAL_BATCH = 64, 16  # each guess holds a megabyte of arrays
 # The least prior shared by the answers that this exact clue is known to have. The mixer would give them too little,
 # since in its training the network had already learnt every such clue.
@@ -81,11 +82,14 @@ class Guesser:
         self._shelver = Shelver(network, encoder.splitter, vocabulary)
         self._shelves: dict[int, Shelf] = {}
         self._shelving: dict[int, Lock] = {}  # by length, so that a thread waits only for the shelf that it needs
+        self._latest_long = 0
         self.corpus_clues = corpus.status().clues
         # The corpus's size on a log scale from 0 to 1. It stops at a million clues, the most that the mixer has seen.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
     def shelf(self, length: int) -> Shelf:
+        if length > _MINI_LETTERS:
+            self._latest_long = length
         with self._shelving.setdefault(length, Lock()):
             if length not in self._shelves:
                 page, published = self._glossary.page(length), self._corpus.published(length)
@@ -93,9 +97,9 @@ class Guesser:
                 self._shelves[length] = self._shelver.shelve(length, page, published, self.corpus_clues, banked)
             return self._shelves[length]
 
-    def forget_shelves(self, lengths: Container[int]) -> None:
-        """Each takes up to 40 MB, and under a second to make again."""
-        for length in [length for length in list(self._shelves) if length in lengths]:
+    def forget_long_shelves(self) -> None:
+        """Keep a Mini's lengths and the latest other. Each takes up to 40 MB, and under a second to make again."""
+        for length in [n for n in list(self._shelves) if n > _MINI_LETTERS and n != self._latest_long]:
             with self._shelving[length]:
                 self._shelves.pop(length, None)
             return_free_memory()

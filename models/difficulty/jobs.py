@@ -1,6 +1,7 @@
 """Answers the requests of `models.api.difficulty`. Those about the corpus never load torch."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,6 @@ from models.lexicon.corpus import Corpus
 from models.lexicon.download import download
 from models.lexicon.puzzle_files import parse_puzzle
 from models.lexicon.tables import Row, read_rows
-from models.loading import return_free_memory
 from models.streaming import in_parts
 
 if TYPE_CHECKING:
@@ -32,13 +32,15 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
         case api.JudgeClue(clue, answer, pattern):
             clue, answer = read_clue(clue), read_answer(answer)
             pattern = pattern and read_pattern(pattern, answer)
-            return _solver(workspace).review(clue, answer, pattern)
+            with _borrowed(workspace) as solver:
+                return solver.review(clue, answer, pattern)
         case api.JudgeTable(path, thorough):
             rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS))
             return in_parts("Judging clues", rows, partial(_judge, workspace, thorough), on_progress, _part(thorough))
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
-            return _solver(workspace).solve_one(*question)
+            with _borrowed(workspace) as solver:
+                return solver.solve_one(*question)
         case api.SolveTable(path, thorough):
             questions = [(r["clue"], r["pattern"]) for r in read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS)]
             solve = partial(_solver(workspace).solve, thorough=thorough)
@@ -66,6 +68,12 @@ def _solver(workspace: Workspace) -> "Solver":
     return load(workspace)
 
 
+def _borrowed(workspace: Workspace) -> "AbstractContextManager[Solver]":
+    from models.difficulty.solver import borrowed
+
+    return borrowed(workspace)
+
+
 def _part(thorough: bool) -> int:
     """Rows for a few seconds' work. Quick readings are made together, since those of one length share much of it."""
     return 1 if thorough else 256
@@ -88,12 +96,10 @@ def _rate(
 
 
 def _rate_upload(puzzle: Puzzle, workspace: Workspace) -> api.PuzzleRating:
-    """This runs in the bot's long-lived process, beside the clue writer, so it gives back the memory that it takes."""
     from models.difficulty.puzzles import rate
 
-    rating = rate(_solver(workspace), puzzle, frugal=True)
-    return_free_memory()
-    return rating
+    with _borrowed(workspace) as solver:
+        return rate(solver, puzzle, frugal=True)
 
 
 def _add(paths: list[Path], workspace: Workspace, on_progress: OnProgress) -> api.Addition:

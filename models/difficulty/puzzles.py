@@ -22,7 +22,6 @@ from models.lexicon.layout import with_squares
 from models.lexicon.puzzle_files import MAX_ENTRIES
 
 _SHOWN = 3
-_MINI_LETTERS = 5
 _NO_VECTORS, _NO_DOCUMENTS = torch.empty(0), Documents.index([])
 
 
@@ -52,9 +51,7 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: 
         signs = None if why_unjudgeable(clue) else solver.signs(clue, entry.answer, attempt, estimate)
         tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, signs, plausible)
         if frugal:
-            solver.guesser.forget_shelves(range(_MINI_LETTERS + 1, len(entry.answer)))
-    if frugal:
-        solver.guesser.forget_shelves(range(_MINI_LETTERS + 1, MAX_ANSWER_LETTERS + 1))
+            solver.guesser.forget_long_shelves()
     return [tried[at] for at in range(len(entries))]
 
 

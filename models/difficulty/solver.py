@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,7 @@ from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
 from models.lexicon.clues import read_clue
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
-from models.loading import loaded_once
+from models.loading import loaded_once, return_free_memory
 
 Module = TypeVar("Module", bound=torch.nn.Module)
 
@@ -214,6 +215,17 @@ def load(workspace: Workspace) -> Solver:
     """The solver, kept for the life of the process, or until its corpus or weights change."""
     path = weights.locate(workspace)
     return _load(workspace, path, path.exists() and path.stat().st_mtime_ns, Corpus(workspace.home).edition())
+
+
+@contextmanager
+def borrowed(workspace: Workspace) -> Iterator[Solver]:
+    """The solver, for a request to the bot's long-lived process, which must then give back the memory that it took."""
+    solver = load(workspace)
+    try:
+        yield solver
+    finally:
+        solver.guesser.forget_long_shelves()
+        return_free_memory()
 
 
 @loaded_once

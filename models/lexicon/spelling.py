@@ -14,7 +14,8 @@ def zipf_frequencies() -> dict[str, float]:
     import wordfreq  # slow to import
 
     found: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.get_frequency_list("en")):
+    # Asked for as wordfreq's own functions ask, or its cache would hold a second copy of 20 MB.
+    for centibels, words in enumerate(wordfreq.get_frequency_list("en", "best")):
         for word in words:
             if word.isascii() and (letters := word.replace("'", "")).isalpha():
                 found.setdefault(letters, 9 - centibels / 100)
@@ -23,10 +24,10 @@ def zipf_frequencies() -> dict[str, float]:
 
 @cache
 def _costs() -> dict[str, float]:
+    frequencies = zipf_frequencies()
+    cost_at = {zipf: (9 - zipf) * math.log(10) + _COST_OF_A_SPACE for zipf in set(frequencies.values())}
     return {
-        word: (9 - zipf) * math.log(10) + _COST_OF_A_SPACE
-        for word, zipf in zipf_frequencies().items()
-        if zipf >= _SHORT_WORDS_FROM_ZIPF.get(len(word), 0)
+        word: cost_at[zipf] for word, zipf in frequencies.items() if zipf >= _SHORT_WORDS_FROM_ZIPF.get(len(word), 0)
     }
 
 

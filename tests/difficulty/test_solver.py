@@ -165,7 +165,9 @@ def test_bad_input_keeps_its_place_with_a_reason(solver):
 
 def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch):
     guesses, used, before = solver.guesser.guesses, [], torch.get_num_threads()
-    monkeypatch.setattr(solver.guesser, "guesses", lambda asked: used.append(torch.get_num_threads()) or guesses(asked))
+    monkeypatch.setattr(
+        solver.guesser, "guesses", lambda *asked: used.append(torch.get_num_threads()) or guesses(*asked)
+    )
     torch.set_num_threads(2)
     try:
         solver.review("Wild", "feral")
@@ -227,12 +229,12 @@ def test_a_puzzle_of_pointers_is_not_rated(solver):
     assert not rate(solver, Puzzle("", [Entry("1-Across", "See 1-Down", "ICE")])).judged
 
 
-def test_a_frugal_rating_is_the_same_and_keeps_no_long_words(solver):
-    puzzle = Puzzle("", [Entry("1A", "Baby dog", "PUPPY"), Entry("2A", "Rainy-day gear", "UMBRELLA")])
-    rating, short, long = rate(solver, puzzle), solver.guesser.shelf(5), solver.guesser.shelf(8)
+def test_a_frugal_rating_is_the_same_and_keeps_only_a_minis_lengths_and_the_latest(solver):
+    clues = {"PUPPY": "Baby dog", "KITTEN": "Baby cat", "UMBRELLA": "Rainy-day gear"}
+    puzzle = Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items(), 1)])
+    rating, shelves = rate(solver, puzzle), {length: solver.guesser.shelf(length) for length in (5, 6, 8)}
     assert rate(solver, puzzle, frugal=True) == rating
-    assert solver.guesser.shelf(5) is short
-    assert solver.guesser.shelf(8) is not long
+    assert [solver.guesser.shelf(length) is shelf for length, shelf in shelves.items()] == [True, False, True]
 
 
 @pytest.mark.parametrize(
