@@ -1,16 +1,13 @@
 """Many members solving in Discord's forms at once, while others post times. Then the bot is killed under one more."""
 
-import argparse
 import asyncio
 import random
-import tempfile
 import time
 from collections.abc import Awaitable
-from pathlib import Path
 
 import psutil
 
-from benchmarks.puzzles.solvers import POSTS_A_SECOND, post_times, summary
+from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summary
 from bot.services import games, puzzles
 from storage.puzzles import Puzzle
 from tests.fakecord import FakeDiscord, Reply, text_of
@@ -94,19 +91,5 @@ async def rush(bot: Deployment, count: int) -> None:
     await kill_in_mid_solve(bot, solvers, last)
 
 
-async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--solvers", type=int, default=200)
-    solvers = parser.parse_args().solvers
-    with tempfile.TemporaryDirectory() as folder:
-        async with FakeDiscord() as discord:
-            bot = Deployment(discord, Path(folder))
-            try:
-                await rush(bot, solvers)
-            finally:
-                await bot.kill()
-                print(*(line for line in bot.log.open() if " INFO " not in line), sep="")
-
-
 if __name__ == "__main__":
-    asyncio.run(main())
+    asyncio.run(run_rush(rush, __doc__))

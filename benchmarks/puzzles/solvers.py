@@ -1,25 +1,20 @@
 """Many members solving on the page at once, while others post times in Discord."""
 
-import argparse
 import asyncio
 import random
 import socket
-import statistics
-import tempfile
 import time
-from pathlib import Path
 
 import aiohttp
 import psutil
 
+from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summary
 from bot.services import leagues, links, puzzles, solving
 from bot.services.members import Person
 from bot.services.sheets import Way
-from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
 
 SAVES_A_SECOND = 1  # as the page sends them
-POSTS_A_SECOND = 5
 PAGE_FILES = ("", "style.css", "script.js", "icon.svg")
 
 
@@ -45,25 +40,6 @@ async def solve(link: str, solution: str, waits: list[float], chance: random.Ran
                 await asyncio.sleep(chance.uniform(0.5, 1.5) / SAVES_A_SECOND)
                 reply = await ask("POST", "api/sync", letters={square: letter})
         assert b'"solved"' in reply
-
-
-async def post_times(discord: FakeDiscord, channel: int, members: list[int]) -> list[float]:
-    """The seconds from each post to its ✅."""
-
-    async def post(number: int, member: int) -> float:
-        await asyncio.sleep(number / POSTS_A_SECOND)
-        began, message = time.perf_counter(), await discord.say(member, channel, "mini 0:42")
-        await discord.until(lambda: discord.reactions(message), 60)
-        return time.perf_counter() - began
-
-    return await asyncio.gather(*(post(number, member) for number, member in enumerate(members)))
-
-
-def summary(waits: list[float]) -> str:
-    slow = statistics.quantiles(waits, n=100, method="inclusive")[-1]
-    return (
-        f"{len(waits):,}: median {statistics.median(waits):.3f} s, 99% within {slow:.3f} s, slowest {max(waits):.3f} s"
-    )
 
 
 async def rush(bot: Deployment, solvers: int) -> None:
@@ -97,19 +73,5 @@ async def rush(bot: Deployment, solvers: int) -> None:
     print(f"finishes stored: {sum(member in {each.discord_id for each in people} for member, _ in bot.times())}")
 
 
-async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--solvers", type=int, default=200)
-    solvers = parser.parse_args().solvers
-    with tempfile.TemporaryDirectory() as folder:
-        async with FakeDiscord() as discord:
-            bot = Deployment(discord, Path(folder))
-            try:
-                await rush(bot, solvers)
-            finally:
-                await bot.kill()
-                print(*(line for line in bot.log.open() if " INFO " not in line), sep="")
-
-
 if __name__ == "__main__":
-    asyncio.run(main())
+    asyncio.run(run_rush(rush, __doc__))
