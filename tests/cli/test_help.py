@@ -7,7 +7,7 @@ from bot.cli.main import build
 
 
 def commands_under(command, path=()):
-    yield path
+    yield path, command
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from commands_under(subcommand, (*path, name))
 
@@ -23,11 +23,16 @@ def test_setup_is_the_first_command(fiveby):
 def test_no_help_shows_a_python_type_or_a_huge_range(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     program = typer.main.get_command(build())
-    for path in commands_under(program):
+    for path, _ in commands_under(program):
         program.main([*path, "--help"], standalone_mode=False)
         text = capsys.readouterr().out
         assert "Usage" in text
         assert not re.search(r"<(?:bool|str|int|float|list|path)|\d{10}", text, re.IGNORECASE), path
+
+
+def test_every_option_and_argument_is_explained():
+    commands = commands_under(typer.main.get_command(build()))
+    assert not [(path, each.name) for path, command in commands for each in command.params if not each.help]
 
 
 def test_a_server_id_that_cannot_be_stored_is_refused(fiveby):

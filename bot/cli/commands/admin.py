@@ -147,11 +147,11 @@ def exclude(
 
 @admin.command()
 def options(
-    recaps: bool | None = None,
-    daily_clue: bool | None = None,
+    recaps: Annotated[bool | None, typer.Option(help="Weekly and monthly recaps, and the year in review.")] = None,
+    daily_clue: Annotated[bool | None, typer.Option(help="A clue in the daily report.")] = None,
     server: Server = None,
-    screenshots: bool | None = None,
-    reminder: bool | None = None,
+    screenshots: Annotated[bool | None, typer.Option(help="Read times from screenshots.")] = None,
+    reminder: Annotated[bool | None, typer.Option(help="The puzzle's link each day, with who has not played.")] = None,
     reminder_time: Annotated[str | None, typer.Option(metavar="HH:MM", help="In the league's time zone.")] = None,
     no_winner_role: Annotated[
         bool, typer.Option("--no-winner-role", help="Take it back. A role is picked in Discord.")
