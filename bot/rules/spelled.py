@@ -15,10 +15,11 @@ _SECONDS = r"\ ?(?:seconds?|secs?)"
 _WORD = re.compile("|".join([r"\d+", *sorted(_VALUES, key=len, reverse=True)]))
 
 # For use with re.VERBOSE. It leaves out times written all in digits, which `durations.py` reads, and whole minutes,
-# since "five minutes" is usually a wait and not a solve.
+# since "five minutes" is usually a wait and not a solve, unless it is "five minutes flat".
 SPELLED = rf"""\b(?:
     (?:(?:an?|{_NUMBER})\ )?(?<!\d\ )minutes?,?\ (?:and\ )?(?:a\ half|{_NUMBER}|[0-5]?\d(?!:))(?:{_SECONDS}|s)?
     | \d\d?\ ?min(?:ute)?s?,?\ (?:and\ )?(?:a\ half|{_NUMBER}(?:{_SECONDS})?)
+    | (?:an?|{_NUMBER}|\d\d?)\ ?min(?:ute)?s?\ flat
     | {_NUMBER}{_SECONDS}
     )\b"""
 

@@ -126,6 +126,8 @@ def test_other_numbers_get_nothing():
         *[(text, "1:42?") for text in ("damn 1:42", "took me like 1:42", "1:42, congrats Bo", "1;42", "1 42")],
         *[(text, "6:20?") for text in ("actually 6:20", "6:20 ok")],
         *[(text, "3:00?") for text in ("took me 3 minutes", "3 minutes today ugh")],
+        *[(text, "1:00?") for text in ("one minute flat", "a minute flat", "1 min flat")],
+        ("two minutes flat", "2:00?"),
         *[(text, "1:30?") for text in ("a minute and a half", "one minute thirty", "a minute and 30 seconds")],
         ("mini in forty-two seconds", "0:42"),
         ("two minutes and twenty one seconds", "2:21?"),
