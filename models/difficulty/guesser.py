@@ -63,6 +63,7 @@ class Attempt:
     traits: Floats
     lateness: float
     spelling: str = ""  # with its spaces, if it is on the word list
+    reader_score: float | None = None  # after a thorough reading, the second reader's log probability of the answer
 
 
 class Guesser:

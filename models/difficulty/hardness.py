@@ -67,6 +67,17 @@ def clue_signs(clue: str, answer: str, attempt: Attempt, bits: float, wording: V
     return np.array([signs[sign] for sign in Sign], float)
 
 
+def thorough_signs(signs: Vector, reader_score: float) -> Vector:
+    """The second reader is no practised solver, so an answer that it finds is one that anyone would get."""
+    # The question mark is left out, since newcomers end plain questions with one. The wording still tells a pun.
+    return np.append(np.delete(signs, Sign.PUN), math.exp(reader_score / 3))  # the cube root of its probability
+
+
+def weekday_at(standard_score: float) -> float:
+    """By percentile among published clues: the easiest sixth are Monday's, the next sixth Tuesday's, and so on."""
+    return 0.5 + 6 * NormalDist().cdf(standard_score)
+
+
 def puzzle_buckets(puzzle: Puzzle) -> list[int]:
     return [bucket for entry in puzzle.entries if entry.usable for bucket in wording_buckets(entry.clue, entry.answer)]
 
@@ -101,8 +112,7 @@ class Scales:
         return vars(self) | {"wording": (self.wording / step).round().astype(np.int8), "wording_step": step}
 
     def clue_hardness(self, signs: Vector) -> float:
-        """By percentile among published clues: the easiest sixth are Monday's, the next sixth Tuesday's, and so on."""
-        return 0.5 + 6 * NormalDist().cdf(float(signs @ self.clue))
+        return weekday_at(float(signs @ self.clue))
 
     def puzzle_signs(self, puzzle: Puzzle, signs: Vector) -> Vector:
         """From a row for each judged clue. The features are few, since only held-out puzzles can fit their weights."""

@@ -81,7 +81,7 @@ def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = 
     signs = np.array([signs for _, signs in judged])
     factor = solver.scales.time_factor(puzzle, signs) if is_mini(puzzle) else None
     hardness = mini_hardness(factor) if factor else solver.scales.puzzle_hardness(puzzle, signs)
-    entries = [_rated(one, solver.scales.clue_hardness(its)) for one, its in judged]
+    entries = [_rated(one, solver.hardness(one.attempt, its)) for one, its in judged]
     rated = sorted(entries, key=lambda entry: entry.hardness)
     shown = min(_SHOWN, len(rated) // 2)
     return PuzzleRating(

@@ -4,7 +4,6 @@ It scores the quick reading's likeliest words, and proposes a few of its own. Fi
 score moves that word's probability. All other words keep theirs, so the result is a distribution over the same words.
 """
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from models.api.clues import Kind, Level
 from models.clues import installation
 from models.clues.language import END, START, LanguageModel, style
 from models.clues.t5 import Memory
-from models.difficulty.guesser import Attempt, Guess
+from models.difficulty.guesser import Guess
 from models.difficulty.shelf import FAMILIARITY, ZIPF, Shelf
 from models.lexicon.documents import Arrays, Floats, words_of
 
@@ -144,14 +143,3 @@ def rescored(guess: Guess, reading: SecondReading, weights: Floats) -> Guess:
     prior = guess.distribution.prior.copy()
     prior[reading.rows] *= np.exp(rescoring_features(guess, reading) @ weights)
     return replace(guess, distribution=replace(guess.distribution, prior=prior))
-
-
-def obviousness(attempt: Attempt, score: float) -> Floats:
-    """Signs that anyone would get the answer, not only a practised solver. `score` is the second reader's."""
-    signs = {"the reader's probability, softened": math.exp(score / 3), "frequency in English": attempt.traits[ZIPF]}
-    return np.array(list(signs.values()), np.float32)
-
-
-def eased(attempt: Attempt, score: float, weights: Floats) -> Attempt:
-    """A clue whose answer is obvious sounds earlier in the week. The first weight is a constant."""
-    return replace(attempt, lateness=attempt.lateness + float(weights[0] + weights[1:] @ obviousness(attempt, score)))

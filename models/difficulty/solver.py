@@ -20,12 +20,12 @@ from models.difficulty.estimate import Distribution, Estimate, divergence_from_u
 from models.difficulty.format_1 import FirstScales
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
-from models.difficulty.hardness import Scales, Vector, clue_signs
+from models.difficulty.hardness import Scales, Vector, clue_signs, thorough_signs, weekday_at
 from models.difficulty.mixer import Mixer, widened
 from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.plausibility import is_plausible
-from models.difficulty.reader import Reader, base_fingerprint, eased, load_reader, rescored
+from models.difficulty.reader import Reader, base_fingerprint, load_reader, rescored
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
 from models.difficulty.single import single_clue
@@ -65,9 +65,7 @@ class Solver:
         for at, guess in self.guesser.guesses([(clue, len(answer)) for clue, answer in pairs], frugal):
             clue, answer = pairs[at]
             reread, score = self._reread(clue, guess, answer) if thorough else (guess, None)
-            attempt = self.guesser.attempt(reread, answer)
-            if score is not None:
-                attempt = eased(attempt, score, fitted["easing"])
+            attempt = replace(self.guesser.attempt(reread, answer), reader_score=score)
             yield at, attempt, is_plausible(attempt, score, fitted.get("quick" if score is None else "thorough"))
 
     def _reread(self, clue: str, guess: Guess, answer: str = "") -> tuple[Guess, float | None]:
@@ -140,6 +138,12 @@ class Solver:
     def signs(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
         return clue_signs(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
 
+    def hardness(self, attempt: Attempt, signs: Vector) -> float:
+        """Each reading has a scale of its own."""
+        if attempt.reader_score is None or not self._rereading:
+            return self.scales.clue_hardness(signs)
+        return weekday_at(float(thorough_signs(signs, attempt.reader_score) @ self._rereading.weights["scale"]))
+
     def _judge(
         self, clue: str, answer: str, pattern: str, attempt: Attempt, plausible: bool, thorough: bool
     ) -> Judgement:
@@ -147,7 +151,7 @@ class Solver:
         if reason := why_unjudgeable(clue):
             return _unjudged(clue, answer, pattern, reason, len(distribution.rows))
         estimate, listed = distribution.estimate(attempt.row), answer in guess.shelf.rows
-        hardness = self.scales.clue_hardness(self.signs(clue, answer, attempt, estimate))
+        hardness = self.hardness(attempt, self.signs(clue, answer, attempt, estimate))
         rivals = [rival for rival in _candidates(guess, distribution, RIVALS + 1) if rival.answer != answer][:RIVALS]
         lure = rivals[0].probability if rivals else 0
         return Judgement(

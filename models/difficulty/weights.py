@@ -26,7 +26,7 @@ class Weights:
     format: int = FORMAT
     # From format 3 on:
     reader: Arrays = field(default_factory=dict)  # the language model's adapters
-    rereading: Arrays = field(default_factory=dict)  # the weights for rescoring and plausibility
+    rereading: Arrays = field(default_factory=dict)  # the weights for rescoring, plausibility and thorough hardness
 
     def require_encoder(self, folder: Path) -> None:
         if fingerprint(folder) != self.encoder:

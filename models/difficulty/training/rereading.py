@@ -1,4 +1,4 @@
-"""Fitting on held-out clues: how far to trust the second reader, and when an answer looks wrong."""
+"""Fitting on held-out clues: how far to trust the second reader, when an answer looks wrong, and how hard a clue is."""
 
 import random
 from collections import defaultdict
@@ -12,17 +12,17 @@ from scipy.special import logsumexp
 
 from models.api import OnProgress, Progress
 from models.difficulty.guesser import Guess, Guesser
+from models.difficulty.hardness import Vector, clue_signs, thorough_signs
 from models.difficulty.plausibility import plausibility_signs
-from models.difficulty.reader import Reader, SecondReading, obviousness, rescored, rescoring_features
-from models.difficulty.training.lessons import lateness_of
-from models.difficulty.training.scaling import regress
+from models.difficulty.reader import Reader, SecondReading, rescored, rescoring_features
+from models.difficulty.training.scaling import regress, standardised
 from models.lexicon.clues import Entry
 from models.lexicon.documents import Arrays, Floats
 
 _DECOYS = 2  # wrong answers for each clue
 _RIGHT_ANSWERS_DOUBTED = 0.02  # of those on the word list; later puzzles and unlisted answers add to this
 _PENALTY = 0.3
-_MONDAY = 1
+_EVERYDAY_HARDNESS = 0.5  # the bottom of the scale, since such a clue is plainer than most of a Monday's
 
 
 @dataclass(frozen=True)
@@ -41,22 +41,25 @@ class HeldOut:
     dailies: dict[Entry, int]  # with the weekday of each
 
 
-def fit_rereading(reader: Reader, guessers: list[Guesser], held_out: HeldOut, on_progress: OnProgress) -> Arrays:
-    """The published clues are shared out among the guessers, whose corpora differ. The first guesser has none."""
+def fit_rereading(
+    reader: Reader, guessers: list[Guesser], wording: Vector, held_out: HeldOut, on_progress: OnProgress
+) -> Arrays:
+    """The clues are shared out among the guessers, whose corpora differ. `wording` must not have learnt from them."""
 
-    def read(entries: list[Entry], guessers: list[Guesser], kind: str) -> list[_Case]:
+    def read(entries: list[Entry], kind: str) -> list[_Case]:
         cases = []
         for case in _cases(reader, guessers, entries):
             cases.append(case)
             on_progress(Progress(f"Reading held-out {kind} clues thoroughly", len(cases), len(entries)))
         return cases
 
-    minis, plain = read(held_out.minis, guessers, "Mini"), read(held_out.everyday, guessers[:1], "everyday")
-    return _fit(minis, plain, read(list(held_out.dailies), guessers, "daily"), held_out.dailies)
-
-
-def _fit(minis: list[_Case], plain: list[_Case], dailies: list[_Case], weekdays: dict[Entry, int]) -> Arrays:
+    minis, plain = read(held_out.minis, "Mini"), read(held_out.everyday, "everyday")
     rescoring = _fit_rescoring(minis + plain)
+    scale = _fit_scale(read(list(held_out.dailies), "daily"), plain, held_out.dailies, rescoring, wording)
+    return {"rescoring": rescoring, "scale": scale, **_fit_doubts(minis, rescoring)}
+
+
+def _fit_doubts(minis: list[_Case], rescoring: Floats) -> Arrays:
     quick, thorough = [], []
     for case in minis:
         reread = rescored(case.guess, case.reading, rescoring)
@@ -64,12 +67,7 @@ def _fit(minis: list[_Case], plain: list[_Case], dailies: list[_Case], weekdays:
             quick.append(plausibility_signs(case.guesser.attempt(case.guess, answer), None))
             thorough.append(plausibility_signs(case.guesser.attempt(reread, answer), float(score)))
     right = np.arange(len(quick)) % (1 + _DECOYS) == 0
-    return {
-        "rescoring": rescoring,
-        "easing": _fit_easing(dailies, plain, weekdays, rescoring),
-        "quick": _fit_doubt(quick, right),
-        "thorough": _fit_doubt(thorough, right),
-    }
+    return {"quick": _fit_doubt(quick, right), "thorough": _fit_doubt(thorough, right)}
 
 
 def _cases(reader: Reader, guessers: list[Guesser], entries: list[Entry]) -> Iterator[_Case]:
@@ -111,20 +109,19 @@ def _fit_rescoring(cases: list[_Case]) -> Floats:
     return np.asarray(minimize(loss, np.zeros(tables[0][0].shape[1]), jac=True).x, np.float32)
 
 
-def _fit_easing(dailies: list[_Case], plain: list[_Case], weekdays: dict[Entry, int], rescoring: Floats) -> Floats:
-    """What obviousness tells of the weekday that the surprisal does not. An everyday clue counts as a Monday's.
-
-    The constant leaves the dailies as hard on average as the quick reading finds them.
-    """
-    signs, unexplained = [], []
+def _fit_scale(
+    dailies: list[_Case], plain: list[_Case], weekdays: dict[Entry, int], rescoring: Floats, wording: Vector
+) -> Vector:
+    """Like the quick reading's scale, but it learns from everyday clues too, and from the second reader's score."""
+    rows = []
     for case in dailies + plain:
-        attempt = case.guesser.attempt(rescored(case.guess, case.reading, rescoring), case.entry.answer)
+        clue, answer = case.entry.clue, case.entry.answer
+        attempt = case.guesser.attempt(rescored(case.guess, case.reading, rescoring), answer)
         bits = attempt.guess.distribution.estimate(attempt.row).surprisal_bits
-        signs.append([1, np.sqrt(bits), *obviousness(attempt, float(case.reading.extra_scores[0]))])
-        unexplained.append(lateness_of(weekdays.get(case.entry, _MONDAY)) - attempt.lateness)
-    table = np.array(signs)
-    slopes = regress(table, np.array(unexplained), penalty=1.0)[2:]
-    return np.array([-slopes @ table[: len(dailies), 2:].mean(0), *slopes], np.float32)
+        signs = clue_signs(clue, answer, attempt, bits, wording, case.guesser.reach)
+        rows.append(thorough_signs(signs, float(case.reading.extra_scores[0])))
+    table, days = np.array(rows), [weekdays[case.entry] for case in dailies] + [_EVERYDAY_HARDNESS] * len(plain)
+    return standardised(regress(table, np.array(days), penalty=1.0), table[: len(dailies)])
 
 
 def _fit_doubt(signs: list[Floats], right: NDArray[np.bool_]) -> Floats:

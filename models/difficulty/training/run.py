@@ -72,14 +72,14 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     unbiased = _unbiased_bank(taught, held_out)
     guessers = [Guesser(encoder, network, mixer, syllabus.vocabulary, glossary, each, unbiased) for each in corpora]
     _fit_mixer(mixer, guessers, held_out, on_progress)
-    reread = _reread_entries(held_out, request.effort)
-    rereading = fit_rereading(load_reader(workspace, adapters), guessers[::2], reread, on_progress)
 
     on_progress(Progress("Fitting the wording and the outlines"))
     earlier = taught + _left_out(request, on_progress) if request.all_year_scales else taught
     outlines = [scaling.fit_outline(earlier + held_out, describe) for describe in (outline, grid_outline)]
     wording, unfitted = scaling.fit_wording(earlier), np.empty(0)
     scales = Scales(wording, unfitted, outlines[0], outlines[1], unfitted, unfitted)
+    reread = _reread_entries(held_out, request.effort)
+    rereading = fit_rereading(load_reader(workspace, adapters), guessers[::2], wording, reread, on_progress)
     # The dailies are many, so each is tried with one corpus. Sundays tell nothing about the rise through the week.
     minis, dailies = [*filter(is_mini, held_out)], [*filter(lessons.weekday_of, held_out)]
     random.Random(0).shuffle(dailies)  # or each corpus would get the same three weekdays

@@ -66,10 +66,14 @@ def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = ou
 def fit_clue_scale(samples: list[Sample]) -> Vector:
     dated = [(sample.signs, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
     signs = np.concatenate([signs for signs, _ in dated])
-    weights = regress(signs, np.concatenate([np.full(len(signs), weekday) for signs, weekday in dated]), penalty=1.0)
+    weekdays = np.concatenate([np.full(len(signs), weekday) for signs, weekday in dated])
+    return standardised(regress(signs, weekdays, penalty=1.0), signs)
+
+
+def standardised(weights: Vector, signs: Vector) -> Vector:
+    """The same scale, moved and stretched so that these clues' scores have a mean of 0 and a deviation of 1."""
     scores = signs @ weights
-    weights[0] -= scores.mean()
-    return np.asarray(weights / scores.std())
+    return np.asarray(np.r_[weights[0] - scores.mean(), weights[1:]] / scores.std())
 
 
 def fit_puzzle_scale(samples: list[Sample], scales: Scales) -> Vector:
