@@ -21,7 +21,7 @@ _LEAST_RIVAL = 0.005
 _REMARKS_SHOWN = 6
 # The range of an answer's chance that is usual at each level. The level also weighs the wording and the answer's
 # familiarity, so the two can seem to disagree; outside this range, the reply explains why.
-_EXPECTED_CHANCES = {"easy": (0.15, 1.0), "medium": (0.02, 0.75), "hard": (0.0, 0.3)}
+_EXPECTED_CHANCES = {"easy": (0.15, 1.0), "medium": (0.02, 0.75), "hard": (0.0, 0.15)}
 _USUAL_TIME = 0.08  # a Mini within this share of the typical time is called typical
 
 

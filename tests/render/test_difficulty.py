@@ -30,7 +30,7 @@ def test_a_doubtful_answer_gets_no_weekday(changes, said):
 def test_a_verdict_that_seems_at_odds_with_the_chance_is_explained():
     assert "though" not in reply()
     assert "a Monday's, though the model would need crossing letters" in reply(map=0.011)
-    assert "a Friday's, though the answer is guessable" in reply(map=0.8, hardness=5.0, level="hard")
+    assert "a Friday's, though the answer is guessable" in reply(map=0.2, hardness=5.0, level="hard")
 
 
 def test_chances_have_one_format():
