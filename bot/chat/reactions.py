@@ -12,7 +12,6 @@ from bot.services import records
 from bot.services.app import App
 from bot.services.posts import Outcome
 from storage.posts import Post
-from storage.times import Time
 
 COUNTED = "✅"
 
@@ -28,7 +27,7 @@ class Reactions:
 
     async def show(self, message: discord.Message, outcomes: Sequence[Outcome]) -> None:
         """Add or remove a message's reactions to match its outcomes. Raises NotFound if it has been deleted."""
-        counted = [each.counted for each in outcomes if each.counted]
+        counted = any(each.counted for each in outcomes)
         is_news = any(each.news for each in outcomes)
         marked = any(reaction.me and reaction.emoji == COUNTED for reaction in message.reactions)
         if counted and not marked:
@@ -37,13 +36,13 @@ class Reactions:
         elif not counted and (marked or (message.edited_at and is_news)) and (me := self._client.user):
             await with_retries(lambda: message.remove_reaction(COUNTED, me))
         if is_news:
-            await self._cheer(message, counted)
+            await self._cheer(message, {EMOJI[each.feat] for each in outcomes if each.feat})
 
     async def add(self, post: Post) -> None:
         message = partial_message(self._client, post.channel_id, post.message_id)
         with suppress(discord.NotFound):
             await with_retries(lambda: message.add_reaction(COUNTED))
-            if post.puzzle and (feat := await records.feat_of(self._app, post.member_id, post.game, post.puzzle)):
+            if post.puzzle and (feat := await records.feat_of(self._app.db, post.member_id, post.game, post.puzzle)):
                 await with_retries(lambda: message.add_reaction(EMOJI[feat]))
 
     async def remove(self, post: Post) -> None:
@@ -53,11 +52,8 @@ class Reactions:
                 for emoji in (COUNTED, *set(EMOJI.values())):
                     await with_retries(partial(message.remove_reaction, emoji, me))
 
-    async def _cheer(self, message: discord.Message, counted: list[Time]) -> None:
+    async def _cheer(self, message: discord.Message, earned: set[str]) -> None:
         """React to a record or a personal best, and take back a reaction that an edit has made untrue."""
-        own = [time for time in counted if time.message_id == message.id]  # saying a time again earns nothing
-        feats = [await records.feat_of(self._app, time.member_id, time.game, time.puzzle) for time in own]
-        earned = {EMOJI[feat] for feat in feats if feat}
         for emoji in earned:
             await with_retries(partial(message.add_reaction, emoji))
         if message.edited_at and (me := self._client.user):

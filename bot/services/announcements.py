@@ -89,7 +89,7 @@ async def _news(app: App, puzzle_id: int, finished: list[Solve]) -> tuple[League
         Finish(
             member.name,
             await sheet_of(app.db, puzzle, solve, app.clock()),
-            await feat_of(app, member.id, FIVEBY.id, puzzle.day),
+            await feat_of(app.db, member.id, FIVEBY.id, puzzle.day),
         )
         for solve in finished
         if (member := roster.get(solve.member_id)) and not member.excluded

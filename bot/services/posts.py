@@ -20,6 +20,7 @@ from bot.services.claims import derive
 from bot.services.claims import withdraw as withdraw_claim
 from bot.services.leagues import NOT_SET_UP
 from bot.services.members import Person
+from bot.services.records import Feat, feat_of
 from bot.services.times import Change, derive_and_log, note_deletion
 from storage import claims, forgotten, images, leagues, posts, times
 from storage.claims import Claim, Key
@@ -68,6 +69,7 @@ class Outcome:
     post: Post | None = None  # what was read, if that is news
     to_ask: Post | None = None  # an unsure time, for a puzzle on which the member has none
     unusual: bool = False  # it is far outside the member's own range
+    feat: Feat | None = None  # the record that it sets; looked for only if the message is news in some game
 
 
 async def see(app: App, league: League, message: Message, *, insist: bool = False) -> Outcome | None:
@@ -159,7 +161,17 @@ class _Sighting:
             # The edit may only have added a remark.
             by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))} or by_game
         in_play = dict.fromkeys([*by_game, *known])
-        return [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play] + hints
+        outcomes = [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play]
+        outcomes += hints
+        return [await self._with_feat(each) for each in outcomes] if any(each.news for each in outcomes) else outcomes
+
+    async def _with_feat(self, outcome: Outcome) -> Outcome:
+        """Asked inside the transaction, since a query of its own would cost as much as all the rest of recording."""
+        time = outcome.counted
+        if not time or time.message_id != self.message.id:  # saying a time again earns nothing
+            return outcome
+        feat = await feat_of(self.tx, time.member_id, time.game, time.puzzle)
+        return replace(outcome, feat=feat) if feat else outcome
 
     async def _record(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Outcome:
         if game.is_own and reading:

@@ -15,6 +15,7 @@ from bot.services.evidence import studying
 from bot.services.on_demand import no_times
 from storage import bests
 from storage.claims import Key
+from storage.database import Reader
 from storage.leagues import League
 
 
@@ -39,10 +40,10 @@ async def book(app: App, league: League, game: Game) -> RecordBook:
     return RecordBook(game, records, await members.names(app.db, league))
 
 
-async def feat_of(app: App, member_id: int, game: str, puzzle: date) -> Feat | None:
+async def feat_of(db: Reader, member_id: int, game: str, puzzle: date) -> Feat | None:
     """The greatest record that a stored time sets, if any. Equalling a best sets none, nor does beating only a few."""
     weekdays = GAMES[game].day_class(puzzle).weekdays
-    beaten = await bests.beaten_by(app.db, Key(member_id, game, puzzle), weekdays, FINISHES_BEFORE_A_BEST)
+    beaten = await bests.beaten_by(db, Key(member_id, game, puzzle), weekdays, FINISHES_BEFORE_A_BEST)
     if beaten.league:
         return Feat.LEAGUE_RECORD
     if beaten.league_on_weekday:

@@ -39,7 +39,7 @@ class Times(commands.Cog):
         async with answering(interaction) as reply:
             league, chosen = await league_and_game(interaction, game)
             change = await times.record(self.app, league, person_of(interaction.user), time, date, chosen)
-            feat = await records.feat_of(self.app, change.member.id, chosen.id, change.puzzle)
+            feat = await records.feat_of(self.app.db, change.member.id, chosen.id, change.puzzle)
             await reply.send(text.changed(change) + (f"\n{cheer(feat, chosen, change.puzzle)}" if feat else ""))
 
     @app_commands.command(description="Remove your time for a puzzle")
