@@ -17,7 +17,7 @@ from storage.files import database_path
 
 READERS = 3  # so that reading one league's whole history holds up no other's leaderboard
 LOCK_WAIT_SECONDS = 30  # longer than the largest import holds the lock
-BATCH = 50  # the most short transactions that share one commit. They run on the event loop, so they must be few
+BATCH = 200  # the most short transactions that share one commit; the first of them waits for the last
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA synchronous = FULL;  -- an acknowledged time survives a power cut
@@ -73,6 +73,7 @@ class _Inline(Transaction):
         return self._underlying.execute(sql, parameters).fetchall()
 
     async def execute(self, sql: str, *parameters: Any) -> int:
+        await asyncio.sleep(0)  # or nothing else, such as the last batch's replies, would run until the commit
         return self._underlying.execute(sql, parameters).rowcount
 
 
