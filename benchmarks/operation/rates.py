@@ -18,7 +18,7 @@ from tests.clock import new_york
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
 
-BURST, ROUNDS = 2000, 3
+BURST, ROUNDS = 2000, 9  # single rounds differ by a quarter
 
 
 async def recording(bot: Deployment) -> None:
