@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -50,7 +50,8 @@ class Game:
     name: str  # as used in a sentence: "the Mini of 2026-11-17"
     publisher: str
     words: tuple[str, ...]  # what members call it beside a typed time, in lower case
-    find_shares: ShareFinder
+    # Not compared: a copy of a function differs from it, and a game sent to a child process must equal itself.
+    find_shares: ShareFinder = field(compare=False)
 
     first: date
     zone: ZoneInfo
