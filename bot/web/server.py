@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -15,19 +14,13 @@ from bot.services.app import App
 from bot.services.links import LinkError
 from bot.services.sheets import Way
 from bot.services.timekeeping import Timekeeper
+from bot.web.files import page_routes
 from bot.web.moves import ACTIONS, Moves
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 MAX_BODY_BYTES = 2_000
 MAX_REQUESTS_AT_ONCE = 1_000
-_PAGE = Path(__file__).with_name("page")
-_FILES = {
-    "/": ("index.html", "text/html"),
-    "/style.css": ("style.css", "text/css"),
-    "/script.js": ("script.js", "text/javascript"),
-    "/icon.svg": ("icon.svg", "image/svg+xml"),
-}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -76,19 +69,10 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 
 def _site(app: App) -> web.Application:
     site = web.Application(middlewares=[_crowd_limit(), _explain], client_max_size=MAX_BODY_BYTES)
-    site.add_routes(web.get(path, _file(*file)) for path, file in _FILES.items())
+    site.add_routes(page_routes())
     site.router.add_post(f"/api/{{action:{'|'.join(ACTIONS)}}}", Moves(app).handle)
     site.on_response_prepare.append(_add_headers)
     return site
-
-
-def _file(name: str, content_type: str) -> Handler:
-    body = (_PAGE / name).read_bytes()
-
-    async def handle(_: web.Request) -> web.Response:
-        return web.Response(body=body, content_type=content_type, charset="utf-8")
-
-    return handle
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
