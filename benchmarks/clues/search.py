@@ -17,12 +17,12 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 
 from bot.config import load_settings
 from models.api.clues import Kind, Level
-from models.clues import candidates, installation, search
+from models.clues import drafts, installation, search
 from models.clues.language import END, LanguageModel
 from models.lexicon import dictionary
 
 WORDS = ("GLACIER", "STORM", "EMBER", "PILOT", "LANTERN")
-WIDTH = candidates.WIDTH // 2  # for each of a word's two prompts
+WIDTH = drafts.WIDTH // 2  # for each of a word's two prompts
 _THEIR_NAMES = {"own": "layer.0.SelfAttention", "cross": "layer.1.EncDecAttention"}
 
 
@@ -75,7 +75,7 @@ def main() -> None:
     }
     seconds = {name: list[float]() for name in searches}
     for word in (WORDS[0], *WORDS):  # the first only warms each up
-        prompts = [meaning.entry.prompt for meaning in candidates.meanings(word, dictionary.load(workspace))[:2]]
+        prompts = [meaning.entry.prompt for meaning in drafts.meanings(word, dictionary.load(workspace))[:2]]
         for name, run in searches.items():
             began = time.process_time()
             clues = run(prompts)

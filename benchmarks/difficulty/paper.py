@@ -44,7 +44,7 @@ def empirical_prior(counts: np.ndarray) -> tuple[float, float]:
 
 def measure(model: solver.Solver, puzzles: list[Puzzle]) -> dict[str, list[float]]:
     """Each feature's value for each puzzle."""
-    estimates = [[one.estimate for one in try_entries(model, puzzle) if one.signs is not None] for puzzle in puzzles]
+    estimates = [[one.estimate for one in try_entries(model, puzzle) if one.features is not None] for puzzle in puzzles]
     counts = [np.array([(each.i, each.n) for each in found]) for found in estimates]
     every = np.concatenate(counts)
     mean_n, overall = every[:, 1].mean(), empirical_prior(every)

@@ -57,7 +57,7 @@ def _failed(pick: _Pick) -> bool:
 async def _pick(app: App, puzzle: date) -> Written | None:
     try:
         async with asyncio.timeout(REPORT_WAITS_SECONDS):
-            return await app.workers.bank.ask(PickClue(seed=puzzle.toordinal(), from_bank=True))
+            return await app.workers.bank.ask(PickClue(seed=puzzle.toordinal()))
     except (ModelError, TimeoutError) as error:
         log.warning("There is no clue of the day for %s: %s", puzzle, str(error) or "the clue bank was too slow.")
         return None

@@ -135,7 +135,7 @@ async def _results(db: Reader, quiz: Quiz, *, closed: bool) -> Results:
 
 async def _draw(app: App, league_id: int | None, level: Level | None) -> Written:
     used = await quizzes.answers(app.db, league_id) if league_id else frozenset()
-    written = await app.workers.bank.ask(PickClue(random.getrandbits(32), level, used, from_bank=True))
+    written = await app.workers.bank.ask(PickClue(random.getrandbits(32), level, used))
     if written is None:
         raise UserError("The clue bank has no clue of that level that this server has not had.")
     return written

@@ -74,12 +74,11 @@ class WriteForFile(Request[list[Written]]):
 
 @dataclass(frozen=True)
 class PickClue(Request[Written | None]):
-    """One solvable clue for a familiar word, chosen at random."""
+    """One of the bank's clues for a familiar word, chosen at random."""
 
     seed: int
     level: Level | None = None
     avoid: frozenset[str] = frozenset()  # answers
-    from_bank: bool = False  # take it from the bank, which is instant. Otherwise the model writes it
 
 
 @dataclass(frozen=True)

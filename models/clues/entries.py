@@ -13,7 +13,6 @@ from models.clues.grammar import agrees, readings
 from models.clues.wording import content_words, familiarity, head_nouns, stem, words
 from models.lexicon.dictionary import Dictionary, Sense, letters
 from models.lexicon.inflection import Form, inflect
-from models.lexicon.spelling import spell
 from models.lexicon.vectors import Vectors, embed
 from models.lexicon.wordnet import Link, Pos, Synset
 
@@ -167,11 +166,6 @@ def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
         opposites=listed(other.words[0] for other in linked(Link.ANTONYM)),
         context=" ".join([*context, *synset.examples]),
     )
-
-
-def bare_prompt(answer: str) -> str:
-    """For an answer that the dictionary lacks."""
-    return f"{spell(answer)} (no entry)"
 
 
 def commonness(entry: Entry) -> float:

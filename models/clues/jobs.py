@@ -35,10 +35,8 @@ def handle(
             return _write([*map(read_answer, request.answers)], request, workspace, on_progress)
         case WriteForFile():
             return _write(read_answers(request.path), request, workspace, on_progress)
-        case PickClue(from_bank=True):
-            return choice.pick(bank.load(workspace.home), request.seed, request.level, request.avoid)
         case PickClue():
-            return _writer(workspace).pick(request.seed, request.level, request.avoid)
+            return choice.pick(bank.load(workspace.home), request.seed, request.level, request.avoid)
         case TrainWriter():
             from models.clues.training import train_writer
 

@@ -17,7 +17,7 @@ from models.clues import t5
 from models.loading import loaded_once
 
 if TYPE_CHECKING:  # it brings the dictionary, which reading a clue does not need
-    from models.clues.pairs import Lesson
+    from models.clues.pairs import TrainingExample
 
 START, END = 0, 1  # T5's own token numbers
 MAX_PROMPT_TOKENS = 72
@@ -50,9 +50,9 @@ class LanguageModel:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def predict(self, lessons: Sequence["Lesson"]) -> tuple[Tensor, Tensor]:
-        """For each token of the lessons' clues: the logits given the tokens before it, and the token itself."""
-        targets = [(owner, target) for owner, lesson in enumerate(lessons) for target in lesson.targets]
+    def predict(self, examples: Sequence["TrainingExample"]) -> tuple[Tensor, Tensor]:
+        """For each token of the examples' clues: the logits given the tokens before it, and the token itself."""
+        targets = [(owner, target) for owner, example in enumerate(examples) for target in example.targets]
         rows = []
         for clue, (owner, target) in enumerate(targets):
             ids = [START, *self.tokens(target.text), END]
@@ -60,7 +60,7 @@ class LanguageModel:
         given, wanted, owners, clues, positions = torch.tensor(rows, device=self.device).T
         styles = torch.tensor([style(target.kind, target.level) for _, target in targets], device=self.device)
         visible = (clues[:, None] == clues) & (positions[:, None] >= positions)
-        memory = self.read([lesson.prompt for lesson in lessons])
+        memory = self.read([example.prompt for example in examples])
         logits = self.network.decode(
             memory, given, owners=owners, positions=positions, visible=visible, styles=styles[clues]
         )

@@ -44,7 +44,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
     """A prompt and the clues to learn for it."""
 
     answer: str
@@ -65,13 +65,13 @@ def is_plain(clue: str) -> bool:
     return 0 < len(clue.split()) <= MAX_WORDS and not _NOT_PLAIN.search(clue)
 
 
-def lessons(
+def examples(
     published: Iterable[Clue],
     dictionary: Dictionary,
     on_progress: OnProgress,
     bank: Bank | None = None,
     least_clues: int = 1,
-) -> Iterator[Lesson]:
+) -> Iterator[TrainingExample]:
     """The bank adds its meanings and its clues for the answers that were published.
 
     A meaning with fewer than `least_clues` is left out. A prompt costs as much to learn from as four of its clues.
@@ -93,7 +93,9 @@ def lessons(
         found = _by_prompt(answer, counts, dictionary, bank or {}) if len(counts) >= least_clues else {}
         for prompt, clues in found.items():
             if len(clues) >= least_clues:
-                yield Lesson(answer, prompt, [Target(clue, kind_of(clue), levels[answer, clue]) for clue in clues])
+                yield TrainingExample(
+                    answer, prompt, [Target(clue, kind_of(clue), levels[answer, clue]) for clue in clues]
+                )
 
 
 def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: Bank) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""Choosing among candidates: is a clue fair, is it good, and does it differ from those already chosen?"""
+"""Choosing among drafts: is a clue fair, is it good, and does it differ from those already chosen?"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from statistics import fmean
 
 from models.api.clues import Clue, Kind, Level, Source
 from models.api.difficulty import Judgement
-from models.clues.candidates import Candidate
+from models.clues.drafts import Draft
 from models.clues.senses import BankMeaning
 from models.clues.wording import content_words, facts, kind_of, stem
 from models.lexicon.dictionary import letters
@@ -53,36 +53,36 @@ _PULL = {None: 0.0, Level.EASY: -1.0, Level.MEDIUM: 0.0, Level.HARD: 1.0}
 
 @dataclass(frozen=True)
 class Rated:
-    candidate: Candidate
+    draft: Draft
     judgement: Judgement
 
     @cached_property
     def clue(self) -> Clue:
-        text = self.candidate.text
-        source = Source.PUBLISHED if self.judgement.published else self.candidate.source
+        text = self.draft.text
+        source = Source.PUBLISHED if self.judgement.published else self.draft.source
         return Clue(text, source, Level(self.judgement.level), kind_of(text))
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset(map(stem, content_words(self.candidate.text)))
+        return frozenset(map(stem, content_words(self.draft.text)))
 
     @cached_property
     def evidence(self) -> dict[str, float]:
-        candidate, entry = self.candidate, self.candidate.meaning.entry
-        text = candidate.text.removesuffix(entry.signal) if entry else candidate.text
+        draft, entry = self.draft, self.draft.meaning.entry
+        text = draft.text.removesuffix(entry.signal) if entry else draft.text
         content = content_words(text)
         found = {
             "constant": 1.0,
             "recovery": math.log(max(self.judgement.probability, 1e-6)),
-            "share": math.log(candidate.meaning.share),
-            "fluency": candidate.log_probability / math.sqrt(candidate.tokens),
-            "rule": candidate.source is Source.DICTIONARY,
+            "share": math.log(draft.meaning.share),
+            "fluency": draft.log_probability / math.sqrt(draft.tokens),
+            "rule": draft.source is Source.DICTIONARY,
             "one_word": len(content) == 1,
             "no_entry": entry is None,
-            "afterthought": candidate.source is Source.MODEL and ", " in text and self.clue.kind is not Kind.EXAMPLE,
+            "afterthought": draft.source is Source.MODEL and ", " in text and self.clue.kind is not Kind.EXAMPLE,
             "blank": self.clue.kind is Kind.BLANK,
             "first_guess": self.judgement.rank == 1,
-            "likelihood": candidate.log_probability,
+            "likelihood": draft.log_probability,
             "example": self.clue.kind is Kind.EXAMPLE,
         }
         if entry:
@@ -106,10 +106,10 @@ class Rated:
 
     @cached_property
     def log_odds(self) -> float:
-        if self.candidate.source is Source.PUBLISHED or self.clue.kind is Kind.ANAGRAM:
+        if self.draft.source is Source.PUBLISHED or self.clue.kind is Kind.ANAGRAM:
             return CERTAIN
         odds = sum(WEIGHTS[name] * value for name, value in self.evidence.items())
-        solved = self.candidate.source is Source.ENDPOINT and self.judgement.rank <= _SOLVED_WITHIN
+        solved = self.draft.source is Source.ENDPOINT and self.judgement.rank <= _SOLVED_WITHIN
         return max(odds, _SOLVED) if solved else odds
 
     @property
@@ -121,7 +121,7 @@ class Rated:
         hardness = self.judgement.hardness
         fit = -abs(hardness - 3.5) if level is Level.MEDIUM else _PULL[level] * hardness
         fit += level is self.clue.level
-        wordiness = max(0, len(self.candidate.text.split()) - 5)
+        wordiness = max(0, len(self.draft.text.split()) - 5)
         style = 0.6 * (self.clue.source in NEWLY_WRITTEN) - 0.15 * wordiness - 1.0 * (self.clue.kind is Kind.BLANK)
         aptness = 0.5 * self.evidence["share"] + 3 * self.evidence.get("coverage", 0) + 0.3 * self.evidence["recovery"]
         return 10 * math.log(self.fairness) + fit + aptness + style
@@ -145,5 +145,5 @@ def repeats(one: str, other: str) -> bool:
 
 
 def _likeness(one: Rated, other: Rated) -> float:
-    same_sense = one.candidate.meaning is other.candidate.meaning
+    same_sense = one.draft.meaning is other.draft.meaning
     return 0.5 * same_sense + 1.0 * (same_sense and one.clue.kind is other.clue.kind) + len(one.stems & other.stems)

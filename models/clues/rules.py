@@ -9,7 +9,7 @@ from wordfreq import top_n_list
 from models.clues.entries import Entry
 from models.clues.grammar import SINGULAR, readings
 from models.clues.wording import PREPOSITIONS, RELATIVES, capitalised, content_words, familiarity
-from models.lexicon.dictionary import Dictionary, Sense, letters
+from models.lexicon.dictionary import Dictionary, Sense
 from models.lexicon.inflection import Form, inflect
 from models.lexicon.spelling import spell
 from models.lexicon.wordnet import Link, Pos
@@ -17,7 +17,7 @@ from models.lexicon.wordnet import Link, Pos
 FAMILIAR = 2.7  # Zipf frequency
 REAL = 2.0
 ANAGRAM_WORDS = 20_000
-BLANKS = 6  # of each kind, for an answer with no entry
+BLANKS = 6  # for an answer with no entry
 BLANK = "___"
 _ARTICLE = re.compile(r"^(?:any of (?:various|several|numerous|many|the) |(?:an?|the) )")
 _AFTERTHOUGHT = re.compile(r"(?:,? (?:especially|usually|often|typically|such as|e\.g\.|etc\.|used|but)\b|, as |: ).*")
@@ -43,18 +43,6 @@ def rule_clues(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
 def name_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
     """For a word that the dictionary has only inside others, as it has most first names: "___ Fitzgerald (singer)"."""
     return (capitalised(clue) for _, clue in islice(_blanked_compounds(answer.lower(), dictionary), BLANKS))
-
-
-def phrase_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
-    """For a phrase that is no headword, the dictionary's shortest usages of it: "___ raining?" for ISIT.
-
-    The writer offers none of these, since a scrap of a sentence seldom points to one answer.
-    """
-    spaced = re.compile(r"(?<![\w'-])" + "[ '-]?".join(answer) + r"(?![\w'-])", re.IGNORECASE)
-    wanted = letters(answer)
-    usages = (spaced.sub(BLANK, usage) for its_letters, usage in dictionary.usages if wanted in its_letters)
-    blanked = (usage for usage in usages if BLANK in usage and content_words(usage))
-    return (f'"{capitalised(usage)}"' for usage in sorted(blanked, key=lambda usage: (len(usage), usage))[:BLANKS])
 
 
 def anagram_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:

@@ -32,7 +32,6 @@ _DATED = re.compile(
 _HURTFUL = re.compile(
     r"\b(?:anti ?semit|nazi|racis|bigot|misogyn|rap(?:e|ist)|molest|suicid|genital|sexual|prostitut|pedophil|lynch)"
 )
-_GRIM = re.compile(r"sex|genital|\brape|suicide|kill\w* (?:your|one)self|\brac(?:ial|is)|slave|tortur|pregnan|\banus")
 
 
 @cache
@@ -53,13 +52,6 @@ def is_slur(answer: str, dictionary: Dictionary) -> bool:
         return True
     senses = dictionary.senses(answer)
     return bool(senses) and all(is_offensive(sense.synset, dictionary) for sense in senses)
-
-
-def is_harmless(word: str, dictionary: Dictionary) -> bool:
-    """A stricter test, for words that the bot itself brings up: no offensive sense, and no grim subject."""
-    senses = dictionary.senses(word)
-    grim = any(_GRIM.search(" ".join([*sense.synset.words, sense.synset.definition])) for sense in senses)
-    return not (grim or is_slur(word, dictionary) or any(is_offensive(sense.synset, dictionary) for sense in senses))
 
 
 def holds_slur(clue: str, dictionary: Dictionary) -> bool:

@@ -200,13 +200,6 @@ class T5(nn.Module):
             setattr(tuned.get_submodule(owner), attribute, nn.Parameter(values.float(), requires_grad=False))
         return tuned
 
-    def merge(self, adapters: dict[str, Tensor]) -> None:
-        """Fold tuned adapters into the matrices, so that they cost nothing in use."""
-        self.styles.copy_(adapters["styles"])
-        for name, layer in self._adaptable().items():
-            up, down = adapters[f"{name}.up"].float(), adapters[f"{name}.down"].float()
-            layer.weight.copy_(torch.addmm(layer.weight.float(), up, down))
-
     def pack(self) -> None:
         """Only where `should_pack` says so. No tuning can follow."""
         for layer in self.modules():

@@ -24,11 +24,11 @@ def train_writer(request: TrainWriter, workspace: Workspace, on_progress: OnProg
     path.parent.mkdir(parents=True, exist_ok=True)
     start = installation.read_adapters(workspace) if request.further else {}
     published = _read(request.files, on_progress)
-    lessons = list(
-        pairs.lessons(published, dictionary.load(workspace), on_progress, bank.shipped(), request.least_clues)
+    examples = list(
+        pairs.examples(published, dictionary.load(workspace), on_progress, bank.shipped(), request.least_clues)
     )
-    training = [lesson for lesson in lessons if not pairs.is_held_out(lesson.answer)]
-    held_out = [lesson for lesson in lessons if pairs.is_held_out(lesson.answer)]
+    training = [example for example in examples if not pairs.is_held_out(example.answer)]
+    held_out = [example for example in examples if pairs.is_held_out(example.answer)]
     if not training or not held_out:
         raise ModelError("These files have too few plain clues for dictionary words to train on. It takes thousands.")
 
@@ -39,7 +39,7 @@ def train_writer(request: TrainWriter, workspace: Workspace, on_progress: OnProg
         partial.write_bytes(installation.pack_adapters({name: a.numpy() for name, a in adapters.items()}, folder))
     with torch.no_grad():
         scores = token_scores(map(model.predict, passes_of(held_out)))
-    return Trained(path, sum(len(lesson.targets) for lesson in training), *scores)
+    return Trained(path, sum(len(example.targets) for example in training), *scores)
 
 
 def train_deepdown(request: TrainDeepDown, workspace: Workspace, on_progress: OnProgress) -> list[Trained]:

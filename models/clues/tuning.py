@@ -14,41 +14,41 @@ from torch.nn import functional
 from models.api import OnProgress, Progress
 from models.clues.checkpoints import Checkpoint
 from models.clues.language import LanguageModel
-from models.clues.pairs import Lesson
+from models.clues.pairs import TrainingExample
 
-LESSONS_IN_A_PASS = 8  # attention runs over all of a pass's tokens, so more would cost more for each
+EXAMPLES_IN_A_PASS = 8  # attention runs over all of a pass's tokens, so more would cost more for each
 PASSES_IN_A_STEP = 2
 LEARNING_RATE = 1.5e-3
 WARM_UP_STEPS = 30
 
 
-def passes_of(lessons: Sequence[Lesson], size: int = LESSONS_IN_A_PASS) -> list[Sequence[Lesson]]:
-    return [lessons[at : at + size] for at in range(0, len(lessons), size)]
+def passes_of(examples: Sequence[TrainingExample], size: int = EXAMPLES_IN_A_PASS) -> list[Sequence[TrainingExample]]:
+    return [examples[at : at + size] for at in range(0, len(examples), size)]
 
 
 def tune(
     model: LanguageModel,
-    lessons: Sequence[Lesson],
+    examples: Sequence[TrainingExample],
     epochs: float,
     checkpoint_path: Path,
     on_progress: OnProgress,
     *,
     task: str = "Tuning the clue writer",
-    lessons_in_a_pass: int = LESSONS_IN_A_PASS,
+    examples_in_a_pass: int = EXAMPLES_IN_A_PASS,
     start: dict[str, Tensor] | None = None,
 ) -> dict[str, Tensor]:
-    """Return the tuned adapters, which begin as `start`. Run again with the same lessons and epochs, it resumes."""
+    """Return the tuned adapters, which begin as `start`. Run again with the same examples and epochs, it resumes."""
     torch.manual_seed(0)
     adapters = model.network.add_adapters()
     for name, values in (start or {}).items():
         adapters[name].data.copy_(values)
     optimiser = torch.optim.AdamW(adapters.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    recipe = f"{epochs} {zlib.crc32(repr(lessons).encode())} {[tuple(a.shape) for a in adapters.values()]}"
+    recipe = f"{epochs} {zlib.crc32(repr(examples).encode())} {[tuple(a.shape) for a in adapters.values()]}"
     recipe += " continued" if start else ""
     checkpoint = Checkpoint(checkpoint_path, recipe, optimiser)
 
-    shuffles = (random.Random(epoch).sample(lessons, len(lessons)) for epoch in range(math.ceil(epochs)))
-    passes = passes_of(list(chain.from_iterable(shuffles))[: math.ceil(epochs * len(lessons))], lessons_in_a_pass)
+    shuffles = (random.Random(epoch).sample(examples, len(examples)) for epoch in range(math.ceil(epochs)))
+    passes = passes_of(list(chain.from_iterable(shuffles))[: math.ceil(epochs * len(examples))], examples_in_a_pass)
     steps = math.ceil(len(passes) / PASSES_IN_A_STEP)
     for step in range(checkpoint.resume(), steps):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)

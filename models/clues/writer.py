@@ -1,21 +1,19 @@
-"""The clue writer: gather many candidates, drop the ill-formed, have the solver try the rest, and choose."""
+"""The clue writer: gather many drafts, drop the ill-formed, have the solver try the rest, and choose."""
 
-import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 import torch
-from wordfreq import top_n_list
 
 from models.api import ModelError, Workspace
 from models.api.clues import EVERY_SOURCE, Clue, Level, Source, Written
 from models.bank import choice
 from models.bank import files as bank_files
 from models.bank.entries import BankEntry
-from models.clues import candidates, craft, installation, slurs
-from models.clues.candidates import Candidate
+from models.clues import drafts, form_filter, installation, slurs
+from models.clues.drafts import Draft
 from models.clues.endpoint import Endpoint
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
@@ -25,17 +23,10 @@ from models.difficulty import solver
 from models.lexicon import dictionary
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import letters
-from models.lexicon.inflection import Form
 from models.loading import loaded_once
 
 SENSES_IN_A_ROUND = 3
 ROUNDS = 2  # the second runs only if the first yields too few clues
-QUIZ_RANKS = slice(400, 12_000)  # among English words by frequency
-QUIZ_LETTERS = range(4, 9)
-# Only three words in ten yield an easy quiz. This many all fail once in 40,000 times, and fit the bot's deadline.
-QUIZ_TRIES = 30
-QUIZ_FAIRNESS = 0.85
-QUIZ_SOLVER_RANK = {None: 2, Level.EASY: 1, Level.MEDIUM: 3, Level.HARD: 10}
 
 
 class Writer:
@@ -60,15 +51,6 @@ class Writer:
             return Written(answer, [], "No clue for that answer seemed fair, and a wrong clue is worse than none.")
         return Written(answer, [], "That answer is not in the dictionary or the bank, and no clue for it seemed fair.")
 
-    def pick(self, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:
-        """A familiar word with a clue that is new, very likely fair, and solvable."""
-        for answer in islice((word for word in self._familiar_words(seed) if word not in avoid), QUIZ_TRIES):
-            for rated in in_order(self.fresh(answer, level, seed, 0), level, []):
-                solvable = rated.judgement.rank <= QUIZ_SOLVER_RANK[level]
-                if solvable and rated.fairness >= QUIZ_FAIRNESS and rated.clue.source is Source.MODEL:
-                    return Written(answer, [rated.clue])
-        return None
-
     def ranked(
         self,
         answer: str,
@@ -87,16 +69,14 @@ class Writer:
             return [rated for rated in wanted if not any(repeats(rated.clue.text, clue.text) for clue in shown)]
 
         chosen: list[Rated] = []
-        from_corpus = (
-            candidates.from_corpus(Corpus(self._workspace.home), answer) if Source.PUBLISHED in sources else ()
-        )
+        from_corpus = drafts.from_corpus(Corpus(self._workspace.home), answer) if Source.PUBLISHED in sources else ()
         published = usable(self._rate(answer, from_corpus))
         yield from islice(in_order(published, level, chosen), 0 if shown else 1)
         for round_number in range(ROUNDS):
             yield from in_order(usable(self.fresh(answer, level, seed, round_number, sources)), level, chosen)
         yield from in_order(published, level, chosen)
         if not (chosen or shown):
-            anagrams = usable(self._rate(answer, candidates.from_letters(answer, self._dictionary)))
+            anagrams = usable(self._rate(answer, drafts.from_letters(answer, self._dictionary)))
             yield from islice(in_order(anagrams, level, chosen), 1)
 
     def fresh(
@@ -121,31 +101,31 @@ class Writer:
 
     def _draft(
         self, answer: str, level: Level | None, seed: int, round_number: int, sources: frozenset[Source], _banked: str
-    ) -> list[Candidate]:
+    ) -> list[Draft]:
         """`_banked` is part of the cache's key, so that an edit to the operator's words counts at once."""
         if slurs.is_slur(answer, self._dictionary):
             return []
         endpoint = self._endpoint if Source.ENDPOINT in sources and round_number == 0 else None
         asked = endpoint.ask(answer, seed) if endpoint else None
-        meanings = candidates.meanings(answer, self._dictionary, bank_files.load(self._workspace.home))
+        meanings = drafts.meanings(answer, self._dictionary, bank_files.load(self._workspace.home))
         start = round_number * SENSES_IN_A_ROUND
         chosen = meanings[start : start + SENSES_IN_A_ROUND] or meanings[:SENSES_IN_A_ROUND]
         style, chance = level or (Level.EASY, Level.HARD)[round_number], f"{answer} {seed} {round_number}"
-        drafts = list(candidates.from_rules(answer, chosen, self._dictionary)) if Source.DICTIONARY in sources else []
-        if Source.MODEL in sources and chosen[0].entry:  # with no meaning to go by, the model makes things up
-            drafts += candidates.from_model(self._model, self._giveaways(answer), chosen, style, chance)
+        found = list(drafts.from_rules(answer, chosen, self._dictionary)) if Source.DICTIONARY in sources else []
+        if Source.MODEL in sources and chosen[0].entry:
+            found += drafts.from_model(self._model, self._giveaways(answer), chosen, style, chance)
         if asked:
-            drafts += candidates.from_endpoint(asked.clues(), meanings)
-        return sorted(drafts, key=lambda draft: -draft.log_probability)
+            found += drafts.from_endpoint(asked.clues(), meanings)
+        return sorted(found, key=lambda draft: -draft.log_probability)
 
-    def _rate(self, answer: str, drafts: Iterable[Candidate]) -> list[Rated]:
-        giveaways, banked, kept = self._giveaways(answer), self._banked_text(answer), dict[object, Candidate]()
-        for draft in drafts:
+    def _rate(self, answer: str, found: Iterable[Draft]) -> list[Rated]:
+        giveaways, banked, kept = self._giveaways(answer), self._banked_text(answer), dict[object, Draft]()
+        for draft in found:
             entry = draft.meaning.entry
-            text = craft.polished(draft.text, entry)
+            text = form_filter.polished(draft.text, entry)
             key = letters(text), draft.source, id(draft.meaning)
             copied = f" {' '.join(words(draft.text))} " in banked and len(words(draft.text)) > 1
-            if not (key in kept or copied) and craft.is_well_formed(text, entry, giveaways, self._dictionary):
+            if not (key in kept or copied) and form_filter.is_well_formed(text, entry, giveaways, self._dictionary):
                 kept[key] = replace(draft, text=text)
         texts = list(dict.fromkeys(each.text for each in kept.values()))
         judgements = solver.load(self._workspace).judge([(text, answer) for text in texts]) if texts else []
@@ -163,14 +143,6 @@ class Writer:
         """The bank knows where a phrase's spaces go."""
         banked = self._banked(answer)
         return Giveaways(banked.spelling if banked else answer, self._dictionary)
-
-    def _familiar_words(self, seed: int) -> Iterator[str]:
-        common = top_n_list("en", QUIZ_RANKS.stop)[QUIZ_RANKS]
-        for word in random.Random(seed).sample(common, len(common)):
-            senses = self._dictionary.senses(word) if len(word) in QUIZ_LETTERS and word.isalpha() else []
-            plain = all(sense.form is Form.BASE and sense.lemma == word for sense in senses)
-            if plain and any(sense.count for sense in senses) and slurs.is_harmless(word, self._dictionary):
-                yield word.upper()
 
     @cached_property
     def _model(self) -> LanguageModel:

@@ -53,7 +53,7 @@ def divergence_from_uniform(weights: Floats) -> float:
 class Distribution:
     """One clue's distribution over the words that fit. With `outside`, the MAP estimates sum to one."""
 
-    rows: NDArray[np.intp]  # each word's index in its Shelf. One past the end stands for an answer that is on no list
+    rows: NDArray[np.intp]  # in the CandidateSet. One past its end stands for an answer that is on no list
     prior: Floats  # in proportion to q
     counts: Floats
     outside_prior: float  # for all other answers that are on no list
@@ -92,8 +92,8 @@ class Distribution:
     def rank(self, row: int) -> int:
         return 1 + int(np.count_nonzero(self.probabilities > self.probabilities[self.rows.searchsorted(row)]))
 
-    def with_stranger(self, row: int, prior: float) -> "Distribution":
-        """Add one answer that is on no list (a "stranger"). It takes about `prior` from `outside_prior`, never all."""
+    def with_unlisted(self, row: int, prior: float) -> "Distribution":
+        """Add one answer that is on no list. It takes about `prior` from `outside_prior`, never all."""
         taken = self.outside_prior * prior / (prior + self.outside_prior)
         return Distribution(
             np.append(self.rows, row),
@@ -104,9 +104,9 @@ class Distribution:
         )
 
     def given(self, letters: NDArray[np.uint8], letter: str) -> "Distribution":
-        """After learning one square, whose letter in each word of the shelf is `letters`.
+        """After learning one square, whose letter in each candidate is `letters`.
 
-        An answer added by `with_stranger` is always kept: it is the real answer, so every revealed letter is its own.
+        An answer added by `with_unlisted` is always kept: it is the real answer, so every revealed letter is its own.
         """
         holds = np.append(letters == ord(letter), True)
         kept = np.flatnonzero(holds[self.rows])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.difficulty.hardness import Scales, Sign, Vector, puzzle_buckets
+from models.difficulty.hardness import Feature, Scales, Vector, puzzle_buckets
 from models.difficulty.wording import PAIRING_BUCKETS, WORDING_BUCKETS
 from models.lexicon.clues import Puzzle
 from models.lexicon.documents import Arrays
@@ -22,9 +22,9 @@ class FirstScales(Scales):
             stored[name] = np.pad(np.resize(stored[name], WORDING_BUCKETS), (0, PAIRING_BUCKETS))
         return cls(**stored, grid=np.empty(0))
 
-    def puzzle_signs(self, puzzle: Puzzle, signs: Vector) -> Vector:
-        lengths, means = np.array([len(entry.answer) for entry in puzzle.entries if entry.answer]), signs.mean(0)
-        clues = means @ self.clue, *means[[Sign.ROOT_BITS, Sign.FAMILIARITY, Sign.PUN, Sign.REACH]]
+    def puzzle_features(self, puzzle: Puzzle, features: Vector) -> Vector:
+        lengths, means = np.array([len(entry.answer) for entry in puzzle.entries if entry.answer]), features.mean(0)
+        clues = means @ self.clue, *means[[Feature.ROOT_BITS, Feature.FAMILIARITY, Feature.PUN, Feature.REACH]]
         shape = np.clip(lengths.mean(), 4.4, 6.6), np.mean(lengths <= 4), np.mean((lengths >= 6) & (lengths <= 10))
         wording = self.puzzle_wording[puzzle_buckets(puzzle)].sum() / len(puzzle.entries)
         return np.array([1, *clues, *shape, *self.outline_odds(puzzle, with_grid=False), wording])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from models.api import ModelError, OnProgress, Progress, Workspace
 from models.difficulty.pieces import GLOSS_PIECES, Splitter, locate_encoder
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.documents import Arrays, Documents, Floats, pack_texts, unpack_texts
 
@@ -40,8 +40,8 @@ class Glossary:
 
     def page(self, length: int) -> Page:
         try:
-            arrays = sealed.unseal((self.folder / str(length)).read_bytes())
-        except (FileNotFoundError, sealed.BrokenSealError):
+            arrays = checked_arrays.loads((self.folder / str(length)).read_bytes())
+        except (FileNotFoundError, checked_arrays.ChecksumError):
             raise ModelError("The difficulty model's word list is missing or damaged. Run `fiveby setup`.") from None
         answers, spellings = unpack_texts(arrays["answers"]), unpack_texts(arrays["spellings"])
         return Page(answers, spellings, arrays["zipf"], arrays["gloss"], Documents.from_arrays(arrays))
@@ -79,4 +79,4 @@ class Glossary:
                 "zipf": np.array([word.zipf for word in listed], np.float32),
                 "gloss": splitter.split([word.gloss for word in listed], GLOSS_PIECES),
             }
-            (folder / str(length)).write_bytes(sealed.seal(arrays | entries.as_arrays()))
+            (folder / str(length)).write_bytes(checked_arrays.dumps(arrays | entries.as_arrays()))

@@ -12,13 +12,13 @@ from boltons.iterutils import chunked
 from torch import Tensor
 
 from models.bank.entries import BankEntry
+from models.difficulty.candidates import CandidateBuilder, CandidateSet
 from models.difficulty.encoder import Encoder
 from models.difficulty.estimate import Distribution
 from models.difficulty.glossary import Glossary
 from models.difficulty.mixer import SHORTLIST, Evidence, Mixer, gather
 from models.difficulty.network import Network
 from models.difficulty.pieces import CLUE_PIECES
-from models.difficulty.shelf import Shelf, Shelver
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import UNKNOWN
 from models.lexicon.corpus import Corpus
@@ -39,7 +39,7 @@ _LEAST_PRIOR = np.float32(1e-14)  # no word is ruled out, so that any known lett
 class Guess:
     """What the model makes of a clue, knowing the answer's length alone."""
 
-    shelf: Shelf
+    candidates: CandidateSet
     encoded: Tensor  # [encoder width]
     readings: Tensor  # [2, WIDTH]
     evidence: Evidence
@@ -48,7 +48,7 @@ class Guess:
 
     def narrowed(self, pattern: str) -> Distribution:
         distribution = self.distribution
-        for letters, letter in zip(self.shelf.letters, pattern, strict=True):
+        for letters, letter in zip(self.candidates.letters, pattern, strict=True):
             if letter != UNKNOWN:
                 distribution = distribution.given(letters, letter)
         return distribution if UNKNOWN in pattern else distribution.complete()
@@ -56,7 +56,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A guess, together with the real answer: its row in the shelf, its traits, and how late in the week it sounds."""
+    """A guess, with the real answer: its row among the candidates, its traits, and how late in the week it sounds."""
 
     guess: Guess
     row: int
@@ -80,29 +80,29 @@ class Guesser:
         """`encoder` must have absorbed the network's adapters."""
         self._encoder, self._network, self._mixer = encoder, network, mixer
         self._glossary, self._corpus, self._bank = glossary, corpus, bank
-        self._shelver = Shelver(network, encoder.splitter, vocabulary)
-        self._shelves: dict[int, Shelf] = {}
-        self._shelving: dict[int, Lock] = {}  # by length, so that a thread waits only for the shelf that it needs
+        self._builder = CandidateBuilder(network, encoder.splitter, vocabulary)
+        self._candidates: dict[int, CandidateSet] = {}
+        self._locks: dict[int, Lock] = {}  # by length, so that a thread waits only for the length that it needs
         self._latest_long = 0
         self.corpus_clues = corpus.status().clues
         # The corpus's size on a log scale from 0 to 1. It stops at a million clues, the most that the mixer has seen.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
-    def shelf(self, length: int) -> Shelf:
+    def candidates(self, length: int) -> CandidateSet:
         if length > _MINI_LETTERS:
             self._latest_long = length
-        with self._shelving.setdefault(length, Lock()):
-            if length not in self._shelves:
+        with self._locks.setdefault(length, Lock()):
+            if length not in self._candidates:
                 page, published = self._glossary.page(length), self._corpus.published(length)
                 banked = [entry for entry in self._bank if len(entry.answer) == length]
-                self._shelves[length] = self._shelver.shelve(length, page, published, self.corpus_clues, banked)
-            return self._shelves[length]
+                self._candidates[length] = self._builder.build(length, page, published, self.corpus_clues, banked)
+            return self._candidates[length]
 
-    def forget_long_shelves(self) -> None:
+    def forget_long_answers(self) -> None:
         """Keep a Mini's lengths and the latest other. Each takes up to 40 MB, and under a second to make again."""
-        for length in [n for n in list(self._shelves) if n > _MINI_LETTERS and n != self._latest_long]:
-            with self._shelving[length]:
-                self._shelves.pop(length, None)
+        for length in [n for n in list(self._candidates) if n > _MINI_LETTERS and n != self._latest_long]:
+            with self._locks[length]:
+                self._candidates.pop(length, None)
             return_free_memory()
 
     @torch.no_grad()
@@ -120,14 +120,14 @@ class Guesser:
 
     @torch.no_grad()
     def attempt(self, guess: Guess, answer: str) -> Attempt:
-        shelf = guess.shelf
-        if (row := shelf.rows.get(answer)) is not None:
-            vector, traits, spelling = shelf.vectors[row], shelf.traits[row].copy(), shelf.spellings[row]
+        candidates = guess.candidates
+        if (row := candidates.rows.get(answer)) is not None:
+            vector, traits, spelling = candidates.vectors[row], candidates.traits[row].copy(), candidates.spellings[row]
         else:
-            row, (vector, traits), spelling = len(shelf.answers), self._shelver.stranger(answer), ""
+            row, (vector, traits), spelling = len(candidates.answers), self._builder.unlisted(answer), ""
             score = self._mixer.sift(guess.readings[None], vector[None], torch.from_numpy(traits)[None]).item()
             prior = math.exp(min(0.0, score + guess.log_shift))
-            guess = replace(guess, distribution=guess.distribution.with_stranger(row, prior))
+            guess = replace(guess, distribution=guess.distribution.with_unlisted(row, prior))
         lateness = self._network.lateness(guess.encoded[None], vector[None].float()).item()
         return Attempt(guess, row, traits, lateness, spelling)
 
@@ -136,10 +136,10 @@ class Guesser:
         encoded, readings = self.read([clue for clue, _ in questions])
         evidence: list[Evidence] = []
         for length, group in groupby(questions, lambda question: question[1]):
-            shelf, clues = self.shelf(length), [clue for clue, _ in group]
+            candidates, clues = self.candidates(length), [clue for clue, _ in group]
             theirs = readings[len(evidence) : len(evidence) + len(clues)]
-            scores = self._mixer.sift(theirs, shelf.vectors, torch.from_numpy(shelf.traits)).numpy()
-            evidence += [gather(*each, shelf, self.reach) for each in zip(clues, theirs, scores, strict=True)]
+            scores = self._mixer.sift(theirs, candidates.vectors, torch.from_numpy(candidates.traits)).numpy()
+            evidence += [gather(*each, candidates, self.reach) for each in zip(clues, theirs, scores, strict=True)]
         features, context = np.stack([e.features for e in evidence]), np.stack([e.context for e in evidence])
         log_q = self._mixer(torch.from_numpy(features), torch.from_numpy(context)).numpy()
         strength = self._mixer.log_strength.exp().item()
@@ -156,6 +156,6 @@ class Guesser:
                 least = _LEAST_PRIOR_OF_A_DEFINITION if defines_one else _LEAST_PRIOR_OF_A_REPEAT
                 prior = np.maximum(prior, least * shares)
             spread = Distribution(np.arange(len(prior)), prior, found.counts, outside, strength)
-            shelf = self.shelf(questions[at][1])
-            guesses.append(Guess(shelf, encoded[at], readings[at], found, shift - found.log_total, spread))
+            candidates = self.candidates(questions[at][1])
+            guesses.append(Guess(candidates, encoded[at], readings[at], found, shift - found.log_total, spread))
         return guesses

@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from models.difficulty.shelf import TRAITS, ZIPF, Shelf
+from models.difficulty.candidates import TRAITS, ZIPF, CandidateSet
 from models.lexicon.documents import Arrays, Floats, Matches, clue_terms, words_of
 
 SHORTLIST = 64
@@ -79,13 +79,15 @@ def widened(mixer: Arrays) -> Arrays:
     }
 
 
-def gather(clue: str, readings: Tensor, scores: Floats, shelf: Shelf, reach: float) -> Evidence:
+def gather(clue: str, readings: Tensor, scores: Floats, candidates: CandidateSet, reach: float) -> Evidence:
     """`readings` and `scores` are this clue's rows; `reach` is the corpus's size, from 0 to 1.
 
     The multipliers only bring the inputs to a like size. Their order is part of the weights' format.
     """
-    terms, words, size = clue_terms(clue), words_of(clue), len(shelf.answers)
-    published, defined, banked = (each.match(terms, size) for each in (shelf.clues, shelf.entries, shelf.banked))
+    terms, words, size = clue_terms(clue), words_of(clue), len(candidates.answers)
+    published, defined, banked = (
+        each.match(terms, size) for each in (candidates.clues, candidates.entries, candidates.banked)
+    )
     peak = scores.max(initial=IMPOSSIBLE)
     shares = np.exp(scores - peak)
     total = max(float(shares.sum()), 1.0)
@@ -95,14 +97,14 @@ def gather(clue: str, readings: Tensor, scores: Floats, shelf: Shelf, reach: flo
     promise = sifted + as_clued + 6 * (defined.nearest + defined.covered)
     shortlist = np.argpartition(-promise, SHORTLIST)[:SHORTLIST] if size > SHORTLIST else np.arange(size)
     shares[shortlist] = 0
-    cosines = (readings @ shelf.vectors[torch.from_numpy(shortlist)].float().T * _COSINE_SCALE).numpy()
+    cosines = (readings @ candidates.vectors[torch.from_numpy(shortlist)].float().T * _COSINE_SCALE).numpy()
     said = {word.upper() for word in words}
     stems = [word[:5] for word in said if len(word) > 3]
-    answers = [shelf.answers[row] for row in shortlist]
+    answers = [candidates.answers[row] for row in shortlist]
     columns = {
         "sifted log probability": sifted[shortlist],
         "each reading's cosine": cosines,
-        "traits": shelf.traits[shortlist].T,
+        "traits": candidates.traits[shortlist].T,
         "matches in the corpus": _documents_say(published, shortlist),
         "matches in the dictionary": _documents_say(defined, shortlist),
         "times published with this clue": 3 * np.log1p(published.exact[shortlist]),
@@ -120,7 +122,7 @@ def gather(clue: str, readings: Tensor, scores: Floats, shelf: Shelf, reach: flo
         "sifted log probability of all other words": max(math.log(float(shares.sum()) / total + 1e-30), IMPOSSIBLE),
         "that of the likeliest": float(peak) - log_total,
         "size of the corpus": 3 * reach,
-        "length of the answer": 2 * math.log(len(shelf.letters)),
+        "length of the answer": 2 * math.log(len(candidates.letters)),
         "length of the clue": 2 * math.log1p(len(words)),
         "has a blank": 3 * ("_" in words),
         "ends in a question mark": 3 * ("?" in words),
@@ -133,7 +135,7 @@ def gather(clue: str, readings: Tensor, scores: Floats, shelf: Shelf, reach: flo
     counts = published.holding + defined.holding + banked.holding
     repeats = exact = published.exact.copy()  # a view would keep all the other matches in memory
     if defined.exact.any() and not exact.any() and "_" not in words:  # a blank has more answers than the dictionary's
-        exact = defined.exact * 10 ** shelf.traits[:, ZIPF]
+        exact = defined.exact * 10 ** candidates.traits[:, ZIPF]
     return Evidence(
         sifted, log_total, counts, repeats, exact, shortlist, features, np.array(list(context.values()), np.float32)
     )

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from models.difficulty.candidates import FAMILIARITY, MINI_USES, ZIPF
 from models.difficulty.guesser import Attempt
-from models.difficulty.shelf import FAMILIARITY, MINI_USES, ZIPF
 from models.lexicon.documents import Floats
 
 _MOST_BITS = 30.0
@@ -13,12 +13,12 @@ _FIRM_RIVAL = 0.5
 _WORSE_THAN_A_BLIND_GUESS = 1.0  # bits
 
 
-def plausibility_signs(attempt: Attempt, reader_score: float | None) -> Floats:
+def plausibility_features(attempt: Attempt, reader_score: float | None) -> Floats:
     """For an answer on the word list, with no letters known. `reader_score` comes from a thorough reading."""
     guess, row = attempt.guess, attempt.row
     bits = min(guess.distribution.estimate(row).surprisal_bits, _MOST_BITS)
-    bag_cosine, deep_cosine = (guess.readings @ guess.shelf.vectors[row].float()).tolist()
-    signs = {
+    bag_cosine, deep_cosine = (guess.readings @ guess.candidates.vectors[row].float()).tolist()
+    features = {
         "constant": 1.0,
         "bits": bits,
         "root of bits": math.sqrt(bits),
@@ -32,15 +32,15 @@ def plausibility_signs(attempt: Attempt, reader_score: float | None) -> Floats:
         "frequency in English": attempt.traits[ZIPF],
         "on the shortlist": row in guess.evidence.shortlist,
     }
-    return np.array([*signs.values(), *([] if reader_score is None else [reader_score])], np.float32)
+    return np.array([*features.values(), *([] if reader_score is None else [reader_score])], np.float32)
 
 
 def is_plausible(attempt: Attempt, reader_score: float | None, weights: Floats | None) -> bool:
     """`weights` are for the same kind of reading. Weights files before format 3 have none."""
     distribution = attempt.guess.distribution
-    if attempt.row >= len(attempt.guess.shelf.answers):  # an unknown word may well be right
+    if attempt.row >= len(attempt.guess.candidates.answers):  # an unknown word may well be right
         return bool(distribution.probabilities[: attempt.row].max(initial=0) < _FIRM_RIVAL)
     if weights is None:
         surprisal = distribution.estimate(attempt.row).surprisal_bits
         return surprisal < math.log2(len(distribution.rows)) + _WORSE_THAN_A_BLIND_GUESS
-    return distribution.rank(attempt.row) == 1 or float(plausibility_signs(attempt, reader_score) @ weights) > 0
+    return distribution.rank(attempt.row) == 1 or float(plausibility_features(attempt, reader_score) @ weights) > 0

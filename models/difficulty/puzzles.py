@@ -7,13 +7,13 @@ import numpy as np
 import torch
 
 from models.api.difficulty import PuzzleRating, RatedEntry
+from models.difficulty.candidates import CandidateSet
 from models.difficulty.estimate import Estimate
 from models.difficulty.guesser import Attempt
 from models.difficulty.hardness import Vector
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.remarks import giveaways, weak_fill
 from models.difficulty.scale import MIDWEEK, is_mini, level_of, mini_hardness
-from models.difficulty.shelf import Shelf
 from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.clues import MAX_CLUE_LENGTH, Entry, Puzzle, Square
@@ -32,7 +32,7 @@ class Tried:
     entry: Entry
     attempt: Attempt
     estimate: Estimate
-    signs: Vector | None  # None if the clue cannot be judged
+    features: Vector | None  # None if the clue cannot be judged
     plausible: bool = True
 
 
@@ -48,10 +48,10 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: 
     for at, attempt, plausible in solver.attempts(pairs, thorough, frugal):
         clue, entry = clues[at], entries[at]
         estimate = attempt.guess.distribution.estimate(attempt.row)
-        signs = None if why_unjudgeable(clue) else solver.signs(clue, entry.answer, attempt, estimate)
-        tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, signs, plausible)
+        features = None if why_unjudgeable(clue) else solver.features(clue, entry.answer, attempt, estimate)
+        tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, features, plausible)
         if frugal:
-            solver.guesser.forget_long_shelves()
+            solver.guesser.forget_long_answers()
     return [tried[at] for at in range(len(entries))]
 
 
@@ -62,12 +62,14 @@ def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
     """
     guess, whole = attempt.guess, attempt.guess.distribution
     answer = np.frombuffer(entry.answer.encode(), np.uint8)[:, None]
-    kept = np.append((guess.shelf.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]
+    kept = np.append((guess.candidates.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]
     few = replace(whole, rows=whole.rows[kept].astype(np.int32), prior=whole.prior[kept], counts=whole.counts[kept])
     nothing = np.empty(0, np.float32)
     evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
-    shelf = Shelf([], {}, guess.shelf.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS)
-    return replace(attempt, guess=replace(guess, shelf=shelf, distribution=few, evidence=evidence))
+    candidates = CandidateSet(
+        [], {}, guess.candidates.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS
+    )
+    return replace(attempt, guess=replace(guess, candidates=candidates, distribution=few, evidence=evidence))
 
 
 def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> PuzzleRating:
@@ -75,12 +77,12 @@ def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = 
         return _unrated(puzzle, f"It has over {MAX_ENTRIES:,} clues. In a table, name each in a `puzzle` column.")
     puzzle = with_squares(puzzle)
     tried = try_entries(solver, puzzle, thorough, frugal)
-    judged = [(one, one.signs) for one in tried if one.signs is not None]
+    judged = [(one, one.features) for one in tried if one.features is not None]
     if not judged:
         return _unrated(puzzle, "None of its clues can be judged.")
-    signs = np.array([signs for _, signs in judged])
-    factor = solver.scales.time_factor(puzzle, signs) if is_mini(puzzle) else None
-    hardness = mini_hardness(factor) if factor else solver.scales.puzzle_hardness(puzzle, signs)
+    features = np.array([features for _, features in judged])
+    factor = solver.scales.time_factor(puzzle, features) if is_mini(puzzle) else None
+    hardness = mini_hardness(factor) if factor else solver.scales.puzzle_hardness(puzzle, features)
     entries = [_rated(one, solver.hardness(one.attempt, its)) for one, its in judged]
     rated = sorted(entries, key=lambda entry: entry.hardness)
     shown = min(_SHOWN, len(rated) // 2)
@@ -131,7 +133,7 @@ def crossing_bits(tried: list[Tried]) -> float:
             if at in bits:
                 attempt = tried[at].attempt
                 for place, letter in enumerate(letters, first):
-                    distributions[at] = distributions[at].given(attempt.guess.shelf.letters[place], letter)
+                    distributions[at] = distributions[at].given(attempt.guess.candidates.letters[place], letter)
                 unknown[at] -= len(letters)
                 bits[at] = distributions[at].estimate(attempt.row).surprisal_bits if unknown[at] else 0.0
     return total

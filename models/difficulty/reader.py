@@ -17,8 +17,8 @@ from models.api.clues import Kind, Level
 from models.clues import installation
 from models.clues.language import END, START, LanguageModel, style
 from models.clues.t5 import Memory
+from models.difficulty.candidates import FAMILIARITY, ZIPF, CandidateSet
 from models.difficulty.guesser import Guess
-from models.difficulty.shelf import FAMILIARITY, ZIPF, Shelf
 from models.lexicon.documents import Arrays, Floats, words_of
 
 STYLE = Kind.SYNONYM, Level.EASY  # the model takes a style for whatever it writes, and an answer needs only one
@@ -33,7 +33,7 @@ _STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…"
 @dataclass(frozen=True)
 class SecondReading:
     clue: str
-    rows: list[int]  # of the shelf
+    rows: list[int]  # of the candidates
     scores: Floats  # the language model's log probability of each
     tokens: list[int]  # in each
     extra_scores: Floats  # of words that were asked about, and that must not affect the distribution
@@ -45,24 +45,24 @@ class Reader:
 
     @torch.inference_mode()
     def read(self, clue: str, guess: Guess, extra_spellings: Sequence[str] = ()) -> SecondReading:
-        memory, shelf = self._model.read([prompt_for(clue)]), guess.shelf
+        memory, candidates = self._model.read([prompt_for(clue)]), guess.candidates
         opening = torch.tensor([START, *self._model.tokens(lead_in(clue))])
         places = torch.arange(len(opening))
         first = self._next_tokens(memory, opening, places, places[:, None] >= places)[-1]
-        rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(shelf.answers)]
+        rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(candidates.answers)]
         said = {word.upper() for word in words_of(clue)}
-        proposed = (row for row in self._one_token_words(first, shelf) if shelf.answers[row] not in said)
+        proposed = (row for row in self._one_token_words(first, candidates) if candidates.answers[row] not in said)
         rows += [row for row in proposed if row not in rows][:PROPOSALS]
-        spellings = [*(shelf.spellings[row] for row in rows), *extra_spellings]
+        spellings = [*(candidates.spellings[row] for row in rows), *extra_spellings]
         texts = [[*self._model.tokens(self._model.cased(spelling)), END] for spelling in spellings]
         scores, lengths = self._score(memory, first, texts), [len(text) - 1 for text in texts[: len(rows)]]
         return SecondReading(clue, rows, scores[: len(rows)], lengths, scores[len(rows) :])
 
-    def _one_token_words(self, first: Tensor, shelf: Shelf) -> list[int]:
+    def _one_token_words(self, first: Tensor, candidates: CandidateSet) -> list[int]:
         """The likeliest first. Most everyday words are one token, and the quick reading finds the rest."""
         tokens = map(self._model.tokenizer.id_to_token, first.topk(_TOKENS_LOOKED_AT).indices.tolist())
         words = (token[1:].upper() for token in tokens if token and token.startswith("▁"))
-        return list(dict.fromkeys(shelf.rows[word] for word in words if word in shelf.rows))
+        return list(dict.fromkeys(candidates.rows[word] for word in words if word in candidates.rows))
 
     def _score(self, memory: Memory, first: Tensor, texts: list[list[int]]) -> Floats:
         """All the words go through the decoder at once, each seeing the opening tokens and its own earlier ones."""
@@ -106,10 +106,10 @@ def lead_in(clue: str) -> str:
 
 def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
     """[words read, features]"""
-    distribution, traits, scores = guess.distribution, guess.shelf.traits[reading.rows], reading.scores
+    distribution, traits, scores = guess.distribution, guess.candidates.traits[reading.rows], reading.scores
     best, ones = scores.max(initial=LEAST_SCORE), np.ones(len(scores))
     log_q = np.log(distribution.prior[reading.rows] / distribution.prior.sum())
-    said, answers = words_of(reading.clue), [guess.shelf.answers[row].lower() for row in reading.rows]
+    said, answers = words_of(reading.clue), [guess.candidates.answers[row].lower() for row in reading.rows]
     has_blank = "_" in said
     features = {
         "constant": ones,

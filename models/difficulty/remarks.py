@@ -6,8 +6,8 @@ from itertools import accumulate
 from models.api.difficulty import Remark
 from models.bank import files as bank
 from models.clues.wording import content_words, stem, words
+from models.difficulty.candidates import ZIPF
 from models.difficulty.guesser import Attempt
-from models.difficulty.shelf import ZIPF
 from models.lexicon.clues import MAX_CLUE_LENGTH, Entry
 
 _WEAK_SCORE = 2

@@ -20,7 +20,7 @@ from models.difficulty.estimate import Distribution, Estimate, divergence_from_u
 from models.difficulty.format_1 import FirstScales
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
-from models.difficulty.hardness import Scales, Vector, clue_signs, thorough_signs, weekday_at
+from models.difficulty.hardness import Scales, Vector, clue_features, thorough_features, weekday_at
 from models.difficulty.mixer import Mixer, widened
 from models.difficulty.network import Network
 from models.difficulty.pieces import locate_encoder
@@ -72,8 +72,8 @@ class Solver:
         """The guess after a thorough reading, and the second reader's score for the answer if that is listed."""
         if not self._rereading or why_unjudgeable(clue):
             return guess, None
-        row = guess.shelf.rows.get(answer)
-        reading = self._rereading.reader().read(clue, guess, [] if row is None else [guess.shelf.spellings[row]])
+        row = guess.candidates.rows.get(answer)
+        reading = self._rereading.reader().read(clue, guess, [] if row is None else [guess.candidates.spellings[row]])
         score = None if row is None else float(reading.extra_scores[0])
         return rescored(guess, reading, self._rereading.weights["rescoring"]), score
 
@@ -125,8 +125,8 @@ class Solver:
             place, clue, pattern = asked[at]
             guess = self._reread(clue, quick)[0] if thorough else quick
             distribution, reason = guess.narrowed(pattern), why_unjudgeable(clue)
-            candidates = [] if reason else _candidates(guess, distribution, CANDIDATES)
-            found[place] = Solution(clue, pattern, candidates, len(distribution.rows), reason)
+            likeliest = [] if reason else _likeliest(guess, distribution, CANDIDATES)
+            found[place] = Solution(clue, pattern, likeliest, len(distribution.rows), reason)
             if len(found) % 256 == 0:
                 on_progress(Progress("Solving clues", len(found), len(questions)))
         return [found[place] for place in range(len(questions))]
@@ -135,14 +135,14 @@ class Solver:
     def solve_one(self, clue: str, pattern: str) -> Solution:
         return self.solve([(clue, pattern)], thorough=True)[0]
 
-    def signs(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
-        return clue_signs(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
+    def features(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
+        return clue_features(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
 
-    def hardness(self, attempt: Attempt, signs: Vector) -> float:
+    def hardness(self, attempt: Attempt, features: Vector) -> float:
         """Each reading has a scale of its own."""
         if attempt.reader_score is None or not self._rereading:
-            return self.scales.clue_hardness(signs)
-        return weekday_at(float(thorough_signs(signs, attempt.reader_score) @ self._rereading.weights["scale"]))
+            return self.scales.clue_hardness(features)
+        return weekday_at(float(thorough_features(features, attempt.reader_score) @ self._rereading.weights["scale"]))
 
     def _judge(
         self, clue: str, answer: str, pattern: str, attempt: Attempt, plausible: bool, thorough: bool
@@ -150,9 +150,9 @@ class Solver:
         guess, distribution = attempt.guess, attempt.guess.narrowed(pattern)
         if reason := why_unjudgeable(clue):
             return _unjudged(clue, answer, pattern, reason, len(distribution.rows))
-        estimate, listed = distribution.estimate(attempt.row), answer in guess.shelf.rows
-        hardness = self.hardness(attempt, self.signs(clue, answer, attempt, estimate))
-        rivals = [rival for rival in _candidates(guess, distribution, RIVALS + 1) if rival.answer != answer][:RIVALS]
+        estimate, listed = distribution.estimate(attempt.row), answer in guess.candidates.rows
+        hardness = self.hardness(attempt, self.features(clue, answer, attempt, estimate))
+        rivals = [rival for rival in _likeliest(guess, distribution, RIVALS + 1) if rival.answer != answer][:RIVALS]
         lure = rivals[0].probability if rivals else 0
         return Judgement(
             clue=clue,
@@ -184,8 +184,8 @@ def _read(clue: str, answer: str, pattern: str | None) -> tuple[str, str, str]:
     return read_clue(clue), letters, read_pattern(pattern, letters) if pattern else UNKNOWN * len(letters)
 
 
-def _candidates(guess: Guess, distribution: Distribution, count: int) -> list[Candidate]:
-    answers = guess.shelf.answers
+def _likeliest(guess: Guess, distribution: Distribution, count: int) -> list[Candidate]:
+    answers = guess.candidates.answers
     return [Candidate(answers[row], chance) for row, chance in distribution.likeliest(count) if row < len(answers)]
 
 
@@ -228,7 +228,7 @@ def borrowed(workspace: Workspace) -> Iterator[Solver]:
     try:
         yield solver
     finally:
-        solver.guesser.forget_long_shelves()
+        solver.guesser.forget_long_answers()
         return_free_memory()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.api import ModelError, Workspace
 from models.difficulty.pieces import fingerprint
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 from models.lexicon.documents import Arrays, Floats
 
 FORMAT = 3
@@ -48,9 +48,9 @@ def locate(workspace: Workspace) -> Path:
 def read(path: Path) -> Weights:
     fix = "Reinstall fiveby." if path == SHIPPED else "Delete the file to use the shipped ones, or train again."
     try:
-        arrays = sealed.unseal(path.read_bytes())
+        arrays = checked_arrays.loads(path.read_bytes())
         version = int(arrays["format"][0])
-    except (FileNotFoundError, KeyError, sealed.BrokenSealError):
+    except (FileNotFoundError, KeyError, checked_arrays.ChecksumError):
         raise ModelError(f"The difficulty model's weights in {path} are missing or damaged. {fix}") from None
     if version > FORMAT:
         raise ModelError(f"The difficulty model's weights in {path} are from a newer release. {fix}")
@@ -67,7 +67,7 @@ def write(path: Path, weights: Weights) -> None:
     """The network must already be shrunk."""
     parts = {name: arrays for name, arrays in vars(weights).items() if isinstance(arrays, dict)}
     flat = {f"{name}.{key}": values for name, arrays in parts.items() for key, values in arrays.items()}
-    sealed.write(path, flat | {"format": np.array([weights.format]), "encoder": np.array([weights.encoder])})
+    checked_arrays.write(path, flat | {"format": np.array([weights.format]), "encoder": np.array([weights.encoder])})
 
 
 def shrink(network: Arrays) -> Arrays:

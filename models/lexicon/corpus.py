@@ -14,7 +14,7 @@ from pathlib import Path
 
 from models.api import ModelError, OnProgress, Progress, ignore_progress
 from models.api.difficulty import CorpusStatus
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 from models.lexicon.answers import grid_form
 from models.lexicon.clues import Clue
 from models.lexicon.documents import Documents, clue_terms, pack_texts, unpack_texts
@@ -76,8 +76,8 @@ class Corpus:
     def published(self, length: int) -> Published:
         for (data,) in self._read("SELECT arrays FROM indexes WHERE length = ?", length):
             try:
-                arrays = sealed.unseal(data)
-            except sealed.BrokenSealError:
+                arrays = checked_arrays.loads(data)
+            except checked_arrays.ChecksumError:
                 raise self._damaged() from None
             answers, spellings = unpack_texts(arrays["answers"]), unpack_texts(arrays["spellings"])
             return Published(answers, spellings, Documents.from_arrays(arrays))
@@ -155,5 +155,5 @@ def _index(db: sqlite3.Connection, length: int) -> None:
         SELECT ?1, count(*), ?2, sum(dated), min(iif(dated, issue, NULL)), max(iif(dated, issue, NULL)), ?3
         FROM clues WHERE length = ?1
         """,
-        (length, len(places), sealed.seal(arrays)),
+        (length, len(places), checked_arrays.dumps(arrays)),
     )

@@ -46,10 +46,6 @@ class Dictionary:
     def __init__(self, folder: Path) -> None:
         self._wordnet = WordNet(folder)
 
-    def synsets(self) -> Iterator[Synset]:
-        """Every entry, in a fixed order."""
-        return self._wordnet.synsets()
-
     def headwords(self) -> KeysView[str]:
         """The letters of every lemma."""
         return self._index.keys()
@@ -75,11 +71,6 @@ class Dictionary:
     def phrases_with(self, word: str) -> list[str]:
         """The headwords of several words that contain this one, in lower case."""
         return self._phrases.get(word.lower(), [])
-
-    @cached_property
-    def usages(self) -> list[tuple[str, str]]:
-        """Every example sentence: its letters, and as written."""
-        return [(letters(usage), usage) for synset in self.synsets() for usage in synset.examples]
 
     def _headword_senses(self, key: str) -> Iterator[Sense]:
         for pos, line in self._index.get(key, ()):

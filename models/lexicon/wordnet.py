@@ -106,10 +106,6 @@ class WordNet:
         self._data = {pos: (folder / f"data.{pos}").read_bytes() for pos in Pos}
         self.synset = lru_cache(maxsize=20_000)(self._synset_at)
 
-    def synsets(self) -> Iterator[Synset]:
-        for pos in Pos:
-            yield from (self._parse(line) for line in self._lines(f"data.{pos}"))
-
     def index(self, pos: Pos) -> Iterator[str]:
         """One line for each lemma. The lemma comes first, and `offsets` reads the rest."""
         return self._lines(f"index.{pos}")

@@ -81,7 +81,7 @@ def test_any_text_gives_whole_entries_or_a_message(lines):
 @pytest.mark.parametrize("level", Level)
 def test_a_pick_has_the_level_asked_for_and_avoids_used_answers(workspace, level):
     def pick(avoid=()):
-        return jobs.handle(PickClue(1, level, frozenset(avoid), from_bank=True), workspace, ignore_progress)
+        return jobs.handle(PickClue(1, level, frozenset(avoid)), workspace, ignore_progress)
 
     first = pick()
     assert [(clue.text, clue.level) for clue in first.clues] == [(files.shipped()[first.answer].clues[level], level)]

@@ -6,7 +6,7 @@ import pytest
 
 from models.api.clues import Level
 from models.bank import files
-from models.clues import candidates, craft, slurs
+from models.clues import drafts, form_filter, slurs
 from models.clues.giveaways import Giveaways
 from models.clues.ranking import repeats
 from models.clues.rules import rule_clues
@@ -14,7 +14,7 @@ from models.clues.senses import BankMeaning
 
 
 def entries(answer, dictionary):
-    return [meaning.entry for meaning in candidates.meanings(answer, dictionary)]
+    return [meaning.entry for meaning in drafts.meanings(answer, dictionary)]
 
 
 @pytest.mark.parametrize("answer", ["ADELE", "TIKTOK", "IMOUT", "NIKON", "KFC", "EMOJI", "LOL"])
@@ -33,7 +33,7 @@ def test_a_sense_that_nobody_knows_is_not_clued(dictionary, answer, forgotten):
 
 @pytest.mark.parametrize("answer", ["BRA", "DELI", "SAM"])
 def test_an_ordinary_word_is_not_called_an_abbreviation(dictionary, answer):
-    assert {craft.polished("Some thing: Abbr.", entry) for entry in entries(answer, dictionary)} == {"Some thing"}
+    assert {form_filter.polished("Some thing: Abbr.", entry) for entry in entries(answer, dictionary)} == {"Some thing"}
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_long_forms_particles_and_roots_give_an_answer_away(dictionary, answer, 
 def test_no_rule_quotes_a_scrap_of_the_dictionarys_examples(dictionary, entry):
     assert entry("sunny").sense.synset.examples
     assert not any('"' in clue for clue in rule_clues(entry("sunny"), dictionary))
-    assert not list(candidates.from_rules("INTWO", [candidates.UNKNOWN_MEANING], dictionary))
+    assert not list(drafts.from_rules("INTWO", [drafts.UNKNOWN_MEANING], dictionary))
 
 
 def test_two_spellings_are_one_clue():
@@ -76,8 +76,8 @@ def test_a_remark_is_clued_by_a_remark(dictionary):
 
 def test_a_coined_word_is_dropped(dictionary):
     giveaways = Giveaways("LEFT", dictionary)
-    assert craft.is_well_formed("Went away", None, giveaways, dictionary)
-    assert not craft.is_well_formed("Goed away", None, giveaways, dictionary)
+    assert form_filter.is_well_formed("Went away", None, giveaways, dictionary)
+    assert not form_filter.is_well_formed("Goed away", None, giveaways, dictionary)
 
 
 @pytest.mark.parametrize(("clue", "agrees"), [('"Hello" vocalist', True), ('"Hallo" singer', False), ("Singer", False)])

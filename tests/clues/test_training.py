@@ -11,16 +11,18 @@ from models.api.clues import Kind, Level, Network, TrainDeepDown, TrainWriter
 from models.clues import checkpoints, deepdown_training, installation, jobs, pairs, t5
 from models.clues.deepdown import PAD, DeepDown
 from models.clues.language import END, START, LanguageModel
-from models.clues.pairs import Lesson, Target
+from models.clues.pairs import Target, TrainingExample
 from models.clues.triples import Triple, Vocabulary, clue_words_of, triples
 from models.clues.tuning import tune
 from models.lexicon.clues import Clue
 
 CPU = torch.device("cpu")
 MONDAY, SATURDAY = date(2001, 1, 1), date(2001, 1, 6)
-LESSONS = [
-    Lesson("ember", "ember: a hot coal", [Target("Hot coal", Kind.DEFINITION, Level.EASY)]),
-    Lesson("sofa", "sofa", [Target("Couch", Kind.SYNONYM, Level.EASY), Target("Long seat", Kind.EXAMPLE, Level.HARD)]),
+EXAMPLES = [
+    TrainingExample("ember", "ember: a hot coal", [Target("Hot coal", Kind.DEFINITION, Level.EASY)]),
+    TrainingExample(
+        "sofa", "sofa", [Target("Couch", Kind.SYNONYM, Level.EASY), Target("Long seat", Kind.EXAMPLE, Level.HARD)]
+    ),
 ]
 
 
@@ -44,49 +46,45 @@ def exact(monkeypatch):
 @pytest.mark.usefixtures("exact")
 def test_packed_texts_get_the_logits_that_transformers_gives_each_alone(tiny):
     model, peer = LanguageModel(tiny[0], CPU), tiny[1]
-    lessons = [*LESSONS, replace(LESSONS[0], prompt="far apart and " * 20)]
+    examples = [*EXAMPLES, replace(EXAMPLES[0], prompt="far apart and " * 20)]
     expected = [
         peer(
-            input_ids=torch.tensor([[*model.tokens(lesson.prompt), END]]),
+            input_ids=torch.tensor([[*model.tokens(example.prompt), END]]),
             decoder_input_ids=torch.tensor([[START, *model.tokens(target.text)]]),
         ).logits[0]
-        for lesson in lessons
-        for target in lesson.targets
+        for example in examples
+        for target in example.targets
     ]
-    torch.testing.assert_close(model.predict(lessons)[0], torch.cat(expected), atol=1e-3, rtol=1e-3)
+    torch.testing.assert_close(model.predict(examples)[0], torch.cat(expected), atol=1e-3, rtol=1e-3)
 
 
 @pytest.mark.usefixtures("exact")
 def test_the_model_for_writing_gives_the_tuned_ones_logits(tiny, tmp_path):
     tuned = LanguageModel(tiny[0], CPU)
-    writing = LanguageModel.for_writing(tiny[0], tune(tuned, LESSONS * 8, 2, tmp_path / "checkpoint", ignore_progress))
+    writing = LanguageModel.for_writing(tiny[0], tune(tuned, EXAMPLES * 8, 2, tmp_path / "checkpoint", ignore_progress))
     untuned = LanguageModel.for_writing(tiny[0], {})
-    ours, exact, other = (model.predict(LESSONS)[0] for model in (writing, tuned, untuned))
+    ours, exact, other = (model.predict(EXAMPLES)[0] for model in (writing, tuned, untuned))
     assert (ours - exact).norm() < 0.05 * exact.norm()  # 8-bit matrices round a little
     assert not torch.equal(ours, other)
     assert writing.network.shared is untuned.network.shared
 
 
 @pytest.mark.usefixtures("exact")
-def test_tuning_learns_resumes_exactly_and_merges(tiny, tmp_path, monkeypatch):
+def test_tuning_learns_and_resumes_exactly(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "SAVE_EVERY", 0)
-    path, lessons = tmp_path / "checkpoint", LESSONS * 8
+    path, examples = tmp_path / "checkpoint", EXAMPLES * 8
     tuned = LanguageModel(tiny[0], CPU)
-    before, _ = checkpoints.token_scores([tuned.predict(LESSONS)])
-    straight = tune(tuned, lessons, 8, path, ignore_progress)
-    assert checkpoints.token_scores([tuned.predict(LESSONS)])[0] < before - 0.1
+    before, _ = checkpoints.token_scores([tuned.predict(EXAMPLES)])
+    straight = tune(tuned, examples, 8, path, ignore_progress)
+    assert checkpoints.token_scores([tuned.predict(EXAMPLES)])[0] < before - 0.1
 
     with pytest.raises(StopError):
-        tune(LanguageModel(tiny[0], CPU), lessons, 8, path, stop_at(3))
+        tune(LanguageModel(tiny[0], CPU), examples, 8, path, stop_at(3))
     steps = []
-    resumed = tune(LanguageModel(tiny[0], CPU), lessons, 8, path, lambda progress: steps.append(progress.done))
+    resumed = tune(LanguageModel(tiny[0], CPU), examples, 8, path, lambda progress: steps.append(progress.done))
     assert steps == [4, 5, 6, 7, 8]
     torch.testing.assert_close(resumed, straight)
     assert not path.exists()
-
-    merged = LanguageModel(tiny[0], CPU)
-    merged.network.merge(straight)
-    torch.testing.assert_close(merged.predict(LESSONS), tuned.predict(LESSONS), atol=1e-3, rtol=1e-3)
 
 
 def test_a_damaged_or_foreign_checkpoint_is_not_resumed(tmp_path, monkeypatch):
@@ -111,9 +109,9 @@ def test_a_clue_is_paired_with_the_sense_it_describes_or_dropped(dictionary):
         Clue("BANK", "Sloping land", date(1980, 1, 1)),
     ]
     taught = {
-        (target.text, target.level): lesson.prompt
-        for lesson in pairs.lessons(published, dictionary, ignore_progress)
-        for target in lesson.targets
+        (target.text, target.level): example.prompt
+        for example in pairs.examples(published, dictionary, ignore_progress)
+        for target in example.targets
     }
     assert len(taught) == 2
     assert "deposits" in taught["Financial institution for deposits", Level.EASY]

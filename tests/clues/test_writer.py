@@ -6,8 +6,8 @@ from statistics import fmean
 import pytest
 
 from models.api import ModelError, ignore_progress
-from models.api.clues import Level, PickClue, Source, WriteClues, WriteForFile
-from models.clues import candidates, installation, jobs, writer
+from models.api.clues import Level, Source, WriteClues, WriteForFile
+from models.clues import drafts, installation, jobs, writer
 from models.clues.giveaways import Giveaways
 from models.clues.grammar import agrees
 from models.clues.ranking import in_order
@@ -49,12 +49,12 @@ def test_a_name_gets_a_new_clue_from_the_banks_meaning(ask):
 
 
 def test_a_seed_gives_the_same_drafts_and_another_gives_others(ask, installed, dictionary):
-    def drafts(seed):
-        meanings, giveaways = candidates.meanings("EMBER", dictionary), Giveaways("EMBER", dictionary)
-        found = candidates.from_model(writer.load(installed)._model, giveaways, meanings, Level.EASY, seed)
+    def texts(seed):
+        meanings, giveaways = drafts.meanings("EMBER", dictionary), Giveaways("EMBER", dictionary)
+        found = drafts.from_model(writer.load(installed)._model, giveaways, meanings, Level.EASY, seed)
         return [draft.text for draft in found]
 
-    assert drafts("1") == drafts("1") != drafts("2")
+    assert texts("1") == texts("1") != texts("2")
 
 
 def test_a_past_tense_gets_clues_in_the_past(ask, dictionary):
@@ -85,24 +85,6 @@ def test_a_file_gets_a_result_for_every_line_with_the_reason_for_no_clue(ask, tm
 def test_a_bad_request_is_refused(ask, request_):
     with pytest.raises(ModelError):
         ask(request_)
-
-
-def test_a_pick_is_new_and_from_the_model(ask):
-    first = ask(PickClue(seed=1))
-    assert [clue.source for clue in first.clues] == [Source.MODEL]
-    assert ask(PickClue(seed=1)) == first
-    assert ask(PickClue(seed=1, avoid=frozenset([first.answer]))).answer != first.answer
-
-
-def test_a_pick_outlasts_a_long_run_of_words_with_no_good_clue(ask, monkeypatch):
-    fresh, tried = writer.Writer.fresh, []
-
-    def barren_at_first(self, answer, *settings):
-        tried.append(answer)
-        return fresh(self, answer, *settings) if len(tried) > 12 else []
-
-    monkeypatch.setattr(writer.Writer, "fresh", barren_at_first)
-    assert ask(PickClue(seed=1)).answer == tried[-1]
 
 
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):

@@ -27,10 +27,10 @@ WORDS = st.lists(st.tuples(st.floats(1e-9, 1), st.integers(0, 50), st.sampled_fr
 
 
 @given(WORDS, st.floats(1e-6, 1), st.floats(0.5, 500), st.floats(1e-9, 1))
-def test_map_estimates_sum_to_one_however_the_distribution_is_narrowed(words, outside, strength, stranger):
+def test_map_estimates_sum_to_one_however_the_distribution_is_narrowed(words, outside, strength, unlisted):
     prior, counts, letters = np.array(words, np.float32).T
     whole = Distribution(np.arange(len(words)), prior, counts, outside, strength)
-    named = whole.with_stranger(len(words), stranger)
+    named = whole.with_unlisted(len(words), unlisted)
     narrowed = named.given(letters.astype(np.uint8), "A")
     for distribution in (whole, named, narrowed, narrowed.complete()):
         estimates = [distribution.estimate(row) for row in distribution.rows]

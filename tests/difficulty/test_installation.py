@@ -10,7 +10,7 @@ from models.difficulty import installation, weights
 from models.difficulty.glossary import Glossary
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.solver import load
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 
 
 def faults(workspace):
@@ -46,7 +46,7 @@ def test_a_damaged_word_list_asks_for_setup(workspace, tmp_path):
     [
         (lambda data: data[:1_000_000], "damaged"),
         (lambda data: data[:-100] + bytes([data[-100] ^ 1]) + data[-99:], "damaged"),
-        (lambda data: sealed.seal({"format": np.array([99])}), "newer release"),
+        (lambda data: checked_arrays.dumps({"format": np.array([99])}), "newer release"),
     ],
 )
 def test_bad_local_weights_are_refused_with_the_fix(workspace, harm, cause):

@@ -9,7 +9,7 @@ from models.difficulty.hardness import Scales
 from models.difficulty.solver import load
 from models.difficulty.training.scaling import fit_wording
 from models.difficulty.wording import BUCKETS, wording_buckets
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 from models.lexicon.clues import Entry, Puzzle
 
 MONDAY, FRIDAY = datetime.date(2010, 12, 6), datetime.date(2010, 12, 10)
@@ -38,7 +38,7 @@ def test_a_word_can_be_early_for_one_answer_and_late_for_another():
 def test_scales_are_stored_to_within_half_a_step():
     chance = np.random.default_rng(0)
     scales = Scales(chance.uniform(-1.27, 1.27, BUCKETS), *chance.normal(size=(5, 3)))
-    stored = Scales.from_arrays(sealed.unseal(sealed.seal(scales.as_arrays())))
+    stored = Scales.from_arrays(checked_arrays.loads(checked_arrays.dumps(scales.as_arrays())))
     assert np.abs(stored.wording - scales.wording).max() < 0.00501
     assert stored.grid.tolist() == scales.grid.tolist()
 
@@ -53,9 +53,9 @@ def test_weights_of_format_1_give_the_ratings_that_they_gave(workspace):
     first = replace(shipped, network=weights.shrink(shipped.network), mixer=old_mixer, scales=made_up, format=1)
     weights.write(weights.local_path(workspace), first)
 
-    scales, signs = load(workspace).scales, np.cos(np.arange(28)).reshape(2, 14)
+    scales, features = load(workspace).scales, np.cos(np.arange(28)).reshape(2, 14)
     entries = [Entry("", "Frozen water", "ICE"), Entry("", "One that keeps the garage in business?", "LEMON")]
     assert scales.wording[wording_buckets("Frozen water", "ICE")].sum() == pytest.approx(-0.13081546)
-    assert scales.clue_hardness(signs[0]) == pytest.approx(5.9137049)
-    assert scales.puzzle_hardness(Puzzle("", entries), signs) == pytest.approx(2.9218872)
-    assert scales.time_factor(Puzzle("", entries), signs) == pytest.approx(0.95882035)
+    assert scales.clue_hardness(features[0]) == pytest.approx(5.9137049)
+    assert scales.puzzle_hardness(Puzzle("", entries), features) == pytest.approx(2.9218872)
+    assert scales.time_factor(Puzzle("", entries), features) == pytest.approx(0.95882035)

@@ -182,7 +182,7 @@ def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch
     assert not torch.is_inference_mode_enabled()
 
 
-def test_a_shelf_first_used_for_one_clue_serves_a_table_alike(workspace):
+def test_a_length_first_used_for_one_clue_serves_a_table_alike(workspace):
     pair = ("Large reptile of the Nile", "CROCODILE")
     alone = load(workspace).review(*pair, thorough=False).judgement
     among, _ = load(workspace).judge([pair, ("Florida reptile", "ALLIGATOR")])
@@ -232,9 +232,13 @@ def test_a_puzzle_of_pointers_is_not_rated(solver):
 def test_a_frugal_rating_is_the_same_and_keeps_only_a_minis_lengths_and_the_latest(solver):
     clues = {"PUPPY": "Baby dog", "KITTEN": "Baby cat", "UMBRELLA": "Rainy-day gear"}
     puzzle = Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items(), 1)])
-    rating, shelves = rate(solver, puzzle), {length: solver.guesser.shelf(length) for length in (5, 6, 8)}
+    rating, kept = rate(solver, puzzle), {length: solver.guesser.candidates(length) for length in (5, 6, 8)}
     assert rate(solver, puzzle, frugal=True) == rating
-    assert [solver.guesser.shelf(length) is shelf for length, shelf in shelves.items()] == [True, False, True]
+    assert [solver.guesser.candidates(length) is candidates for length, candidates in kept.items()] == [
+        True,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from models.difficulty.hardness import Scales
 from models.difficulty.jobs import handle
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.solver import load
-from models.difficulty.training import lessons, reader_stage, run
+from models.difficulty.training import examples, reader_stage, run
 from models.difficulty.training.scaling import day_effects
 from models.difficulty.vocabulary import Vocabulary
 from models.difficulty.wording import wording_buckets
@@ -90,13 +90,13 @@ def test_a_year_that_is_left_out_can_teach_the_scales_and_nothing_else(workspace
 
 
 def test_the_latest_puzzles_are_held_out_and_named_years_are_left_out(tmp_path):
-    taught, held_out = lessons.split([write_puzzles(tmp_path / "puzzles.tsv", 60)], (2010,), ignore_progress)
+    taught, held_out = examples.split([write_puzzles(tmp_path / "puzzles.tsv", 60)], (2010,), ignore_progress)
     assert (len(taught), len(held_out)) == (22, 12)
     assert datetime.date(2011, 1, 1) == taught[0].date < taught[-1].date < held_out[0].date
 
 
 def test_with_many_puzzles_every_eighth_is_held_out_so_that_the_latest_are_taught_too(tmp_path):
-    taught, held_out = lessons.split([write_puzzles(tmp_path / "puzzles.tsv", 100)], (), ignore_progress)
+    taught, held_out = examples.split([write_puzzles(tmp_path / "puzzles.tsv", 100)], (), ignore_progress)
     assert [(puzzle.date - MONDAY).days for puzzle in held_out] == list(range(11, 100, 8))
     assert sorted(puzzle.date for puzzle in taught + held_out) == [MONDAY + datetime.timedelta(n) for n in range(100)]
 

@@ -33,13 +33,13 @@ def fit_sifting(mixer: Mixer, guesser: Guesser, entries: list[Entry]) -> None:
     """The linear model has a dozen weights, so a few clues are enough, and each can be set against every word."""
     by_length = defaultdict(list)
     for entry in entries[:_SIFTING_CLUES]:
-        if entry.answer in guesser.shelf(len(entry.answer)).rows:
+        if entry.answer in guesser.candidates(len(entry.answer)).rows:
             by_length[len(entry.answer)].append(entry)
     groups = []
     for length, group in by_length.items():
-        shelf, (_, readings) = guesser.shelf(length), guesser.read([entry.clue for entry in group])
-        right = torch.tensor([shelf.rows[entry.answer] for entry in group])
-        groups.append((readings, shelf.vectors.float(), torch.from_numpy(shelf.traits), right))
+        candidates, (_, readings) = guesser.candidates(length), guesser.read([entry.clue for entry in group])
+        right = torch.tensor([candidates.rows[entry.answer] for entry in group])
+        groups.append((readings, candidates.vectors.float(), torch.from_numpy(candidates.traits), right))
     optimiser = torch.optim.LBFGS(
         [mixer.reading_weights, mixer.trait_weights], max_iter=25, line_search_fn="strong_wolfe"
     )
@@ -60,7 +60,7 @@ def collect(guesser: Guesser, entries: list[Entry]) -> list[tuple[object, ...]]:
     """The fields of `Cases`, for each entry."""
     rows: list[tuple[object, ...]] = []
     for at, guess in guesser.guesses([(entry.clue, len(entry.answer)) for entry in entries]):
-        found, row = guess.evidence, guess.shelf.rows.get(entries[at].answer)
+        found, row = guess.evidence, guess.candidates.rows.get(entries[at].answer)
         if row is None:
             outcome, log_share = SHORTLIST + 1, 0.0
         elif row in found.shortlist:

@@ -11,14 +11,14 @@ from models.api import OnProgress, Workspace
 from models.clues import installation
 from models.clues.checkpoints import training_device
 from models.clues.language import LanguageModel
-from models.clues.pairs import Lesson, Target
+from models.clues.pairs import Target, TrainingExample
 from models.clues.tuning import tune
 from models.difficulty.reader import STYLE, lead_in, prompt_for
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import is_mini
 from models.difficulty.training import everyday
 from models.difficulty.vocabulary import Vocabulary
-from models.lexicon import sealed
+from models.lexicon import checked_arrays
 from models.lexicon.clues import Entry, Puzzle
 from models.lexicon.documents import Arrays
 
@@ -26,7 +26,7 @@ from models.lexicon.documents import Arrays
 _CLUES_OF_EACH_KIND = 2500  # from Minis, and from dailies
 _EVERYDAY_PASSES = 2
 _LATEST_DAILIES = 1500
-_LESSONS_IN_A_PASS = 20
+_EXAMPLES_IN_A_PASS = 20
 
 
 def train_reader(
@@ -42,20 +42,20 @@ def train_reader(
     entries = _choose(puzzles, count) + everyday.split()[0][:count] * _EVERYDAY_PASSES
     kept = scratch / f"reader-{zlib.crc32(repr([(e.clue, e.answer) for e in entries]).encode()):08x}"
     if kept.exists():
-        return sealed.unseal(kept.read_bytes())
+        return checked_arrays.loads(kept.read_bytes())
     model = LanguageModel(installation.base_model(workspace).locate(), training_device())
 
-    def lesson(entry: Entry) -> Lesson:
+    def example(entry: Entry) -> TrainingExample:
         row = vocabulary.rows_by_length[len(entry.answer)].get(entry.answer)
         spelling = model.cased(entry.answer if row is None else vocabulary.spellings[row])
         target = f"{lead_in(entry.clue)} {spelling}".strip()
-        return Lesson(entry.answer, prompt_for(entry.clue), [Target(target, *STYLE)])
+        return TrainingExample(entry.answer, prompt_for(entry.clue), [Target(target, *STYLE)])
 
-    lessons, checkpoint = [*map(lesson, entries)], kept.with_suffix(".checkpoint")
+    examples, checkpoint = [*map(example, entries)], kept.with_suffix(".checkpoint")
     task = "Tuning the language model to read clues"
-    tuned = tune(model, lessons, 1, checkpoint, on_progress, task=task, lessons_in_a_pass=_LESSONS_IN_A_PASS)
+    tuned = tune(model, examples, 1, checkpoint, on_progress, task=task, examples_in_a_pass=_EXAMPLES_IN_A_PASS)
     adapters: Arrays = {name: values.numpy().astype(np.float16) for name, values in tuned.items()}
-    sealed.write(kept, adapters)
+    checked_arrays.write(kept, adapters)
     return adapters
 
 

@@ -12,8 +12,8 @@ from scipy.special import logsumexp
 
 from models.api import OnProgress, Progress
 from models.difficulty.guesser import Guess, Guesser
-from models.difficulty.hardness import Vector, clue_signs, thorough_signs
-from models.difficulty.plausibility import plausibility_signs
+from models.difficulty.hardness import Vector, clue_features, thorough_features
+from models.difficulty.plausibility import plausibility_features
 from models.difficulty.reader import Reader, SecondReading, rescored, rescoring_features
 from models.difficulty.training.scaling import regress, standardised
 from models.lexicon.clues import Entry
@@ -64,8 +64,8 @@ def _fit_doubts(minis: list[_Case], rescoring: Floats) -> Arrays:
     for case in minis:
         reread = rescored(case.guess, case.reading, rescoring)
         for answer, score in zip(case.answers, case.reading.extra_scores, strict=True):
-            quick.append(plausibility_signs(case.guesser.attempt(case.guess, answer), None))
-            thorough.append(plausibility_signs(case.guesser.attempt(reread, answer), float(score)))
+            quick.append(plausibility_features(case.guesser.attempt(case.guess, answer), None))
+            thorough.append(plausibility_features(case.guesser.attempt(reread, answer), float(score)))
     right = np.arange(len(quick)) % (1 + _DECOYS) == 0
     return {"quick": _fit_doubt(quick, right), "thorough": _fit_doubt(thorough, right)}
 
@@ -74,16 +74,16 @@ def _cases(reader: Reader, guessers: list[Guesser], entries: list[Entry]) -> Ite
     """A decoy is another clue's answer, and so as common a word as the right one."""
     chance = random.Random(0)
     for first, guesser in enumerate(guessers):
-        listed = [entry for entry in entries if entry.answer in guesser.shelf(len(entry.answer)).rows]
+        listed = [entry for entry in entries if entry.answer in guesser.candidates(len(entry.answer)).rows]
         by_length = defaultdict(list)
         for entry in listed:
             by_length[len(entry.answer)].append(entry.answer)
         own = listed[first :: len(guessers)]
         for at, guess in guesser.guesses([(entry.clue, len(entry.answer)) for entry in own]):
-            entry, shelf = own[at], guess.shelf
+            entry, candidates = own[at], guess.candidates
             if others := [answer for answer in by_length[len(entry.answer)] if answer != entry.answer]:
                 answers = [entry.answer, *chance.choices(others, k=_DECOYS)]
-                spellings = [shelf.spellings[shelf.rows[answer]] for answer in answers]
+                spellings = [candidates.spellings[candidates.rows[answer]] for answer in answers]
                 yield _Case(entry, guesser, guess, answers, reader.read(entry.clue, guess, spellings))
 
 
@@ -93,7 +93,7 @@ def _fit_rescoring(cases: list[_Case]) -> Floats:
     for case in cases:
         prior, rows = case.guess.distribution.prior.astype(float), case.reading.rows
         unread = np.delete(prior, rows).sum() + case.guess.distribution.outside_prior
-        right = case.guess.shelf.rows[case.answers[0]]
+        right = case.guess.candidates.rows[case.answers[0]]
         features = np.pad(rescoring_features(case.guess, case.reading), ((0, 1), (0, 0))).astype(float)
         tables.append((features, np.log([*prior[rows], unread]), rows.index(right) if right in rows else -1))
 
@@ -118,15 +118,15 @@ def _fit_scale(
         clue, answer = case.entry.clue, case.entry.answer
         attempt = case.guesser.attempt(rescored(case.guess, case.reading, rescoring), answer)
         bits = attempt.guess.distribution.estimate(attempt.row).surprisal_bits
-        signs = clue_signs(clue, answer, attempt, bits, wording, case.guesser.reach)
-        rows.append(thorough_signs(signs, float(case.reading.extra_scores[0])))
+        features = clue_features(clue, answer, attempt, bits, wording, case.guesser.reach)
+        rows.append(thorough_features(features, float(case.reading.extra_scores[0])))
     table, days = np.array(rows), [weekdays[case.entry] for case in dailies] + [_EVERYDAY_HARDNESS] * len(plain)
     return standardised(regress(table, np.array(days), penalty=1.0), table[: len(dailies)])
 
 
-def _fit_doubt(signs: list[Floats], right: NDArray[np.bool_]) -> Floats:
+def _fit_doubt(features: list[Floats], right: NDArray[np.bool_]) -> Floats:
     """A logistic model of right against wrong, moved so that few right answers score below zero."""
-    table = np.array(signs, float)
+    table = np.array(features, float)
     weights = regress(table, right.astype(float), penalty=1.0, logistic=True)
     weights[0] -= np.quantile(table[right] @ weights, _RIGHT_ANSWERS_DOUBTED)
     return weights.astype(np.float32)

@@ -23,7 +23,7 @@ from models.difficulty import weights
 from models.difficulty.encoder import Encoder
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Guesser
-from models.difficulty.hardness import Scales, Sign, Vector
+from models.difficulty.hardness import Feature, Scales, Vector
 from models.difficulty.mixer import Mixer
 from models.difficulty.outline import grid_outline, outline
 from models.difficulty.pieces import fingerprint, locate_encoder
@@ -32,7 +32,7 @@ from models.difficulty.reader import base_fingerprint, load_reader
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import is_mini
 from models.difficulty.solver import Solver, filled
-from models.difficulty.training import everyday, lessons, mixing, scaling
+from models.difficulty.training import everyday, examples, mixing, scaling
 from models.difficulty.training.network_stage import finish_network, train_network
 from models.difficulty.training.reader_stage import train_reader
 from models.difficulty.training.rereading import HeldOut, fit_rereading
@@ -54,15 +54,15 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
         raise ModelError(f"{out} is a folder. Name the file to write.")
     base = base_fingerprint(workspace)
     effects = scaling.day_effects(request.times)
-    taught, held_out = lessons.split(request.paths, request.without_years, on_progress)
+    taught, held_out = examples.split(request.paths, request.without_years, on_progress)
     scratch, encoder, glossary = workspace.cache / "difficulty-training", Encoder(folder), Glossary(workspace)
 
-    on_progress(Progress("Preparing the lessons"))
-    syllabus = lessons.prepare(taught, glossary, encoder.splitter)
-    network = train_network(syllabus, encoder, request.effort, scratch, on_progress)
-    with_bank = lessons.with_bank(syllabus, bank.shipped().values(), glossary, encoder.splitter)
+    on_progress(Progress("Preparing the examples"))
+    training_set = examples.prepare(taught, glossary, encoder.splitter)
+    network = train_network(training_set, encoder, request.effort, scratch, on_progress)
+    with_bank = examples.with_bank(training_set, bank.shipped().values(), glossary, encoder.splitter)
     finish_network(network, with_bank, encoder, request.effort, scratch, on_progress)
-    adapters = train_reader(taught, syllabus.vocabulary, workspace, request.effort, scratch, on_progress)
+    adapters = train_reader(taught, training_set.vocabulary, workspace, request.effort, scratch, on_progress)
     shrunk = weights.shrink(_arrays(network))
     filled(network, weights.expand(shrunk))  # what follows must see the network as users will
     encoder.absorb(network.adapters)
@@ -70,7 +70,7 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     torch.manual_seed(0)
     mixer, corpora = Mixer(), _corpora(taught, scratch, on_progress)
     unbiased = _unbiased_bank(taught, held_out)
-    guessers = [Guesser(encoder, network, mixer, syllabus.vocabulary, glossary, each, unbiased) for each in corpora]
+    guessers = [Guesser(encoder, network, mixer, training_set.vocabulary, glossary, each, unbiased) for each in corpora]
     _fit_mixer(mixer, guessers, held_out, on_progress)
 
     on_progress(Progress("Fitting the wording and the outlines"))
@@ -81,7 +81,7 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     reread = _reread_entries(held_out, request.effort)
     rereading = fit_rereading(load_reader(workspace, adapters), guessers[::2], wording, reread, on_progress)
     # The dailies are many, so each is tried with one corpus. Sundays tell nothing about the rise through the week.
-    minis, dailies = [*filter(is_mini, held_out)], [*filter(lessons.weekday_of, held_out)]
+    minis, dailies = [*filter(is_mini, held_out)], [*filter(examples.weekday_of, held_out)]
     random.Random(0).shuffle(dailies)  # or each corpus would get the same three weekdays
     bare, full = (
         list(_samples(Solver(guesser, scales), minis + half, on_progress))
@@ -95,7 +95,7 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     scales = replace(scales, wording=scaling.fit_wording(earlier + held_out))
 
     rereading["base"] = np.array([base])
-    parts = shrunk, _arrays(mixer), scales.as_arrays(), syllabus.vocabulary.as_arrays()
+    parts = shrunk, _arrays(mixer), scales.as_arrays(), training_set.vocabulary.as_arrays()
     weights.write(out, weights.Weights(*parts, fingerprint(folder), reader=adapters, rereading=rereading))
     shutil.rmtree(scratch)
     figures = {
@@ -112,7 +112,7 @@ def _arrays(module: torch.nn.Module) -> Arrays:
 
 def _left_out(request: Train, on_progress: OnProgress) -> list[Puzzle]:
     return [
-        p for p in lessons.read_dated(request.paths, on_progress) if p.date and p.date.year in request.without_years
+        p for p in examples.read_dated(request.paths, on_progress) if p.date and p.date.year in request.without_years
     ]
 
 
@@ -133,7 +133,7 @@ def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> list[BankEnt
     With those left in, the mixer would learn that the bank has every answer, which is not true of new puzzles.
     """
     in_taught, in_held_out = ({e.answer for p in part if is_mini(p) for e in p.entries} for part in (taught, held_out))
-    uses = Counter(e.answer for p in taught if p.date and p.date >= lessons.MODERN_FROM for e in p.entries)
+    uses = Counter(e.answer for p in taught if p.date and p.date >= examples.MODERN_FROM for e in p.entries)
     owed = {answer for answer in in_held_out - in_taught if uses[answer] < _USES_OF_A_STAPLE}
     return [entry for entry in bank.shipped().values() if entry.answer not in owed]
 
@@ -149,7 +149,7 @@ def _reread_entries(held_out: list[Puzzle], effort: float) -> HeldOut:
     def some(entries: list[Entry], count: int) -> list[Entry]:
         return random.Random(0).sample(entries, min(len(entries), count))
 
-    weekdays = {e: day for p in held_out if (day := lessons.weekday_of(p)) for e in _judgeable([p], minis=False)}
+    weekdays = {e: day for p in held_out if (day := examples.weekday_of(p)) for e in _judgeable([p], minis=False)}
     return HeldOut(
         minis=some(_judgeable(held_out, minis=True) or list(weekdays), count),
         everyday=some(everyday.split()[1], count),
@@ -175,8 +175,8 @@ def _samples(solver: Solver, puzzles: list[Puzzle], on_progress: OnProgress) -> 
     task = f"Trying held-out puzzles with {solver.guesser.corpus_clues:,} published clues"
     for done, puzzle in enumerate(puzzles):
         on_progress(Progress(task, done, len(puzzles)))
-        if signs := [tried.signs for tried in try_entries(solver, puzzle) if tried.signs is not None]:
-            yield scaling.Sample(puzzle, np.array(signs))
+        if features := [tried.features for tried in try_entries(solver, puzzle) if tried.features is not None]:
+            yield scaling.Sample(puzzle, np.array(features))
 
 
 def _shipped_mini_scale() -> Vector:
@@ -185,4 +185,4 @@ def _shipped_mini_scale() -> Vector:
 
 
 def _mean_bits(samples: list[scaling.Sample]) -> float:
-    return float(np.concatenate([sample.signs[:, Sign.BITS] for sample in samples]).mean())
+    return float(np.concatenate([sample.features[:, Feature.BITS] for sample in samples]).mean())

@@ -13,10 +13,10 @@ from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from models.api import ModelError
-from models.difficulty.hardness import Scales, Vector, mini_signs
+from models.difficulty.hardness import Scales, Vector, mini_features
 from models.difficulty.outline import outline
 from models.difficulty.scale import is_mini
-from models.difficulty.training.lessons import MODERN_FROM, weekday_of
+from models.difficulty.training.examples import MODERN_FROM, weekday_of
 from models.difficulty.wording import BUCKETS, WORDING_BUCKETS, wording_buckets
 from models.lexicon.clues import Puzzle, read_date
 from models.lexicon.tables import read_rows
@@ -33,7 +33,7 @@ _UNPAIRED_FREEDOM = 0.6  # the prior spread of a word's weight, against that of 
 @dataclass(frozen=True)
 class Sample:
     puzzle: Puzzle
-    signs: Vector  # [judged clues, signs]
+    features: Vector  # [judged clues, features]
 
 
 def fit_wording(puzzles: list[Puzzle]) -> Vector:
@@ -64,22 +64,22 @@ def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = ou
 
 
 def fit_clue_scale(samples: list[Sample]) -> Vector:
-    dated = [(sample.signs, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
-    signs = np.concatenate([signs for signs, _ in dated])
-    weekdays = np.concatenate([np.full(len(signs), weekday) for signs, weekday in dated])
-    return standardised(regress(signs, weekdays, penalty=1.0), signs)
+    dated = [(sample.features, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
+    features = np.concatenate([features for features, _ in dated])
+    weekdays = np.concatenate([np.full(len(features), weekday) for features, weekday in dated])
+    return standardised(regress(features, weekdays, penalty=1.0), features)
 
 
-def standardised(weights: Vector, signs: Vector) -> Vector:
+def standardised(weights: Vector, features: Vector) -> Vector:
     """The same scale, moved and stretched so that these clues' scores have a mean of 0 and a deviation of 1."""
-    scores = signs @ weights
+    scores = features @ weights
     return np.asarray(np.r_[weights[0] - scores.mean(), weights[1:]] / scores.std())
 
 
 def fit_puzzle_scale(samples: list[Sample], scales: Scales) -> Vector:
     dated = [(sample, weekday) for sample in samples if (weekday := weekday_of(sample.puzzle))]
-    signs = np.array([scales.puzzle_signs(sample.puzzle, sample.signs) for sample, _ in dated])
-    return _fit_later_than(range(1, 6), signs, np.array([weekday for _, weekday in dated]), penalty=0.3)
+    features = np.array([scales.puzzle_features(sample.puzzle, sample.features) for sample, _ in dated])
+    return _fit_later_than(range(1, 6), features, np.array([weekday for _, weekday in dated]), penalty=0.3)
 
 
 def fit_mini_scale(samples: list[Sample], clue_scale: Vector, effects: dict[datetime.date, float]) -> Vector:
@@ -87,9 +87,9 @@ def fit_mini_scale(samples: list[Sample], clue_scale: Vector, effects: dict[date
     usual = np.array([len(sample.puzzle.entries) <= _FIVE_BY_FIVE_CLUES for sample, _ in timed])
     if usual.sum() < _FEWEST_MINIS:
         raise ModelError(f"The times cover under {_FEWEST_MINIS} of the latest Minis. Train without --times.")
-    signs = np.array([mini_signs(sample.puzzle, sample.signs, clue_scale) for sample, _ in timed])
-    weights = regress(signs, np.array([effect for _, effect in timed]), penalty=len(timed) / 50)
-    weights[0] -= np.median(signs[usual] @ weights)
+    features = np.array([mini_features(sample.puzzle, sample.features, clue_scale) for sample, _ in timed])
+    weights = regress(features, np.array([effect for _, effect in timed]), penalty=len(timed) / 50)
+    weights[0] -= np.median(features[usual] @ weights)
     return weights
 
 
@@ -118,18 +118,18 @@ def _bags(rows: list[NDArray[np.int32]]) -> tuple[NDArray[np.int32], sparse.csr_
     return used, sparse.csr_array((np.ones(len(columns)), columns, starts), (len(rows), len(used)))
 
 
-def _fit_later_than(days: Sequence[int], signs: Vector, weekdays: Vector, *, penalty: float) -> Vector:
-    """[signs, days]"""
+def _fit_later_than(days: Sequence[int], features: Vector, weekdays: Vector, *, penalty: float) -> Vector:
+    """[features, days]"""
     return np.transpose(
-        [regress(signs, (weekdays > day).astype(float), penalty=penalty, logistic=True) for day in days]
+        [regress(features, (weekdays > day).astype(float), penalty=penalty, logistic=True) for day in days]
     )
 
 
-def regress(signs: Vector, targets: Vector, *, penalty: float, logistic: bool = False) -> Vector:
-    """Ridge regression by Newton's method. The first sign is the constant; the others are standardised."""
-    centre, spread = signs.mean(0), signs.std(0)
+def regress(features: Vector, targets: Vector, *, penalty: float, logistic: bool = False) -> Vector:
+    """Ridge regression by Newton's method. The first feature is the constant; the others are standardised."""
+    centre, spread = features.mean(0), features.std(0)
     centre[0], spread[spread < 1e-9] = 0, 1
-    x, weights = (signs - centre) / spread, np.zeros(signs.shape[1])
+    x, weights = (features - centre) / spread, np.zeros(features.shape[1])
     ridge = np.diag([1e-3, *[penalty] * (len(weights) - 1)])
     for _ in range(30 if logistic else 1):
         fitted = expit(x @ weights) if logistic else x @ weights

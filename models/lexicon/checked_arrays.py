@@ -1,4 +1,4 @@
-"""Saving and loading named arrays with a checksum (the "seal"), since safetensors does not notice damaged values."""
+"""Saving and loading named arrays with a checksum, since safetensors does not notice damaged values."""
 
 import zlib
 from pathlib import Path
@@ -10,32 +10,32 @@ from safetensors import SafetensorError
 
 from models.lexicon.documents import Arrays
 
-_SEAL = "checksum"
+_CHECKSUM = "checksum"
 
 
-class BrokenSealError(Exception):
+class ChecksumError(Exception):
     """The bytes are not what was written."""
 
 
-def seal(arrays: Arrays) -> bytes:
+def dumps(arrays: Arrays) -> bytes:
     whole = {name: np.asarray(values, order="C") for name, values in arrays.items()}
-    return safetensors.numpy.save(whole | {_SEAL: np.array([_checksum(whole)])})
+    return safetensors.numpy.save(whole | {_CHECKSUM: np.array([_checksum(whole)])})
 
 
 def write(path: Path, arrays: Arrays) -> None:
     """The file appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_save(path, overwrite_part=True) as file:
-        file.write(seal(arrays))
+        file.write(dumps(arrays))
 
 
-def unseal(data: bytes) -> Arrays:
+def loads(data: bytes) -> Arrays:
     try:
         arrays = safetensors.numpy.load(data)
     except (SafetensorError, KeyError, ValueError) as error:
-        raise BrokenSealError from error
-    if arrays.pop(_SEAL, np.empty(0)).tolist() != [_checksum(arrays)]:
-        raise BrokenSealError
+        raise ChecksumError from error
+    if arrays.pop(_CHECKSUM, np.empty(0)).tolist() != [_checksum(arrays)]:
+        raise ChecksumError
     return arrays
 
 

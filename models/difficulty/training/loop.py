@@ -19,7 +19,7 @@ _PIECE_DROPOUT = 0.1
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Examples:
     """Distinct clue-answer pairs, a row for each."""
 
     clues: Tensor  # [pairs, pieces]
@@ -30,8 +30,8 @@ class Lessons:
 
 
 @dataclass(frozen=True)
-class Course:
-    rows: Tensor  # of the lessons, in the rough order of teaching; a row may come more than once
+class Stage:
+    rows: Tensor  # of the examples, in the rough order of teaching; a row may come more than once
     deep: bool
     batch: int
     rate: float  # of the dense layers
@@ -39,13 +39,13 @@ class Course:
 
 
 @torch.no_grad()
-def initialise(network: Network, encoder: Encoder, lessons: Lessons) -> None:
-    """Start both readings in the encoder's own space, so that words that no lesson holds keep a meaning."""
+def initialise(network: Network, encoder: Encoder, examples: Examples) -> None:
+    """Start both readings in the encoder's own space, so that words that no example holds keep a meaning."""
     every_piece = torch.arange(encoder.vocabulary)[:, None]
     alone = torch.cat([encoder.encode(batch) for batch in torch.split(every_piece, 2048)])
     centre = alone.mean(0)
     axes = torch.linalg.eigh(torch.cov(alone.T)).eigenvectors[:, -WIDTH:]
-    seen = torch.cat([lessons.clues.flatten(), lessons.answers.gloss.flatten()])
+    seen = torch.cat([examples.clues.flatten(), examples.answers.gloss.flatten()])
     share = torch.bincount(seen[seen != PAD], minlength=encoder.vocabulary) / (seen != PAD).sum()
     network.pieces.copy_(functional.normalize((alone - centre) @ axes) * (1e-3 / (1e-3 + share))[:, None].sqrt())
     network.from_encoder.weight.copy_(axes.T)
@@ -56,18 +56,16 @@ def initialise(network: Network, encoder: Encoder, lessons: Lessons) -> None:
         parameter.zero_()
 
 
-def _batches(lessons: Lessons, course: Course) -> list[Tensor]:
+def _batches(examples: Examples, stage: Stage) -> list[Tensor]:
     """Each batch holds answers of one length, since only those are ever rivals."""
-    groups = lessons.lengths[lessons.answer[course.rows]].clamp(3, _LONG)
-    places = [
-        batch for group in torch.unique(groups) for batch in (groups == group).nonzero()[:, 0].split(course.batch)
-    ]
-    return [course.rows[batch] for batch in sorted(places, key=lambda batch: int(batch[len(batch) // 2]))]
+    groups = examples.lengths[examples.answer[stage.rows]].clamp(3, _LONG)
+    places = [batch for group in torch.unique(groups) for batch in (groups == group).nonzero()[:, 0].split(stage.batch)]
+    return [stage.rows[batch] for batch in sorted(places, key=lambda batch: int(batch[len(batch) // 2]))]
 
 
-def _rival_sampler(lessons: Lessons, batch: int) -> Callable[[Tensor], tuple[Tensor, Tensor, Tensor]]:
-    groups = lessons.lengths.clamp(3, _LONG)
-    counts = torch.bincount(lessons.answer, minlength=len(groups)).float()
+def _rival_sampler(examples: Examples, batch: int) -> Callable[[Tensor], tuple[Tensor, Tensor, Tensor]]:
+    groups = examples.lengths.clamp(3, _LONG)
+    counts = torch.bincount(examples.answer, minlength=len(groups)).float()
 
     def shares(weights: Tensor) -> Tensor:
         return weights / torch.zeros(_LONG + 1).index_add(0, groups, weights)[groups]
@@ -88,33 +86,33 @@ def _rival_sampler(lessons: Lessons, batch: int) -> Callable[[Tensor], tuple[Ten
     return sample
 
 
-def teach(network: Network, encoder: Encoder, lessons: Lessons, course: Course) -> Iterator[int]:
-    """Train on a course, yielding the size of each batch."""
+def teach(network: Network, encoder: Encoder, examples: Examples, stage: Stage) -> Iterator[int]:
+    """Train for one stage, yielding the size of each batch."""
     tables = [network.pieces, network.memories]
     dense = [parameter for parameter in network.parameters() if all(parameter is not table for table in tables)]
     optimisers = [
-        torch.optim.AdamW(dense, course.rate, betas=(0.9, 0.98), weight_decay=0, fused=True),
-        torch.optim.Adagrad(tables, course.table_rate, initial_accumulator_value=1e-7),
+        torch.optim.AdamW(dense, stage.rate, betas=(0.9, 0.98), weight_decay=0, fused=True),
+        torch.optim.Adagrad(tables, stage.table_rate, initial_accumulator_value=1e-7),
     ]
-    batches = _batches(lessons, course)
+    batches = _batches(examples, stage)
     warm_up = math.ceil(len(batches) / 40)
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / warm_up, 1 - step / len(batches)))
         for each in optimisers
     ]
-    sample_rivals = _rival_sampler(lessons, course.batch)
+    sample_rivals = _rival_sampler(examples, stage.batch)
     dtype = fastest_dtype()
     for rows in batches:
-        clues = lessons.clues[rows]
-        rivals, right, offsets = sample_rivals(lessons.answer[rows])
-        answers = network.answers(lessons.answers.take(rivals))
+        clues = examples.clues[rows]
+        rivals, right, offsets = sample_rivals(examples.answer[rows])
+        answers = network.answers(examples.answers.take(rivals))
         readings = [network.bag_reading(_thinned(clues))]
         loss = torch.zeros(())
-        if course.deep:
+        if stage.deep:
             encoded = encoder.encode(clues, network.adapters)
             readings.append(network.deep_reading(encoded))
-            dated = ~lessons.lateness[rows].isnan()
-            errors = network.lateness(encoded, answers[right].detach())[dated] - lessons.lateness[rows][dated]
+            dated = ~examples.lateness[rows].isnan()
+            errors = network.lateness(encoded, answers[right].detach())[dated] - examples.lateness[rows][dated]
             loss = 2 * errors.square().sum() / len(rows)
         for reading, sharpness in zip(readings, network.log_sharpness.exp(), strict=False):
             logits = ((reading * sharpness).to(dtype) @ answers.to(dtype).T).float() + offsets

@@ -1,4 +1,4 @@
-"""Gathering candidate clues for an answer: from the language model, rules, an endpoint, the corpus and anagrams."""
+"""Gathering clues for an answer: from the language model, rules, an endpoint, the corpus and anagrams."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from itertools import islice
 
 from models.api.clues import Kind, Level, Source
 from models.bank.files import Bank, shipped
-from models.clues.entries import Entry, bare_prompt
+from models.clues.entries import Entry
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
 from models.clues.pairs import is_plain
@@ -33,7 +33,7 @@ UNKNOWN_MEANING = Meaning(None, 1.0)
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Draft:
     text: str
     source: Source
     meaning: Meaning
@@ -52,17 +52,18 @@ def meanings(answer: str, dictionary: Dictionary, bank: Bank | None = None) -> l
     return [meaning for meaning in found if meaning.share >= min(MIN_SHARE, found[0].share)]
 
 
-def from_rules(answer: str, chosen: Sequence[Meaning], dictionary: Dictionary) -> Iterator[Candidate]:
+def from_rules(answer: str, chosen: Sequence[Meaning], dictionary: Dictionary) -> Iterator[Draft]:
     for meaning in chosen:
         if not isinstance(entry := meaning.entry, BankMeaning):  # a rule would only copy the bank's clue
             clues = rule_clues(entry, dictionary) if entry else name_clues(answer, dictionary)
-            yield from (Candidate(text, Source.DICTIONARY, meaning) for text in clues)
+            yield from (Draft(text, Source.DICTIONARY, meaning) for text in clues)
 
 
 def from_model(
     model: LanguageModel, giveaways: Giveaways, chosen: Sequence[Meaning], level: Level, seed: str
-) -> Iterator[Candidate]:
-    prompts = [meaning.entry.prompt if meaning.entry else bare_prompt(giveaways.answer) for meaning in chosen]
+) -> Iterator[Draft]:
+    """Each of `chosen` must have an entry, since with no meaning to go by the model makes things up."""
+    prompts = [meaning.entry.prompt for meaning in chosen if meaning.entry]
     effort = [math.sqrt(meaning.share) for meaning in chosen]
     beams = [
         Beam(at, kind, level, max(2, round(WIDTH * part * effort[at] / sum(effort))))
@@ -71,22 +72,22 @@ def from_model(
     ]
     samples = search(model, prompts, beams, lambda text: not (giveaways.in_clue(text) or repeats_itself(text)), seed)
     for sample in samples:
-        yield Candidate(sample.text, Source.MODEL, chosen[sample.beam.prompt], sample.log_probability, len(sample.ids))
+        yield Draft(sample.text, Source.MODEL, chosen[sample.beam.prompt], sample.log_probability, len(sample.ids))
 
 
-def from_endpoint(texts: Sequence[str], known: Sequence[Meaning]) -> Iterator[Candidate]:
+def from_endpoint(texts: Sequence[str], known: Sequence[Meaning]) -> Iterator[Draft]:
     """The server does not say which sense it clued, so each clue is tried against every one."""
-    return (Candidate(text, Source.ENDPOINT, meaning) for text in texts for meaning in known)
+    return (Draft(text, Source.ENDPOINT, meaning) for text in texts for meaning in known)
 
 
-def from_corpus(corpus: Corpus, answer: str) -> Iterator[Candidate]:
+def from_corpus(corpus: Corpus, answer: str) -> Iterator[Draft]:
     """The most used clues that stand without their puzzle."""
     plain = filter(is_plain, corpus.clues_for(answer))
-    return (Candidate(text, Source.PUBLISHED, UNKNOWN_MEANING) for text in islice(plain, PUBLISHED_CLUES))
+    return (Draft(text, Source.PUBLISHED, UNKNOWN_MEANING) for text in islice(plain, PUBLISHED_CLUES))
 
 
-def from_letters(answer: str, dictionary: Dictionary) -> Iterator[Candidate]:
-    return (Candidate(text, Source.DICTIONARY, UNKNOWN_MEANING) for text in anagram_clues(answer, dictionary))
+def from_letters(answer: str, dictionary: Dictionary) -> Iterator[Draft]:
+    return (Draft(text, Source.DICTIONARY, UNKNOWN_MEANING) for text in anagram_clues(answer, dictionary))
 
 
 def _kinds(entry: Entry | None) -> dict[Kind, float]:

@@ -1,7 +1,4 @@
-"""The network's training data: splitting dated puzzles into training and held-out sets, and ordering the examples.
-
-A "lesson" is one clue-answer pair, the "syllabus" is all of them, and a "course" is one stage of training.
-"""
+"""The network's training data: splitting dated puzzles into training and held-out sets, and ordering the examples."""
 
 import datetime
 import math
@@ -22,7 +19,7 @@ from models.difficulty.network import NO_MEMORY, Answers
 from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, Splitter
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import MIDWEEK, is_mini
-from models.difficulty.training.teaching import Course, Lessons
+from models.difficulty.training.loop import Examples, Stage
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import grid_form
 from models.lexicon.clue_files import read_puzzles
@@ -54,8 +51,8 @@ _NEWEST_LAST = (Era.OLD, Era.MODERN, Era.RECENT, Era.MINI)
 
 
 @dataclass(frozen=True)
-class Syllabus:
-    lessons: Lessons
+class TrainingSet:
+    examples: Examples
     vocabulary: Vocabulary
     eras: torch.Tensor  # [pairs]
     clues: list[str]  # [pairs]
@@ -106,7 +103,7 @@ def _era_of(puzzle: Puzzle) -> Era:
     return Era.MODERN if puzzle.date < _RECENT_FROM else Era.RECENT
 
 
-def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Syllabus:
+def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> TrainingSet:
     eras: dict[tuple[str, str], Era] = {}
     weekdays: dict[tuple[str, str], list[int]] = defaultdict(list)
     for puzzle in puzzles:
@@ -129,7 +126,7 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Sy
     memories = max(1, min(_MOST_MEMORIES, sum(count >= _MEMORY_FROM_CLUES for count in ever.values())))
     memory = [row if row < memories else NO_MEMORY for row in rows.values()]
     clues = [clue for clue, _ in eras]
-    lessons = Lessons(
+    examples = Examples(
         clues=torch.from_numpy(splitter.split(clues, CLUE_PIECES)),
         answer=torch.tensor([rows[answer] for _, answer in eras]),
         lateness=torch.tensor(
@@ -139,12 +136,14 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Sy
         lengths=torch.tensor([len(answer) for answer in rows]),
     )
     uses = np.array([[count[answer] for count in counts] for answer in rows], np.float32)
-    return Syllabus(lessons, Vocabulary(spellings, uses, memories), torch.tensor(list(eras.values())), clues)
+    return TrainingSet(examples, Vocabulary(spellings, uses, memories), torch.tensor(list(eras.values())), clues)
 
 
-def with_bank(syllabus: Syllabus, bank: Collection[BankEntry], glossary: Glossary, splitter: Splitter) -> Syllabus:
+def with_bank(
+    training_set: TrainingSet, bank: Collection[BankEntry], glossary: Glossary, splitter: Splitter
+) -> TrainingSet:
     """The bank's clues and new answers are appended, so existing rows keep their numbers and training can continue."""
-    old, vocabulary = syllabus.lessons, syllabus.vocabulary
+    old, vocabulary = training_set.examples, training_set.vocabulary
     rows = {grid_form(spelling): row for row, spelling in enumerate(vocabulary.spellings)}
     triples = [(entry.answer, level, clue.lower()) for entry in bank for level, clue in entry.clues.items()]
     new = {answer: at for at, answer in enumerate(sorted({answer for answer, _, _ in triples} - rows.keys()))}
@@ -156,14 +155,16 @@ def with_bank(syllabus: Syllabus, bank: Collection[BankEntry], glossary: Glossar
     def joined(before: torch.Tensor, added: object) -> torch.Tensor:
         return torch.cat([before, torch.as_tensor(added, dtype=before.dtype)])
 
-    lessons = Lessons(
+    examples = Examples(
         clues=joined(old.clues, splitter.split(clues, CLUE_PIECES)),
         answer=joined(old.answer, [rows[answer] for answer, _, _ in triples]),
         lateness=joined(old.lateness, [lateness_of(_WEEKDAY_OF_LEVEL[level]) for _, level, _ in triples]),
         answers=Answers(*map(joined, vars(old.answers).values(), vars(described).values())),
         lengths=joined(old.lengths, [len(answer) for answer in new]),
     )
-    return Syllabus(lessons, vocabulary, joined(syllabus.eras, [Era.BANK] * len(clues)), syllabus.clues + clues)
+    return TrainingSet(
+        examples, vocabulary, joined(training_set.eras, [Era.BANK] * len(clues)), training_set.clues + clues
+    )
 
 
 def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) -> tuple[list[str], torch.Tensor]:
@@ -175,23 +176,23 @@ def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) ->
     return [spellings.get(answer) or spell(answer) for answer in rows], torch.from_numpy(gloss)
 
 
-def courses(eras: torch.Tensor, effort: float) -> dict[str, Course]:
+def stages(eras: torch.Tensor, effort: float) -> dict[str, Stage]:
     """The stages of training. Each ends on the newest clues, and an `effort` below 1 skips its beginning."""
     old, modern, recent, minis = (_rows_of(eras, era) for era in _NEWEST_LAST)
     passes = [_shuffled(old, modern, recent, minis) for _ in range(_BAG_PASSES)]
     quick = _ending(effort, *passes, _shuffled(modern, recent, minis, minis))
     slow = _ending(effort, _shuffled(_some(modern, _DEEP_SHARE_OF_MODERN), recent, minis))
     return {
-        "Teaching the bag reading": Course(quick, deep=False, batch=1024, rate=2e-3, table_rate=0.07),
-        "Teaching the deep reading": Course(slow, deep=True, batch=384, rate=2e-3, table_rate=0.015),
+        "Teaching the bag reading": Stage(quick, deep=False, batch=1024, rate=2e-3, table_rate=0.07),
+        "Teaching the deep reading": Stage(slow, deep=True, batch=384, rate=2e-3, table_rate=0.015),
     }
 
 
-def final_course(eras: torch.Tensor, effort: float) -> Course:
+def final_stage(eras: torch.Tensor, effort: float) -> Stage:
     """The bank twice over, among enough published clues that their style is not forgotten."""
     bank, recent, minis = (_rows_of(eras, era) for era in (Era.BANK, Era.RECENT, Era.MINI))
     rows = _ending(effort, _shuffled(bank, bank, _some(recent, _FINAL_SHARE_OF_RECENT), minis))
-    return Course(rows, deep=True, batch=384, rate=1e-3, table_rate=0.012)
+    return Stage(rows, deep=True, batch=384, rate=1e-3, table_rate=0.012)
 
 
 def _rows_of(eras: torch.Tensor, era: Era) -> torch.Tensor:

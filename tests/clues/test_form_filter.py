@@ -1,15 +1,14 @@
 import codecs
-import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from models.api.clues import Kind
-from models.clues import candidates, craft, slurs
+from models.clues import drafts, form_filter, slurs
 from models.clues.giveaways import Giveaways
 from models.clues.grammar import agrees
-from models.clues.rules import anagram_clues, name_clues, phrase_clues, rule_clues
+from models.clues.rules import anagram_clues, name_clues, rule_clues
 from models.clues.wording import kind_of
 from models.lexicon.inflection import Form
 from models.lexicon.wordnet import Pos
@@ -89,14 +88,14 @@ UNFINISHED = ["Mass of", "Mass with", "Mountain's", "Mass that", 'Moving "mass']
 )
 def test_ill_formed_clues_are_dropped(dictionary, entry, clue):
     glacier = entry("glacier"), Giveaways("glacier", dictionary), dictionary
-    assert craft.is_well_formed("Slow mass of ice", *glacier)
-    assert not craft.is_well_formed(clue, *glacier)
+    assert form_filter.is_well_formed("Slow mass of ice", *glacier)
+    assert not form_filter.is_well_formed(clue, *glacier)
 
 
 def test_abbreviations_and_only_they_are_signalled(entry):
-    assert craft.polished("weight units", entry("lbs")) == "Weight units: Abbr."
-    assert craft.polished("Back muscle, for short", entry("lat")) == "Back muscle, for short"
-    assert craft.polished("Mass of ice: Abbr.", entry("glacier")) == "Mass of ice"
+    assert form_filter.polished("weight units", entry("lbs")) == "Weight units: Abbr."
+    assert form_filter.polished("Back muscle, for short", entry("lat")) == "Back muscle, for short"
+    assert form_filter.polished("Mass of ice: Abbr.", entry("glacier")) == "Mass of ice"
     assert not entry("teen").abbreviated
 
 
@@ -121,7 +120,7 @@ def test_rules_follow_the_answers_inflection(dictionary, entry):
 
 
 def test_a_bare_example_is_signalled(entry):
-    assert craft.polished("palm", entry("tree")) == "Palm, e.g."
+    assert form_filter.polished("palm", entry("tree")) == "Palm, e.g."
 
 
 def test_every_verb_of_a_definition_takes_the_answers_tense(entry):
@@ -134,20 +133,14 @@ def test_a_first_name_is_clued_by_a_full_name(dictionary):
     assert "___ Fitzgerald (singer)" in name_clues("ELLA", dictionary)
 
 
-def test_a_phrase_is_clued_by_a_usage_that_has_it_whole(dictionary):
-    clues = list(phrase_clues("ICANT", dictionary))
-    assert clues
-    assert all(re.search(r'[" ]___ ', clue) for clue in clues)  # not "signif___"
-
-
 def test_only_real_words_get_an_anagram(dictionary):
     assert "Anagram of ROOTS" in anagram_clues("TOROS", dictionary)
     assert not list(anagram_clues("RTSOO", dictionary))
 
 
 def test_the_commonest_sense_comes_first(dictionary):
-    assert "victory" not in candidates.meanings("WALTZ", dictionary)[0].entry.definition
-    assert "tool" in candidates.meanings("KNIVES", dictionary, bank={})[0].entry.prompt
+    assert "victory" not in drafts.meanings("WALTZ", dictionary)[0].entry.definition
+    assert "tool" in drafts.meanings("KNIVES", dictionary, bank={})[0].entry.prompt
 
 
 @pytest.mark.parametrize("hidden", ["xvxr", "XVXRF", "jrg onpx", "qnexvrf", "fuvxfn"])
@@ -160,7 +153,7 @@ def test_slurs_are_known_in_any_form(dictionary, hidden):
 @pytest.mark.parametrize("word", ["PADDY", "BOY", "SUIT", "SPICE", "SPICES", "JAPES", "RACCOON", "NIGER"])
 def test_an_innocent_word_loses_only_its_offensive_senses(dictionary, word):
     assert not slurs.is_slur(word, dictionary)
-    assert not any(slurs.is_offensive(m.entry.sense.synset, dictionary) for m in candidates.meanings(word, dictionary))
+    assert not any(slurs.is_offensive(m.entry.sense.synset, dictionary) for m in drafts.meanings(word, dictionary))
 
 
 @pytest.mark.parametrize(
@@ -173,12 +166,12 @@ def test_an_innocent_word_loses_only_its_offensive_senses(dictionary, word):
     ],
 )
 def test_an_afterthought_needs_the_entry_behind_it(dictionary, entry, clue, kept):
-    assert craft.is_well_formed(clue, entry("opt"), Giveaways("opt", dictionary), dictionary) is kept
+    assert form_filter.is_well_formed(clue, entry("opt"), Giveaways("opt", dictionary), dictionary) is kept
 
 
 def test_a_full_word_is_not_called_short_or_informal(entry):
-    assert craft.polished("Writer's tablet, for short", entry("slate")) == "Writer's tablet"
-    assert craft.polished("Love, informally", entry("adore")) == "Love"
+    assert form_filter.polished("Writer's tablet, for short", entry("slate")) == "Writer's tablet"
+    assert form_filter.polished("Love, informally", entry("adore")) == "Love"
 
 
 def test_a_clue_names_the_right_sort_of_thing(entry):

@@ -1,4 +1,4 @@
-"""The candidate answers of one length (a "shelf"), with their vectors, features and search indexes.
+"""The candidate answers of one length, with their vectors, features and search indexes.
 
 They come from the word list, the training answers, the clue bank and the corpus.
 """
@@ -21,12 +21,12 @@ from models.lexicon.spelling import spell
 from models.matrices import fastest_dtype
 
 TRAITS = 11
-FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # columns of `Shelf.traits`
+FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # columns of `CandidateSet.traits`
 _USUAL_CORPUS = 1_000_000  # clues; counts from a larger one are scaled down to it
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CandidateSet:
     answers: list[str]
     rows: dict[str, int]
     letters: NDArray[np.uint8]  # [length, answers]
@@ -39,14 +39,14 @@ class Shelf:
 
 
 @dataclass(frozen=True)
-class Shelver:
+class CandidateBuilder:
     network: Network
     splitter: Splitter
     vocabulary: Vocabulary
 
-    def shelve(
+    def build(
         self, length: int, page: Page, published: Published, corpus_clues: int, bank: Sequence[BankEntry] = ()
-    ) -> Shelf:
+    ) -> CandidateSet:
         taught = self.vocabulary.rows_by_length[length]
         spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, as its index refers to these rows
         spellings |= {answer: self.vocabulary.spellings[row] for answer, row in taught.items()}
@@ -70,7 +70,7 @@ class Shelver:
         banked = ((rows[entry.answer], clue_terms(clue), 1) for entry in bank for clue in entry.clues.values())
 
         written, gloss = list(spellings.values()), np.pad(page.gloss, ((0, extra), (0, 0)))
-        return Shelf(
+        return CandidateSet(
             answers=list(rows),
             rows=rows,
             letters=np.frombuffer("".join(rows).encode(), np.uint8).reshape(-1, length).T.copy(),
@@ -82,7 +82,7 @@ class Shelver:
             spellings=written,
         )
 
-    def stranger(self, answer: str) -> tuple[torch.Tensor, Floats]:
+    def unlisted(self, answer: str) -> tuple[torch.Tensor, Floats]:
         """The vector and traits of an answer that is on no list."""
         written, gloss, memory = [spell(answer)], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
         unused = np.zeros((1, USE_COUNTS), np.float32)
