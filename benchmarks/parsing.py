@@ -13,7 +13,8 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from statistics import median
 
-from bot.history import Row, read_history, write_history
+from bot.games import MINI
+from bot.history import Options, Row, read_history, write_history
 from bot.rules.durations import format_seconds
 from bot.rules.shares import read_message
 
@@ -39,7 +40,14 @@ MESSAGES = {
 def league(times: int) -> list[Row]:
     rng = random.Random(0)
     return [
-        Row(FIRST_DAY + timedelta(n // PLAYERS), f"player {n % PLAYERS}", 5 + round(rng.lognormvariate(4, 0.6)))
+        Row(
+            FIRST_DAY + timedelta(n // PLAYERS),
+            f"player {n % PLAYERS}",
+            5 + round(rng.lognormvariate(4, 0.6)),
+            None,
+            False,
+            "mini",
+        )
         for n in range(times)
     ]
 
@@ -73,7 +81,7 @@ def costs(small: Callable[[], object], large: Callable[[], object], rounds: int)
 
 
 def read(data: bytes, times: int) -> None:
-    assert len(read_history(("times.csv", data)).rows) == times
+    assert len(read_history(("times.csv", data), Options(game=MINI)).rows) == times
 
 
 def split(data: bytes) -> list[list[str]]:

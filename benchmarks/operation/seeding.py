@@ -19,7 +19,7 @@ def invented_rows(discord_ids: Sequence[int], days: int, last: date) -> list[Row
     seconds = np.exp(difficulty[:, None] + skill + rng.normal(0, 0.35, (days, len(skill)))).round().clip(5)
     names = [f"m{number}" for number in range(len(discord_ids))]
     return [
-        Row(puzzle, name, time, discord_id)
+        Row(puzzle, name, time, discord_id, False, "mini")
         for puzzle, times in zip(puzzles, seconds.astype(int).tolist(), strict=True)
         for name, discord_id, time in zip(names, discord_ids, times, strict=True)
     ]

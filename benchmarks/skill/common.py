@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.config import load_settings
-from bot.history import read_history
+from bot.games import MINI
+from bot.history import Options, read_history
 from models.api import ignore_progress
 from models.api.skill import DNF, History
 from models.skill import toolchain
@@ -27,7 +28,7 @@ def history_of(rows: Iterable[tuple[int, int, int]]) -> History:
 
 
 def read(path: Path) -> History:
-    rows = read_history(path).rows
+    rows = read_history(path, Options(game=MINI)).rows
     numbers = {name: number for number, name in enumerate(sorted({row.player for row in rows}))}
     return history_of((numbers[row.player], row.puzzle.toordinal(), row.seconds or DNF) for row in rows)
 

@@ -14,13 +14,13 @@ from bot.history.limits import Meter
 from bot.history.reading import DateOrder, NoTimesError, Options, Reading, Row, option, quoted
 from bot.history.stamps import zone_named
 from bot.rules import shares
-from bot.rules.calendar import NEW_YORK, closes_at, opens_at, why_no_puzzle
+from bot.rules.calendar import closes_at, opens_at, why_no_puzzle
 from bot.rules.dates import WrittenDate
 from bot.rules.durations import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure
 
 MESSAGE_LENGTH = 4000  # as on Discord; no share is near it
-# If an export names no time zone, its clock is taken as New York's, and may be wrong by this much.
+# If an export names no time zone, its clock is taken as the league's, and may be wrong by this much.
 _ZONE_SLACK = timedelta(hours=18)
 
 
@@ -96,8 +96,9 @@ def read_messages(app: str, messages: Callable[[], Iterable[Message]], options: 
         raise UserError(f"The file is a {app} chat, which names its senders. Leave out `player` and `columns`.")
     days = Counter(message.day for message in messages())
     meter.use("rows", len(days))
-    zone = zone_named(options.timezone) if options.timezone else NEW_YORK
-    reader, unsettled = _Reader(read_written(days), None, zone, options), None
+    timezone = options.timezone or options.league_timezone
+    zone = zone_named(timezone) if timezone else options.game.zone
+    reader, unsettled = _Reader(read_written(days, options.game), None, zone, options), None
     try:
         reader = reader._replace(order=_order(reader, messages))
     except DateOrderError as error:

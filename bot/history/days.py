@@ -9,8 +9,9 @@ from datetime import date
 from itertools import groupby, pairwise
 
 from bot.errors import UserError
+from bot.games import Game
 from bot.history.reading import DateOrder, Options, option, quoted
-from bot.rules.calendar import FIRST_MINI, why_no_puzzle
+from bot.rules.calendar import why_no_puzzle
 from bot.rules.dates import WrittenDate, read_date
 
 ORDER_NOTES: dict[DateOrder, str] = {"mdy": "Dates are month first.", "dmy": "Dates are day first."}
@@ -22,10 +23,10 @@ class DateOrderError(UserError):
     """Nothing in the file shows whether the day or the month comes first."""
 
 
-def read_written(texts: Iterable[str]) -> dict[str, WrittenDate]:
+def read_written(texts: Iterable[str], game: Game) -> dict[str, WrittenDate]:
     """What each text says, leaving out those that are no date."""
     written = {text: day for text in dict.fromkeys(texts) if (day := read_date(text))}
-    return _year_first(written) or written
+    return _year_first(written, game) or written
 
 
 def order_of(written: Mapping[str, WrittenDate], options: Options) -> DateOrder | None:
@@ -43,7 +44,7 @@ def order_of(written: Mapping[str, WrittenDate], options: Options) -> DateOrder 
         return "mdy" if month_first > day_first else "dmy"
     if not unclear:
         return None
-    if not month_first and (order := _likelier_order(numeric, options.today)):
+    if not month_first and (order := _likelier_order(numeric, options)):
         return order
     cause = "The file has dates with the month first and others with the day first, so " if month_first else "The date "
     raise DateOrderError(
@@ -71,7 +72,7 @@ def with_years(
     elif anchors:
         first_year, source = anchors[0], ", going by the dates that have one"
     else:
-        first_year, source = _first_year(set(known), title, options.today)
+        first_year, source = _first_year(set(known), title, options)
     dates: list[date | None] = []
     for day, turn in zip(days, turns, strict=True):
         if day and day.year:
@@ -81,19 +82,19 @@ def with_years(
     return dates, f"Dates without a year start in {min(years, default=first_year)}{source}."
 
 
-def _year_first(written: Mapping[str, WrittenDate]) -> dict[str, WrittenDate] | None:
-    """Read dates like 24-03-07 as year first, if otherwise they would predate the Mini or span too many years."""
+def _year_first(written: Mapping[str, WrittenDate], game: Game) -> dict[str, WrittenDate] | None:
+    """Read dates like 24-03-07 as year first, if otherwise they would predate the game or span too many years."""
     matches = [match for match in map(_SHORT_DATE.fullmatch, written) if match]
     if not matches or len(matches) < len(written):
         return None
     turned = {match[0]: read_date(f"20{match[1]}-{match[2]}-{match[3]}") for match in matches}
-    valid = {text: day for text, day in turned.items() if day and (day.year or 0) >= FIRST_MINI.year}
+    valid = {text: day for text, day in turned.items() if day and (day.year or 0) >= game.first.year}
     years = {day.year or 0 for day in written.values()}
-    unlikely = min(years) < FIRST_MINI.year or len(years) > 2 * len({day.year for day in valid.values()})
+    unlikely = min(years) < game.first.year or len(years) > 2 * len({day.year for day in valid.values()})
     return valid if unlikely and len(valid) == len(written) else None
 
 
-def _likelier_order(numeric: Mapping[str, WrittenDate], today: date | None) -> DateOrder | None:
+def _likelier_order(numeric: Mapping[str, WrittenDate], options: Options) -> DateOrder | None:
     """Guess the order of day and month when no number is over 12.
 
     It tries in turn: the weekdays written beside the dates, whether the puzzles exist, whether the dates form a run of
@@ -104,7 +105,7 @@ def _likelier_order(numeric: Mapping[str, WrittenDate], today: date | None) -> D
         return all(day.fits_weekday(dated) for day, dated in read(order) if day.year)
 
     def is_released(order: DateOrder) -> bool:
-        return not any(why_no_puzzle(dated, today) for day, dated in read(order) if day.year)
+        return not any(why_no_puzzle(dated, options.today, options.game) for day, dated in read(order) if day.year)
 
     def is_a_run_of_days(order: DateOrder) -> bool:
         dates = sorted({dated for _, dated in read(order)})
@@ -146,17 +147,17 @@ def _new_years(days: Sequence[WrittenDate | None], players: Sequence[str]) -> li
     return [turn - earliest for turn in turns]
 
 
-def _first_year(days: set[tuple[WrittenDate, int]], title: str, today: date | None) -> tuple[int, str]:
+def _first_year(days: set[tuple[WrittenDate, int]], title: str, options: Options) -> tuple[int, str]:
     def fits(year: int) -> bool:
         dates = [(day, day.on(year + turn)) for day, turn in days]
         return sum(bool(dated and day.fits_weekday(dated)) for day, dated in dates) >= 0.9 * len(dates)
 
-    named = sorted({int(year) for year in re.findall(r"(?<![\d/.-])20\d\d(?!\d|[/.-]\d\d?[/.-])", title)})
+    named = sorted({int(year) for year in re.findall(r"(?<![\d/.-])(?:19|20)\d\d(?!\d|[/.-]\d\d?[/.-])", title)})
     if 0 < len(named) <= 1 + max(turn for _, turn in days) and fits(named[0]):
         return named[0], ", going by the title"
-    if today and any(day.weekday is not None for day, _ in days):
+    if (today := options.today) and any(day.weekday is not None for day, _ in days):
         first = min(days, key=lambda pair: (pair[1], pair[0].month, pair[0].day))[0]
-        for year in range(today.year, FIRST_MINI.year - 1, -1):
+        for year in range(today.year, options.game.first.year - 1, -1):
             if fits(year) and (first.on(year) or today) <= today:
                 return year, ", the latest year that fits their weekdays"
     raise UserError(f"The dates have no year. Give that of the earliest one, as in {option('year', '2024')}.")

@@ -14,7 +14,7 @@ from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with
 from bot.history.export import ID_PREFIX, unguarded
 from bot.history.ledger import Ledger, name_key, usual_spellings
 from bot.history.limits import Meter
-from bot.history.marks import games_named, is_titled_for_another
+from bot.history.marks import games_named, is_titled_for_another, unknown_game_in
 from bot.history.reading import NoTimesError, Options, Reading, Row, Skipped, listed, option, quoted
 from bot.history.stamps import split_stamp, zone_named
 from bot.history.times import read_times
@@ -50,6 +50,8 @@ class Entries:
     exported: bool = False  # written by fiveby, so every name is exact
     games: list[str] = field(default_factory=list)  # game ids, from an export's `game` column
     source: str = ""  # the table's title and the names of its file and sheet, which may name a game
+    time_heading: str = ""  # or the times' key in JSON
+    headings: set[str] = field(default_factory=set)  # all of them, or the keys beside the times
 
     def add(self, place: str, day: str, name: str, seconds: str) -> None:
         self.places.append(place)
@@ -96,7 +98,7 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
         raise UserError("Many days have several times, so the file is not one player's in one game.")
     reading = ledger.reading([*entries.notes, *date_notes, *time_notes])
     if options.game_assumed and not entries.exported:
-        _check_game(reading.rows, entries.source, options.game)
+        _check_game(reading.rows, entries, options.game)
     return reading
 
 
@@ -118,7 +120,13 @@ def _settle_owner(entries: Entries, options: Options) -> None:
         )
 
 
-def _check_game(rows: list[Row], source: str, game: Game) -> None:
+def _check_game(rows: list[Row], entries: Entries, game: Game) -> None:
+    source, players = entries.source, {row.player for row in rows}
+    if other := unknown_game_in(entries.time_heading, entries.headings, source, players, game):
+        raise NoTimesError(
+            f"The times seem to be for {quoted(other)}, which is not a game that fiveby knows. "
+            f"If they are for the {game.name}, give {option('game', game.id)}."
+        )
     if is_titled_for_another(source, game):
         likely = next(iter(games_named(source)), None)
         advice = f"Give {option('game', likely.id)}, or" if likely else "Give"
@@ -150,7 +158,7 @@ def _date_faults(puzzles: Sequence[date | None], game: Game, options: Options) -
 
 def _puzzles(entries: Entries, options: Options) -> tuple[Sequence[date | None], list[str]]:
     stamps = {cell: split_stamp(cell) for cell in dict.fromkeys([*entries.days, *entries.idle_days])}
-    written = read_written(stamp.day for stamp in stamps.values())
+    written = read_written((stamp.day for stamp in stamps.values()), options.game)
     order = order_of(written, options)
     notes = [ORDER_NOTES[order]] if order else []
     days = {text: in_order(day, order) for text, day in written.items()}

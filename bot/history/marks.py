@@ -1,34 +1,54 @@
 """Cells that say a time does not count here: it was deleted, is unfinished, or is another game's."""
 
 import re
+from collections.abc import Collection
 
 from bot.games import FIVEBY, GAMES, MINI, Game
-from bot.history.reading import option, quoted
+from bot.history.reading import Options, option, quoted
+from bot.history.stamps import read_day, split_stamp
 from bot.history.times import is_blank
-from bot.history.words import OTHER_GAMES, folded, heading
+from bot.history.words import OTHER_GAMES, TIME_HEADINGS, folded, heading, unusual_words
 from bot.rules.shares import games_in
 
-GAME_HEADINGS = ("game", "game type", "game name", "puzzle type", "publish type", "type", "puzzle", "crossword")
-_FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"})
+# Whatever is written under these is a game. Under the others it may be a puzzle's title, or a kind of record.
+_SURE_GAME_HEADINGS = ("game", "game type", "game name", "game slug", "game key", "game title", "puzzle type")
+GAME_HEADINGS = (*_SURE_GAME_HEADINGS, "game id", "publish type", "type", "puzzle", "puzzle name", "crossword")
+_NO_GAME_IN_PARTICULAR = frozenset({"the", "nyt", "new", "york", "times", "crossword", "xword", "puzzle", "game", "no"})
+# These rule out no player, unlike OTHER_GAMES, since most could be someone's nickname.
+_UNKNOWN_GAMES = OTHER_GAMES | {"patches", "wend", "pinpoint", "quordle", "nerdle", "kenken", "nonogram", "jumble"}
+_FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "✗", "✘", "❌", "☐"})
 _TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"})
 _WITHDRAWN = re.compile(
     r"(?:is |was |has |soft |date )?"
     r"(deleted?|removed|void(?:ed)?|invalid(?:ated)?|inactive|hidden|excluded?|ignored?|disqualified|retracted|revoked"
     r"|archived|discarded|trashed|withdrawn|superseded"
-    r"|rejected|cancell?ed|cheated|revealed|unsolved|unfinished|incomplete|in progress)"
+    r"|rejected|cancell?ed|cheated|revealed|unsolved|unfinished|incomplete|in progress"
+    r"|abandoned|gave up|given up|dnf|did not finish|failed|forfeit(?:ed)?|timed out|not (?:done|solved|finished))"
     r"(?: (?:at|on|by|flag|date|time|timestamp|reason)\b.*)?"
 )
-_STANDING = re.compile(r"(?:is |was |has )?(solved|finished|completed?|valid|active|counted)")
+_STANDING = re.compile(
+    r"(?:is |was |has |puzzle )?"
+    r"(solved|finished|completed?|done|correct|success(?:ful)?|valid|active|counted)(?: flag)?"
+)
 _STATUS = ("status", "state")
+_UNDER_WAY = ("started", "playing", "paused", "partial")
+_LEVEL = ("difficulty", "level")
 
 
 def is_mark(label: str) -> bool:
     """Whether cells under this heading, such as `deleted_at`, `solved` or `is_mini`, may take their rows out."""
-    return label in _STATUS or bool(_WITHDRAWN.fullmatch(label) or _STANDING.fullmatch(label) or _flagged_game(label))
+    return label in _STATUS + _LEVEL or bool(
+        _WITHDRAWN.fullmatch(label) or _STANDING.fullmatch(label) or _flagged_game(label)
+    )
 
 
 def why_marked(label: str, cell: str, game: Game) -> str | None:
     text = folded(cell[:200])
+    if label in _STATUS and text in _UNDER_WAY:
+        return "It is marked as unfinished."
+    if label in _LEVEL:  # each level of Pips is a game
+        level = GAMES.get(f"{game.id.partition('-')[0]}-{text}")
+        return why_another_game(level.name, game) if level else None
     if mark := _WITHDRAWN.fullmatch(heading(text) if label in _STATUS else label):
         return None if text in _FALSE or text == r"\n" or is_blank(text) else f"It is marked as {mark[1]}."
     if (mark := _STANDING.fullmatch(label)) and text in _FALSE:
@@ -50,13 +70,54 @@ def games_named(cell: str) -> list[Game]:
 
 
 def names_a_game(cell: str) -> bool:
-    return bool(games_named(cell) or OTHER_GAMES.intersection(heading(cell).split()))
+    return bool(games_named(cell) or _UNKNOWN_GAMES.intersection(heading(cell).split()))
+
+
+def names_this_game(cell: str, game: Game) -> bool:
+    """By its name, or by a part of it that is no other game's, as "Sudoku" is of "Mini Sudoku"."""
+    if named := games_named(cell):
+        return game in named
+    return bool(_UNKNOWN_GAMES.intersection(heading(cell).split(), heading(game.name).split()))
+
+
+def other_games(label: str, cells: Collection[str], options: Options) -> dict[str, str]:
+    """The cells under one of GAME_HEADINGS that are not for the game being imported, each with the reason."""
+    if not any(map(names_a_game, cells)):
+        cells = list(filter(_could_name_a_game, cells)) if label in _SURE_GAME_HEADINGS else []
+        if len(set(map(folded, cells))) == 1:  # perhaps the group's own name for it
+            advice = f"If it is the {options.game.name}, give {option('game', options.game.id)}."
+            unsure = cells if options.game_assumed else []
+            return {cell: f"{quoted(cell)} is not a game that fiveby knows. {advice}" for cell in unsure}
+    return {cell: why for cell in cells if (why := why_another_game(cell, options.game))}
+
+
+def _could_name_a_game(cell: str) -> bool:
+    """Unlike a puzzle's number, date or id."""
+    spelled = set(re.findall(r"\b[^\W\d]{3,}\b", folded(cell[:200]).replace("_", " ")))
+    is_an_id = re.fullmatch(r"[\da-f-]{16,}", folded(cell[:200]))
+    return bool(spelled - _NO_GAME_IN_PARTICULAR) and not (
+        is_an_id or is_blank(cell) or read_day(split_stamp(cell).day)
+    )
+
+
+def unknown_game_in(
+    time_heading: str, headings: Collection[str], source: str, players: Collection[str], game: Game
+) -> str | None:
+    """The game in a heading such as `wend_time`, if the file is named for it too, or has a `wend_number`."""
+    if time_heading in TIME_HEADINGS:
+        return None
+    ours = heading(f"{game.publisher} {game.name} {' '.join(game.words)}").split()
+    for word in sorted(unusual_words(time_heading).difference(ours)):
+        is_numbered = any(f"{word} {suffix}" in headings for suffix in ("num", "number", "no", "nr", "id"))
+        if (is_numbered or word in heading(source).split()) and word not in map(heading, players):
+            return word
+    return None
 
 
 def why_another_game(cell: str, game: Game) -> str | None:
     """For a cell that says which game a time is for."""
     named = games_named(cell)
-    if game in named or is_blank(cell):
+    if names_this_game(cell, game) or is_blank(cell):
         return None
     advice = f" To import those, give {option('game', named[0].id)}." if named else ""
     return f"It is a time for {quoted(cell)}, not for the {game.name}.{advice}"
@@ -66,4 +127,4 @@ def is_titled_for_another(title: str, game: Game) -> bool:
     """Whether the name of a file, sheet or column has another game's in it."""
     # "Daily" names a game, but in a title it more often means a row for each day. "Fiveby" there means the bot.
     title = heading(title).replace("daily", "").replace(FIVEBY.id, "")
-    return game not in games_in(title) and names_a_game(title)
+    return names_a_game(title) and not names_this_game(title, game)

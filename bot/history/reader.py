@@ -36,7 +36,7 @@ _NYT_SHARE = re.compile(r"New York Times \w+ Crossword in \d|nytimes\.com\W+badg
 
 def read_history(
     source: Path | tuple[str, bytes],
-    options: Options = Options(),  # noqa: B008
+    options: Options,
     limits: Limits = FILE_LIMITS,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Reading:
@@ -180,7 +180,7 @@ def _read_records(text: str, name: str, options: Options, meter: Meter) -> Readi
         if is_json(text):
             entries = read_json(text, name, meter, options)
         else:
-            day = re.search(r"(?:^|/)(20\d\d[-/]\d\d[-/]\d\d)\.\w+$", name)
+            day = re.search(r"(?:^|/)((?:19|20)\d\d[-/]\d\d[-/]\d\d)\.\w+$", name)
             entries = find_entries(with_date(read_delimited(text, meter), day[1] if day else ""), meter, options)
         return read_entries(replace(entries, source=f"{PurePosixPath(name).stem} {entries.source}"), options, meter)
     except (NoTimesError, NoNamesError) as error:

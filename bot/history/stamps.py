@@ -6,12 +6,11 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.history.words import folded
-from bot.rules.calendar import FIRST_MINI
 from bot.rules.dates import WrittenDate, read_date
 from bot.rules.zones import parse_zone
 
 SPREADSHEET_EPOCH = date(1899, 12, 30)
-_SERIALS = range((FIRST_MINI - SPREADSHEET_EPOCH).days, (date(2050, 1, 1) - SPREADSHEET_EPOCH).days)
+_SERIALS = range(*((date(year, 1, 1) - SPREADSHEET_EPOCH).days for year in (1990, 2050)))
 _CLOCK = re.compile(
     r"""
     (?:(?<=\d)t|,?\ (?:at\ |um\ |à\ )?)
@@ -31,7 +30,7 @@ class Stamp(NamedTuple):
 
 
 def is_serial(cell: str) -> bool:
-    """Whether a cell could be a spreadsheet's serial date, such as 45358, from the years of the Mini."""
+    """Whether a cell could be a spreadsheet's serial date, such as 45358, from 1990 to 2049."""
     match = re.fullmatch(r"(\d{5})(?:[.,]\d+)?", cell.strip())
     return bool(match and int(match[1]) in _SERIALS)
 

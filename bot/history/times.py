@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from statistics import median
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.history.reading import Unit, option, quoted
 from bot.history.words import folded, heading
 from bot.rules.durations import GAVE_UP, MIN_SECONDS, read_duration, why_impossible
@@ -65,7 +65,7 @@ def unit_in(label: str) -> str | None:
 
 
 def read_times(
-    cells: Iterable[str], unit: Unit | None, heading_unit: str | None, game: Game = MINI
+    cells: Iterable[str], unit: Unit | None, heading_unit: str | None, game: Game
 ) -> tuple[dict[str, int | str | None], list[str]]:
     """Each cell's seconds, None for giving up, or the reason why it is no time; and notes on what was assumed."""
     distinct = dict.fromkeys(cells)

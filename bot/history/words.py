@@ -23,7 +23,8 @@ PLAYER_HEADINGS = _headings("""
 TIME_HEADINGS = _headings("""
     mini, mini time, seconds, total seconds, time seconds, time in seconds, time s, time sec, time secs, secs, sec,
     seconds spent solving, solve time, solving time, solve seconds, completion time, duration, elapsed, time taken,
-    time, times, your time, solve, timer, zeit, sekunden, temps, tiempo, tempo, tijd, result, score, minutes, mins""")
+    time, times, your time, solve, timer, zeit, sekunden, temps, tiempo, tempo, tijd, tid, czas, aika, dauer,
+    durée, duración, durata, segundos, secondes, secondi, seconden, result, score, minutes, mins""")
 ID_HEADINGS = _headings("discord id, user id, userid, member id, player id, author id")
 
 TIME_WORDS = _words("time times seconds secs sec duration elapsed minutes mins ms millis milliseconds")
@@ -81,6 +82,12 @@ def names_a_time(label: str) -> bool:
     parts = set(label.split())
     elsewhere = {"day", "zone", "start", "end", "posted", "submitted", "stamp", "date", "created", "updated"}
     return label in TIME_HEADINGS or (bool(parts & TIME_WORDS) and not parts & elsewhere and not is_statistic(label))
+
+
+def unusual_words(label: str) -> set[str]:
+    """The words of a heading that are not among those that tables of times commonly use."""
+    common = _PLAIN | _STATISTICS | _ABOUT_THE_PUZZLE | {"play", "value", "final", "raw", "xword"}
+    return {word for word in label.split() if not word.isdigit()} - common
 
 
 def could_be_player(text: str) -> bool:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from dataclasses import replace as with_changes
 from datetime import date, timedelta
 from functools import partial
 from itertools import groupby
@@ -56,7 +55,7 @@ class Imported:
     unlinked: int = 0  # players who are not tied to a Discord member
 
 
-def for_game(app: App, league: League, options: Options, name: str | None) -> Options:
+def for_game(app: App, league: League, name: str | None) -> Options:
     """The options for reading a file of the game that a command names, or else of the main game.
 
     Times for the bot's own puzzle are imported only from a file that names the game in a column, as the export does.
@@ -65,7 +64,9 @@ def for_game(app: App, league: League, options: Options, name: str | None) -> Op
     if game.is_own and name:
         raise UserError(not_on_trust(game))
     game, main_game = (MINI if each.is_own else each for each in (game, main(league)))
-    return with_changes(options, today=app.today_in(game), game=game, main=main_game, game_assumed=not name)
+    return Options(
+        today=app.today_in(game), game=game, main=main_game, game_assumed=not name, league_timezone=league.timezone
+    )
 
 
 def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> Reading:

@@ -15,7 +15,9 @@ NAMES = ["Ada", "=1+1", 'Bo, "the" 2nd', "Ada"]
 @pytest.fixture
 def fiveby(tmp_path):
     with (tmp_path / "times.csv").open("w", newline="") as out:
-        write_history((Row(day, NAMES[m], seconds or None, 10**17 + m) for m, day, seconds in league(4, 40)), out)
+        write_history(
+            (Row(day, NAMES[m], seconds or None, 10**17 + m, False, "mini") for m, day, seconds in league(4, 40)), out
+        )
 
     def run(*arguments):
         command = [sys.executable, "-c", "from bot.cli.main import main; main()", "backtest", *arguments]

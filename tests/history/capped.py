@@ -11,11 +11,12 @@ import psutil
 from bot.errors import UserError
 from bot.history import UPLOAD_LIMITS, read_history
 from models.api.files import encoding_of
+from tests.history.samples import OF_THE_MINI
 
 
 def outcome(path):
     try:
-        return f"{len(read_history((path.name, path.read_bytes()), limits=UPLOAD_LIMITS).rows)} times"
+        return f"{len(read_history((path.name, path.read_bytes()), OF_THE_MINI, UPLOAD_LIMITS).rows)} times"
     except UserError as error:
         return str(error)
     except MemoryError:

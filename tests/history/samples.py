@@ -6,9 +6,11 @@ from datetime import date
 
 import openpyxl
 
+from bot.games import MINI
 from bot.history import UPLOAD_LIMITS, Options, read_history
 from bot.rules.durations import format_seconds
 
+OF_THE_MINI = Options(game=MINI)
 TODAY = date(2026, 11, 17)
 PLAYERS = ("Ada", "Bo Chen", "Zoë")
 WIDE = {
@@ -22,7 +24,7 @@ LEAGUE = [(day, name, s) for day, times in WIDE.items() for name, s in zip(PLAYE
 
 def read(content, name="times.csv", **options):
     data = content.encode() if isinstance(content, str) else content
-    return read_history((name, data), Options(**{"today": TODAY, **options}), UPLOAD_LIMITS)
+    return read_history((name, data), Options(**{"today": TODAY, "game": MINI, **options}), UPLOAD_LIMITS)
 
 
 def times(content, **options):

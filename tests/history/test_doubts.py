@@ -133,6 +133,11 @@ MARKS = [
     ("valid", "TRUE", "FALSE"),
     ("is_active", "1", "0"),
     ("status", "ok", "Deleted"),
+    ("done", "1", "0"),
+    ("Done?", "✓", "✗"),
+    ("success", "true", "false"),
+    ("gave_up", "0", "1"),
+    ("state", "solved", "paused"),
     ("archived", "false", "true"),
     ("discarded_at", "", "2024-03-13 10:00"),
     ("is_mini", "true", "false"),
@@ -159,6 +164,14 @@ def test_a_marked_record_of_json_is_listed_and_left_out(key, kept, marked):
     text = json.dumps([{"date": str(day), "name": name, "seconds": s, key: mark} for day, name, s, mark in rows])
     assert times(text) == LEAGUE
     assert [where for where, _ in read(text).skipped] == ["time 10"]
+
+
+@pytest.mark.parametrize("heading", ["steps", "Pages read"])
+def test_bare_numbers_under_an_unknown_heading_are_times_only_if_the_columns_say_so(heading):
+    text = long("{d},{name},{s}", f"date,player,{heading}")
+    with pytest.raises(UserError, match=f"{heading}.*columns:time=C"):
+        read(text)
+    assert times(text, columns="time=C") == times(long("{d},{name},{clock}", f"date,player,{heading}")) == LEAGUE
 
 
 def test_a_file_of_another_game_names_the_option_that_reads_it():

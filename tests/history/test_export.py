@@ -35,7 +35,10 @@ def exported(rows):
 
 
 def test_the_format():
-    rows = [Row(date(2024, 3, 7), "Bo Chen", 65), Row(date(2024, 3, 8), "=1+1", None, 123456789012345678, late=True)]
+    rows = [
+        Row(date(2024, 3, 7), "Bo Chen", 65, None, False, "mini"),
+        Row(date(2024, 3, 8), "=1+1", None, 123456789012345678, True, "mini"),
+    ]
     header = "date,player,seconds,discord_id,late,game\n"
     assert exported([rows[0], rows[1]._replace(game="daily")]) == (
         f"{header}2024-03-07,Bo Chen,65,,,mini\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily\n"
@@ -55,22 +58,24 @@ def test_an_export_imports_back_whole(rows):
 
 
 def test_an_export_keeps_its_games_under_a_title_and_tidied_headings():
-    text = exported(rows := [Row(TODAY, "Ada", 42), Row(TODAY, "Ada", 56, game="queens")])
+    text = exported(rows := [Row(TODAY, "Ada", 42, None, False, "mini"), Row(TODAY, "Ada", 56, None, False, "queens")])
     header, _, body = text.partition("\n")
     assert read(f"Our league\n{header.replace('_', ' ').title()}\n{body}").rows == rows
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_an_awkward_name_imports_back(name):
-    assert read(exported(rows := [Row(TODAY, name, 42)])).rows == rows
+    assert read(exported(rows := [Row(TODAY, name, 42, None, False, "mini")])).rows == rows
 
 
 @given(NAMES, st.sampled_from(",;\t"))
 def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_expects(name, separator):
-    rows = csv.reader(io.StringIO(exported([Row(TODAY, name, 42)]), newline=""), delimiter=separator)
+    rows = csv.reader(
+        io.StringIO(exported([Row(TODAY, name, 42, None, False, "mini")]), newline=""), delimiter=separator
+    )
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row)
 
 
 def test_an_export_that_a_spreadsheet_saved_again_imports_back():
     text = "\ufeffdate;player;seconds;discord_id;late\r\n13.03.2024;'=1+1;dnf;id:123456789012345678;yes\r\n"
-    assert read(text).rows == [Row(date(2024, 3, 13), "=1+1", None, 123456789012345678, late=True)]
+    assert read(text).rows == [Row(date(2024, 3, 13), "=1+1", None, 123456789012345678, True, "mini")]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.errors import UserError
-from bot.history import UPLOAD_LIMITS, Options, read_history
-from tests.history.samples import LEAGUE, WIDE, long, zipped
+from bot.history import UPLOAD_LIMITS, read_history
+from tests.history.samples import LEAGUE, OF_THE_MINI, WIDE, long, zipped
 
 
 def fill(folder, files):
@@ -17,7 +17,7 @@ def fill(folder, files):
 
 
 def times(folder, **options):
-    return sorted(row[:3] for row in read_history(folder, Options(**options)).rows)
+    return sorted(row[:3] for row in read_history(folder, replace(OF_THE_MINI, **options)).rows)
 
 
 def board(day):
@@ -43,7 +43,7 @@ def test_what_a_folder_has_besides_times_is_told(tmp_path):
     fill(tmp_path, files)
     (tmp_path / "loop").symlink_to(tmp_path)
     assert times(tmp_path) == LEAGUE
-    reading = read_history(tmp_path)
+    reading = read_history(tmp_path, OF_THE_MINI)
     assert [where for where, _ in reading.skipped] == ["file “midi.csv”", "file “notes.txt”"]
     assert "not read: “old.xls”." in reading.description
 
@@ -59,11 +59,11 @@ def test_what_a_folder_has_besides_times_is_told(tmp_path):
 )
 def test_one_doubtful_file_refuses_the_folder(tmp_path, files, cause):
     with pytest.raises(UserError, match=cause):
-        read_history(fill(tmp_path, files))
+        read_history(fill(tmp_path, files), OF_THE_MINI)
 
 
 @pytest.mark.parametrize("limit", [{"size": 150}, {"parts": 3}, {"files": 3}, {"times": 8}])
 def test_the_limits_hold_for_the_whole_folder(tmp_path, limit):
     fill(tmp_path, {f"{day}.json": board(day) for day in WIDE})
     with pytest.raises(UserError, match="the limit"):
-        read_history(tmp_path, limits=replace(UPLOAD_LIMITS, **limit))
+        read_history(tmp_path, OF_THE_MINI, limits=replace(UPLOAD_LIMITS, **limit))

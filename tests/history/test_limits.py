@@ -11,7 +11,7 @@ import pytest
 
 from bot.errors import UserError
 from bot.history import FILE_LIMITS, UPLOAD_LIMITS, read_history
-from tests.history.samples import LEAGUE, long, unzipped, workbook, zipped
+from tests.history.samples import LEAGUE, OF_THE_MINI, long, unzipped, workbook, zipped
 
 MB = 1 << 20
 SPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -90,14 +90,14 @@ def test_an_upload_is_read_or_refused_within_a_cap_on_memory_and_time(name, outc
 def test_a_file_at_the_limit_is_read():
     source = ("times.csv", long("{d},{name},{s}").encode())
     exact = replace(UPLOAD_LIMITS, size=len(source[1]), rows=9, cells=27, times=9)
-    assert len(read_history(source, limits=exact).rows) == len(LEAGUE)
+    assert len(read_history(source, OF_THE_MINI, limits=exact).rows) == len(LEAGUE)
     for measure in ("size", "rows", "cells", "times"):
         with pytest.raises(UserError, match="the limit"):
-            read_history(source, limits=replace(exact, **{measure: getattr(exact, measure) - 1}))
+            read_history(source, OF_THE_MINI, limits=replace(exact, **{measure: getattr(exact, measure) - 1}))
 
 
 def test_a_large_file_is_refused_before_it_is_loaded(tmp_path):
     with (path := tmp_path / "times.csv").open("wb") as file:
         file.truncate(FILE_LIMITS.size + 1)
     with pytest.raises(UserError, match="larger than 256 MB"):
-        read_history(path)
+        read_history(path, OF_THE_MINI)

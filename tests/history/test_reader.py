@@ -10,27 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.history import Options, read_history
+from bot.history import read_history
 from bot.rules.calendar import FIRST_MINI
 from bot.rules.durations import MAX_SECONDS, MIN_SECONDS
-from tests.history.samples import LEAGUE, TODAY, long, read, times, unzipped, zipped
+from tests.history.cases import CASES
+from tests.history.samples import LEAGUE, OF_THE_MINI, TODAY, long, read, times, unzipped, zipped
 
-CASES = sorted(Path(__file__).parents[1].glob("cases/imports*/*"))
 TABLE = long("{d},{name},{clock}", "date,player,time")
-
-
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.name)
-def test_the_listed_files(path):
-    if path.name.startswith(("refuse-", "either-")):
-        with pytest.raises(UserError, match=r"date|chat|SQLite|no times"):
-            read_history(path)
-    elif path.name.startswith("own-"):
-        with pytest.raises(UserError, match="--player"):
-            read_history(path)
-        rows = read_history(path, Options(player="Ada")).rows
-        assert [row[:3] for row in rows] == [row for row in LEAGUE if row[1] == "Ada"]
-    else:
-        assert sorted(row[:3] for row in read_history(path).rows) == LEAGUE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -99,13 +85,13 @@ def test_a_file_that_cannot_be_opened_is_refused_with_the_cause(data, cause):
 
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(UserError, match="Cannot read"):
-        read_history(tmp_path / "missing.csv")
+        read_history(tmp_path / "missing.csv", OF_THE_MINI)
 
 
 def test_progress_rises_to_its_total():
     calls = []
     text = "".join(f"2024-03-07,p{n},{30 + n * 7 % 50}\n" for n in range(20_000))
-    read_history(("times.csv", text.encode()), on_progress=lambda *call: calls.append(call))
+    read_history(("times.csv", text.encode()), OF_THE_MINI, on_progress=lambda *call: calls.append(call))
     assert len(calls) > 3
     assert calls == sorted(set(calls))
     assert calls[-1][0] == calls[-1][1]

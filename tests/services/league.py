@@ -15,7 +15,7 @@ MONDAY = date(2026, 11, 16)  # the last closed puzzle on the tests' clock
 async def fill(app, times, *, last=MONDAY, server=SERVER, **options):
     """`times` has a list of seconds for each Person or imported name, ending on `last`. 0 is no time, None a dnf."""
     rows = [
-        Row(last - timedelta(back), getattr(who, "name", who), seconds, getattr(who, "discord_id", None))
+        Row(last - timedelta(back), getattr(who, "name", who), seconds, getattr(who, "discord_id", None), False, "mini")
         for who, history in times.items()
         for back, seconds in enumerate(reversed(history))
         if seconds != 0

@@ -79,7 +79,7 @@ async def test_the_daily_crosswords_fit_learns_each_weekday_and_leaves_the_minis
     daily, rng = GAMES["daily"], random.Random(1)
     lengths = (-0.9, -0.3, 0, 0.35, 0.4, 0.6, 0.8)  # its Mondays are far easier than the prior has them
     rows = [
-        Row(day, name, round(usual * math.exp(lengths[day.weekday()] + rng.gauss(0, 0.2))), game="daily")
+        Row(day, name, round(usual * math.exp(lengths[day.weekday()] + rng.gauss(0, 0.2))), None, False, "daily")
         for day in (MONDAY - timedelta(back) for back in range(56))
         for name, usual in (("ann", 600), ("ben", 900), ("cat", 1400))
     ]

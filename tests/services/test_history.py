@@ -233,7 +233,7 @@ class Run:
             model.said[key].append(Said("import", self.seconds, self.clock(), batch=batch, named=named))
             model.name_is_known |= named
         player = (NAME, None) if named else (self.who.name, self.who.discord_id)
-        row = Row(self.puzzle, player[0], self.seconds, player[1], game=self.game.id)
+        row = Row(self.puzzle, player[0], self.seconds, player[1], False, self.game.id)
         await imports.bring_in(self.app, SERVER, None, Reading("", [row], []), replace=replacing)
 
     async def undo(self):

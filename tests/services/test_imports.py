@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bot.config import Settings
 from bot.errors import UserError
+from bot.games import MINI
 from bot.history import Options, Reading, Row, read_history
 from bot.services import imports, leagues, members, times
 from bot.services.app import open_app
@@ -17,7 +18,11 @@ from tests.services.league import ADA, BO, MONDAY, SERVER, exported, fill, store
 
 async def test_a_stored_time_beats_an_imported_one_and_the_clash_is_listed(app):
     await fill(app, {"ann": [40, 41]})
-    rows = [Row(date(2026, 11, 14), "ann", 39), Row(date(2026, 11, 15), "ann", 40), Row(MONDAY, "ann", None)]
+    rows = [
+        Row(date(2026, 11, 14), "ann", 39, None, False, "mini"),
+        Row(date(2026, 11, 15), "ann", 40, None, False, "mini"),
+        Row(MONDAY, "ann", None, None, False, "mini"),
+    ]
     result = await imports.bring_in(app, SERVER, None, Reading("", rows, []))
     assert (result.added, result.already_stored, result.replaced) == (1, 1, 0)
     assert result.skipped == [("ann, 2026-11-16", "The stored 0:41 stands; the file has dnf.")]
@@ -67,7 +72,9 @@ async def test_a_full_disk_leaves_no_half_import(app):
 
 async def test_a_name_is_tied_to_a_member_only_by_a_link(app):
     await fill(app, {ADA: [41], BO: [60]})
-    reading = Reading("", [Row(date(2026, 11, 15), "ada", 40), Row(MONDAY, "ada", 99)], [])
+    reading = Reading(
+        "", [Row(date(2026, 11, 15), "ada", 40, None, False, "mini"), Row(MONDAY, "ada", 99, None, False, "mini")], []
+    )
     assert (await imports.bring_in(app, SERVER, None, reading)).namesakes == ["ada"]
 
     linked = await members.link(app, await leagues.find(app, SERVER), None, "ADA", ADA)
@@ -87,7 +94,7 @@ async def test_namesakes_are_told_apart(app):
 def test_of_two_files_that_differ_the_first_wins_and_says_so(tmp_path):
     for name, player, seconds in (("a.csv", "ann", 40), ("b.csv", "Ann", 50)):
         (tmp_path / name).write_text(f"date,player,seconds\n2026-11-16,{player},{seconds}\n")
-    reading = imports.read_files([tmp_path / "a.csv", tmp_path / "b.csv"], Options(), lambda _: None)
+    reading = imports.read_files([tmp_path / "a.csv", tmp_path / "b.csv"], Options(game=MINI), lambda _: None)
     assert [row.seconds for row in reading.rows] == [40]
     assert "0:50" in reading.skipped[0].reason
 
@@ -110,7 +117,7 @@ servers = itertools.count(1, 2)
 @given(LEAGUES)
 def test_export_then_import_gives_back_the_same_league(tmp_path, league):
     rows = [
-        Row(puzzle, name, seconds, discord_id, late)
+        Row(puzzle, name, seconds, discord_id, late, "mini")
         for (name, discord_id), results in league
         for puzzle, (seconds, late) in results.items()
     ]
@@ -118,8 +125,10 @@ def test_export_then_import_gives_back_the_same_league(tmp_path, league):
     async def round_trip(first, second):
         async with open_app(Settings(fiveby_home=tmp_path)) as app:
             await imports.bring_in(app, first, None, Reading("", rows, []))
-            await imports.bring_in(app, second, None, read_history(("a.csv", (await exported(app, first)).encode())))
-            return read_history(("b.csv", (await exported(app, second)).encode())).rows
+            await imports.bring_in(
+                app, second, None, read_history(("a.csv", (await exported(app, first)).encode()), Options(game=MINI))
+            )
+            return read_history(("b.csv", (await exported(app, second)).encode()), Options(game=MINI)).rows
 
     server = next(servers)
     assert set(asyncio.run(round_trip(server, server + 1))) == set(rows)

@@ -8,7 +8,6 @@ import pytest
 
 from bot.errors import UserError
 from bot.games import FIVEBY
-from bot.history import Options
 from bot.rules import records
 from bot.rules.periods import Period
 from bot.services import boards, games, imports, leagues, members, posts, privacy, puzzles, solving, timekeeping, times
@@ -165,7 +164,7 @@ async def test_only_the_clock_makes_its_times(app, league, clock):
     with pytest.raises(UserError, match="own clock"):
         await times.set_for(app, league, None, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):
-        imports.for_game(app, league, Options(), "fiveby")
+        imports.for_game(app, league, "fiveby")
     assert await stored(app) == set()
 
 

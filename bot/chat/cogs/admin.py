@@ -1,5 +1,7 @@
 """The /admin commands, for members with the Manage Server permission."""
 
+import dataclasses
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -17,7 +19,7 @@ from bot.chat.uploads import Upload, Uploads
 from bot.chat.welcome import welcome
 from bot.chat.winner_role import check_choice
 from bot.errors import UserError
-from bot.history.reading import DateOrder, Options, Unit
+from bot.history.reading import DateOrder, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
@@ -175,7 +177,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         file: discord.Attachment,
         replace: bool = False,
         date_order: DateOrder | None = None,
-        year: app_commands.Range[int, 2014, 2100] | None = None,
+        year: app_commands.Range[int, 1900, 2100] | None = None,
         timezone: Short | None = None,
         sheet: Short | None = None,
         unit: Unit | None = None,
@@ -186,10 +188,18 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
     ) -> None:
         async with answering(interaction, private=True, heavy=True) as reply:
             admin_of(interaction)
-            options = Options(
-                date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns
+            league = await leagues.choose(self.app, server_of(interaction))
+            options = dataclasses.replace(
+                imports.for_game(self.app, league, game),
+                date_order=date_order,
+                year=year,
+                timezone=timezone,
+                sheet=sheet,
+                unit=unit,
+                encoding=encoding,
+                player=player,
+                columns=columns,
             )
-            options = imports.for_game(self.app, await leagues.choose(self.app, server_of(interaction)), options, game)
             await self.uploads.preview(interaction, reply, Upload(file, options, replace))
 
     @app_commands.command(name="undo-import", description="Take back the latest import")

@@ -1,5 +1,6 @@
 """`fiveby import` and `fiveby export`."""
 
+import dataclasses
 import io
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from bot.cli.leagues import GameId, Server, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, note, progress_bars, show
 from bot.errors import UserError
 from bot.games import game_named
-from bot.history.reading import DateOrder, Options, Unit
+from bot.history.reading import DateOrder, Unit
 from bot.render import imports as text
 from bot.render.card import unmarked
 from bot.services import imports
@@ -28,7 +29,7 @@ def import_(
     replace: Annotated[bool, typer.Option("--replace", help="Let the files' times replace stored ones.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest import.")] = False,
     date_order: Annotated[DateOrder | None, typer.Option(help="How to read 03/04/2025.")] = None,
-    year: Annotated[int | None, typer.Option(min=2014, max=2100, help="Of the first date, if dates have none.")] = None,
+    year: Annotated[int | None, typer.Option(help="Of the first date, if dates have none.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Of a chat export's clock, like Europe/London.")] = None,
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook, or file of a folder or zip.")] = None,
     unit: Annotated[Unit | None, typer.Option(help="What plain numbers stand for.")] = None,
@@ -47,11 +48,21 @@ def import_(
         return
     if not files:
         raise UserError("Name the files to import.")
-    options = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns)
 
     async def bring_in(app: App, league: League) -> imports.Imported:
+        options = dataclasses.replace(
+            imports.for_game(app, league, game),
+            date_order=date_order,
+            year=year,
+            timezone=timezone,
+            sheet=sheet,
+            unit=unit,
+            encoding=encoding,
+            player=player,
+            columns=columns,
+        )
         with progress_bars() as on_progress:
-            reading = imports.read_files(files, imports.for_game(app, league, options, game), on_progress)
+            reading = imports.read_files(files, options, on_progress)
             return await imports.bring_in(
                 app, league.server_id, None, reading, replace=replace, dry_run=dry_run, on_progress=on_progress
             )

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from statistics import median
 
 from bot.errors import UserError
-from bot.games import Game
 from bot.history import words
 from bot.history.entries import discord_id_in
 from bot.history.marks import games_named, is_titled_for_another
-from bot.history.reading import NoTimesError, listed, option
+from bot.history.reading import NoTimesError, Options, listed, option, quoted
 from bot.history.tables.frame import Frame
 from bot.history.tables.numbers import is_bookkeeping
 from bot.history.tables.table import Cells, Kind
@@ -106,8 +105,8 @@ def _tells_rows_apart(days: list[str], cells: list[str]) -> tuple[int, bool, int
     return apart, not are_ids, -len(set(cells))
 
 
-def time_column(frame: Frame, player: int | None, game: Game) -> int:
-    labels = frame.labels
+def time_column(frame: Frame, player: int | None, options: Options) -> int:
+    labels, game = frame.labels, options.game
     others = [index for index in range(frame.table.width) if index not in (player, frame.dates)]
     others = [index for index in others if not is_titled_for_another(labels[index], game)]
     of_game = [
@@ -135,7 +134,25 @@ def time_column(frame: Frame, player: int | None, game: Game) -> int:
     if len(candidates) > 1 and candidates[0] not in named:
         found = listed([frame.header[i] if frame.header else frame.table.column_name(i) for i in candidates])
         raise UserError(f"The times could be in any of {found}. {_NAME_IT}")
-    return min(candidates, key=lambda index: words.precedence(labels[index], words.TIME_HEADINGS))
+    chosen = min(candidates, key=lambda index: words.precedence(labels[index], words.TIME_HEADINGS))
+    if chosen not in named and (player is not None or options.player):
+        _check_unnamed(frame, chosen, options)
+    return chosen
+
+
+def _check_unnamed(frame: Frame, index: int, options: Options) -> None:
+    """Refuse bare numbers under a heading that says nothing of time, since they could count anything."""
+    unusual = words.unusual_words(frame.labels[index]) - set(words.heading(options.player or "").split())
+    if (
+        frame.header
+        and unusual
+        and not any(rough_seconds(cell) and not is_number(cell) for cell in frame.samples[index])
+    ):
+        letter = frame.table.column_name(index).removeprefix("column ")
+        raise NoTimesError(
+            f"Nothing shows that the numbers under {quoted(frame.header[index])} are times. "
+            f"If they are, give {option('columns', f'time={letter}')}."
+        )
 
 
 def _may_hold_times(frame: Frame, index: int) -> bool:

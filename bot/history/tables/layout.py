@@ -15,7 +15,7 @@ from bot.history.tables.table import Kind, Table
 from bot.history.tables.wide import read_wide
 
 
-def find_entries(table: Table, meter: Meter, options: Options = Options()) -> Entries:  # noqa: B008
+def find_entries(table: Table, meter: Meter, options: Options) -> Entries:
     if not table.rows:
         raise NoTimesError("The table is empty.")
     if frame := export_frame(table):
@@ -23,11 +23,11 @@ def find_entries(table: Table, meter: Meter, options: Options = Options()) -> En
     else:
         table = with_joined_dates(with_serial_dates(table))
         if not options.columns and _has_dates_across(table):
-            return _read_across(table, meter)
+            return _read_across(table, meter, options)
         frame = find_frame(with_section_dates(table))
         for name in options.columns_for("date"):
             frame = replace(frame, dates=frame.index_of(name))
-        frame.marked.update(marked_rows(frame, options.game))
+        frame.marked.update(marked_rows(frame, options))
         marked = [Skipped(frame.table.row_name(row), reason) for row, reason in frame.marked.items()]
         if marked and len(marked) == len(frame.table.rows) - frame.start:
             raise no_times(marked)
@@ -61,7 +61,7 @@ def _has_dates_across(table: Table) -> bool:
     return sum(_date_rows(top).values()) * 2 > top.kinds(chain.from_iterable(top.rows))[Kind.DATE]
 
 
-def _read_across(table: Table, meter: Meter) -> Entries:
+def _read_across(table: Table, meter: Meter, options: Options) -> Entries:
     """Read a table whose dates run along a row. Each such row starts a block, such as one for each month."""
     starts = list(_date_rows(table))
     meter.use("parts", len(starts) - 1)
@@ -70,7 +70,7 @@ def _read_across(table: Table, meter: Meter) -> Entries:
     for start, end in pairwise([*starts, len(table.rows)]):
         try:
             frame = find_frame(table.part(range(start, end)).transposed())
-            entries.extend(read_wide(frame, "row", meter))
+            entries.extend(read_wide(frame, "row", meter, options))
             meter.check("times", len(entries.times))
         except NoTimesError as error:
             if len(starts) == 1:

@@ -19,7 +19,7 @@ class Columns(NamedTuple):
     time: int
 
 
-def long_columns(frame: Frame, options: Options = Options()) -> Columns | None:  # noqa: B008
+def long_columns(frame: Frame, options: Options) -> Columns | None:
     """The columns of names and of times, or None if the table has a column for each player instead."""
     if frame.exported:
         return Columns(frame.labels.index("player"), frame.labels.index("seconds"))
@@ -32,7 +32,7 @@ def long_columns(frame: Frame, options: Options = Options()) -> Columns | None: 
     player = players[0] if players else player_column(frame)
     if player is None and not (times or options.player or is_a_log(frame)):
         return None
-    return Columns(player, times[0] if times else time_column(frame, player, options.game))
+    return Columns(player, times[0] if times else time_column(frame, player, options))
 
 
 def read_long(frame: Frame, columns: Columns) -> Entries:
@@ -59,6 +59,8 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
         late=optional(["late"]),
         unit=unit_in(labels[columns.time]),
         exported=frame.exported,
+        time_heading=labels[columns.time],
+        headings=set(labels),
     )
     if entries.exported:
         entries.games = optional(["game"])

@@ -5,20 +5,23 @@ from functools import cache, partial
 
 from bot.games import Game
 from bot.history import words
-from bot.history.marks import GAME_HEADINGS, is_mark, names_a_game, why_another_game, why_marked
+from bot.history.marks import GAME_HEADINGS, is_mark, names_a_game, other_games, why_another_game, why_marked
+from bot.history.reading import Options
 from bot.history.tables.frame import Frame
 from bot.history.tables.table import Kind
 
 
-def marked_rows(frame: Frame, game: Game) -> dict[int, str]:
+def marked_rows(frame: Frame, options: Options) -> dict[int, str]:
     """The reason to skip each such row, by its index in the table."""
-    marked: dict[int, str] = {}
+    game, marked = options.game, dict[int, str]()
     for index, label in enumerate(frame.labels):
         cells = {cell.strip() for cell in frame.samples[index]} - {""}
         why: Callable[[str], str | None]
         if frame.kinds[index] is Kind.TIME and not cells <= {"0", "1", "0.0", "1.0"}:
             continue  # perhaps a player who is called Void
-        if _holds_games(label, cells, game):
+        if label in GAME_HEADINGS and index != frame.dates:
+            why = other_games(label, set(frame.column(index)), options).get
+        elif _holds_games(label, cells, game):
             why = cache(partial(why_another_game, game=game))
         elif is_mark(label):
             why = cache(partial(why_marked, label, game=game))
@@ -29,8 +32,7 @@ def marked_rows(frame: Frame, game: Game) -> dict[int, str]:
 
 
 def _holds_games(label: str, cells: set[str], game: Game) -> bool:
-    if label in GAME_HEADINGS:
-        return any(map(names_a_game, cells))
+    """Whether a column names games, though its heading does not say so."""
     if label in words.PLAYER_HEADINGS or not cells:
         return False
     # A remark such as "did the daily too" has more words.

@@ -30,7 +30,7 @@ class _Series:
     cells: dict[int, str] = field(default_factory=dict)
 
 
-def read_wide(frame: Frame, direction: str, meter: Meter, options: Options = Options()) -> Entries:  # noqa: B008
+def read_wide(frame: Frame, direction: str, meter: Meter, options: Options) -> Entries:
     """`direction` is what a player has in the file: a "column", or a "row" if the table was turned."""
     table = frame.table
     if frame.header is None:
