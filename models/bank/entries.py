@@ -1,7 +1,7 @@
 """An entry of the clue bank, and the line of text that holds it: `spelling | score | easy | medium | hard`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from models.api import ModelError
@@ -40,8 +40,14 @@ class BankEntry:
         return self.spelling.startswith("-") or self.spelling.endswith("-")
 
 
-def parse_entries(lines: Iterable[str], file_name: str) -> Iterator[BankEntry]:
-    """Blank lines and those that start with # are passed over. Any fault is an error that names its line."""
+def _refuse(fault: str) -> None:
+    raise ModelError(fault) from None
+
+
+def parse_entries(
+    lines: Iterable[str], file_name: str, on_fault: Callable[[str], None] = _refuse
+) -> Iterator[BankEntry]:
+    """Blank lines and those that start with # are passed over. A faulty line is named to `on_fault`, and left out."""
     first_lines: dict[str, int] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
@@ -51,8 +57,9 @@ def parse_entries(lines: Iterable[str], file_name: str) -> Iterator[BankEntry]:
             if (first := first_lines.setdefault(entry.answer, number)) != number:
                 raise ModelError(f"{entry.answer} is on line {first} too.")
         except ModelError as error:
-            raise ModelError(f"Line {number} of {file_name} cannot be used. {error}") from None
-        yield entry
+            on_fault(f"Line {number} of {file_name} cannot be used. {error}")
+        else:
+            yield entry
 
 
 def _parse(line: str) -> BankEntry:

@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 SHIPPED = Path(__file__).with_name("words")
 OWN_FILE = "own-words.txt"
 MAX_OWN_BYTES = 5_000_000
+MOST_FAULTS = 10  # named one by one
 Bank = Mapping[str, BankEntry]  # by answer
 
 
@@ -25,18 +26,36 @@ def shipped() -> Bank:
 
 def load(home: Path) -> Bank:
     """The shipped entries and the operator's, which replace any for the same answer. An edit counts at once."""
+    return _read(home)[0]
+
+
+def faults(home: Path) -> list[str]:
+    """What could not be used of the operator's file. It is left out, so that every league still gets its puzzles."""
+    return _read(home)[1]
+
+
+def _read(home: Path) -> tuple[Bank, list[str]]:
     path = home / OWN_FILE
     if not path.exists():
-        return shipped()
+        return shipped(), []
     stat = path.stat()
-    if stat.st_size > MAX_OWN_BYTES:
-        raise ModelError(f"{OWN_FILE} is over the limit of {MAX_OWN_BYTES:,} bytes.")
     return _with_own(path, stat.st_mtime_ns, stat.st_size)
 
 
 @lru_cache(maxsize=1)
-def _with_own(path: Path, _modified: int, _size: int) -> Bank:
-    lines = as_text(io.BytesIO(path.read_bytes()))
-    if guess := guess_about(lines, OWN_FILE):
-        log.warning(guess)
-    return {**shipped(), **{entry.answer: entry for entry in parse_entries(lines, OWN_FILE)}}
+def _with_own(path: Path, _modified: int, size: int) -> tuple[Bank, list[str]]:
+    found: list[str] = []
+    try:
+        if size > MAX_OWN_BYTES:
+            raise ModelError(f"It is over the limit of {MAX_OWN_BYTES:,} bytes.")
+        lines = as_text(io.BytesIO(path.read_bytes()))
+        if guess := guess_about(lines, OWN_FILE):
+            log.warning(guess)
+        own = {entry.answer: entry for entry in parse_entries(lines, OWN_FILE, found.append)}
+    except (ModelError, OSError, UnicodeError) as error:
+        own, found = {}, [f"{OWN_FILE} cannot be used. {error}"]
+    if found[MOST_FAULTS:]:
+        found[MOST_FAULTS:] = [f"{len(found) - MOST_FAULTS:,} more lines of {OWN_FILE} cannot be used."]
+    for fault in found:
+        log.warning(fault)
+    return {**shipped(), **own}, found

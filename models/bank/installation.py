@@ -11,4 +11,5 @@ def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
 
 def check(workspace: Workspace) -> list[Finding]:
     detail = f"{len(files.load(workspace.home)):,} answers; your own go in {workspace.home / files.OWN_FILE}"
-    return [Finding("Clue bank", ok=True, detail=detail)]
+    faults = [Finding("Your own words", ok=False, detail=fault) for fault in files.faults(workspace.home)]
+    return [Finding("Clue bank", ok=True, detail=detail), *faults]

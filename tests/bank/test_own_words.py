@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from itertools import product
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from models.api import ModelError, ignore_progress
 from models.api.clues import Level, PickClue, Source, WriteClues
-from models.bank import files
+from models.bank import files, installation
 from models.bank.entries import parse_entries
 from models.clues import jobs
 
@@ -62,10 +63,18 @@ def test_a_guessed_encoding_is_stated(workspace, caplog, encoding, line_end):
         ("B.U.S. | 5 | Ride", "on line 1 too"),
     ],
 )
-def test_a_fault_names_its_line(workspace, line, cause):
-    save(workspace, f"bus | 4 | Coach\n{line}".encode())
-    with pytest.raises(ModelError, match=f"Line 2 of own-words.txt .*{cause}"):
-        files.load(workspace.home)
+def test_a_faulty_line_is_named_and_the_others_are_used(workspace, caplog, line, cause):
+    save(workspace, f"bus | 4 | Coach\n{line}\ntram | 4 | Streetcar".encode())
+    assert [clues(workspace, answer) for answer in ("bus", "tram")] == [[("easy", "Coach")], [("easy", "Streetcar")]]
+    (fault,) = (finding.detail for finding in installation.check(workspace) if not finding.ok)
+    assert re.match(f"Line 2 of own-words.txt .*{cause}", fault)
+    assert fault in caplog.text
+
+
+def test_a_file_over_the_limit_leaves_the_shipped_words(workspace):
+    save(workspace, b"#" * (files.MAX_OWN_BYTES + 1))
+    assert len(clues(workspace, "towel")) == 3
+    assert "over the limit" in files.faults(workspace.home)[0]
 
 
 @given(st.lists(st.text("aé1 5|#\t.-²", max_size=20), max_size=4))
