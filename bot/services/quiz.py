@@ -10,7 +10,7 @@ from datetime import timedelta
 from bot.errors import UserError
 from bot.services.app import App
 from models.api.clues import Level, PickClue, Written
-from storage import leagues, members, quizzes
+from storage import forgotten, leagues, members, quizzes
 from storage.database import Reader, Transaction
 from storage.quizzes import Attempt, Quiz
 
@@ -171,6 +171,9 @@ async def _playing(app: App, player: Player, quiz_id: int | None) -> AsyncIterat
     """Yield a member's attempt at an open quiz, and save it when the block ends."""
     async with app.db.transaction() as tx:
         quiz = await _find_open(tx, player, quiz_id)
+        forgotten_at = await forgotten.when(tx, quiz.league_id, player.discord_id)
+        if forgotten_at and forgotten_at >= quiz.posted_at:  # their attempt went too, and they may know the answer
+            raise UserError("You were forgotten while this clue was open, so you can join in from the next one.")
         member = await members.ensure(tx, quiz.league_id, player.discord_id, player.name)
         turn = _Turn(tx, quiz, await quizzes.attempt(tx, quiz.id, member.id))
         if turn.attempt.solved_at or turn.attempt.gave_up:

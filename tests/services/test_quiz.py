@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.errors import UserError
-from bot.services import quiz
+from bot.services import privacy, quiz
 from storage import leagues, members, quizzes
 
 ADA = quiz.Player(server_id=1, channel_id=10, discord_id=100, name="Ada")
@@ -89,3 +89,14 @@ async def test_old_quizzes_are_dropped(app, monkeypatch):
     monkeypatch.setattr(quizzes, "KEPT", 2)
     posted = [await post(app, answer) for answer in ("ONE", "TWO", "THREE")]
     assert await quizzes.answers(app.db, posted[0].league_id) == {"TWO", "THREE"}
+
+
+async def test_being_forgotten_gives_no_second_go_at_a_clue(app, clock):
+    posted = await post(app)
+    await quiz.give_up(app, ADA, posted.id)
+    await privacy.forget(app, await leagues.of_server(app.db, 1), "Ada")
+    with pytest.raises(UserError, match="from the next one"):
+        await quiz.guess(app, ADA, "glacier")
+    clock.advance(minutes=1)
+    await post(app, "ICEBERG")
+    assert (await quiz.guess(app, ADA, "iceberg")).attempt.place == 1
