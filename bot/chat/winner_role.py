@@ -26,6 +26,11 @@ def check_choice(role: discord.Role, admin: discord.User | discord.Member) -> No
         raise UserError(fault)
 
 
+def hidden_channels(server: discord.Guild) -> int:
+    """Discord does not show a bot what a role may do in a channel that the bot cannot view."""
+    return sum(not channel.permissions_for(server.me).view_channel for channel in server.channels)
+
+
 def _unfit(role: discord.Role) -> str | None:
     if role.is_default() or role.managed:
         return "Discord does not let that role be given to anyone. Make a new one for the winner."

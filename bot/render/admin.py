@@ -30,14 +30,14 @@ class ScanTally:
     images_skipped: int = 0  # since screenshots are switched off
 
 
-def set_up(league: League, fault: str | None, *, reads_messages: bool, welcomed: bool = True) -> Card:
+def set_up(before: League, league: League, fault: str | None, *, reads_messages: bool, welcomed: bool) -> Card:
     if not welcomed:
         fault = f"{fault or ''} The welcome could not be posted. Running `/admin setup` again posts it."
     how = "Members post their times in" if reads_messages else "Members use `/time`, and reports go to"
     past = "`/admin scan` reads the channel's past, and `/admin import`" if reads_messages else "`/admin import`"
     return Card(
         "The league is set up",
-        f"{how} <#{league.channel_id}>. The daily report comes {report_time(league)}.",
+        f"{how} <#{league.channel_id}>. The daily report comes {report_time(league)}.{_replaced(before, league)}",
         [
             ("⚠️ Still to do", prose(fault)) if fault else ("Permissions", "The bot has all that it needs."),
             ("Time zone", _zone(league)),
@@ -46,6 +46,20 @@ def set_up(league: League, fault: str | None, *, reads_messages: bool, welcomed:
             ("If you like", "`/admin options` adds a daily reminder, or a role for the latest winner."),
         ],
     )
+
+
+def _replaced(before: League, league: League) -> str:
+    """What a second `/admin setup` took the place of."""
+    if before.channel_id is None:
+        return ""
+    said = ""
+    if before.channel_id != league.channel_id:
+        said += f" The league has moved from <#{before.channel_id}>, which is no longer read. Its times are kept."
+    if before.timezone != league.timezone:
+        said += f" The time zone was {escape(before.timezone)}."
+    if before.report_time != league.report_time:
+        said += f" The report used to come {report_time(before)}."
+    return said
 
 
 def _zone(league: League) -> str:
@@ -70,6 +84,13 @@ def options(league: League) -> str:
     )
 
 
+def unchecked_role(role_id: int, hidden_channels: int) -> str:
+    return (
+        f"The bot cannot see {words.count(hidden_channels, 'channel')}, so it cannot tell what <@&{role_id}> may do "
+        "there. Anyone can claim a fast time: confirm only if the role opens or moderates none of them."
+    )
+
+
 def puzzle_level(league: League) -> str:
     level = f"is **{league.puzzle_level}** every day" if league.puzzle_level else "runs **from easy to hard** each week"
     return f"{FIVEBY.name} {level}. A puzzle that is out, or has a chosen word, stays as it is."
@@ -79,7 +100,8 @@ def chosen_word(choice: Choice) -> str:
     puzzle = f"The {FIVEBY.name} of {words.day(choice.day)}"
     if choice.answer is None:
         return f"{puzzle} is an ordinary one again."
-    return f"{puzzle} has **{choice.answer}** in it, with the clue “{escape(choice.clue or '', 200)}”."
+    replaced = f" It replaces the puzzle built around **{choice.replaced}**." if choice.replaced else ""
+    return f"{puzzle} has **{choice.answer}** in it, with the clue “{escape(choice.clue or '', 200)}”.{replaced}"
 
 
 def games_page(league: League) -> Card:

@@ -25,6 +25,7 @@ class Choice:
     day: date
     answer: str | None = None  # None if the word was taken out
     clue: str | None = None
+    replaced: str | None = None  # the word that had been chosen for that day
 
 
 async def choose(
@@ -50,16 +51,18 @@ async def choose(
     async with puzzles.making(app, league):
         puzzle = await puzzles.construct(app, league, day, word, clue)
         async with app.db.transaction() as tx:
-            await _clear(tx, league, day)
+            replaced = await _clear(tx, league, day)
             await stored.add(tx, puzzle)
             await log_action(app, tx, league, actor, f"chose a word for the {FIVEBY.name} of {day}")
     chosen = next(each for each in puzzle.words if each.answer == puzzle.chosen_word)
-    return Choice(day, chosen.answer, chosen.clue)
+    return Choice(day, chosen.answer, chosen.clue, replaced)
 
 
-async def _clear(tx: Transaction, league: League, day: date) -> None:
+async def _clear(tx: Transaction, league: League, day: date) -> str | None:
+    """Delete a puzzle that nobody has seen. Returns its chosen word, if it had one."""
     if (old := await stored.get(tx, league.id, day)) is None:
-        return
+        return None
     if old.announced or old.way:
         raise UserError(f"The puzzle of {day} is out already. Pick a later date.")
     await stored.delete(tx, old.id)
+    return old.chosen_word

@@ -83,3 +83,11 @@ async def test_a_fit_that_outlasts_its_interaction_reports_in_the_channel(server
     assert server.said("Stan") == []
     asking.cancel()
     assert "Last good fit" in (await server.ask(server.admin, "admin status")).text
+
+
+async def test_a_second_setup_says_what_it_replaced(server):
+    other = await server.discord.add_channel(server.guild, "games")
+    said = (await server.ask(server.admin, "admin setup", channel=other, timezone="London")).text
+    assert f"moved from <#{server.channel}>" in said
+    assert "The time zone was America/New" in said
+    assert "moved" not in (await server.ask(server.admin, "admin setup", channel=other)).text

@@ -250,6 +250,7 @@ async def test_an_admin_builds_a_puzzle_around_a_word_and_a_change_of_level_keep
     ):
         assert refusal in await word(**options)
     assert "Sat 2 Jan 2027 has **NOEL**" in await word(word="Noël", date="Jan 2")
+    assert "replaces the puzzle built around **NOEL**" in await word(word="Carol", date="Jan 2")
     assert "ordinary one again" in await word(date="1/2/27")
     assert "Wed 18 Nov 2026 has **TESS**" in await word(word="tess", clue="Our captain")
     assert "hard" in (await answered(server, server.ask(server.admin, "admin level", level="hard"))).text

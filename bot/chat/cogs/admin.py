@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.chat import suggestions
 from bot.chat.backlog import show_backlog
+from bot.chat.buttons import ActionButton
 from bot.chat.client import Fiveby
 from bot.chat.cogs.clues import LEVELS
 from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
@@ -17,7 +18,7 @@ from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
 from bot.chat.uploads import Upload, Uploads
 from bot.chat.welcome import welcome
-from bot.chat.winner_role import check_choice
+from bot.chat.winner_role import check_choice, hidden_channels
 from bot.errors import UserError
 from bot.history.reading import DateOrder, Unit
 from bot.render import admin as text
@@ -47,6 +48,7 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
         self.bot, self.app = bot, bot.app
         self.scanner, self.uploads, self.link_screen = Scanner(bot), Uploads(bot.app), LinkScreen(bot)
         bot.actions["import"] = self.uploads.confirm
+        bot.actions["winner-role"] = self.confirm_role
 
     @app_commands.command(description="Start the league in a channel, or change its channel or report time")
     @app_commands.describe(
@@ -64,10 +66,13 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
     ) -> None:
         async with answering(interaction, private=True) as reply:
             admin = admin_of(interaction)
+            before = await leagues.choose(self.app, server_of(interaction))
             league = await leagues.set_up(self.app, server_of(interaction), admin, channel.id, timezone, report_time)
             self.bot.recorder.listen_to(league)
             welcomed, reads_messages = await welcome(self.bot, league, channel), self.bot.intents.message_content
-            await reply.send(text.set_up(league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed))
+            await reply.send(
+                text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed)
+            )
 
     @app_commands.command(
         description="Switch the recaps, the clue of the day, screenshots, the reminder or the winner's role"
@@ -99,11 +104,27 @@ class Admin(commands.GroupCog, name="admin", description="Run this server's leag
             if winner_role:
                 check_choice(winner_role, interaction.user)
             await reminders.switch(self.app, server_id, admin, reminder, reminder_time)  # first, since it may refuse
-            if winner_role or no_winner_role:
+            hidden = hidden_channels(winner_role.guild) if winner_role else 0
+            if (winner_role and not hidden) or no_winner_role:
                 await winners.choose_role(self.app, server_id, admin, winner_role.id if winner_role else None)
             league = await leagues.set_options(self.app, server_id, admin, recaps, daily_clue, screenshots)
             self.bot.recorder.listen_to(league)
-            await reply.send(text.options(league))
+            if winner_role and hidden:
+                button = ActionButton.of("Use this role", "winner-role", winner_role.id)
+                await reply.send(
+                    f"{text.options(league)}\n\n{text.unchecked_role(winner_role.id, hidden)}", buttons=[button]
+                )
+            else:
+                await reply.send(text.options(league))
+
+    async def confirm_role(self, interaction: Interaction, role_id: str) -> None:
+        async with answering(interaction, update=True) as reply:
+            admin = admin_of(interaction)
+            role = interaction.guild.get_role(int(role_id)) if interaction.guild else None
+            if role is None:
+                raise UserError("That role has been deleted. Pick another with `/admin options`.")
+            check_choice(role, interaction.user)
+            await reply.send(text.options(await winners.choose_role(self.app, role.guild.id, admin, role.id)))
 
     @app_commands.command(description="Fix how hard the league's own daily Mini is")
     @app_commands.describe(level="It holds from the next puzzle that nobody has seen")
