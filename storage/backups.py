@@ -1,18 +1,35 @@
 """Rotating backups, and putting one back."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from storage import forgotten, schema
-from storage.errors import StorageError, explained
-from storage.files import backup_folder, backup_path, connect_read_only, copy_database, database_path
+from boltons.fileutils import atomic_save
+
+from storage import register, schema
+from storage.errors import StorageError
+from storage.files import (
+    backup_folder,
+    backup_path,
+    connect_read_only,
+    copy_database,
+    database_path,
+    own_words_path,
+    take_own_words,
+    write_backup,
+)
 
 KEPT_FOR = timedelta(days=14)
 _SIDE_FILES = ("-wal", "-shm")
-_FORGET_EVERYWHERE = """INSERT INTO forgotten_everywhere VALUES (:digest, :at)
-                        ON CONFLICT DO UPDATE SET at = :at WHERE at < :at"""
+
+
+@dataclass(frozen=True)
+class Restored:
+    replaced: Path | None  # where the database that was replaced is kept
+    forgotten: int | None  # how many of the backup's members stay forgotten. None if there was no record to go by
+    own_words: Path | None  # where the backup's own words were put, if they differ from the present ones
 
 
 def listing(home: Path) -> list[tuple[datetime, Path]]:
@@ -29,31 +46,56 @@ def back_up_daily(home: Path, now: datetime) -> Path | None:
     today = (path for at, path in listing(home) if at.date() == now.astimezone(UTC).date())
     if any(path.name.endswith("-daily.db") for path in today):
         return None
-    backup = copy_database(database_path(home), backup_path(home, "daily", now))
+    backup = write_backup(home, backup_path(home, "daily", now))
     for at, path in listing(home):
         if at <= now - KEPT_FOR or (path.suffix == ".partial" and at < now - timedelta(hours=1)):
             path.unlink(missing_ok=True)
     return backup
 
 
-def restore(home: Path, backup: Path, now: datetime) -> Path | None:
-    """Replace the database, which nothing may have open. Returns where the one it replaced is kept."""
+def expiry_of(home: Path, backup: Path) -> datetime | None:
+    """When a backup will be deleted. None if it is not among the rotating ones."""
+    return next((at + KEPT_FOR for at, path in listing(home) if path.samefile(backup)), None)
+
+
+def restore(home: Path, backup: Path, now: datetime) -> Restored:
+    """Replace the database, which nothing may have open."""
     if verify(backup) == 0:
         raise StorageError(f"{backup} is empty. Nothing was changed.")
     database, candidate = database_path(home), home / "restoring.db"
     kept = backup_path(home, "before-restore", now) if database.exists() else None
     try:
-        schema.migrate(copy_database(backup, candidate))
+        own_words = take_own_words(copy_database(backup, candidate))
+        schema.migrate(candidate)
         if kept:
-            with suppress(sqlite3.DatabaseError):  # a damaged database is the usual reason to restore
-                _forget_again(candidate, database)
-            _keep(database, kept)
+            _keep(home, kept)
+            _update_register(home)
+        forgotten = register.reapply(home, candidate) if register.is_sound(home) else None
         for suffix in _SIDE_FILES:  # SQLite would replay an old journal over the new file
             Path(f"{database}{suffix}").unlink(missing_ok=True)
         candidate.replace(database)
     finally:
         candidate.unlink(missing_ok=True)
-    return kept
+    return Restored(kept, forgotten, None if own_words is None else _put_back(own_words_path(home), own_words))
+
+
+def _update_register(home: Path) -> None:
+    """A database from a release that kept no register is the only record. A damaged one is not trusted."""
+    with suppress(StorageError):
+        if verify(database_path(home)):
+            schema.migrate(database_path(home))
+            register.update(home)
+
+
+def _put_back(path: Path, content: bytes) -> Path | None:
+    """The present file may be newer than the backup's, so it is never overwritten."""
+    if path.exists():
+        if path.read_bytes() == content:
+            return None
+        path = path.with_stem(f"{path.stem}-restored")
+    with atomic_save(path, overwrite_part=True) as file:
+        file.write(content)
+    return path
 
 
 def verify(path: Path) -> int:
@@ -70,44 +112,10 @@ def verify(path: Path) -> int:
     return schema.version_of(path)
 
 
-def _keep(database: Path, kept: Path) -> None:
+def _keep(home: Path, kept: Path) -> None:
     try:
-        copy_database(database, kept)
+        write_backup(home, kept)
     except StorageError:  # too damaged for SQLite to copy, but an expert may still get something out of it
         for suffix in ("", *_SIDE_FILES):
             with suppress(FileNotFoundError):
-                Path(f"{database}{suffix}").replace(f"{kept}{suffix}")
-
-
-def _forget_again(candidate: Path, current: Path) -> None:
-    """Members forgotten since the backup was taken stay forgotten."""
-    with connect_read_only(current) as connection:
-        connection.row_factory = sqlite3.Row
-        requests = [
-            *map(
-                dict, connection.execute("SELECT forgotten.*, server_id FROM forgotten JOIN leagues ON id = league_id")
-            )
-        ]
-        with suppress(sqlite3.OperationalError):  # format 2 has no such table
-            requests += map(dict, connection.execute("SELECT *, NULL AS server_id FROM forgotten_everywhere"))
-    with explained(), closing(sqlite3.connect(candidate)) as connection:
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
-        connection.create_function("digest", 1, forgotten.digest)
-        for request in requests:
-            digest = request["digest"]
-            if request["server_id"] is None and not connection.execute(_FORGET_EVERYWHERE, request).rowcount:
-                continue  # the backup already has this request, so anything else it has of them came later
-            new = connection.execute(
-                """INSERT INTO forgotten SELECT id, :digest, :at, :excluded FROM leagues
-                   WHERE server_id = coalesce(:server_id, server_id)
-                   ON CONFLICT DO UPDATE SET at = excluded.at, excluded = max(excluded, :excluded)
-                   WHERE at < excluded.at RETURNING league_id""",
-                {"excluded": False} | request,
-            )
-            for (league_id,) in new.fetchall():
-                connection.execute(
-                    """DELETE FROM members WHERE league_id = ?1 AND (digest(discord_id) = ?2 OR id IN
-                       (SELECT member_id FROM aliases WHERE league_id = ?1 AND digest(alias) = ?2))""",
-                    (league_id, digest),
-                )
-        connection.commit()
+                Path(f"{database_path(home)}{suffix}").replace(f"{kept}{suffix}")

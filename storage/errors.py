@@ -12,13 +12,15 @@ _EXPLANATIONS = {
     sqlite3.SQLITE_IOERR: "The disk that holds the database is failing or full. Check it, and free some space.",
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
 }
 
 
 class StorageError(Exception):
     """The database cannot be used just now. The message names the cause and is fit to show to a user."""
+
+
+class DamagedError(StorageError):
+    """A database file is corrupt, or is no database."""
 
 
 @contextmanager
@@ -28,6 +30,8 @@ def explained() -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DamagedError(_DAMAGED) from error
         if primary_code in _EXPLANATIONS:
             raise StorageError(_EXPLANATIONS[primary_code]) from error
         raise

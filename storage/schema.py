@@ -5,12 +5,13 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from storage.errors import StorageError, explained
-from storage.files import backup_path, connect_read_only, copy_database, database_path
+from storage.files import backup_path, bot_lock_path, connect_read_only, database_path, write_backup
 
 APPLICATION_ID = int.from_bytes(b"5x5!")
+OLDEST_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -34,15 +35,38 @@ def version_of(path: Path) -> int:
     return int(version)
 
 
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise StorageError(
+            f"fiveby needs SQLite {needed} or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade the system's SQLite, or use another build of Python."
+        )
+
+
 def prepare(home: Path) -> None:
+    """Create or upgrade the database. A bot calls this before it takes its lock."""
+    require_sqlite()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = database_path(home)
     with FileLock(home / "schema.lock"):  # the bot and a command may start together
         version = version_of(path) if path.exists() else 0
-        if version < len(migrations()):
-            if version:
-                copy_database(path, backup_path(home, f"format-{version}", datetime.now(UTC)))
+        if version == 0:
             migrate(path)
+        elif version < len(migrations()):
+            _upgrade(home, version)
+
+
+def _upgrade(home: Path, version: int) -> None:
+    try:
+        with FileLock(bot_lock_path(home), timeout=1):
+            write_backup(home, backup_path(home, f"format-{version}", datetime.now(UTC)))
+            migrate(database_path(home))
+    except Timeout:
+        raise StorageError(
+            f"An older fiveby is running on {home}, and this one would upgrade the database under it. "
+            "Stop that bot first. Nothing was changed."
+        ) from None
 
 
 def migrate(path: Path) -> None:

@@ -45,13 +45,5 @@ async def delete(tx: Transaction, league_id: int, holding: Holding) -> None:
     await tx.execute("DELETE FROM role_holders WHERE (league_id, discord_id, role_id) = (?, ?, ?)", league_id, *holding)
 
 
-async def delete_forgotten(tx: Transaction) -> None:
-    """For a forgotten member from whom the role could not be taken."""
-    await tx.execute(
-        "DELETE FROM role_holders WHERE (league_id, discord_id) NOT IN "
-        "(SELECT league_id, discord_id FROM members WHERE discord_id IS NOT NULL)"
-    )
-
-
 async def set_fault(tx: Transaction, league_id: int, fault: str | None) -> None:
     await tx.execute("UPDATE leagues SET role_fault = ? WHERE id = ?", fault, league_id)

@@ -20,17 +20,23 @@ from bot.scheduler import Scheduler
 from bot.services import instance
 from bot.services.app import App, Clock, open_app, system_clock
 from bot.web import server
+from storage import schema
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 LONGEST_RETRY_SECONDS = 120  # Discord resets the token of a bot that identifies 1,000 times in a day
-_AUTHENTICATION_FAILED = 4004
+_AUTHENTICATION_FAILED, _ENTRY_POINT_MISSING = 4004, 50240
+_PASSING_STATUSES = (408, 429)
 
 NO_TOKEN = "DISCORD_TOKEN is not set. Copy .env.example to .env and put in the token from Discord's developer portal."
 BAD_TOKEN = "Discord refused DISCORD_TOKEN. Reset it under Bot in Discord's developer portal, and set the new one."
 NO_INTENT = (
     "The Message Content intent is off. Switch it on under Bot > Privileged Gateway Intents in Discord's developer "
     "portal, or set FIVEBY_MESSAGE_CONTENT=false to run on slash commands and the context menu alone."
+)
+ACTIVITIES_ON = (
+    "Discord will not take the bot's commands while Activities are on, and fiveby does not use them. "
+    "Switch off Enable Activities under Activities > Settings in Discord's developer portal."
 )
 
 
@@ -51,6 +57,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
     sys.setswitchinterval(0.0005)
     gc.freeze()  # imported modules are never garbage, and scanning them would stall the event loop
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    schema.prepare(settings.fiveby_home)
     with instance.sole_use(settings.fiveby_home):
         async with open_app(settings, clock) as app, _page(app):
             serving = asyncio.create_task(_serve(app, settings.discord_token.get_secret_value()))
@@ -89,11 +96,22 @@ async def _serve(app: App, token: str) -> None:
         except discord.PrivilegedIntentsRequired:
             raise UserError(NO_INTENT) from None
         except (*DISCORD_ERRORS, discord.ConnectionClosed, discord.GatewayNotFound) as error:
-            if isinstance(error, discord.ConnectionClosed) and error.code == _AUTHENTICATION_FAILED:
-                raise UserError(BAD_TOKEN) from None
+            if refusal := _refusal(error):
+                raise UserError(refusal) from None
             log.warning("Cannot reach Discord (%s). Trying again in %d s", describe(error), wait)
         await asyncio.sleep(wait)
         wait = min(2 * wait, LONGEST_RETRY_SECONDS)
+
+
+def _refusal(error: Exception) -> str | None:
+    """What the operator must mend, if Discord refused the bot. None for an outage, which passes by itself."""
+    if isinstance(error, discord.ConnectionClosed) and error.code == _AUTHENTICATION_FAILED:
+        return BAD_TOKEN
+    if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in _PASSING_STATUSES:
+        return None
+    if error.code == _ENTRY_POINT_MISSING:
+        return ACTIVITIES_ON
+    return f"Discord refused to start the bot ({describe(error)}). Check the app in Discord's developer portal."
 
 
 def _require_intent(bot: Fiveby) -> None:

@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 from bot.errors import UserError
 from bot.services.app import system_clock
 from models.api.installation import Finding
-from storage import backups
+from storage import backups, schema
 from storage.errors import StorageError
-from storage.files import backup_path, copy_database, database_path
+from storage.files import backup_path, bot_lock_path, database_path, write_backup
 
 STALE_AFTER_SECONDS = 5 * 60
 _WELL = "ok"
@@ -24,7 +24,7 @@ _WELL = "ok"
 def sole_use(home: Path) -> Iterator[None]:
     """Lock the data folder against a second bot. The system frees the lock when its holder dies, even in a crash."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = FileLock(home / "bot.lock")
+    lock = FileLock(bot_lock_path(home))
     try:
         lock.acquire(timeout=1)
     except Timeout:
@@ -68,9 +68,10 @@ def check_data(home: Path) -> Finding:
     nearest = next(folder for folder in (home, *home.parents) if folder.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         return Finding("Data", False, f"{home} cannot be written. Mend its permissions, or set FIVEBY_HOME.")
-    if not database_path(home).exists():
-        return Finding("Data", True, f"{home} (no database yet)")
     try:
+        schema.require_sqlite()
+        if not database_path(home).exists():
+            return Finding("Data", True, f"{home} (no database yet)")
         return Finding("Data", True, f"{home} (format {backups.verify(database_path(home))})")
     except StorageError as error:
         return Finding("Data", False, str(error))
@@ -84,9 +85,9 @@ def back_up(home: Path, target: Path | None) -> Path:
         target = target / default.name if target else default
     elif target.exists():
         raise UserError(f"{target} exists already. Name a new file.")
-    return copy_database(database_path(home), target)
+    return write_backup(home, target)
 
 
-def restore(home: Path, backup: Path) -> Path | None:
+def restore(home: Path, backup: Path) -> backups.Restored:
     with sole_use(home):
         return backups.restore(home, backup, system_clock())

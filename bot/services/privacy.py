@@ -1,5 +1,6 @@
 """Exporting a member's data, and deleting data: when a member asks, when it expires, or when the bot is removed."""
 
+import asyncio
 import logging
 from dataclasses import asdict
 from datetime import timedelta
@@ -19,6 +20,7 @@ from storage import (
     members,
     posts,
     quizzes,
+    register,
     reminders,
     solves,
     times,
@@ -100,6 +102,7 @@ async def forget(app: App, league: League, who: Who) -> int:
             await leagues.revise(tx, league.id)
         for identity in filter(None, identities):
             await forgotten.add(tx, league.id, identity, app.clock(), member.excluded if member else None)
+    await asyncio.to_thread(register.update, app.settings.fiveby_home, league.id)
     await app.db.checkpoint()
     return deleted
 
@@ -108,6 +111,7 @@ async def forget_everywhere(app: App, discord_id: int) -> int:
     deleted = 0
     async with app.db.transaction() as tx:
         await forgotten.add_everywhere(tx, discord_id, app.clock())
+    await asyncio.to_thread(register.update, app.settings.fiveby_home)
     for league in await leagues.every(app.db):
         if member := await members.by_discord_id(app.db, league.id, discord_id):
             deleted += await forget(app, league, Person(discord_id, member.name))
@@ -126,14 +130,17 @@ async def note_presence(app: App, league: League, *, present: bool) -> None:
 
 
 async def delete_expired(app: App) -> None:
-    now = app.clock()
+    now, home, expired = app.clock(), app.settings.fiveby_home, []
     async with app.db.transaction() as tx:
         await audit.delete_before(tx, now - LOG_KEPT_FOR)
         await puzzles.delete_expired(app, tx)
-        await winners.delete_forgotten(tx)
         for league in await leagues.every(tx):
             if league.removed_at and now >= league.removed_at + GRACE_AFTER_REMOVAL:
                 await leagues.delete(tx, league.id)
-                drop_memos(app, league.id)
-                log.info("Deleted the data of server %d, which removed the bot", league.server_id)
+                expired.append(league)
+    await asyncio.to_thread(register.update, home)
+    for league in expired:
+        drop_memos(app, league.id)
+        await asyncio.to_thread(register.drop_server, home, league.server_id)
+        log.info("Deleted the data of server %d, which removed the bot", league.server_id)
     await app.db.checkpoint()

@@ -1,5 +1,6 @@
 """The role for the latest winner: choosing it, and working out who should gain or lose it."""
 
+import asyncio
 import logging
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -9,7 +10,7 @@ from bot.services import games
 from bot.services.app import App
 from bot.services.leagues import timetable
 from bot.services.members import Person, log_action
-from storage import leagues, winners
+from storage import leagues, register, winners
 from storage.leagues import League
 from storage.winners import Holding
 
@@ -60,6 +61,7 @@ async def handover(app: App, league: League) -> Handover:
 async def note_attempt(app: App, league: League, holding: Holding) -> None:
     """Call this before asking Discord, so that a role given just before a crash can still be taken back."""
     await app.db.batched(lambda tx: winners.put(tx, league.id, holding, is_certain=False))
+    await asyncio.to_thread(register.update, app.settings.fiveby_home, league.id)
 
 
 async def note_given(app: App, league: League, holding: Holding) -> None:
@@ -68,6 +70,7 @@ async def note_given(app: App, league: League, holding: Holding) -> None:
 
 async def note_taken(app: App, league: League, holding: Holding) -> None:
     await app.db.batched(lambda tx: winners.delete(tx, league.id, holding))
+    await asyncio.to_thread(register.update, app.settings.fiveby_home, league.id)
 
 
 async def note_fault(app: App, league: League, fault: str | None) -> None:

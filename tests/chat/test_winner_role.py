@@ -5,7 +5,7 @@ import pytest
 from bot.services import members, privacy
 from bot.services.members import Person
 from storage import winners
-from tests.fakecord import MANAGE_ROLES, MANAGE_SERVER
+from tests.fakecord import MANAGE_ROLES, MANAGE_SERVER, VIEW
 from tests.services.league import fill
 
 
@@ -89,8 +89,30 @@ async def test_a_lost_response_a_leaver_and_a_deleted_role_strand_nothing(server
     await holders(server, role)
     assert "above it" in (await server.league()).role_fault
     await privacy.delete_expired(server.app)
-    assert await winners.holdings(server.app.db, league.id) == {}
+    await server.discord.edit_role(server.guild, role, position=2)
+    assert await holders(server, role) == set()
+    assert server.ada not in {held.discord_id for held in await winners.holdings(server.app.db, league.id)}
 
     await server.discord.remove_role(server.guild, role)
     await holders(server, role)
     assert "has been deleted" in (await server.league()).role_fault
+
+
+async def test_the_role_is_taken_from_a_member_who_was_forgotten_while_the_bot_was_stopped(server, role):
+    await choose(server, role)
+    assert await holders(server, role) == {"Ada"}
+    await server.stop()
+    await privacy.forget(server.app, await server.league(), "Ada")
+    await server.start()
+    await server.scheduler.tidy()
+    assert await holders(server, role) == {"Bo"}
+
+
+async def test_the_admin_confirms_a_role_that_hidden_channels_keep_the_bot_from_checking(server, role):
+    await server.discord.deny(await server.discord.add_channel(server.guild, "mods"), VIEW)
+    await server.settle()
+    reply = await server.ask(server.admin, "admin options", winner_role=role)
+    assert "cannot see 1 channel" in reply.text
+    assert (await server.league()).winner_role is None
+    await server.click(server.admin, reply.original, "Use this role")
+    assert await holders(server, role) == {"Ada"}

@@ -55,10 +55,12 @@ class FakeDiscord(Interactions):
         await self.drop(hold=True)
         await self._runner.cleanup()
 
-    def fail(self, route: str, status: int, *, times: int = 1, commit: bool = False, retry_after: float = 0.2) -> None:
+    def fail(
+        self, route: str, status: int, *, times: int = 1, commit: bool = False, retry_after: float = 0.2, code: int = 0
+    ) -> None:
         """Fail the next requests matching e.g. "POST /channels/*/messages". Status 0 cuts the connection;
         `commit` carries the request out first, so that only the response is lost."""
-        self._faults += [(route, status, commit, retry_after)] * times
+        self._faults += [(route, status, commit, retry_after, code or (50013 if status == 403 else 0))] * times
 
     async def _rest(self, request: web.Request) -> web.Response:
         call = Call(request.method, "/" + request.match_info["path"], dict(request.query))
@@ -76,7 +78,7 @@ class FakeDiscord(Interactions):
             if not fault or fault[2]:
                 result = await self._route(call, request.headers.get("Authorization") == f"Bot {self.token}")
             if fault:
-                raise ApiError(fault[1], 50013 if fault[1] == 403 else 0, "injected fault")
+                raise ApiError(fault[1], fault[4], "injected fault")
         except ApiError as error:
             call.status, code, call.error = error.args
             result = {"code": code, "message": call.error}

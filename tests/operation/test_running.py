@@ -78,6 +78,13 @@ async def test_a_bot_that_cannot_start_says_what_to_do(deployment, privileged, t
     assert not any("gateway" in call.path for call in deployment.discord.calls)
 
 
+@pytest.mark.parametrize(("code", "advice"), [(50240, "Enable Activities"), (50035, "refused to start the bot (400")])
+async def test_a_refusal_at_the_start_is_no_outage(deployment, code, advice):
+    deployment.discord.fail("PUT /applications/*/commands", 400, code=code)
+    status, printed = await deployment.command("run")
+    assert (status, advice in printed, "Cannot reach" in printed) == (1, True, False)
+
+
 async def test_the_bot_waits_for_a_discord_that_is_down_at_the_start(deployment):
     deployment.discord.fail("GET /users/@me", 503)
     deployment.discord.fail("PUT /applications/*/commands", 503)

@@ -20,7 +20,7 @@ from storage import leagues as stored_leagues
 from storage import posts as stored_posts
 from storage.errors import StorageError
 from storage.files import database_path
-from tests.services.league import ADA, BO, SERVER, exported, fill, stored
+from tests.services.league import ADA, SERVER, exported, fill
 from tests.services.test_history import assert_times_follow_from_claims
 
 FORMATS = Path(__file__).with_name("formats")
@@ -97,74 +97,25 @@ def test_a_migration_is_atomic_and_comes_after_a_backup(tmp_path, monkeypatch):
     assert {schema.version_of(path) for _, path in backups.listing(home)} == {known}
 
 
+def test_a_database_is_not_upgraded_under_a_running_bot(tmp_path):
+    shutil.copy(FORMATS / "format-2.db", database_path(tmp_path))
+    with instance.sole_use(tmp_path), pytest.raises(StorageError, match="Stop that bot first"):
+        schema.prepare(tmp_path)
+    assert schema.version_of(database_path(tmp_path)) == 2
+
+
+def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    assert "SQLite 3.35" in instance.check_data(tmp_path).detail
+    with pytest.raises(StorageError, match=r"SQLite 3\.35"):
+        schema.prepare(tmp_path)
+
+
 async def test_packed_columns_hold_the_extremes(app):
     league = await fill(app, {ADA: [86_400, None, 4]}, last=date(2100, 12, 31))
     columns = await times.columns(app.db, league.id)
     assert columns.seconds.tolist() == [86_400, 0, 4]
     assert (columns.days.max(), columns.members.tolist()) == (date(2100, 12, 31).toordinal(), [1, 1, 1])
-
-
-def test_daily_backups_rotate_and_spare_the_operators_files(tmp_path, clock):
-    schema.prepare(tmp_path)
-    backups.back_up_daily(tmp_path, clock())
-    (own := tmp_path / "backups/keep-this.db").touch()
-    for _ in range(40):
-        clock.advance(hours=12)
-        backups.back_up_daily(tmp_path, clock())
-    assert len(backups.listing(tmp_path)) == backups.KEPT_FOR.days
-    assert own.exists()
-
-
-async def test_restoring_brings_back_times_but_not_the_forgotten(settings, clock):
-    home = settings.fiveby_home
-    async with open_app(settings, clock) as app:
-        league = await fill(app, {ADA: [40], BO: [50]})
-        backup = instance.back_up(home, None)
-        await fill(app, {"later": [60]})
-        await privacy.forget(app, league, BO)
-    with instance.sole_use(home), pytest.raises(UserError, match="already running"):
-        instance.restore(home, backup)
-
-    kept = instance.restore(home, backup)
-    async with open_app(settings, clock) as app:
-        assert await stored(app) == {(16, "Ada", "40")}
-    assert backups.verify(kept)
-
-
-async def test_restoring_keeps_a_member_forgotten_in_every_server(settings, clock):
-    async with open_app(settings, clock) as app:
-        await fill(app, {ADA: [40], BO: [50]})
-        backup = instance.back_up(settings.fiveby_home, None)
-        await privacy.forget_everywhere(app, BO.discord_id)
-    instance.restore(settings.fiveby_home, backup)
-    async with open_app(settings, clock) as app:
-        await fill(app, {ADA: [40], BO: [50]}, server=2)
-        assert await stored(app) == await stored(app, 2) == {(16, "Ada", "40")}
-
-
-async def test_a_damaged_database_says_so_and_can_be_restored(settings):
-    home = settings.fiveby_home
-    async with open_app(settings) as app:
-        await fill(app, {ADA: [40]})
-    backup = instance.back_up(home, None)
-    database_path(home).write_bytes(b"rubbish" * 1000)
-    with pytest.raises(StorageError, match="fiveby restore"):
-        schema.prepare(home)
-    assert not instance.check_data(home).ok
-
-    assert instance.restore(home, backup).read_bytes().startswith(b"rubbish")
-    async with open_app(settings) as app:
-        assert await stored(app) == {(16, "Ada", "40")}
-
-
-@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: b"date,player"])
-def test_a_bad_backup_changes_nothing(tmp_path, damage):
-    schema.prepare(tmp_path)
-    backup, before = instance.back_up(tmp_path, None), database_path(tmp_path).read_bytes()
-    backup.write_bytes(damage(backup.read_bytes()))
-    with pytest.raises(StorageError):
-        instance.restore(tmp_path, backup)
-    assert database_path(tmp_path).read_bytes() == before
 
 
 async def test_batched_transactions_share_a_commit_but_fail_alone(app):

@@ -7,11 +7,14 @@ from typing import Annotated
 import typer
 
 from bot.cli.logs import start_logging
-from bot.cli.support import BOT_PANEL, ask_model
+from bot.cli.support import BOT_PANEL, ask_model, note
 from bot.config import load_settings
 from bot.errors import UserError
+from bot.render import words
 from bot.services import instance
 from models.api.installation import Diagnose, Finding, Install
+from storage import backups
+from storage.files import own_words_path
 
 app = typer.Typer()
 
@@ -59,12 +62,28 @@ def health() -> None:
 def backup(
     file: Annotated[Path | None, typer.Argument(help="Where to put it, if not among the rotating backups.")] = None,
 ) -> None:
-    """Make a consistent copy of the database, also while the bot runs, and print its path."""
-    typer.echo(instance.back_up(load_settings().fiveby_home, file))
+    """Make a consistent copy of the database and your own words, also while the bot runs, and print its path."""
+    home = load_settings().fiveby_home
+    path = instance.back_up(home, file)
+    typer.echo(path)
+    if expiry := backups.expiry_of(home, path):
+        note(f"The bot deletes this copy on {expiry.date()}. To keep one, name a file: `fiveby backup FILE`.")
 
 
 @app.command(rich_help_panel=BOT_PANEL)
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
     """Put a backup in the database's place. Stop the bot first."""
-    kept = instance.restore(load_settings().fiveby_home, file)
-    typer.echo(f"Restored {file}." + (f" The database that it replaced is kept as {kept}." if kept else ""))
+    home = load_settings().fiveby_home
+    restored = instance.restore(home, file)
+    typer.echo(f"Restored {file}.")
+    if restored.replaced:
+        expiry = f"{backups.KEPT_FOR.days} days"
+        typer.echo(f"The database that it replaced is kept for {expiry}, as {restored.replaced}.")
+    if restored.forgotten is None:
+        typer.echo("This data folder has no record of who was forgotten since the backup, so any such member is back.")
+    elif restored.forgotten:
+        typer.echo(f"Left out: {words.count(restored.forgotten, 'member')} who asked to be forgotten since the backup.")
+    if restored.own_words == own_words_path(home):
+        typer.echo(f"Your own words are back in {restored.own_words}.")
+    elif restored.own_words:
+        typer.echo(f"Your own words were left as they are. The backup's differ, and are in {restored.own_words}.")
