@@ -22,6 +22,7 @@ from models.api import OnProgress, Progress, Ready, Request, ignore_progress
 
 Result = TypeVar("Result")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Encoding = Annotated[str | None, typer.Option(help="Of text files, like utf-8 or cp1252.")]
 _SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}  # busy-waiting threads would slow a loaded machine
 
 # The groups in which `fiveby --help` lists the commands.

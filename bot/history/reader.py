@@ -23,7 +23,7 @@ from bot.history.tables.delimited import read_delimited
 from bot.history.tables.layout import find_entries
 from bot.history.tables.reshape import with_date
 from bot.history.tables.workbook import Workbook, is_workbook
-from bot.history.text import decode, is_binary
+from bot.history.text import NOT_TEXT, decode, is_binary
 from bot.history.whatsapp import is_chat, read_chat
 from bot.history.words import clean
 
@@ -159,7 +159,7 @@ def _read_text(name: str, data: bytes, options: Options, meter: Meter) -> Readin
     if is_export(text):
         reading = _read_records(text, name, options, meter)
     elif is_binary(text):
-        raise NoTimesError("The file is not text. Import CSV, TSV, xlsx, JSON or a chat's export.")
+        raise NoTimesError(NOT_TEXT)
     elif re.match(r"(?i)\s*+(?:<!doctype html|<html|={20,}\s+Guild: )", text):
         raise NoTimesError(f"The file is a web page, or a chat exported as one or as plain text. {_CHATS}")
     elif chats := chats_in(text, options, meter):

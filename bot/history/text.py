@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from bot.errors import UserError
-from models.api.files import encoding_of
+from bot.history.reading import NoTimesError, option
+from models.api import files
 
+NOT_TEXT = "The file is not text. Import CSV, TSV, xlsx, JSON or a chat's export."
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the encoding that it was read in. One that the user gives has to fit every byte."""
-    taken = encoding or encoding_of(data)
+def decode(data: bytes, encoding: str | None) -> files.Decoded:
     try:
-        return data.decode(taken, "strict" if encoding else "replace").removeprefix("\ufeff"), taken
-    except LookupError:
-        raise UserError("That is not an encoding. Some are `utf-8`, `cp1252`, `mac-roman` and `cp1250`.") from None
-    except ValueError:
-        raise UserError(f"The file is not in {taken}. Try another encoding, or none.") from None
+        return files.decode(data, encoding)
+    except files.EncodingError as error:
+        if not encoding and is_binary(data[:4096].decode("latin-1")):
+            raise NoTimesError(NOT_TEXT) from None
+        advice = f"Save it as UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}."
+        raise UserError(f"The file {error}. {advice}") from None
 
 
 def is_binary(text: str) -> bool:

@@ -70,6 +70,7 @@ class WriteForFile(Request[list[Written]]):
     level: Level | None = None
     seed: int = 0
     sources: frozenset[Source] = EVERY_SOURCE
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -154,6 +154,7 @@ class JudgeTable(Request[list[Judgement]]):
 
     path: Path
     thorough: bool = False
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -169,6 +170,7 @@ class SolveTable(Request[list[Solution]]):
 
     path: Path
     thorough: bool = False
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -177,6 +179,7 @@ class RateFile(Request[list[PuzzleRating]]):
 
     path: Path
     thorough: bool = False
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -188,11 +191,13 @@ class RateUpload(Request[PuzzleRating]):
 @dataclass(frozen=True)
 class AddClues(Request[Addition]):
     paths: list[Path]
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
 class FetchClues(Request[Addition]):
     url: str = XD_CLUES_URL
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from models.api import ModelError
+from models.api.files import EncodingError, decode
 from models.bank.entries import BankEntry, parse_entries
-from models.lexicon.tables import as_text, guess_about
+from models.lexicon.tables import guess_about
 
 log = logging.getLogger(__name__)
 SHIPPED = Path(__file__).with_name("words")
@@ -48,11 +49,14 @@ def _with_own(path: Path, _modified: int, size: int) -> tuple[Bank, list[str]]:
     try:
         if size > MAX_OWN_BYTES:
             raise ModelError(f"It is over the limit of {MAX_OWN_BYTES:,} bytes.")
-        lines = as_text(io.BytesIO(path.read_bytes()))
-        if guess := guess_about(lines, OWN_FILE):
+        text, encoding = decode(path.read_bytes())
+        if guess := guess_about(encoding, OWN_FILE):
             log.warning(guess)
+        lines = io.StringIO(text, newline=None)
         own = {entry.answer: entry for entry in parse_entries(lines, OWN_FILE, found.append)}
-    except (ModelError, OSError, UnicodeError) as error:
+    except EncodingError as error:
+        own, found = {}, [f"{OWN_FILE} cannot be used. It {error}. Save it as UTF-8."]
+    except (ModelError, OSError) as error:
         own, found = {}, [f"{OWN_FILE} cannot be used. {error}"]
     if found[MOST_FAULTS:]:
         found[MOST_FAULTS:] = [f"{len(found) - MOST_FAULTS:,} more lines of {OWN_FILE} cannot be used."]

@@ -1,22 +1,24 @@
 """A file of answers, one on each line."""
 
-import io
 from pathlib import Path
 
 from models.api import ModelError
-from models.lexicon.tables import as_text
+from models.api.files import ENCODING_ADVICE, EncodingError, decode
 
 MAX_BYTES = 1_000_000
 MAX_ANSWERS = 10_000
 
 
-def read_answers(path: Path) -> list[str]:
+def read_answers(path: Path, encoding: str | None = None) -> list[str]:
     """The lines that are not blank, as typed."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ModelError(f"{path.name} is over the limit of {MAX_BYTES:,} bytes for a list of answers.")
-    text = as_text(io.BytesIO(data)).read()
+    try:
+        text = decode(data, encoding).text
+    except EncodingError as error:
+        raise ModelError(f"{path.name} is not plain text: it {error}. {ENCODING_ADVICE}") from None
     if "\0" in text:
         raise ModelError(f"{path.name} is not plain text. Save it as UTF-8, with one answer on each line.")
     # A spreadsheet saves a one-column list with its empty cells' separators.

@@ -34,7 +34,7 @@ def handle(
         case WriteClues():
             return _write([*map(read_answer, request.answers)], request, workspace, on_progress)
         case WriteForFile():
-            return _write(read_answers(request.path), request, workspace, on_progress)
+            return _write(read_answers(request.path, request.encoding), request, workspace, on_progress)
         case PickClue():
             return choice.pick(bank.load(workspace.home), request.seed, request.level, request.avoid)
         case TrainWriter():

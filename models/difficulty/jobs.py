@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from models.api import ModelError, OnProgress, Request, Workspace
 from models.api import difficulty as api
 from models.lexicon.answers import read_answer, read_pattern
-from models.lexicon.clue_files import Skipped, read_clues, read_puzzles
+from models.lexicon.clue_files import Skipped, read_all_clues, read_puzzles
 from models.lexicon.clues import Puzzle, read_clue
 from models.lexicon.corpus import Corpus
 from models.lexicon.download import download
@@ -34,25 +33,26 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             pattern = pattern and read_pattern(pattern, answer)
             with _borrowed(workspace) as solver:
                 return solver.review(clue, answer, pattern)
-        case api.JudgeTable(path, thorough):
-            rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS))
+        case api.JudgeTable(path, thorough, encoding):
+            rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS, encoding=encoding))
             return in_parts("Judging clues", rows, partial(_judge, workspace, thorough), on_progress, _part(thorough))
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
             with _borrowed(workspace) as solver:
                 return solver.solve_one(*question)
-        case api.SolveTable(path, thorough):
-            questions = [(r["clue"], r["pattern"]) for r in read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS)]
+        case api.SolveTable(path, thorough, encoding):
+            table = read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS, encoding=encoding)
+            questions = [(row["clue"], row["pattern"]) for row in table]
             solve = partial(_solver(workspace).solve, thorough=thorough)
             return in_parts("Solving clues", questions, solve, on_progress, _part(thorough))
-        case api.RateFile(path, thorough):
-            return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS), workspace, on_progress, thorough)
+        case api.RateFile(path, thorough, encoding):
+            return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS, encoding=encoding), workspace, on_progress, thorough)
         case api.RateUpload(name, data):
             return _rate_upload(parse_puzzle(data, name), workspace)
-        case api.AddClues(paths):
-            return _add(paths, workspace, on_progress)
-        case api.FetchClues(url):
-            return _fetch(url, workspace, on_progress)
+        case api.AddClues(paths, encoding):
+            return _add(paths, encoding, workspace, on_progress)
+        case api.FetchClues(url, encoding):
+            return _fetch(url, encoding, workspace, on_progress)
         case api.DescribeCorpus():
             return Corpus(workspace.home).status()
         case api.Train():
@@ -102,18 +102,18 @@ def _rate_upload(puzzle: Puzzle, workspace: Workspace) -> api.PuzzleRating:
         return rate(solver, puzzle, frugal=True)
 
 
-def _add(paths: list[Path], workspace: Workspace, on_progress: OnProgress) -> api.Addition:
+def _add(paths: list[Path], encoding: str | None, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
     if missing := [path for path in paths if not path.exists()]:
         raise ModelError(f"There is no file or folder {missing[0]}.")
     corpus, skipped = Corpus(workspace.home), Skipped()
-    added, repeated = corpus.add(chain.from_iterable(read_clues(p, on_progress, skipped) for p in paths), on_progress)
+    added, repeated = corpus.add(read_all_clues(paths, on_progress, skipped, encoding), on_progress)
     return api.Addition(added, repeated, skipped.clues, skipped.files, corpus.status())
 
 
-def _fetch(url: str, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
+def _fetch(url: str, encoding: str | None, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
     if not url.lower().startswith(("http://", "https://")):
         raise ModelError("The address must start with http:// or https://. For a file, use `fiveby corpus add`.")
     workspace.cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=workspace.cache, prefix=".clues-") as scratch:
         download(url, archive := Path(scratch, "clues.zip"), max_bytes=MAX_DOWNLOAD_BYTES, on_progress=on_progress)
-        return _add([archive], workspace, on_progress)
+        return _add([archive], encoding, workspace, on_progress)

@@ -18,8 +18,8 @@ from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.clues import MAX_CLUE_LENGTH, Entry, Puzzle, Square
 from models.lexicon.documents import Documents
+from models.lexicon.grids import MAX_ENTRIES
 from models.lexicon.layout import with_squares
-from models.lexicon.puzzle_files import MAX_ENTRIES
 
 _SHOWN = 3
 _NO_VECTORS, _NO_DOCUMENTS = torch.empty(0), Documents.index([])

@@ -49,15 +49,21 @@ def test_one_accent_cannot_show_its_encoding_so_the_guess_is_stated_and_can_be_o
 
 
 @pytest.mark.parametrize(
-    ("encoding", "cause"), [("utf-8", "not in utf-8"), ("rot13", "not an enc"), ("x", "not an enc")]
+    ("encoding", "cause"), [("utf-8", "not text in utf-8"), ("rot13", "not an enc"), ("x", "not an enc")]
 )
 def test_an_encoding_that_does_not_fit_is_refused(encoding, cause):
     with pytest.raises(UserError, match=cause):
         read(TABLE.encode("cp1252"), encoding=encoding)
 
 
-def test_one_bad_byte_does_not_spoil_a_utf8_file():
-    assert times(TABLE.encode() + b"the end \xf0\x9f") == LEAGUE
+def test_a_byte_that_does_not_fit_is_never_replaced():
+    with pytest.raises(UserError, match=r"not text in utf-8.*--encoding"):
+        read(TABLE.encode() + b"2024-03-13,Ada \xf0\x9f")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_bare_carriage_returns_do_not_outweigh_the_letters(encoding):
+    assert times(TABLE.replace("\n", "\r").encode(encoding)) == LEAGUE
 
 
 @pytest.mark.parametrize("data", [gzip.compress(TABLE.encode()), zipped({"2024/times.CSV": TABLE, "logo.png": "x"})])

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from urllib.parse import quote
 
 import puz
 
@@ -69,6 +70,29 @@ def as_jpz():
 def as_xd():
     clues = "\n".join(f"{way[0]}{number}. {clue} ~ {answer}" for number, way, answer, clue in ENTRIES)
     return "\n\n\n".join(["Title: Sample\nDate: 2024-03-05", "\n".join(ROWS), clues]).encode()
+
+
+def as_across_lite_text():
+    sections = {"TITLE": ["Sample"], "SIZE": ["4x4"], "GRID": [line.replace("#", ".") for line in ROWS]}
+    sections |= {way.upper(): [clue for _, clue in found.values()] for way, found in LISTS.items()}
+    return (
+        "<ACROSS PUZZLE V2>\n" + "".join(f"<{k}>\n\t" + "\n\t".join(v) + "\n" for k, v in sections.items())
+    ).encode()
+
+
+def as_crossfire():
+    words = "".join(f'<WORD dir="{way.upper()}" num="{n}">{clue}</WORD>' for n, way, _, clue in ENTRIES)
+    grid = "\n".join(ROWS).replace("#", ".").replace("W", "@")
+    rebus = '<REBUSES><REBUS input="@" letters="w"/></REBUSES>'
+    return f'<CROSSFIRE><GRID width="4">{grid}</GRID>{rebus}<WORDS>{words}</WORDS></CROSSFIRE>'.encode()
+
+
+def as_uclick():
+    lists = ""
+    for way, found in LISTS.items():
+        clues = (f'<c{n} a="{answer}" c="{quote(clue)}" cn="{n}"/>' for n, (answer, clue) in found.items())
+        lists += f"<{way.lower()}>{''.join(clues)}</{way.lower()}>"
+    return f'<crossword><Width v="4"/><AllAnswer v="{"".join(ROWS).replace("#", "-")}"/>{lists}</crossword>'.encode()
 
 
 def as_nyt_site():

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.api import ModelError
+from models.api import ModelError, ignore_progress
 from models.lexicon.answers import grid_form, read_pattern
-from models.lexicon.clue_files import Skipped, read_clues, read_puzzles
+from models.lexicon.clue_files import Skipped, read_all_clues, read_clues, read_puzzles
 from models.lexicon.clues import plain_text, read_clue
 from models.lexicon.spelling import spell
 from models.lexicon.tables import read_rows
@@ -25,6 +25,8 @@ SAVED = {
     "xd's zip": samples.zipped(**{"xd/README.tsv": "", "xd/clues.tsv": TABLE}),
     "Excel's TSV": 'answer\tclue\nHELLO\t"""Hi, there"""\nLATTE\t"""Grande"" café order"\n'.encode(),
     "a line break in a cell": TABLE.replace('"Grande" café order', '"""Grande"" café\norder"').encode(),
+    "a tab in a cell": TABLE.replace('"Grande" café order', '"""Grande""\tcafé order"').encode(),
+    "Windows with bare carriage returns": TABLE.replace("\n", "\r").encode("cp1252"),
     "a terminal's colours": TABLE.replace("café", "\x1b[32mcafé\x1b[0m").encode(),
     "CSV": 'clue;answer\n"""Hi, there""";hello\n"""Grande"" café order";latte'.encode(),
 }
@@ -72,6 +74,9 @@ def test_unusable_rows_are_counted(saved):
 
 REFUSALS = {
     "needs a header": b"ONE\tSingle\n",
+    "no `answer` column. Its columns are: clue, reply": b"clue,reply\nSingle,ONE\n",
+    "Excel workbook": samples.zipped(**{"xl/workbook.xml": ""}),
+    "not text in utf-8.*--encoding": b"clue\tanswer\n" + b"Single, and only\tONE\n" * 50_000 + b"Caf\xe9\tTWO\n",
     "two columns for clue": b"clue\tanswer\tclue\n",
     "cut short": gzip.compress(TABLE.encode() * 50)[:-20],
     "should hold clues.tsv": samples.zipped(**{"a.tsv": TABLE, "b.tsv": TABLE}),
@@ -84,6 +89,42 @@ REFUSALS = {
 def test_a_bad_table_is_refused_with_its_cause(saved, cause):
     with pytest.raises(ModelError, match=cause):
         list(read_clues(saved(REFUSALS[cause])))
+
+
+def test_a_quoted_tab_stays_in_its_cell(saved):
+    clues = read_clues(saved(b'clue\tanswer\n"Up\tand away"\tOFF\n"Go"\tAWAY\t"now"\n'))
+    assert [(clue.clue, clue.answer) for clue in clues] == [("Up and away", "OFF")]
+
+
+@pytest.mark.parametrize(("written", "given"), [("cp850", "cp850"), ("utf-8-sig", "utf-8")])
+def test_an_encoding_can_be_given(saved, written, given):
+    path = saved("clue,answer\nCafé order,LATTE".encode(written))
+    assert [clue.clue for clue in read_clues(path, encoding=given)] == ["Café order"]
+    with pytest.raises(ModelError, match="not an encoding"):
+        list(read_clues(path, encoding="rot13"))
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", samples.as_across_lite_text()),
+        ("a.txt", samples.as_xd()),
+        ("a.zip", samples.zipped(**{"README.txt": "Enjoy", "a.ipuz": samples.as_ipuz()})),
+    ],
+    ids=["Across Lite", "xd", "zip"],
+)
+def test_a_puzzle_that_is_named_like_a_table_is_a_puzzle(saved, name, data):
+    path = saved(data, name)
+    assert len(list(read_clues(path))) == len(read_puzzles(path)[0].entries) == len(samples.ENTRIES)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"clue,answer\n", "no rows below"), (b"clue,answer\nSingle,\n", "without a usable"), (b"clue,x", "no `answer`")],
+)
+def test_files_without_a_clue_are_a_failure_that_names_its_cause(saved, data, cause):
+    with pytest.raises(ModelError, match=f"no clues to add.*{cause}"):
+        list(read_all_clues([saved(data).parent], ignore_progress, Skipped(), None))
 
 
 def test_the_row_limit(saved):

@@ -3,6 +3,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 
+import puz
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,6 +27,24 @@ FILES = {
     "jpz zipped": samples.zipped(puzzle=samples.as_jpz()),
     "xd": samples.as_xd(),
     "xd from Windows": samples.as_xd().decode().replace("\n", "\r\n").encode("cp1252"),
+    "xd with links and colours": samples.as_xd()
+    .replace(b"room", b"{@{/room/}|https://example.com@}")
+    .replace(b"skin", b"{#skin|#f00|#800#}"),
+    "xd with bare carriage returns": samples.as_xd().decode().replace("\n", "\r").encode("cp1252"),
+    "jpz with HTML's entities": samples.as_jpz().replace("é".encode(), b"&eacute;"),
+    "zipped after a README": samples.zipped(**{"README.txt": "Enjoy", "meta.json": "{}", "a/b.puz": samples.as_puz()}),
+    "zipped text": samples.zipped(**{"README.txt": "Enjoy", "b.txt": samples.as_across_lite_text()}),
+    "ipuz with other symbols": samples.as_ipuz(block="*").replace(b'"#"', b'"*"'),
+    "ipuz without numbers": samples.as_ipuz(
+        puzzle=None, clues={way: [clue for _, clue in found.values()] for way, found in samples.LISTS.items()}
+    ),
+    "Across Lite text": samples.as_across_lite_text(),
+    "CrossFire": samples.as_crossfire(),
+    "Uclick": samples.as_uclick(),
+    "NYT site with a choice of letters": samples.as_nyt_site().replace(
+        b'"answer": "W"', b'"moreAnswers": {"valid": ["W"]}'
+    ),
+    "NYT archive without numbers": samples.as_nyt_archive().replace(b"gridnums", b"x").replace(b"answers", b"y"),
     "NYT site": samples.as_nyt_site(),
     "NYT archive with a BOM": b"\xef\xbb\xbf" + samples.as_nyt_archive(),
 }
@@ -52,7 +71,43 @@ def test_a_rebus_square_puts_all_its_letters_in_both_answers():
     assert [entry.answer for entry in puzzle.entries if entry.label[0] == "1"] == ["SPAW", "SPORE"]
 
 
+@pytest.mark.parametrize(
+    "link", [{"number": 1, "continued": [{"direction": "Down", "number": 3}]}, {"numbers": [1, 3]}, {"number": "1/3"}]
+)
+def test_a_linked_answer_is_read_whole(link):
+    (entry,) = parse_puzzle(samples.as_ipuz(clues={"Across": [{"clue": "Foot, once", **link}]}), "x").entries
+    assert entry.answer == "PAWWAS"
+
+
+def test_a_jpz_word_may_be_a_range_and_a_clue_may_have_a_bare_ampersand():
+    cells = b'><cells x="2" y="1"/><cells x="3" y="1"/><cells x="4" y="1"/>'
+    data = samples.as_jpz().replace(cells, b' x="4-2" y="1">').replace(b"foot", b"R&B &amp; <![CDATA[Q&A]]>")
+    entry = parse_puzzle(data, "x").entries[0]
+    assert (entry.answer, entry.clue) == ("WAP", "Cat's R&B & Q&A")
+
+
+def test_a_puz_from_windows_keeps_its_curly_quotes():
+    puzzle = puz.load(samples.as_puz())
+    puzzle.clues[0] = "Cat\x92s foot"
+    assert parse_puzzle(puzzle.tobytes(), "x").entries[0].clue == "Cat’s foot"
+
+
+def test_an_encoding_can_be_given_and_has_to_fit():
+    data = samples.as_xd().decode().encode("cp850")
+    assert parse_puzzle(data, "x", "cp850").entries == EXPECTED
+    with pytest.raises(ModelError, match=r"not text in utf-8.*--encoding"):
+        parse_puzzle(data, "x", "utf-8")
+
+
 REFUSALS = {
+    "has no solution": samples.as_ipuz(solution=samples.NUMBERS),
+    "3 Across clues for the 4": samples.as_across_lite_text().replace(b"\tThrice\n", b""),
+    "does not match its <SIZE>": samples.as_across_lite_text().replace(b"4x4", b"5x4"),
+    "damaged JSON": samples.as_ipuz()[:-9],
+    "damaged XML": samples.as_jpz()[:-9],
+    "XML, but not": b"<feed/>",
+    "no puzzle in it": samples.zipped(a="", b=""),
+    "several puzzles": samples.zipped(**{"a.puz": "", "b.jpz": ""}),
     "is locked": samples.as_puz(key=1234),
     "damaged .puz": samples.as_puz().replace(b"couch", b"coach"),
     "has no clues": samples.as_ipuz(clues={}),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, show, stream_model, train
+from bot.cli.support import CLUES_PANEL, Encoding, JsonFlag, ask_model, emit, show, stream_model, train
 from bot.errors import UserError
 from bot.render.clues import clues_card, training_card
 from models.api.clues import (
@@ -40,12 +40,13 @@ def clue(
     source: Annotated[
         list[Source] | None, typer.Option(case_sensitive=False, help="Take clues only from this source. Repeatable.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write crossword clues."""
     if bool(words) == bool(file):
         raise UserError("Give either some answers or `--file`, as in `fiveby clue glacier`.")
     choices = count, level, seed, frozenset(source or Source)
-    request = WriteForFile(file, *choices) if file else WriteClues(tuple(words or ()), *choices)
+    request = WriteForFile(file, *choices, encoding) if file else WriteClues(tuple(words or ()), *choices)
 
     def present(written: Written) -> None:
         if as_json:

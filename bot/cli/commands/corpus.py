@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, note, show
+from bot.cli.support import CLUES_PANEL, Encoding, JsonFlag, ask_model, emit, note, show
 from bot.render.card import one_line
 from bot.render.difficulty import addition_line, corpus_card
 from models.api.difficulty import XD_CLUES_URL, AddClues, Addition, DescribeCorpus, FetchClues
@@ -20,18 +20,20 @@ app.add_typer(corpus, name="corpus", rich_help_panel=CLUES_PANEL)
 def add(
     paths: Annotated[list[Path], typer.Argument(help="Tables of clue and answer (or .gz, .zip), puzzles, folders.")],
     as_json: JsonFlag = False,
+    encoding: Encoding = None,
 ) -> None:
     """Add clue files. A repeat adds nothing, and an interruption changes nothing."""
-    _report(ask_model(AddClues(paths)), as_json)
+    _report(ask_model(AddClues(paths, encoding)), as_json)
 
 
 @corpus.command()
 def fetch(
     url: Annotated[str, typer.Option(help="Another address of a clue table.")] = XD_CLUES_URL,
     as_json: JsonFlag = False,
+    encoding: Encoding = None,
 ) -> None:
     """Download and add xd's six million published clues (67 MB, with no stated licence)."""
-    _report(ask_model(FetchClues(url)), as_json)
+    _report(ask_model(FetchClues(url, encoding)), as_json)
 
 
 @corpus.command()

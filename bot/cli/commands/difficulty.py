@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.support import CLUES_PANEL, JsonFlag, ask_model, emit, note, show, stream_model, train
+from bot.cli.support import CLUES_PANEL, Encoding, JsonFlag, ask_model, emit, note, show, stream_model, train
 from bot.errors import UserError
 from bot.render import difficulty as render
 from bot.render.difficulty_chart import distribution_chart
@@ -34,10 +34,11 @@ def difficulty(
     as_json: JsonFlag = False,
     thorough: Thorough = False,
     details: Details = False,
+    encoding: Encoding = None,
 ) -> None:
     """Say how hard a clue is."""
     if file and (clue, answer, pattern, chart) == (None,) * 4:
-        _print_each(JudgeTable(file, thorough), render.clue_line, as_json)
+        _print_each(JudgeTable(file, thorough, encoding), render.clue_line, as_json)
         return
     if file or clue is None or answer is None:
         raise UserError("Give a clue and its answer, as in `fiveby difficulty Wild feral`, or else --file alone.")
@@ -58,10 +59,11 @@ def solve(
     file: Annotated[Path | None, typer.Option(help="A TSV with clue and pattern.")] = None,
     as_json: JsonFlag = False,
     thorough: Thorough = False,
+    encoding: Encoding = None,
 ) -> None:
     """List the ten likeliest answers for a clue."""
     if file and clue is None:
-        _print_each(SolveTable(file, thorough), render.solution_line, as_json)
+        _print_each(SolveTable(file, thorough, encoding), render.solution_line, as_json)
         return
     if file or clue is None or pattern is None:
         raise UserError("Give a clue and a pattern, as in `fiveby solve Wild 'F???L'`, or else --file alone.")
@@ -75,6 +77,7 @@ def rate(
     as_json: JsonFlag = False,
     thorough: Thorough = False,
     details: Details = False,
+    encoding: Encoding = None,
 ) -> None:
     """Say how hard a whole puzzle is."""
 
@@ -84,7 +87,7 @@ def rate(
             blocks += [puzzle_details(*puzzle_figures(rating)).as_text(), render.puzzle_table(rating)]
         return "\n\n".join(blocks) + "\n"
 
-    if not _print_each(RateFile(file, thorough), as_text, as_json):
+    if not _print_each(RateFile(file, thorough, encoding), as_text, as_json):
         note(f"{file.name} has no clues below its header.")
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.leagues import GameId, Server, with_league
-from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, note, progress_bars, show
+from bot.cli.support import LEAGUE_PANEL, Encoding, JsonFlag, emit, note, progress_bars, show
 from bot.errors import UserError
 from bot.games import game_named
 from bot.history.reading import DateOrder, Unit
@@ -36,7 +36,7 @@ def import_(
     server: Server = None,
     as_json: JsonFlag = False,
     game: GameId = None,
-    encoding: Annotated[str | None, typer.Option(help="Of text files, like utf-8 or cp1252.")] = None,
+    encoding: Encoding = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="Whose times, if the file has no names.")] = None,
     columns: Annotated[str | None, typer.Option(help="Which hold what, like date=A,player=Name,time=D.")] = None,
 ) -> None:
