@@ -1,10 +1,12 @@
 """Writing one of the bot's own Minis for other programs: as .ipuz, .puz or plain JSON."""
 
 import json
+import unicodedata
 from html import escape
 from typing import Any
 
 import puz
+from anyascii import anyascii
 
 from models.api.construction import BLACK, SIZE, Direction, Mini
 
@@ -47,12 +49,16 @@ def as_ipuz(mini: Mini, title: str) -> bytes:
 
 
 def as_puz(mini: Mini, title: str) -> bytes:
-    """Version 1.3, which every reader opens, unless a clue has a character that needs version 2's UTF-8."""
-    clues = [entry.clue for entry in sorted(mini.entries, key=lambda entry: (entry.number, entry.direction))]
-    is_latin_1 = all(ord(character) < 256 for text in (title, *clues) for character in text)
-    puzzle = puz.Puzzle("1.3" if is_latin_1 else "2.0")
-    puzzle.title, puzzle.author, puzzle.notes, puzzle.clues = title, AUTHOR, NOTE, clues
+    """Version 1.3, in Latin-1. Some readers take every .puz for that, and would garble version 2's UTF-8."""
+    clues = [_in_latin_1(entry.clue) for entry in sorted(mini.entries, key=lambda each: (each.number, each.direction))]
+    puzzle = puz.Puzzle("1.3")
+    puzzle.title, puzzle.author, puzzle.notes, puzzle.clues = _in_latin_1(title), AUTHOR, NOTE, clues
     puzzle.width = puzzle.height = SIZE
     puzzle.solution = "".join(mini.grid).replace(BLACK, ".")
     puzzle.fill = "".join("." if letter == "." else "-" for letter in puzzle.solution)
     return bytes(puzzle.tobytes())
+
+
+def _in_latin_1(text: str) -> str:
+    """With the nearest ASCII for each character that Latin-1 lacks, such as a curly quote."""
+    return "".join(each if ord(each) < 256 else anyascii(each) for each in unicodedata.normalize("NFC", text))

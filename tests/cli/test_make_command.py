@@ -32,9 +32,12 @@ def test_the_files_hold_the_puzzles_that_are_printed(fiveby, tmp_path):
         assert {(n, way): html.unescape(text) for way, each in document["clues"].items() for n, text in each} == read
 
 
-@pytest.mark.parametrize("clue", ["Café regular", 'Says "<b>AT&T</b>" 日本 🙂'])
+@pytest.mark.parametrize(
+    ("clue", "in_latin_1"),
+    [("Café regular", "Café regular"), ("Says “<b>AT&T</b>” in Łódź…", 'Says "<b>AT&T</b>" in Lódz...')],
+)
 @pytest.mark.parametrize(("suffix", "write"), [("ipuz", as_ipuz), ("puz", as_puz)])
-def test_any_clue_comes_back_from_a_file_as_it_was(workspace, tmp_path, clue, suffix, write):
+def test_any_clue_comes_back_from_a_file_as_its_format_allows(workspace, tmp_path, clue, in_latin_1, suffix, write):
     mini = handle(MakeMini(1, Level.EASY, word="Priya", clue=clue), workspace, ignore_progress)
     data = write(mini, "A title")
     texts = (
@@ -42,6 +45,7 @@ def test_any_clue_comes_back_from_a_file_as_it_was(workspace, tmp_path, clue, su
         if suffix == "puz"
         else [html.unescape(text) for each in json.loads(data)["clues"].values() for _, text in each]
     )
-    assert clue in texts
+    assert (in_latin_1 if suffix == "puz" else clue) in texts
+    assert suffix != "puz" or in_latin_1.encode("latin-1") in data
     (path := tmp_path / f"mini.{suffix}").write_bytes(data)
     assert sorted(entry.answer for entry in read_puzzle(path).entries) == sorted(e.answer for e in mini.entries)
