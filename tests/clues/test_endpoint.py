@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -76,7 +77,8 @@ def test_a_real_servers_clues_pass_the_same_filters(real_server, installed, monk
 def misbehaving(respond):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            requests.append((self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+            self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            requests.append((self.headers, self.body))
             with suppress(OSError):
                 respond(self, over)
 
@@ -122,6 +124,76 @@ def test_a_failing_server_is_asked_once_and_its_key_is_never_logged(respond, cap
     assert [message["content"] for message in body["messages"] if message["role"] == "user"] == ["EMBER"]
     assert caplog.text.count("endpoint failed") == 1
     assert KEY not in caplog.text + repr(ClueEndpoint("", "", KEY))
+
+
+def completion(content, finish_reason="stop"):
+    return replying(200, json.dumps({"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]}))
+
+
+def refusal(message):
+    return replying(400, json.dumps({"error": {"message": message}}))
+
+
+def like_openai(body):
+    if "max_tokens" in body:
+        return refusal("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    if body.get("reasoning_effort") == "none":
+        return refusal("Unsupported value: 'reasoning_effort' does not support 'none' with this model.")
+    return completion("Hot coal") if body["max_completion_tokens"] > 1000 else completion("", "length")
+
+
+def like_ollama(body):
+    assert "max_tokens" in body
+    return completion("Hot coal") if body.get("reasoning_effort") == "none" else completion("<think>So\nthe", "length")
+
+
+def like_a_strict_server(body):
+    if unknown := body.keys() - {"model", "messages", "max_tokens"}:
+        return refusal(f"Unknown fields: {unknown}")
+    return completion("Hot coal\nGlowing b", "length") if body["max_tokens"] > 1000 else completion(None, "length")
+
+
+@pytest.mark.parametrize("model", [like_openai, like_ollama, like_a_strict_server])
+def test_what_a_server_takes_is_learnt_once(model, monkeypatch):
+    monkeypatch.setattr(endpoint, "WAIT_SECONDS", 60)
+    with misbehaving(lambda handler, over: model(handler.body)(handler, over)) as (server, requests):
+        assert server.ask("EMBER", 0).clues() == ["Hot coal"]
+        requests.clear()
+        assert server.ask("EMBER", 1).clues() == ["Hot coal"]
+    assert len(requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("respond", "cause"),
+    [(completion("", "length"), "on thinking"), (completion(""), "was empty"), (refusal(f"No {KEY}"), "status 400")],
+)
+def test_a_reply_without_clues_is_logged_with_its_cause(respond, cause, caplog, monkeypatch):
+    monkeypatch.setattr(endpoint, "WAIT_SECONDS", 60)
+    with misbehaving(respond) as (server, _):
+        assert server.ask("EMBER", 0).clues() == []
+    assert cause in caplog.text
+    assert KEY not in caplog.text
+
+
+def test_a_slow_load_is_not_waited_for_and_not_hung_up_on(monkeypatch):
+    loaded, hung_up = threading.Event(), []
+
+    def loading(handler, over):
+        loaded.wait(60)
+        hung_up.extend(select.select([handler.connection], [], [], 0)[0])
+        completion("Hot coal")(handler, over)
+
+    monkeypatch.setattr(endpoint, "WAIT_SECONDS", 1)
+    with misbehaving(loading) as (server, requests):
+        assert server.ask("EMBER", 0).clues() == server.ask("STORM", 0).clues() == []
+        time.sleep(0.5)
+        monkeypatch.setattr(endpoint, "WAIT_SECONDS", 60)
+        loaded.set()
+        for _ in range(600):
+            if clues := server.ask("EMBER", 0).clues():
+                break
+            time.sleep(0.1)
+    assert (clues, hung_up, len(requests)) == (["Hot coal"], [], 2)
 
 
 def test_a_chat_models_decoration_is_dropped():
