@@ -9,12 +9,14 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from bot.errors import UserError
+from bot.games import Game
 from bot.history import words
 from bot.history.entries import Entries
 from bot.history.ledger import distinct_names
 from bot.history.limits import Meter
 from bot.history.marks import (
     GAME_HEADINGS,
+    foreign_words,
     is_mark,
     is_titled_for_another,
     names_a_game,
@@ -44,6 +46,7 @@ class _Context(NamedTuple):
     in_list: bool = False  # inside a list that is itself inside the dated object
     is_key: bool = False  # the name is a key, and not a value
     game: tuple[str, str] | None = None  # the key and value that may say which game it is
+    group: str = ""  # the nearest key above that is no name, which may turn out to be a game's
 
 
 class _Found(NamedTuple):
@@ -77,8 +80,14 @@ def read_json(text: str, file_name: str, meter: Meter, options: Options) -> Entr
     by_day = sorted((time for time in found if time.user and time.context.name), key=lambda time: time.context.day)
     names = distinct_names({time.user: time.context.name for time in by_day})
     players, game_faults = _players_among_doubtful(found), _other_games(found, options)
-    for number, (context, time, user, *_) in enumerate(found, 1):
-        if fault := context.fault or game_faults.get(context.game):
+    key_faults = finder.game_keys | _other_time_keys({time.key for time in found}, options.game)
+    for number, (context, time, user, key, _) in enumerate(found, 1):
+        if (
+            fault := context.fault
+            or game_faults.get(context.game)
+            or key_faults.get(context.group)
+            or key_faults.get(key)
+        ):
             entries.skipped.append(Skipped(f"time {number}", fault))
         else:
             name = names.get(user, context.name) if context.is_sure or context.name in players else ""
@@ -113,6 +122,13 @@ def _other_games(found: list[_Found], options: Options) -> dict[tuple[str, str] 
     }
 
 
+def _other_time_keys(keys: set[str], game: Game) -> dict[str, str | None]:
+    """Where some records have a `mini_time`, why the `cryptic_time` of others does not count."""
+    if not any(names_this_game(key, game) for key in keys):
+        return {}
+    return {key: why_another_game(key, game) for key in keys if foreign_words(key, game)}
+
+
 def _check_size(text: str, meter: Meter) -> None:
     """Check the limits before parsing, since the parser would build every value and recurse to any depth."""
     opened, closed, quotes = (sum(map(text.count, marks)) for marks in (",[{", "]}", '"'))
@@ -144,6 +160,7 @@ class _Finder:
         self._names_a_game = cache(names_a_game)
         self._may_mark = cache(is_mark)
         self._game = options.game
+        self.game_keys: dict[str, str | None] = {}  # the keys taken for games, and why their times do not count
         self._dates = tuple(map(words.heading, options.columns_for("date"))) or words.DATE_HEADINGS
         self._players = tuple(map(words.heading, options.columns_for("player"))) or words.PLAYER_HEADINGS
         self._times = tuple(map(words.heading, options.columns_for("time")))
@@ -193,7 +210,9 @@ class _Finder:
                 if self._is_day(key):
                     yield _Found(context._replace(day=key), value)
                 elif is_flat and value != context.day and is_time(value) and words.could_be_player(key):
-                    yield _Found(_named_by_key(context, key), value)
+                    is_game = (key.islower() or len(self._heading(key).split()) > 1) and self._names_a_game(key)
+                    fault = context.fault or (why_another_game(key, self._game) if is_game else None)
+                    yield _Found(_named_by_key(context, key)._replace(fault=fault), value)
             elif isinstance(value, list | dict) and value:
                 if self._is_day(key):
                     yield from self.search(value, context._replace(day=key, in_list=False))
@@ -201,7 +220,9 @@ class _Finder:
                     yield from self._search_game(key, value, context, by_game)
                 else:
                     is_name = not context.is_sure and key not in _WRAPPERS and words.could_be_player(key)
-                    yield from self.search(value, _named_by_key(context, key) if is_name else context)
+                    yield from self.search(
+                        value, _named_by_key(context, key) if is_name else context._replace(group=key)
+                    )
 
     def _search_game(self, key: str, node: Any, context: _Context, by_game: bool) -> Iterator[_Found]:
         """Search under a key that names a game, or stands beside one. With no other name, "Tango" is a player."""
@@ -209,6 +230,7 @@ class _Finder:
         why = why_another_game(key, self._game)
         for time in self.search(node, context):
             if is_game or time.context.is_sure or time.context.name != context.name:
+                self.game_keys[key] = why
                 yield time._replace(context=time.context._replace(fault=time.context.fault or why))
             else:
                 yield time._replace(context=_named_by_key(time.context, key))

@@ -6,18 +6,20 @@ from collections.abc import Collection
 from bot.games import FIVEBY, GAMES, MINI, Game
 from bot.history.reading import Options, option, quoted
 from bot.history.stamps import read_day, split_stamp
-from bot.history.times import is_blank
-from bot.history.words import OTHER_GAMES, TIME_HEADINGS, folded, heading, unusual_words
+from bot.history.times import is_blank, rough_seconds
+from bot.history.words import OTHER_GAMES, PLAYER_HEADINGS, TIME_HEADINGS, folded, heading, unusual_words
 from bot.rules.shares import games_in
 
 # Whatever is written under these is a game. Under the others it may be a puzzle's title, or a kind of record.
 _SURE_GAME_HEADINGS = ("game", "game type", "game name", "game slug", "game key", "game title", "puzzle type")
 GAME_HEADINGS = (*_SURE_GAME_HEADINGS, "game id", "publish type", "type", "puzzle", "puzzle name", "crossword")
-_NO_GAME_IN_PARTICULAR = frozenset({"the", "nyt", "new", "york", "times", "crossword", "xword", "puzzle", "game", "no"})
+_NO_GAME_IN_PARTICULAR = frozenset(
+    {"num", "the", "nyt", "new", "york", "times", "crossword", "xword", "puzzle", "game", "no"}
+)
 # These rule out no player, unlike OTHER_GAMES, since most could be someone's nickname.
 _UNKNOWN_GAMES = OTHER_GAMES | {"patches", "wend", "pinpoint", "quordle", "nerdle", "kenken", "nonogram", "jumble"}
-_FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "✗", "✘", "❌", "☐"})
-_TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"})
+_FALSE = frozenset({"false", "f", "no", "n", "0", "falsch", "faux", "falso", "✗", "✘", "❌", "☐"})
+_TRUE = frozenset({"true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"})
 _WITHDRAWN = re.compile(
     r"(?:is |was |has |soft |date )?"
     r"(deleted?|removed|void(?:ed)?|invalid(?:ated)?|inactive|hidden|excluded?|ignored?|disqualified|retracted|revoked"
@@ -30,6 +32,7 @@ _STANDING = re.compile(
     r"(?:is |was |has |puzzle )?"
     r"(solved|finished|completed?|done|correct|success(?:ful)?|valid|active|counted)(?: flag)?"
 )
+_NUMBERED = re.compile(r"\w+ (?:num|number|no|nr)")
 _STATUS = ("status", "state")
 _UNDER_WAY = ("started", "playing", "paused", "partial")
 _LEVEL = ("difficulty", "level")
@@ -44,6 +47,8 @@ def is_mark(label: str) -> bool:
 
 def why_marked(label: str, cell: str, game: Game) -> str | None:
     text = folded(cell[:200])
+    if text[:1].isdigit() and (number := rough_seconds(text)) in (0, 1):
+        text = "1" if number else "0"  # however a spreadsheet formats it
     if label in _STATUS and text in _UNDER_WAY:
         return "It is marked as unfinished."
     if label in _LEVEL:  # each level of Pips is a game
@@ -83,12 +88,17 @@ def names_this_game(cell: str, game: Game) -> bool:
 def other_games(label: str, cells: Collection[str], options: Options) -> dict[str, str]:
     """The cells under one of GAME_HEADINGS that are not for the game being imported, each with the reason."""
     if not any(map(names_a_game, cells)):
-        cells = list(filter(_could_name_a_game, cells)) if label in _SURE_GAME_HEADINGS else []
+        are_slugs = label == "game id" and all(re.fullmatch(r"[a-z_-]*", cell) for cell in cells)
+        cells = list(filter(_could_name_a_game, cells)) if label in _SURE_GAME_HEADINGS or are_slugs else []
         if len(set(map(folded, cells))) == 1:  # perhaps the group's own name for it
             advice = f"If it is the {options.game.name}, give {option('game', options.game.id)}."
             unsure = cells if options.game_assumed else []
             return {cell: f"{quoted(cell)} is not a game that fiveby knows. {advice}" for cell in unsure}
-    return {cell: why for cell in cells if (why := why_another_game(cell, options.game))}
+    found = {cell: why for cell in cells if (why := why_another_game(cell, options.game))}
+    ours = [cell for cell in cells if names_this_game(cell, options.game)]
+    # Beside plain "Mini", a "Mini Cryptic" is another game.
+    qualified = [cell for cell in ours if label in _SURE_GAME_HEADINGS and foreign_words(cell, options.game)]
+    return found | {cell: _not_for(cell, options.game) for cell in qualified if len(qualified) < len(ours)}
 
 
 def _could_name_a_game(cell: str) -> bool:
@@ -100,18 +110,21 @@ def _could_name_a_game(cell: str) -> bool:
     )
 
 
+def foreign_words(text: str, game: Game) -> set[str]:
+    """The words of a heading or cell that are neither common in tables nor part of the game's name."""
+    ours = heading(f"{game.id} {game.publisher} {game.name} {' '.join(game.words)}").split()
+    return {word for word in unusual_words(heading(text)) if len(word) > 2}.difference(ours, _NO_GAME_IN_PARTICULAR)
+
+
 def unknown_game_in(
     time_heading: str, headings: Collection[str], source: str, players: Collection[str], game: Game
 ) -> str | None:
-    """The game in a heading such as `wend_time`, if the file is named for it too, or has a `wend_number`."""
-    if time_heading in TIME_HEADINGS:
-        return None
-    ours = heading(f"{game.publisher} {game.name} {' '.join(game.words)}").split()
-    for word in sorted(unusual_words(time_heading).difference(ours)):
-        is_numbered = any(f"{word} {suffix}" in headings for suffix in ("num", "number", "no", "nr", "id"))
-        if (is_numbered or word in heading(source).split()) and word not in map(heading, players):
-            return word
-    return None
+    """A game's name, going by a word that is in two of these: `NAME_time`, `NAME_number` and the file's name."""
+    timed = set() if time_heading in TIME_HEADINGS else foreign_words(time_heading, game)
+    numbered = foreign_words(" ".join(filter(_NUMBERED.fullmatch, headings)), game)
+    titled = foreign_words(source, game)
+    found = timed & numbered | timed & titled | numbered & titled
+    return min(found.difference(map(heading, players), PLAYER_HEADINGS), default=None)
 
 
 def why_another_game(cell: str, game: Game) -> str | None:
@@ -120,7 +133,11 @@ def why_another_game(cell: str, game: Game) -> str | None:
     if names_this_game(cell, game) or is_blank(cell):
         return None
     advice = f" To import those, give {option('game', named[0].id)}." if named else ""
-    return f"It is a time for {quoted(cell)}, not for the {game.name}.{advice}"
+    return _not_for(cell, game) + advice
+
+
+def _not_for(cell: str, game: Game) -> str:
+    return f"It is a time for {quoted(cell)}, not for the {game.name}."
 
 
 def is_titled_for_another(title: str, game: Game) -> bool:

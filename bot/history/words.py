@@ -37,7 +37,7 @@ _STATISTICS = _words("""
 _ABOUT_THE_PUZZLE = _words("""
     weekday dow size grid squares cells clues notes note comment comments remarks id constructor editor theme
     url timestamp submitted posted started finished completed solved hints checks reveals mistakes errors
-    wochentag unnamed column calcs board firsts deleted cheated text content message stats statistics""")
+    wochentag unnamed column calcs board firsts deleted cheated done text content message stats statistics""")
 # Common words in headings. They can also be part of a name, so they rule out a player only if there is no other word.
 _PLAIN = TIME_WORDS | _words("""
     best worst top low high lowest highest record range gap par target goal day days week month year date of the per
@@ -86,7 +86,7 @@ def names_a_time(label: str) -> bool:
 
 def unusual_words(label: str) -> set[str]:
     """The words of a heading that are not among those that tables of times commonly use."""
-    common = _PLAIN | _STATISTICS | _ABOUT_THE_PUZZLE | {"play", "value", "final", "raw", "xword"}
+    common = _PLAIN | _STATISTICS | _ABOUT_THE_PUZZLE | {"play", "value", "final", "raw", "xword", "league"}
     return {word for word in label.split() if not word.isdigit()} - common
 
 

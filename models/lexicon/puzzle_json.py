@@ -47,7 +47,7 @@ def _from_nyt_site(document: _Object) -> Puzzle:
     body = document["body"][0]
     check_squares(len(body["cells"]))
     check_entries(len(body["clues"]))
-    width = body["dimensions"]["width"]
+    width = int(body["dimensions"]["width"])
     grid = {
         divmod(at, width): _first(cell.get("answer") or cell.get("moreAnswers", {}).get("valid"))
         for at, cell in enumerate(body["cells"])
@@ -63,7 +63,7 @@ def _from_nyt_site(document: _Object) -> Puzzle:
 
 def _from_nyt_archive(document: _Object) -> Puzzle:
     check_squares(len(document["grid"]))
-    width = document["size"]["cols"]
+    width = int(document["size"]["cols"])
     grid = {divmod(at, width): _first(letters) for at, letters in enumerate(document["grid"]) if letters != "."}
     starts = {str(number): divmod(at, width) for at, number in enumerate(document.get("gridnums") or ())}
     starts = starts or {number: squares[0] for (number, _), squares in numbered(grid).items()}
@@ -81,7 +81,7 @@ def _from_nyt_archive(document: _Object) -> Puzzle:
 
 
 def _from_ipuz(document: _Object) -> Puzzle:
-    check_squares(document["dimensions"]["width"] * document["dimensions"]["height"])
+    check_squares(int(document["dimensions"]["width"]) * int(document["dimensions"]["height"]))
     if not document.get("clues"):
         raise UnusableError("has no clues")
     if not document.get("solution"):

@@ -134,6 +134,7 @@ MARKS = [
     ("is_active", "1", "0"),
     ("status", "ok", "Deleted"),
     ("done", "1", "0"),
+    ("done", "1.00", "0.00"),
     ("Done?", "✓", "✗"),
     ("success", "true", "false"),
     ("gave_up", "0", "1"),
@@ -172,6 +173,11 @@ def test_bare_numbers_under_an_unknown_heading_are_times_only_if_the_columns_say
     with pytest.raises(UserError, match=f"{heading}.*columns:time=C"):
         read(text)
     assert times(text, columns="time=C") == times(long("{d},{name},{clock}", f"date,player,{heading}")) == LEAGUE
+
+
+def test_a_total_under_a_column_of_flags_does_not_hide_them():
+    text = long("{d},{name},{s},1", "date,name,seconds,done") + "2024-03-13,Ada,19,0\nTotal,,1271,9"
+    assert times(text) == LEAGUE
 
 
 def test_a_file_of_another_game_names_the_option_that_reads_it():

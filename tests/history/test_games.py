@@ -35,6 +35,15 @@ MIXED = {
     "an object": [{**STRAY, "game": {"name": "Gridlock"}}, *({**each, "game": {"name": "Mini"}} for each in RECORDS)],
     "a field above": [{"type": "gridlock", "rows": [STRAY]}, {"type": "mini", "rows": RECORDS}],
     "keys": {"Gridlock": [STRAY], "Queens": [STRAY], "Mini": RECORDS},
+    "a longer name": [{**STRAY, "game": "Mini Gridlock"}, *({**each, "game": "NYT Mini"} for each in RECORDS)],
+    "the times' keys": [
+        {"date": "2024-03-13", "player": "Ada", "gridlock_time": 19},
+        *json.loads(json.dumps(RECORDS).replace("seconds", "mini_time")),
+    ],
+    "keys below the players": {
+        "Di": {"gridlock": {"2024-03-13": 19}},
+        **{name: {"mini": log, "gridlock": log} for name, log in logs(PLAYERS).items()},
+    },
     "keys above the players": {"Gridlock": {"Ada": {"2024-03-13": 19}}, "Mini": logs(PLAYERS)},
 }
 
@@ -51,6 +60,8 @@ def test_json_rows_of_an_unknown_game_are_listed_and_left_out(document):
         (long("{d},{name},{s},Gridlock", "date,player,time,game"), "a.csv"),
         (long("{d},{name},{s}", "date,player,gridlock_time"), "gridlock.csv"),
         (long("{d},{name},{n},{s}", "date,player,Gridlock no.,Gridlock time"), "a.csv"),
+        (long("{d},{name},{n},{s}", "date,player,gridlock_num,time"), "gridlock.csv"),
+        (json.dumps([{**each, "gameId": "gridlock"} for each in RECORDS]), "a.json"),
         (json.dumps({"game": "Gridlock", "results": RECORDS}), "a.json"),
         (json.dumps(RECORDS).replace("seconds", "gridlock_time"), "gridlock_results.json"),
     ],
@@ -71,6 +82,17 @@ def test_a_part_of_a_games_name_is_that_game_once_it_is_chosen():
     text += "2026-03-13,Ada,Pips,Easy,0:30\n2026-03-13,Ada,Pips,Hard,5:00\n"
     for game, seconds in (("mini-sudoku", 110), ("mini", 42), ("pips-hard", 300)):
         assert times(text, game=GAMES[game]) == [(date(2026, 3, 13), "Ada", seconds)]
+
+
+def test_a_column_may_be_headed_by_a_part_of_the_games_name():
+    text = "date,player,Sudoku,Queens\n2026-03-13,Ada,1:50,0:56"
+    assert times(text, game=GAMES["mini-sudoku"]) == [(date(2026, 3, 13), "Ada", 110)]
+
+
+@pytest.mark.parametrize("game", ["queens", "wend"])
+def test_a_key_for_another_games_time_is_no_player(game):
+    with pytest.raises(UserError, match="not for the Mini"):
+        read(json.dumps({"Ada": [{f"{game}_num": 7, "date": "2026-03-13", f"{game}_time": "0:24"}]}))
 
 
 def test_dates_follow_the_calendar_of_the_game():

@@ -27,6 +27,7 @@ SAVED = {
     "a line break in a cell": TABLE.replace('"Grande" café order', '"""Grande"" café\norder"').encode(),
     "a tab in a cell": TABLE.replace('"Grande" café order', '"""Grande""\tcafé order"').encode(),
     "Windows with bare carriage returns": TABLE.replace("\n", "\r").encode("cp1252"),
+    "accents apart from their letters": TABLE.replace("é", "e\u0301").encode(),
     "a terminal's colours": TABLE.replace("café", "\x1b[32mcafé\x1b[0m").encode(),
     "CSV": 'clue;answer\n"""Hi, there""";hello\n"""Grande"" café order";latte'.encode(),
 }

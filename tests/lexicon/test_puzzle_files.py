@@ -34,6 +34,7 @@ FILES = {
     "jpz with HTML's entities": samples.as_jpz().replace("é".encode(), b"&eacute;"),
     "zipped after a README": samples.zipped(**{"README.txt": "Enjoy", "meta.json": "{}", "a/b.puz": samples.as_puz()}),
     "zipped text": samples.zipped(**{"README.txt": "Enjoy", "b.txt": samples.as_across_lite_text()}),
+    "ipuz with its size as text": samples.as_ipuz(dimensions={"width": "4", "height": "4"}),
     "ipuz with other symbols": samples.as_ipuz(block="*").replace(b'"#"', b'"*"'),
     "ipuz without numbers": samples.as_ipuz(
         puzzle=None, clues={way: [clue for _, clue in found.values()] for way, found in samples.LISTS.items()}

@@ -7,7 +7,7 @@ from statistics import median
 from bot.errors import UserError
 from bot.history import words
 from bot.history.entries import discord_id_in
-from bot.history.marks import games_named, is_titled_for_another
+from bot.history.marks import is_titled_for_another, names_this_game
 from bot.history.reading import NoTimesError, Options, listed, option, quoted
 from bot.history.tables.frame import Frame
 from bot.history.tables.numbers import is_bookkeeping
@@ -110,7 +110,7 @@ def time_column(frame: Frame, player: int | None, options: Options) -> int:
     others = [index for index in range(frame.table.width) if index not in (player, frame.dates)]
     others = [index for index in others if not is_titled_for_another(labels[index], game)]
     of_game = [
-        index for index in others if game in games_named(labels[index]) and not words.is_statistic(labels[index])
+        index for index in others if names_this_game(labels[index], game) and not words.is_statistic(labels[index])
     ]
     named = [index for index in others if index in of_game or words.names_a_time(labels[index])]
     named = [index for index in named if _may_hold_times(frame, index)]

@@ -8,7 +8,8 @@ from bot.history import words
 from bot.history.marks import GAME_HEADINGS, is_mark, names_a_game, other_games, why_another_game, why_marked
 from bot.history.reading import Options
 from bot.history.tables.frame import Frame
-from bot.history.tables.table import Kind
+from bot.history.tables.table import Cells, Kind
+from bot.history.times import rough_seconds
 
 
 def marked_rows(frame: Frame, options: Options) -> dict[int, str]:
@@ -17,7 +18,7 @@ def marked_rows(frame: Frame, options: Options) -> dict[int, str]:
     for index, label in enumerate(frame.labels):
         cells = {cell.strip() for cell in frame.samples[index]} - {""}
         why: Callable[[str], str | None]
-        if frame.kinds[index] is Kind.TIME and not cells <= {"0", "1", "0.0", "1.0"}:
+        if frame.kinds[index] is Kind.TIME and not _are_flags(frame.samples[index]):
             continue  # perhaps a player who is called Void
         if label in GAME_HEADINGS and index != frame.dates:
             why = other_games(label, set(frame.column(index)), options).get
@@ -29,6 +30,12 @@ def marked_rows(frame: Frame, options: Options) -> dict[int, str]:
             continue
         marked |= {row: reason for row, reason in enumerate(map(why, frame.column(index)), frame.start) if reason}
     return marked
+
+
+def _are_flags(cells: Cells) -> bool:
+    """Whether a column's numbers are mostly 0 and 1. A stray one, such as a total, does not make it times."""
+    numbers = [number for number in map(rough_seconds, cells) if number is not None]
+    return sum(number in (0, 1) for number in numbers) * 2 > len(numbers)
 
 
 def _holds_games(label: str, cells: set[str], game: Game) -> bool:
