@@ -9,6 +9,8 @@ from typing import NamedTuple
 from storage.claims import Key
 from storage.database import Reader
 
+_SET_NO_RECORD = "('paused', 'interrupted', 'repeat', 'helped')"
+
 
 class Beaten(NamedTuple):
     league: bool
@@ -21,7 +23,7 @@ def _beats(index: str, condition: str) -> str:
     others = f"""FROM times AS old {index} CROSS JOIN members ON members.id = old.member_id
                  WHERE (old.league_id, old.game) = (new.league_id, ?2) AND {condition}
                  AND (old.member_id != ?1 OR old.puzzle != ?3)
-                 AND old.seconds IS NOT NULL AND old.source != 'helped' AND NOT members.excluded"""
+                 AND old.seconds IS NOT NULL AND old.source NOT IN {_SET_NO_RECORD} AND NOT members.excluded"""
     puzzles = f"SELECT DISTINCT old.puzzle {others} AND old.puzzle != ?3 LIMIT ?4"
     return f"iif(EXISTS (SELECT 1 {others} AND old.seconds <= new.seconds), 0, (SELECT count(*) FROM ({puzzles})) = ?4)"
 
@@ -32,7 +34,7 @@ _BEATEN = f"""
            {_beats("INDEXED BY times_by_member", "old.member_id = ?1 AND ?5 & (1 << ((old.puzzle - 1) % 7))")}
     FROM members AS own JOIN times AS new ON (new.league_id, new.member_id) = (own.league_id, own.id)
     WHERE own.id = ?1 AND NOT own.excluded
-    AND new.game = ?2 AND new.puzzle = ?3 AND new.seconds IS NOT NULL AND new.source != 'helped'"""
+    AND new.game = ?2 AND new.puzzle = ?3 AND new.seconds IS NOT NULL AND new.source NOT IN {_SET_NO_RECORD}"""
 
 
 async def beaten_by(db: Reader, key: Key, weekdays: Iterable[int], fewest_puzzles: int) -> Beaten:

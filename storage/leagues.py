@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from storage.database import Reader, Transaction
@@ -38,6 +38,8 @@ class League:
     reminder_time: time | None = None  # None is off
     winner_role: int | None = None  # None is off
     role_fault: str | None = None  # why that role could not be moved
+    # The own Mini that was open at the last change of zone, with when it opens and closes.
+    kept_hours: tuple[date, datetime, datetime] | None = None
 
 
 def moment(seconds: float) -> datetime:
@@ -57,7 +59,10 @@ def _league(row: sqlite3.Row) -> League:
         "joined": bool(row["joined"]),
         "screenshots": bool(row["screenshots"]),
     }
-    return League(**dict(row) | converted)
+    fields = dict(row)
+    day, opens_at, closes_at = (fields.pop(f"kept_{name}") for name in ("puzzle", "opens_at", "closes_at"))
+    kept_hours = day and (date.fromordinal(day), moment(opens_at), moment(closes_at))
+    return League(**fields | converted, kept_hours=kept_hours)
 
 
 async def every(db: Reader) -> list[League]:
@@ -116,6 +121,11 @@ async def save_settings(tx: Transaction, league: League) -> None:
         league.winner_role,
         league.id,
     )
+
+
+async def keep_hours(tx: Transaction, league_id: int, day: date, opens_at: datetime, closes_at: datetime) -> None:
+    sql = "UPDATE leagues SET kept_puzzle = ?, kept_opens_at = ?, kept_closes_at = ? WHERE id = ?"
+    await tx.execute(sql, day.toordinal(), opens_at.timestamp(), closes_at.timestamp(), league_id)
 
 
 async def revise(

@@ -29,15 +29,15 @@ class Puzzle:
     announced: bool = False
     id: int = 0
     chosen_word: str | None = None  # the answer that an admin had it built around
+    width: int = 5
 
 
 def _puzzle(row: sqlite3.Row) -> Puzzle:
     clued = zip(json.loads(row["entries"]), row["clues"].split("\n"), strict=True)
     words = tuple(Word._make([*entry, clue]) for entry, clue in clued)
     day, announced = date.fromordinal(row["puzzle"]), bool(row["announced"])
-    return Puzzle(
-        row["league_id"], day, row["level"], row["grid"], words, row["way"], announced, row["id"], row["chosen_word"]
-    )
+    plain = {name: row[name] for name in ("league_id", "level", "grid", "way", "id", "chosen_word", "width")}
+    return Puzzle(day=day, words=words, announced=announced, **plain)
 
 
 async def get(db: Reader, league_id: int, day: date) -> Puzzle | None:
@@ -53,14 +53,15 @@ async def by_id(db: Reader, puzzle_id: int) -> Puzzle | None:
 async def add(tx: Transaction, puzzle: Puzzle) -> None:
     """Does nothing if the league has a puzzle for that day already, or has been deleted."""
     await tx.execute(
-        """INSERT OR IGNORE INTO puzzles (league_id, puzzle, level, grid, entries, clues, chosen_word)
-           SELECT id, ?, ?, ?, ?, ?, ? FROM leagues WHERE id = ?""",
+        """INSERT OR IGNORE INTO puzzles (league_id, puzzle, level, grid, entries, clues, chosen_word, width)
+           SELECT id, ?, ?, ?, ?, ?, ?, ? FROM leagues WHERE id = ?""",
         puzzle.day.toordinal(),
         puzzle.level,
         puzzle.grid,
         json.dumps([word[:-1] for word in puzzle.words], separators=(",", ":")),
         "\n".join(word.clue.replace("\n", " ") for word in puzzle.words),
         puzzle.chosen_word,
+        puzzle.width,
         puzzle.league_id,
     )
 

@@ -1,13 +1,17 @@
 """Each member's progress on a league's own puzzle, and their clock."""
 
+import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
 from storage.database import Reader, Transaction
 from storage.leagues import moment
+from storage.times import Mark
+
+_SELECT = "SELECT solves.*, discord_id FROM solves JOIN members ON members.id = member_id"
 
 
 @dataclass(frozen=True)
@@ -15,26 +19,35 @@ class Solve:
     id: int
     puzzle_id: int
     member_id: int
+    discord_id: int
     letters: str
-    marks: str
-    helped: bool
-    started_at: datetime | None  # None until they have seen the clues
-    seconds: float  # on their clock at `counted_to`
-    counted_to: datetime | None  # None unless their clock is running
-    ended_at: datetime | None
-    gave_up: bool
-    unannounced: bool
+    marks: str  # of its squares
+    typed_at: Mapping[int, int] = field(default_factory=dict)  # by square, in milliseconds after the start
+    mark: Mark | None = None  # of its time
+    started_at: datetime | None = None  # None until they have seen the clues
+    moved_at: datetime | None = None  # when the latest move was made, or else the start
+    seconds: float = 0  # on their clock then
+    is_fresh: bool = True  # no move has arrived
+    is_paused: bool = False
+    stopped_seconds: float = 0  # how long the clock had stood still by the latest move
+    seen_seconds: float = 0  # the bot saw the grid unfinished after this long,
+    seen_on: str = ""  # on this device
+    ended_at: datetime | None = None
+    gave_up: bool = False
+    unannounced: bool = False
 
 
 def _solve(row: sqlite3.Row) -> Solve:
-    flags = {name: bool(row[name]) for name in ("helped", "gave_up", "unannounced")}
-    moments = {name: row[name] and moment(row[name]) for name in ("started_at", "counted_to", "ended_at")}
-    fields: dict[str, Any] = dict(row) | flags | moments
+    fields: dict[str, Any] = dict(row)
+    fields |= {name: bool(row[name]) for name in ("is_fresh", "is_paused", "gave_up", "unannounced")}
+    fields |= {name: row[name] and moment(row[name]) for name in ("started_at", "moved_at", "ended_at")}
+    fields["mark"] = row["mark"] and Mark(row["mark"])
+    fields["typed_at"] = {int(square): stamp for square, stamp in json.loads(row["typed_at"]).items()}
     return Solve(**fields)
 
 
 async def get(db: Reader, solve_id: int) -> Solve | None:
-    row = await db.row("SELECT * FROM solves WHERE id = ?", solve_id)
+    row = await db.row(f"{_SELECT} WHERE solves.id = ?", solve_id)
     return _solve(row) if row else None
 
 
@@ -52,54 +65,48 @@ async def id_of(db: Reader, league_id: int, day: date, discord_id: int, way: str
     return found
 
 
-async def add(tx: Transaction, puzzle_id: int, member_id: int, letters: str, marks: str, helped: bool) -> int:
-    sql = "INSERT INTO solves (puzzle_id, member_id, letters, marks, helped) VALUES (?, ?, ?, ?, ?) RETURNING id"
-    return int(await tx.value(sql, puzzle_id, member_id, letters, marks, helped))
+async def add(tx: Transaction, puzzle_id: int, member_id: int, letters: str, marks: str) -> int:
+    sql = "INSERT INTO solves (puzzle_id, member_id, letters, marks) VALUES (?, ?, ?, ?) RETURNING id"
+    return int(await tx.value(sql, puzzle_id, member_id, letters, marks))
 
 
 async def put(tx: Transaction, solve: Solve) -> None:
     await tx.execute(
-        """UPDATE solves SET letters = ?, marks = ?, helped = ?, seconds = ?, gave_up = ?, unannounced = ?,
-           started_at = ?, counted_to = ?, ended_at = ? WHERE id = ?""",
+        """UPDATE solves SET letters = ?, marks = ?, typed_at = ?, mark = ?, seconds = ?, is_fresh = ?, is_paused = ?,
+           stopped_seconds = ?, seen_seconds = ?, seen_on = ?, gave_up = ?, unannounced = ?,
+           started_at = ?, moved_at = ?, ended_at = ? WHERE id = ?""",
         solve.letters,
         solve.marks,
-        solve.helped,
+        json.dumps(solve.typed_at, separators=(",", ":")),
+        solve.mark,
         solve.seconds,
+        solve.is_fresh,
+        solve.is_paused,
+        solve.stopped_seconds,
+        solve.seen_seconds,
+        solve.seen_on,
         solve.gave_up,
         solve.unannounced,
-        *(at and at.timestamp() for at in (solve.started_at, solve.counted_to, solve.ended_at)),
+        *(at and at.timestamp() for at in (solve.started_at, solve.moved_at, solve.ended_at)),
         solve.id,
     )
 
 
-_PLAYED_BY = "(SELECT way FROM puzzles WHERE id = puzzle_id) = ?2"
-
-
-async def count_time(tx: Transaction, now: datetime, way: str, brisk: float, lag: float, longest: float) -> None:
-    """Add the time up to `now` to each running clock, and stop any that reaches `longest` seconds.
-
-    To save writes, a clock that is past `brisk` seconds is updated only every `lag` seconds.
-    """
-    await tx.execute(
-        f"""UPDATE solves SET seconds = min(?5, seconds + max(0, ?1 - counted_to)),
-                              counted_to = iif(seconds + ?1 - counted_to < ?5, ?1, NULL)
-            WHERE counted_to IS NOT NULL AND (seconds < ?3 OR counted_to < ?1 - ?4) AND {_PLAYED_BY}""",
-        now.timestamp(),
-        way,
-        brisk,
-        lag,
-        longest,
+async def is_any_racing(db: Reader, league_id: int, day: date, started_after: datetime) -> bool:
+    """Whether a solve that was started after that moment is unfinished, and could still take a place."""
+    return bool(
+        await db.value(
+            """SELECT 1 FROM solves WHERE puzzle_id = (SELECT id FROM puzzles WHERE league_id = ? AND puzzle = ?)
+               AND started_at > ? AND ended_at IS NULL AND mark IS NULL LIMIT 1""",
+            league_id,
+            day.toordinal(),
+            started_after.timestamp(),
+        )
     )
 
 
-async def skip_time(tx: Transaction, now: datetime, way: str) -> None:
-    """Bring the running clocks up to `now`, and add nothing to them."""
-    sql = f"UPDATE solves SET counted_to = ?1 WHERE counted_to IS NOT NULL AND {_PLAYED_BY}"
-    await tx.execute(sql, now.timestamp(), way)
-
-
 async def unannounced(db: Reader) -> list[Solve]:
-    return [_solve(row) for row in await db.rows("SELECT * FROM solves WHERE unannounced ORDER BY ended_at")]
+    return [_solve(row) for row in await db.rows(f"{_SELECT} WHERE unannounced ORDER BY ended_at")]
 
 
 async def set_announced(tx: Transaction, solve_ids: Iterable[int]) -> None:
@@ -109,13 +116,14 @@ async def set_announced(tx: Transaction, solve_ids: Iterable[int]) -> None:
 async def of_member(db: Reader, member_id: int) -> list[dict[str, Any]]:
     """For their data export. It holds only letters that they have seen on their own grid."""
     rows = await db.rows(
-        """SELECT puzzle, letters, marks, helped, gave_up, seconds, started_at, ended_at
+        """SELECT puzzle, letters, marks, mark IS 'helped' AS helped, mark, gave_up, seconds, started_at, ended_at,
+                  typed_at, stopped_seconds, seen_on AS device
            FROM solves JOIN puzzles ON puzzles.id = puzzle_id WHERE member_id = ? ORDER BY puzzle""",
         member_id,
     )
     return [
         dict(row)
-        | {"puzzle": date.fromordinal(row["puzzle"])}
+        | {"puzzle": date.fromordinal(row["puzzle"]), "typed_at": json.loads(row["typed_at"])}
         | {name: bool(row[name]) for name in ("helped", "gave_up")}
         | {name: row[name] and moment(row[name]) for name in ("started_at", "ended_at")}
         for row in rows

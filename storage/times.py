@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,8 +13,25 @@ from numpy.typing import NDArray
 from storage.database import Reader, Transaction
 from storage.leagues import FIRST_GAME, moment
 
-# "solve" and "helped" are timed by the bot, on our own Mini. A helped time is stored as late, so that it never wins.
-Source = Literal["share", "typed", "screenshot", "command", "admin", "import", "solve", "helped"]
+
+class Mark(StrEnum):
+    """What sets a solve of the bot's own Mini apart, from the mildest. It is stored as its time's source.
+
+    All but the first are stored as late too, so that they never win.
+    """
+
+    PAGE = "page"  # the page's clock differed from the bot's
+    PAUSED = "paused"  # it is averaged and rated, but sets no record
+    INTERRUPTED = "interrupted"  # the bot was away, so the time is only shown
+    REPEAT = "repeat"  # the member had seen the puzzle before, so the time is only shown
+    HELPED = "helped"  # it is shown, and counts as giving up
+
+
+Source = (
+    Literal["share", "typed", "screenshot", "command", "admin", "import"]
+    | Literal["solve", "page", "paused", "interrupted", "repeat", "helped"]  # timed by the bot
+)
+_NO_FINISH = "source IN ('interrupted', 'repeat', 'helped')"
 _PAGE = 20_000
 _ONE = "league_id = ? AND member_id = ? AND game = ? AND puzzle = ?"
 _PUT = """INSERT OR REPLACE INTO times
@@ -122,13 +140,13 @@ async def latest_puzzle(db: Reader, league_id: int, last: date, game: str) -> da
 async def columns(
     db: Reader, league_id: int, first: date = date.min, last: date = date.max, game: str = FIRST_GAME
 ) -> Columns:
-    """The times that count, which leaves out excluded members'. A helped solve counts as giving up.
+    """The times that count, which leaves out excluded members'. A time that is only shown has no seconds here.
 
     SQLite packs each time into one integer and returns them as one string, so that no Python object is made for a row.
     """
     packed = await db.value(
-        """SELECT group_concat((member_id << 38) | (puzzle << 18) | late
-                               | (iif(late AND source = 'helped', 0, coalesce(seconds, 0)) << 1))
+        f"""SELECT group_concat((member_id << 38) | (puzzle << 18) | late
+                               | (iif(late AND {_NO_FINISH}, 0, coalesce(seconds, 0)) << 1))
            FROM times WHERE league_id = ?1 AND game = ?4 AND puzzle BETWEEN ?2 AND ?3
            AND member_id NOT IN (SELECT id FROM members WHERE league_id = ?1 AND excluded)""",
         league_id,
@@ -144,17 +162,20 @@ async def columns(
     return Columns(field(38, 25), field(18, 20), field(1, 17), field(0, 1).astype(np.bool_))
 
 
-async def helped(db: Reader, league_id: int, first: date, last: date, game: str) -> dict[tuple[int, int], int]:
-    """The seconds of each helped solve, by member and date ordinal."""
+async def marked(
+    db: Reader, league_id: int, first: date, last: date, game: str
+) -> dict[tuple[int, int], tuple[Mark, int]]:
+    """The mark and the seconds of each marked solve of the bot's own Mini, by member and date ordinal."""
     rows = await db.rows(
-        """SELECT member_id, puzzle, seconds FROM times
-           WHERE league_id = ? AND game = ? AND source = 'helped' AND puzzle BETWEEN ? AND ?""",
+        f"""SELECT member_id, puzzle, source, seconds FROM times WHERE league_id = ? AND game = ?
+            AND puzzle BETWEEN ? AND ? AND source IN ({", ".join("?" * len(Mark))})""",
         league_id,
         game,
         first.toordinal(),
         last.toordinal(),
+        *Mark,
     )
-    return {(member, day): seconds for member, day, seconds in rows}
+    return {(member, day): (Mark(source), seconds) for member, day, source, seconds in rows}
 
 
 async def place(db: Reader, league_id: int, member_id: int, puzzle: date, game: str) -> tuple[int | None, int]:
@@ -179,11 +200,13 @@ async def pages(
     """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once.
 
     A helped solve is given as giving up, as it counts. Its seconds would come back from an export as a real finish.
+    An interrupted or repeated solve counts as neither, and is left out.
     """
     after = (0, 0)
     while rows := await db.rows(
         """SELECT member_id, puzzle, iif(source = 'helped', NULL, seconds), late FROM times
-           WHERE league_id = ? AND game = ? AND (puzzle, member_id) > (?, ?) ORDER BY puzzle, member_id LIMIT ?""",
+           WHERE league_id = ? AND game = ? AND (puzzle, member_id) > (?, ?)
+           AND source NOT IN ('interrupted', 'repeat') ORDER BY puzzle, member_id LIMIT ?""",
         league_id,
         game,
         *after,

@@ -58,7 +58,7 @@ async def connect(bot: Deployment) -> None:
 
 async def kill_in_mid_solve(bot: Deployment, solvers: Solvers, member: int) -> None:
     board = (await solvers.ask(bot.discord.slash(member, solvers.channel, "play"))).original
-    began, form = time.perf_counter(), await bot.discord.click(member, board, "Down")
+    form = await bot.discord.click(member, board, "Down")
     await asyncio.sleep(5)
     await bot.kill()
     killed = time.perf_counter()
@@ -66,10 +66,7 @@ async def kill_in_mid_solve(bot: Deployment, solvers: Solvers, member: int) -> N
     await connect(bot)
     down = time.perf_counter() - killed
     await solvers.ask(bot.discord.submit(member, form, *solvers.answers("Down")))
-    recorded = bot.times()[member, solvers.puzzle.day]
-    print(
-        f"killed in mid-solve: up {time.perf_counter() - began - down:.1f} s, down {down:.1f} s, recorded {recorded} s"
-    )
+    print(f"killed in mid-solve, and down for {down:.1f} s:", *text_of(board).splitlines()[1:3])
 
 
 async def rush(bot: Deployment, count: int) -> None:

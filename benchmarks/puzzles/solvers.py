@@ -38,7 +38,7 @@ async def solve(link: str, solution: str, waits: list[float], chance: random.Ran
         for square, letter in enumerate(solution):
             if letter != "#":
                 await asyncio.sleep(chance.uniform(0.5, 1.5) / SAVES_A_SECOND)
-                reply = await ask("POST", "api/sync", letters={square: letter})
+                reply = await ask("POST", "api/sync", moves=[{"do": "type", "square": square, "letter": letter}])
         assert b'"solved"' in reply
 
 

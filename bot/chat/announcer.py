@@ -33,7 +33,7 @@ async def announce_opening(bot: BaseBot, league: League) -> None:
     try:
         if not await is_posted(channel, card.title, opens_at(opening.day, puzzles.game_of(league))):
             await channel.send(
-                embed=embed_of(card)[0], view=view_of([play_button()]), nonce=nonce_of(league, card.title)
+                embed=embed_of(card)[0], view=view_of([play_button(opening.day)]), nonce=nonce_of(league, card.title)
             )
     except DISCORD_ERRORS as error:
         log.warning("Discord did not take server %d's puzzle (%s)", league.server_id, describe(error))
@@ -59,8 +59,9 @@ async def _announce(bot: BaseBot, league: League, finishes: list[Finish]) -> Non
     if (channel := _channel(bot, league)) is None:
         return
     ids, lines = [finish.sheet.id for finish in finishes], clip(finish_lines(finishes), CONTENT_LIMIT)
+    view = view_of([play_button(bot.app.today_in(puzzles.game_of(league)))])
     try:
-        await channel.send(lines, view=view_of([play_button()]), nonce=nonce_of(league, f"solves {ids}"))
+        await channel.send(lines, view=view, nonce=nonce_of(league, f"solves {ids}"))
     except DISCORD_ERRORS as error:
         log.warning("Discord did not take a finish in server %d (%s)", league.server_id, describe(error))
     else:

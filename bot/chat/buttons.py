@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import date
 from typing import Any, Self, cast
 
 import discord
@@ -39,6 +40,6 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], t
             await cast(Interaction, interaction).client.actions[action](interaction, *arguments)
 
 
-def play_button() -> ActionButton:
-    """Does what `/play` does."""
-    return ActionButton.of("Play", "play", style=discord.ButtonStyle.success)
+def play_button(day: date, label: str = "Play") -> ActionButton:
+    """Opens the league's own Mini of that day."""
+    return ActionButton.of(label, "play", day, style=discord.ButtonStyle.success)

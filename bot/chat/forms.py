@@ -1,6 +1,7 @@
 """Forms (Discord's modals) that carry their state in their id, as buttons do, and so work after a restart."""
 
 import logging
+import secrets
 from contextlib import suppress
 from typing import Any, cast
 
@@ -16,7 +17,8 @@ async def open_form(
     interaction: Interaction, title: str, fields: list[discord.ui.Item[Any]], action: str, *arguments: object
 ) -> None:
     """Show a form, which must be the interaction's first response. Submitting it calls `bot.actions[action]`."""
-    form = discord.ui.Modal(title=title, custom_id=":".join(map(str, (_PREFIX, action, *arguments))))
+    unique = f"{_PREFIX}-{secrets.token_hex(4)}"  # a phone may keep showing the first form that had an id
+    form = discord.ui.Modal(title=title, custom_id=":".join(map(str, (unique, action, *arguments))))
     for field in fields:
         form.add_item(field)
     form.stop()  # so that the library need not remember it

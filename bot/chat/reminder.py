@@ -43,7 +43,7 @@ async def _send(channel: discord.TextChannel, league: League, reminder: Reminder
     pinged = [discord.Object(each.discord_id) for each in reminder.waiting if each.wants_ping][:MOST_PINGS]
     buttons = [ActionButton.of("Ping me", "remind", "on"), ActionButton.of("Don't ping me", "remind", "off")]
     if reminder.game.is_own:
-        buttons.insert(0, play_button())
+        buttons.insert(0, play_button(reminder.puzzle))
     for start in range(0, len(pinged) or 1, PINGS_IN_A_MESSAGE):
         users = pinged[start : start + PINGS_IN_A_MESSAGE]
         await channel.send(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -59,6 +59,9 @@ class Game:
     opening_hours: tuple[int, ...] = (0,) * 7
     days_early: int = 0  # accept a puzzle this many days early, if its opening hour is not known for sure
     is_own: bool = False  # the bot makes and times it, so times cannot be posted, and it opens in the league's zone
+    overtime: timedelta = timedelta()  # a solve that was begun before the close may go on for this long
+    # One puzzle with when it opens and closes, whatever the zone says: it was open when its league changed zone.
+    kept_hours: tuple[date, datetime, datetime] | None = None
 
     min_seconds: int = 4
     max_seconds: int = 24 * 60 * 60
@@ -79,9 +82,9 @@ class Game:
         classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}
         return tuple(classes[weekday] for weekday in range(7))
 
-    def in_zone(self, timezone: str) -> "Game":
+    def in_zone(self, timezone: str, kept_hours: tuple[date, datetime, datetime] | None = None) -> "Game":
         """The game as a league in that time zone plays it. Only the bot's own puzzle follows the league's zone."""
-        return replace(self, zone=ZoneInfo(timezone)) if self.is_own else self
+        return replace(self, zone=ZoneInfo(timezone), kept_hours=kept_hours) if self.is_own else self
 
     def day_class(self, puzzle: date) -> DayClass:
         return next(each for each in self.day_classes if puzzle.weekday() in each.weekdays)

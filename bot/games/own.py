@@ -1,6 +1,6 @@
 """Fiveby, the bot's own Mini. The bot makes one for each league every day, and times the solves itself."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from bot.games.game import NEW_YORK, DayClass, Game, Share
 
@@ -18,6 +18,7 @@ FIVEBY = Game(
     first=date(2026, 1, 1),
     zone=NEW_YORK,  # until `in_zone` gives it a league's
     is_own=True,
+    overtime=timedelta(minutes=10),
     min_seconds=1,
     usual_seconds=90,
     day_classes=(

@@ -108,8 +108,8 @@ def period_name(period: Period, first: date) -> str:
 
 
 def result_line(standing: Standing, names: Mapping[int, str]) -> str:
-    mark = " 🏆" if standing.rank == 1 else " (helped)" if standing.helped else " (late)" if standing.late else ""
-    return f"{_placed(standing, names)}{mark}"
+    mark = words.mark(standing.mark) or " (late)" * standing.late
+    return f"{_placed(standing, names)}{' 🏆' * (standing.rank == 1)}{mark}"
 
 
 def average_line(standing: Standing, names: Mapping[int, str], *, tenths: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""A picture of a 5x5 grid.
+"""A picture of a grid.
 
 Unlike a chart, it takes milliseconds and is drawn in the bot's own process, since the solver's clock is running.
 """
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bot.render.canvas import BLUE, GREY, INK, PAPER, VERMILION
 from bot.rules.fills import EMPTY, Fill
 from bot.services.sheets import Slot
-from models.api.construction import BLACK, SIZE
+from models.api.construction import BLACK
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,16 +21,17 @@ _SQUARE, _LINE, _FRAME = 72, 2, 4  # in pixels
 _PITCH = _SQUARE + _LINE
 
 
-def grid_picture(fill: Fill, slots: Iterable[Slot]) -> bytes:
+def grid_picture(fill: Fill, width: int, slots: Iterable[Slot]) -> bytes:
     """A PNG. A wrong letter is struck through, and a revealed one has a flag, so neither relies on colour."""
     from PIL import Image  # imported late, to save memory if no league plays
 
     numbers = {slot.squares[0]: slot.number for slot in slots}
     wrong, revealed = fill.wrong, fill.revealed
     mode = "RGB" if wrong or revealed else "L"  # grey leaves a third as much to compress
-    picture = Image.new(mode, (SIZE * _PITCH - _LINE + 2 * _FRAME,) * 2, GREY)
+    across, down = (count * _PITCH - _LINE + 2 * _FRAME for count in (width, len(fill.letters) // width))
+    picture = Image.new(mode, (across, down), GREY)
     for square, letter in enumerate(fill.letters):
-        row, column = divmod(square, SIZE)
+        row, column = divmod(square, width)
         tile = _tile(letter, numbers.get(square), square in wrong, square in revealed)
         picture.paste(tile, (_FRAME + column * _PITCH, _FRAME + row * _PITCH))
     picture.save(png := io.BytesIO(), "png", compress_level=1)

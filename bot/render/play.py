@@ -1,6 +1,7 @@
 """The messages for playing the bot's own Mini in Discord: the announcement, the board and the finishes."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bot.games import FIVEBY
 from bot.render import words
@@ -10,9 +11,10 @@ from bot.render.records import cheer
 from bot.rules.durations import format_seconds
 from bot.rules.fills import EMPTY, Fill
 from bot.services.announcements import Finish, Opening
-from bot.services.sheets import Sheet, Slot, Stage, slot_of
-from models.api.construction import SIZE, Direction
+from bot.services.sheets import Sheet, Slot, Stage, slots_of
+from models.api.construction import Direction
 from storage.puzzles import Puzzle
+from storage.times import Mark
 
 FINISHES_SHOWN = 15
 WINNERS_SHOWN = 4
@@ -24,24 +26,37 @@ CHECK_WARNING = f"**Check** marks your wrong letters. {_COST_OF_HELP}"
 REVEAL_QUESTION = "Which word shall I **reveal**?"
 REVEAL_WARNING = f"{REVEAL_QUESTION} {_COST_OF_HELP}"
 GIVE_UP_WARNING = "**Giving up** shows the answers and records a dnf."
+PAUSE_WARNING = (
+    "**Pause** hides the puzzle and stops your clock. A paused solve counts in averages and ratings, "
+    "but wins no day and sets no record."
+)
+_CAUSES = {
+    Mark.PAGE: "That is the page's own figure, which the bot's clock could not confirm.",
+    Mark.PAUSED: "You paused, so your time counts in averages and ratings, but wins no day and sets no record.",
+    Mark.INTERRUPTED: "The bot was away during this solve, so it keeps your streak but is not ranked or rated.",
+    Mark.REPEAT: "You have seen this puzzle before, so this try keeps your streak but is not ranked or rated.",
+}
 
 
 def opening_card(opening: Opening) -> Card:
     """The day's announcement. Its title is unique, which is how the bot recognises one that it has posted already."""
     lines = [f"Today's puzzle is **{opening.level}**. Only you see your grid. Your clock starts when the clues appear."]
+    lines[0] += f" It is open until <t:{opening.closes_at.timestamp():.0f}:f>."
     if opening.has_chosen_word:
         lines.append("🎁 An admin chose one of its answers.")
     if opening.winners:
         names = words.listed(map(words.name, opening.winners), WINNERS_SHOWN)
         lines.append(f"🏆 Yesterday: {names} in {format_seconds(opening.winning_seconds)}.")
-    return Card(f"{FIVEBY.name} · {words.day(opening.day)}", "\n\n".join(lines), footer="Open until midnight · /play")
+    return Card(f"{FIVEBY.name} · {words.day(opening.day)}", "\n\n".join(lines), footer="/play")
 
 
 def finish_lines(finishes: Sequence[Finish]) -> str:
     def line(finish: Finish) -> str:
         sheet = finish.sheet
-        how = ", with help" if sheet.helped else f", {_place(sheet)}" if sheet.racers > 1 else ""
-        solved = f"{words.name(finish.name)} solved today's {FIVEBY.name} in **{format_seconds(sheet.seconds)}**{how}."
+        how = ", with help" if sheet.helped else words.mark(sheet.mark)
+        how += f", {_place(sheet)}" if sheet.place and sheet.racers > 1 else ""
+        which = "today's" if sheet.now < sheet.closes_at else "yesterday's"
+        solved = f"{words.name(finish.name)} solved {which} {FIVEBY.name} in **{format_seconds(sheet.seconds)}**{how}."
         return f"🧩 {solved} {cheer(finish.feat, FIVEBY, sheet.day)}" if finish.feat else f"🧩 {solved}"
 
     return words.listed(map(line, finishes), FINISHES_SHOWN, "\n")
@@ -50,7 +65,7 @@ def finish_lines(finishes: Sequence[Finish]) -> str:
 def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:
     """A plain message, since a member who has switched link previews off sees no embeds. `notes` are Markdown."""
     lines = [_heading(sheet), _status(sheet), *notes]
-    for direction in Direction:
+    for direction in Direction if is_in_view(sheet) else ():
         lines += ["", f"**{direction.title()}**"]
         lines += [f"`{slot.number}` {escape(slot.clue, _CLUE_LIMIT)}" for slot in slots_going(sheet, direction)]
     return "\n".join([*lines, _FORM_HINT] if sheet.stage is Stage.SOLVING else lines)
@@ -58,8 +73,25 @@ def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:
 
 def invitation(sheet: Sheet, link: str) -> str:
     """The message with a member's link to the page. The link's angle brackets stop Discord from fetching a preview."""
-    clock = "Your clock is running." if sheet.stage is Stage.SOLVING else "Your clock starts when you press Play there."
+    clocks = {Stage.SOLVING: "Your clock is running.", Stage.PAUSED: "Your clock is paused."}
+    clock = clocks.get(sheet.stage, "Your clock starts when you press Play there.")
     return f"{_heading(sheet)}\n## [Open your puzzle](<{link}>)\n{clock} Whoever has this link plays as you."
+
+
+def is_in_view(sheet: Sheet) -> bool:
+    """Whether a board shows the clues and the grid."""
+    return bool(sheet.slots) and sheet.stage is not Stage.PAUSED
+
+
+def old_button(day: date) -> str:
+    return f"That was the puzzle of {words.day(day)}, which has closed. Your clock for today's starts with its clues."
+
+
+def overtime(sheet: Sheet) -> str:
+    return (
+        f"You may still finish the puzzle of {words.day(sheet.day)}, until <t:{sheet.deadline.timestamp():.0f}:t>. "
+        "Your clock for today's starts with its clues."
+    )
 
 
 def _heading(sheet: Sheet) -> str:
@@ -89,7 +121,7 @@ def board_picture(sheet: Sheet) -> tuple[bytes, str]:
         + (", with a wrong letter" if set(fill.wrong) & set(slot.squares) else "")
         for slot in sheet.slots
     )
-    return grid_picture(fill, sheet.slots), ". ".join(spoken)
+    return grid_picture(fill, sheet.width, sheet.slots), ". ".join(spoken)
 
 
 def checked_note(sheet: Sheet) -> str:
@@ -99,31 +131,38 @@ def checked_note(sheet: Sheet) -> str:
 
 
 def solution_section(puzzle: Puzzle) -> tuple[str, str]:
-    rows = (" ".join(puzzle.grid[at : at + SIZE]) for at in range(0, len(puzzle.grid), SIZE))
+    rows = (" ".join(puzzle.grid[at : at + puzzle.width]) for at in range(0, len(puzzle.grid), puzzle.width))
     return f"🧩 The solution · {words.day(puzzle.day)}", "\n".join(f"`{row}`" for row in rows)
 
 
 def solution_picture(puzzle: Puzzle) -> bytes:
-    return grid_picture(Fill.blank(puzzle.grid).replaced(puzzle.grid), map(slot_of, puzzle.words))
+    return grid_picture(Fill.blank(puzzle.grid).replaced(puzzle.grid), puzzle.width, slots_of(puzzle))
 
 
 def _status(sheet: Sheet) -> str:
     time = format_seconds(int(sheet.seconds))
-    if sheet.stage is Stage.GAVE_UP:
-        return "You gave up, which counts as a dnf. There is a new puzzle at midnight."
-    if sheet.stage is Stage.SOLVED:
-        if sheet.helped:
+    cause = f"\n-# {_CAUSES[sheet.mark]}" if sheet.mark in _CAUSES else ""
+    match sheet.stage:
+        case Stage.GAVE_UP:
+            return "You gave up, which counts as a dnf. There is a new puzzle every day."
+        case Stage.CLOSED:
+            return "This puzzle has closed, so nothing is recorded for it. `/play` has today's."
+        case Stage.SOLVED if sheet.helped:
             return f"✅ Solved in **{time}**, with help, so it is not in the race."
-        if sheet.late:
-            return f"✅ Solved in **{time}**. The puzzle had closed, so it counts toward your rating but cannot win."
-        return f"🎉 Solved in **{time}**{f', {_place(sheet)}' if sheet.place else ''}."
-    running = f"⏱️ {time}, and the clock is running{' · helped' if sheet.helped else ''}"
-    return running + (
-        "\n**Not quite:** the grid is full, but at least one letter is wrong." if sheet.fill.is_full else ""
-    )
+        case Stage.SOLVED:
+            return f"🎉 Solved in **{time}**{f', {_place(sheet)}' if sheet.place else ''}.{cause}"
+        case Stage.PAUSED:
+            return f"⏸️ Paused at {time}. Finish by <t:{sheet.deadline.timestamp():.0f}:f> for it to be recorded.{cause}"
+    lines = [f"⏱️ {time}, and the clock is running{' · helped' if sheet.helped else ''}{cause}"]
+    if sheet.now >= sheet.closes_at:
+        lines.append(f"The puzzle has closed. You have until <t:{sheet.deadline.timestamp():.0f}:t> to finish.")
+    if sheet.fill.is_full:
+        lines.append("**Not quite:** the grid is full, but at least one letter is wrong.")
+    return "\n".join(lines)
 
 
 def _place(sheet: Sheet) -> str:
     place = sheet.place or 0
-    suffix = words.ordinal_ending(place)
-    return f"{place}{suffix} of {sheet.racers} so far" if sheet.racers > 1 else "the first to finish"
+    if sheet.racers == 1:
+        return "the first to finish"
+    return f"{place}{words.ordinal_ending(place)} of {sheet.racers}{'' if sheet.is_final else ' so far'}"

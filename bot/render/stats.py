@@ -31,6 +31,7 @@ def recent_times(stats: Stats) -> str:
     this_year = f" {stats.basis.now.year}"
     return "\n".join(
         f"{words.day(each.puzzle).removesuffix(this_year)}: **{format_seconds(each.seconds)}**{' 🏆' * each.won}"
+        f"{words.mark(each.mark)}"
         for each in stats.recent
     )
 

@@ -7,7 +7,7 @@ from bot.render import words
 from bot.rules.durations import format_seconds
 from bot.services.times import Change
 from storage.posts import Post
-from storage.times import Time
+from storage.times import Mark, Time
 
 _LATE = "That puzzle has closed, so the time counts toward skill and records, but not toward its win."
 
@@ -29,7 +29,7 @@ def changed(change: Change) -> str:
         text = f"Recorded **{after}** for {whose} on {puzzle}."
     else:
         text = f"Corrected {whose}'s time on {puzzle} from {before} to **{after}**."
-    return f"{text}\n-# {_LATE}" if change.after.late and change.after.source != "helped" else text
+    return f"{text}\n-# {_LATE}" if change.after.late and change.after.source not in list(Mark) else text
 
 
 def recorded(time: Time) -> str:

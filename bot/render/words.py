@@ -5,8 +5,15 @@ from datetime import date, datetime
 
 from bot.games import MINI, Game
 from bot.render.card import escape
+from storage.times import Mark
 
 NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
+
+
+def mark(kind: Mark | None) -> str:
+    """What follows a marked time of the bot's own Mini."""
+    labels = {Mark.PAGE: "page's own time", Mark.REPEAT: "second try"}
+    return f" ({labels.get(kind, kind)})" if kind else ""
 
 
 def day(puzzle: date) -> str:

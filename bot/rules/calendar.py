@@ -17,7 +17,13 @@ _DAY = timedelta(days=1)
 
 def opens_at(puzzle: date, game: Game = MINI) -> datetime:
     """The moment, in UTC, at which a puzzle opens."""
-    return _moment(puzzle, game.opening_hours[puzzle.weekday()], game.zone)
+    usual = _moment(puzzle, game.opening_hours[puzzle.weekday()], game.zone)
+    if game.kept_hours is None:
+        return usual
+    kept, opening, close = game.kept_hours
+    if puzzle <= kept:
+        return opening if puzzle == kept else min(usual, opening)
+    return close if puzzle == kept + _DAY else max(usual, close)
 
 
 @lru_cache(maxsize=256)  # each recorded time asks for the same few several times
@@ -32,14 +38,21 @@ def closes_at(puzzle: date, game: Game = MINI) -> datetime:
     return opens_at(puzzle + _DAY, game)
 
 
+def in_play_until(puzzle: date, game: Game) -> datetime:
+    """The moment at which a puzzle's last solvers must stop: its close, or the end of the overtime that follows."""
+    return closes_at(puzzle, game) + game.overtime
+
+
 def open_puzzle(at: datetime, game: Game = MINI) -> date:
     """The puzzle that is open at a moment."""
     if at.tzinfo is None:
         raise ValueError("a moment needs a time zone")
     day = at.astimezone(game.zone).date()
-    if at >= closes_at(day, game):
-        return day + _DAY
-    return day if at >= opens_at(day, game) else day - _DAY
+    while at >= closes_at(day, game):
+        day += _DAY
+    while at < opens_at(day, game):
+        day -= _DAY
+    return day
 
 
 def why_no_puzzle(day: date, today: date | None, game: Game = MINI) -> str | None:

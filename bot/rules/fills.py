@@ -59,7 +59,7 @@ class Fill:
 
     def filled(self, squares: Iterable[int] | None = None) -> list[int]:
         """Those of the squares, or of the whole grid, that hold a letter."""
-        return [square for square in self._chosen(squares) if self.letters[square] != EMPTY]
+        return [square for square in self.white(squares) if self.letters[square] != EMPTY]
 
     def checked(self, solution: str, squares: Iterable[int] | None = None) -> "Fill":
         """A copy with the wrong letters marked, in these squares or in all of them."""
@@ -68,9 +68,10 @@ class Fill:
 
     def showing(self, solution: str, squares: Iterable[int] | None = None) -> "Fill":
         """A copy with these squares revealed, or all of them if `squares` is None."""
-        return self._with((square, solution[square], _REVEALED) for square in self._chosen(squares))
+        return self._with((square, solution[square], _REVEALED) for square in self.white(squares))
 
-    def _chosen(self, squares: Iterable[int] | None) -> list[int]:
+    def white(self, squares: Iterable[int] | None) -> list[int]:
+        """These squares, which must be white, or else all the white ones."""
         if squares is None:
             return [square for square, letter in enumerate(self.letters) if letter != BLACK]
         self._require_white(chosen := list(squares))

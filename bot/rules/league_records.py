@@ -47,7 +47,7 @@ class LeagueRecords:
 
 def league_records(ledger: Ledger, today: date) -> LeagueRecords:
     """`today`'s puzzle is still open: its times can be the fastest, but its race is not over."""
-    finishes, closed = ledger.where(ledger.finished), ledger.before(today)
+    finishes, closed = ledger.where(ledger.can_set_record), ledger.before(today)
     weekdays = (finishes.days - 1) % 7  # date ordinal 1 is a Monday
     return LeagueRecords(
         _fastest(finishes, PLACES),

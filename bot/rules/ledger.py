@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.games.game import DayClass
+from storage.times import Mark
 
 Mask = NDArray[np.bool_]
 
@@ -18,9 +19,9 @@ class Ledger:
     days: NDArray[np.int32]  # the puzzles' date ordinals
     seconds: NDArray[np.int32]  # 0 is giving up
     late: Mask  # posted after the puzzle closed
-    # The seconds of solves that used Check or Reveal, keyed by member and day. They are only displayed: in `seconds`,
-    # such a solve counts as giving up.
-    helped: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    # The mark and the shown seconds of each marked solve of the bot's own Mini, by member and day. In `seconds`, a
+    # helped, interrupted or repeated solve is 0.
+    marks: Mapping[tuple[int, int], tuple[Mark, int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.members)
@@ -33,11 +34,24 @@ class Ledger:
     def saturdays(self) -> Mask:
         return np.asarray(self.days % 7 == 6)
 
+    @property
+    def rated(self) -> "Ledger":
+        """The times that are averaged and rated. An interrupted or repeated solve is only shown, and keeps a streak."""
+        return self.where(~self.marked(Mark.INTERRUPTED, Mark.REPEAT)) if self.marks else self
+
+    @property
+    def can_set_record(self) -> Mask:
+        return self.finished & ~self.marked(Mark.PAUSED)
+
+    def marked(self, *kinds: Mark) -> Mask:
+        keys = [member << 32 | day for (member, day), (mark, _) in self.marks.items() if mark in kinds]
+        return np.isin(self.members.astype(np.int64) << 32 | self.days, keys) if keys else np.zeros(len(self), np.bool_)
+
     def in_class(self, day_class: DayClass) -> "Ledger":
         return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # date ordinal 1 is a Monday
 
     def where(self, mask: Mask) -> "Ledger":
-        return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask], self.helped)
+        return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask], self.marks)
 
     def of(self, member: int) -> "Ledger":
         return self.where(self.members == member)

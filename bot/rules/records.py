@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.games import MINI, Game
 from bot.rules.ledger import Ledger
+from storage.times import Mark
 
 FINISHES_BEFORE_A_BEST = 5  # a personal best is announced only after this many finishes
 
@@ -36,6 +37,7 @@ class Result:
     puzzle: date
     seconds: int | None  # None is giving up
     won: bool
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def is_milestone(streak: int) -> bool:
 
 def new_bests(ledger: Ledger, puzzle: date, game: Game = MINI) -> list[NewBest]:
     """Who beat their best on this puzzle's class of day."""
-    same_kind = ledger.where(ledger.finished).in_class(game.day_class(puzzle))
+    same_kind = ledger.where(ledger.can_set_record).in_class(game.day_class(puzzle))
     earlier, results = same_kind.before(puzzle), same_kind.on(puzzle)
     members, member_of, finishes = np.unique(earlier.members, return_inverse=True, return_counts=True)
     fastest = np.full(len(members), np.iinfo(np.int32).max, np.int32)
@@ -96,7 +98,7 @@ def record_of(ledger: Ledger, member: int, today: date, game: Game = MINI) -> Re
     bests = {each.name: best for each in game.day_classes if (best := _best(own.in_class(each)))}
     return Record(
         games=len(own),
-        gave_up=int(np.sum(~own.finished)) - sum((member, day) in own.helped for day in days.tolist()),
+        gave_up=int(np.sum(~own.finished & ~own.marked(*Mark))),
         wins=len(wins),
         best=bests.get(game.day_classes[0].name),
         best_saturday=bests.get("Saturday"),
@@ -113,11 +115,15 @@ def latest_results(ledger: Ledger, member: int, today: date, count: int) -> list
     own = ledger.of(member)
     latest = sorted(zip(own.days.tolist(), own.seconds.tolist(), strict=True), reverse=True)[:count]
     won = ledger.where(np.isin(ledger.days, [day for day, _ in latest])).before(today).wins().of(member).days
-    return [Result(date.fromordinal(day), seconds or None, day in won) for day, seconds in latest]
+    shown = [(day, *ledger.marks.get((member, day), (None, seconds))) for day, seconds in latest]
+    return [
+        Result(date.fromordinal(day), None if mark is Mark.HELPED else seconds or None, day in won, mark)
+        for day, mark, seconds in shown
+    ]
 
 
 def _best(own: Ledger) -> Best | None:
-    finishes = own.where(own.finished)
+    finishes = own.where(own.can_set_record)
     if not len(finishes):
         return None
     seconds, day = min(zip(finishes.seconds.tolist(), finishes.days.tolist(), strict=True))
@@ -126,7 +132,7 @@ def _best(own: Ledger) -> Best | None:
 
 def head_to_head(ledger: Ledger, first: int, second: int) -> HeadToHead:
     """Over the puzzles that both played. Any finish beats giving up."""
-    one, other = ledger.of(first), ledger.of(second)
+    one, other = ledger.of(first).rated, ledger.of(second).rated
     _, in_one, in_other = np.intersect1d(one.days, other.days, return_indices=True)
     mine = np.where(one.finished, one.seconds, np.inf)[in_one]
     theirs = np.where(other.finished, other.seconds, np.inf)[in_other]

@@ -7,7 +7,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from bot.games import MINI, Game
-from bot.rules.calendar import NEW_YORK, closes_at, open_puzzle
+from bot.rules.calendar import NEW_YORK, closes_at, open_puzzle, opens_at
 from bot.rules.periods import Period, span
 
 FIT_TIME = time(3)  # in New York, when few are playing
@@ -48,21 +48,24 @@ class Timetable:
     zone: ZoneInfo
     at: time | None = None
     game: Game = MINI  # the league's main one
+    waits_for: Game | None = None  # a slot that falls in this game's overtime is put off to the end of it
 
     def last_slot(self, now: datetime) -> datetime:
-        if self.at is None:
-            return closes_at(open_puzzle(now, self.game) - _DAY, self.game)
-        return max(slot for slot in self._slots_around(now, self.at) if slot <= now)
+        return max(slot for slot in self._slots_around(now) if slot <= now)
 
     def next_slot(self, now: datetime) -> datetime:
-        if self.at is None:
-            return closes_at(open_puzzle(now, self.game), self.game)
-        return min(slot for slot in self._slots_around(now, self.at) if slot > now)
+        return min(slot for slot in self._slots_around(now) if slot > now)
 
-    def _slots_around(self, now: datetime, at: time) -> list[datetime]:
+    def _slots_around(self, now: datetime) -> list[datetime]:
         """One a day: when the clocks change, a skipped time comes an hour later and a repeated one comes once."""
-        today = now.astimezone(self.zone).date()
-        return [datetime.combine(today + days * _DAY, at, self.zone).astimezone(UTC) for days in range(-2, 3)]
+        if self.at is None:
+            slots = [closes_at(open_puzzle(now, self.game) + days * _DAY, self.game) for days in range(-3, 1)]
+        else:
+            today = now.astimezone(self.zone).date()
+            slots = [datetime.combine(today + days * _DAY, self.at, self.zone).astimezone(UTC) for days in range(-2, 3)]
+        if game := self.waits_for:
+            return [max(slot, opens_at(open_puzzle(slot, game), game) + game.overtime) for slot in slots]
+        return slots
 
 
 def owed_reports(

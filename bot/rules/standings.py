@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 
 from bot.rules.ledger import Ledger
+from storage.times import Mark
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Standing:
     games: int = 1
     wins: int = 0
     helped: bool = False  # they used Check or Reveal; such a time is also marked late
+    mark: Mark | None = None  # on one puzzle of the bot's own
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ def on_one_puzzle(ledger: Ledger) -> list[Standing]:
     columns = (ledger.members, ledger.days, ledger.seconds, ledger.late)
     standings = []
     for member, day, seconds, late in zip(*(column.tolist() for column in columns), strict=True):
-        helped = ledger.helped.get((member, day))
-        standings.append(Standing(member, helped or seconds or None, late=late, helped=bool(helped)))
+        mark, shown = ledger.marks.get((member, day), (None, seconds))
+        standings.append(Standing(member, shown or None, late=late, helped=mark is Mark.HELPED, mark=mark))
     return _ranked(standings, minimum_games=1)
 
 
@@ -59,6 +61,7 @@ def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_gam
 
     Giving up gains nothing either: it counts as the slower of the puzzle's slowest finish and the member's own slowest.
     """
+    ledger = ledger.rated
     members, member_of = np.unique(ledger.members, return_inverse=True)
     days, day_of = np.unique(ledger.days, return_inverse=True)
     difficulty = np.array([factors.get(date.fromordinal(day), 1.0) for day in days.tolist()])

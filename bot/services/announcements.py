@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from bot.games import FIVEBY
+from bot.rules.calendar import closes_at, in_play_until
 from bot.rules.standings import on_one_puzzle
 from bot.services import puzzles
 from bot.services.app import App
@@ -29,6 +30,7 @@ class Opening:
     winners: list[str]  # of the day before
     winning_seconds: float | None
     has_chosen_word: bool
+    closes_at: datetime
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,15 @@ async def opening(app: App, league: League) -> Opening | None:
         return None
     yesterday = puzzle.day - _DAY
     won = [each for each in on_one_puzzle(await ledger_of(app, league, yesterday, yesterday, FIVEBY)) if each.rank == 1]
+    if won and app.clock() < in_play_until(yesterday, puzzles.game_of(league)):
+        lead = timedelta(seconds=(won[0].seconds or 0) + 1)
+        if await solves.is_any_racing(app.db, league.id, yesterday, app.clock() - lead):
+            won = []  # someone in overtime may yet be faster
     names = await members.names(app.db, league.id) if won else {}
     winners = [names[each.member] for each in won if each.member in names]
     seconds = won[0].seconds if won else None
-    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, seconds, bool(puzzle.chosen_word))
+    close = closes_at(puzzle.day, puzzles.game_of(league))
+    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, seconds, bool(puzzle.chosen_word), close)
 
 
 async def settle_opening(app: App, opened: Opening) -> None:
@@ -82,19 +89,21 @@ async def owed_finishes(app: App) -> list[tuple[League, list[Finish]]]:
 async def _news(app: App, puzzle_id: int, finished: list[Solve]) -> tuple[League | None, list[Finish]]:
     puzzle = await stored_puzzles.by_id(app.db, puzzle_id)
     league = await leagues.by_id(app.db, puzzle.league_id) if puzzle else None
-    if not (puzzle and league and league.channel_id) or puzzle.day < await puzzles.open_day(app, app.db, league):
+    if not (puzzle and league and league.channel_id):
+        return None, []
+    if app.clock() >= in_play_until(puzzle.day, puzzles.game_of(league)):
         return None, []
     roster = await members.of_league(app.db, league.id)
     finishes = [
         Finish(
             member.name,
-            await sheet_of(app.db, puzzle, solve, app.clock()),
+            await sheet_of(app.db, league, puzzle, solve, app.clock()),
             await feat_of(app.db, member.id, FIVEBY.id, puzzle.day),
         )
         for solve in finished
         if (member := roster.get(solve.member_id)) and not member.excluded
     ]
-    return league, [finish for finish in finishes if finish.sheet.place or finish.sheet.helped]
+    return league, [finish for finish in finishes if finish.sheet.place or finish.sheet.mark]
 
 
 async def settle_finishes(app: App, solve_ids: list[int]) -> None:

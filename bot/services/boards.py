@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from bot.games import MINI, Game
 from bot.rules import standings
+from bot.rules.calendar import in_play_until
 from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, minimum_games, span
 from bot.rules.standings import AllRounder, Standing
@@ -82,11 +83,10 @@ async def all_round(app: App, league: League, period: Period, puzzle: date) -> A
 async def _of_day(app: App, league: League, game: Game, puzzle: date) -> Board:
     ledger = await ledger_of(app, league, puzzle, puzzle, game)
     review = None
-    if len(ledger) and not app.workers.ratings.waiting:
+    if len(ledger.rated) and not app.workers.ratings.waiting:
         review = await if_in_time(_review(app, league, game, puzzle), REVIEW_WAIT_SECONDS)
-    return Board(
-        Period.DAY, puzzle, puzzle, puzzle >= app.today_in(game), standings.on_one_puzzle(ledger), review=review
-    )
+    is_open = app.clock() < in_play_until(puzzle, game)
+    return Board(Period.DAY, puzzle, puzzle, is_open, standings.on_one_puzzle(ledger), review=review)
 
 
 async def _review(app: App, league: League, game: Game, puzzle: date) -> PuzzleReview:
@@ -109,7 +109,7 @@ async def _of_period(app: App, league: League, game: Game, period: Period, puzzl
     first, last = span(period, puzzle, game)
     async with studying(app, league, first - CONTEXT, last, game) as (context, evidence):
         ledger = context.where(context.days >= first.toordinal())
-        if not len(ledger):
+        if not len(ledger.rated):
             return Board(period, first, last, last >= app.today_in(game), [])
         puzzles = [rated for rated in await app.workers.ratings.ask(RatePuzzles(evidence)) if rated.puzzle >= first]
         factors = {difficulty.puzzle: difficulty.factor.median for difficulty in puzzles}

@@ -39,8 +39,8 @@ _STUDIES = Memo[_Study]("study")
 async def ledger_of(
     app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
 ) -> Ledger:
-    helped = await times.helped(app.db, league.id, first, last, game.id) if game.is_own else {}
-    return Ledger(*await times.columns(app.db, league.id, first, last, game.id), helped)
+    marks = await times.marked(app.db, league.id, first, last, game.id) if game.is_own else {}
+    return Ledger(*await times.columns(app.db, league.id, first, last, game.id), marks)
 
 
 def priors_of(game: Game) -> Priors:
@@ -49,7 +49,8 @@ def priors_of(game: Game) -> Priors:
 
 
 def history_of(ledger: Ledger) -> History:
-    return History(*(array("i", column.tobytes()) for column in (ledger.members, ledger.days, ledger.seconds)))
+    rated = ledger.rated
+    return History(*(array("i", column.tobytes()) for column in (rated.members, rated.days, rated.seconds)))
 
 
 @asynccontextmanager

@@ -12,19 +12,24 @@ from storage.leagues import League
 ALL_ROUND = "all"  # given in place of a game, it asks for the board across all followed games
 
 
+def in_league(game: Game, league: League) -> Game:
+    """The game with the hours that it has in this league."""
+    return game.in_zone(league.timezone, league.kept_hours)
+
+
 def main(league: League) -> Game:
-    return GAMES[league.main_game].in_zone(league.timezone)
+    return in_league(GAMES[league.main_game], league)
 
 
 def followed(league: League) -> list[Game]:
     """The games that a league follows, the main one first."""
-    found = (game.in_zone(league.timezone) for game in GAMES.values() if game.id in league.games)
+    found = (in_league(game, league) for game in GAMES.values() if game.id in league.games)
     return sorted(found, key=lambda game: game.id != league.main_game)
 
 
 def chosen(league: League, name: str | None) -> Game:
     """The game that a command's option names, or else the main one. A dropped game can be named, to see its history."""
-    return game_named(name).in_zone(league.timezone) if name else main(league)
+    return in_league(game_named(name), league) if name else main(league)
 
 
 def is_all_round(name: str | None) -> bool:

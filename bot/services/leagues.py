@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import replace
-from datetime import time
+from datetime import time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import UserError
-from bot.games import GAMES
+from bot.games import FIVEBY
+from bot.rules.calendar import closes_at, opens_at
 from bot.rules.schedule import Timetable
 from bot.rules.zones import parse_zone
+from bot.services import games
 from bot.services.app import App
 from bot.services.members import Person, log_action
-from storage import leagues
+from storage import leagues, puzzles
+from storage.database import Transaction
 from storage.leagues import League
 
 NOT_SET_UP = "This server has no league yet. An admin can start one with `/admin setup`."
@@ -47,7 +50,8 @@ async def on_discord(app: App) -> list[League]:
 
 
 def timetable(league: League) -> Timetable:
-    return Timetable(ZoneInfo(league.timezone), league.report_time, GAMES[league.main_game].in_zone(league.timezone))
+    own = games.in_league(FIVEBY, league) if FIVEBY.id in league.games else None
+    return Timetable(ZoneInfo(league.timezone), league.report_time, games.main(league), own)
 
 
 async def set_up(
@@ -56,6 +60,8 @@ async def set_up(
     """Start a league or move it. A setting that is not given stays as it is."""
     async with app.db.transaction() as tx:
         league = await leagues.ensure(tx, server_id)
+        if timezone and parse_timezone(timezone) != league.timezone:
+            league = await _keep_hours(app, tx, league)
         league = replace(
             league,
             channel_id=channel_id,
@@ -69,6 +75,17 @@ async def set_up(
         when = f"{league.report_time:%H:%M} {league.timezone}" if league.report_time else "each close"
         await log_action(app, tx, league, actor, f"set up the league in channel {channel_id}, reporting at {when}")
     return league
+
+
+async def _keep_hours(app: App, tx: Transaction, league: League) -> League:
+    """Before a change of zone, fix the hours of the league's open Mini, if it or the one before it has come out."""
+    game = games.in_league(FIVEBY, league)
+    day = app.today_in(game)
+    if not await puzzles.last_opened(tx, league.id, day - timedelta(days=1), day):
+        return league
+    hours = day, opens_at(day, game), closes_at(day, game)
+    await leagues.keep_hours(tx, league.id, *hours)
+    return replace(league, kept_hours=hours)
 
 
 async def note_welcome(app: App, league: League, channel_id: int) -> None:

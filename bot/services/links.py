@@ -5,6 +5,7 @@ a link, a forged one is refused without a query, and deleting the key revokes th
 """
 
 import hmac
+import re
 import secrets
 import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -23,7 +24,7 @@ from storage import members, solves
 from storage.leagues import League
 
 KEY_FILE = "link-key"
-LASTS_PAST_THE_CLOSE = timedelta(hours=2)  # for whoever is still solving at midnight
+LASTS_PAST_THE_CLOSE = timedelta(hours=2)  # through the overtime, and then to show how it ended
 _KEY_BYTES, _SIGNATURE_BYTES = 32, 18
 _FIELDS = struct.Struct(">QQII")  # the league, the Discord id, the puzzle's day, and the second at which it expires
 _KEY = Memo[bytes]("key for links")  # shared by all leagues, so kept under league id 0
@@ -32,6 +33,7 @@ _KEY = Memo[bytes]("key for links")  # shared by all leagues, so kept under leag
 class LinkError(UserError):
     def __init__(self, fault: str) -> None:
         super().__init__(f"This link {fault}. Press Play in Discord, or use /play, for today's.")
+        self.fault = fault
 
 
 @dataclass(frozen=True)
@@ -41,27 +43,35 @@ class Holder:
     league_id: int
     discord_id: int
     day: date
+    expires: int  # in Unix seconds
+
+    def require_unexpired(self, app: App) -> None:
+        if app.clock().timestamp() >= self.expires:
+            raise LinkError("has expired")
 
 
 def link_for(app: App, league: League, person: Person, day: date, base_url: str) -> str:
     """The token is in the fragment, which browsers send to no server, so no proxy can log it."""
+    return f"{base_url.rstrip('/')}/#{token_for(app, league, person, day)}"
+
+
+def token_for(app: App, league: League, person: Person, day: date) -> str:
     expires = closes_at(day, puzzles.game_of(league)) + LASTS_PAST_THE_CLOSE
     fields = _FIELDS.pack(league.id, person.discord_id, day.toordinal(), int(expires.timestamp()))
-    return f"{base_url.rstrip('/')}/#{urlsafe_b64encode(fields + _signature(app, fields)).decode()}"
+    return urlsafe_b64encode(fields + _signature(app, fields)).decode()
 
 
 def holder_of(app: App, token: str) -> Holder:
+    """A link that was copied out of a sentence may have gained a full stop or a bracket, which is ignored."""
     try:
-        signed = urlsafe_b64decode(token)
+        signed = urlsafe_b64decode(re.split(r"[^\w-]", token, maxsplit=1)[0])
     except ValueError:
         raise LinkError("is not valid") from None
     fields, signature = signed[: _FIELDS.size], signed[_FIELDS.size :]
     if not hmac.compare_digest(signature, _signature(app, fields)):
         raise LinkError("is not valid")
     league_id, discord_id, day, expires = _FIELDS.unpack(fields)
-    if app.clock().timestamp() >= expires:
-        raise LinkError("has expired")
-    return Holder(league_id, discord_id, date.fromordinal(day))
+    return Holder(league_id, discord_id, date.fromordinal(day), expires)
 
 
 async def solve_of(app: App, holder: Holder) -> int:

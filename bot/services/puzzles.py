@@ -7,30 +7,33 @@ from datetime import date, timedelta
 
 from bot.errors import UserError
 from bot.games import FIVEBY, Game
+from bot.rules.calendar import in_play_until
+from bot.services import games
 from bot.services.app import App, Memo
 from bot.services.leagues import find
 from bot.services.members import Person, log_action
 from bot.tasks import for_each
 from models.api.clues import Level
 from models.api.construction import ANSWER_REST_DAYS, CLUE_REST_DAYS, MakeMini, level_of
-from storage import leagues, puzzles, solves
+from storage import leagues, puzzles, solves, tries
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.puzzles import Puzzle, Word
 
 BY_WEEKDAY = "week"  # given in place of a level, it makes puzzles run from easy to hard through the week
 SOLVES_KEPT_FOR = timedelta(days=30)
+TRIES_KEPT_FOR = timedelta(days=2)  # by when a puzzle has closed in every zone
 _DAY = timedelta(days=1)
 _MADE_AT_ONCE = 16  # enough to keep the constructor busy between commits, and too few to fill its queue
 _MAKING = Memo[asyncio.Lock]("making a puzzle")
 
 
 def game_of(league: League) -> Game:
-    return FIVEBY.in_zone(league.timezone)
+    return games.in_league(FIVEBY, league)
 
 
 async def open_day(app: App, db: Reader, league: League) -> date:
-    """Today in the league's zone. A move to a zone further west does not reopen a puzzle that has closed."""
+    """Today in the league's zone. A puzzle that has closed does not reopen, even if the clock is set back."""
     today = app.today_in(game_of(league))
     return await puzzles.last_opened(db, league.id, today, today + 2 * _DAY) or today
 
@@ -40,8 +43,8 @@ async def of_today(app: App, league: League) -> Puzzle:
 
 
 async def solution(app: App, league: League, game: Game, day: date) -> Puzzle | None:
-    """The puzzle, if its answers may now be shown. None if it is still open, or the game is not the bot's own."""
-    if not game.is_own or day >= await open_day(app, app.db, league):
+    """The puzzle, if its answers may now be shown. None while it may still be solved, or for another game."""
+    if not game.is_own or app.clock() < in_play_until(day, game_of(league)):
         return None
     return await puzzles.get(app.db, league.id, day)
 
@@ -85,7 +88,8 @@ async def construct(app: App, league: League, day: date, word: str | None = None
     )
     mini = await app.workers.bank.ask(request)
     words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
-    return Puzzle(league.id, day, mini.level, "".join(mini.grid), tuple(words), chosen_word=mini.chosen_word)
+    grid, width = "".join(mini.grid), len(mini.grid[0])
+    return Puzzle(league.id, day, mini.level, grid, tuple(words), chosen_word=mini.chosen_word, width=width)
 
 
 async def _make(app: App, league: League, day: date) -> None:
@@ -120,4 +124,5 @@ async def delete_expired(app: App, tx: Transaction) -> None:
     """Delete old solves and puzzles, but not their times. A puzzle is kept until its clues may be used again."""
     today = app.clock().date()
     await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
+    await asyncio.to_thread(tries.delete_before, app.settings.fiveby_home, today - TRIES_KEPT_FOR)
     await puzzles.delete_before(tx, today - (CLUE_REST_DAYS + 1) * _DAY)

@@ -86,7 +86,7 @@ async def table(app: App, league: League, game: Game = MINI, traced: slice | Non
     async with studying(app, league, game=game) as (ledger, evidence):
         basis = await _basis(app, league, game, ledger)
         as_of = basis.as_of(app.today_in(game))
-        active, idle = _active_and_idle(await ask(RateMembers(evidence, as_of)) if len(ledger) else [], as_of)
+        active, idle = _active_and_idle(await ask(RateMembers(evidence, as_of)) if len(ledger.rated) else [], as_of)
         wanted = tuple(rating.member for rating in [*active, *idle][traced]) if traced else ()
         traces = await ask(TraceMembers(evidence, wanted)) if wanted else {}
     for rating in active:
@@ -133,7 +133,7 @@ async def versus(app: App, league: League, one: Who, other: Who, game: Game = MI
 async def recent_puzzles(app: App, league: League, days: int, game: Game = MINI) -> list[PuzzleDifficulty]:
     """The difficulty of the puzzles in the league's last `days` days of play."""
     async with studying(app, league, game=game) as (ledger, evidence):
-        if not len(ledger):
+        if not len(ledger.rated):
             raise UserError(f"This league has no times yet in {game.name}.")
         puzzles = await app.workers.ratings.ask(RatePuzzles(evidence))
     return [rated for rated in puzzles if (puzzles[-1].puzzle - rated.puzzle).days < days]
@@ -145,6 +145,8 @@ async def player(app: App, league: League, game: Game, ledger: Ledger, who: Who)
         raise UserError(f"An admin has excluded {member.name} from this league's ratings.")
     if member.id not in ledger.members:
         raise UserError(f"{member.name} has no times in this league's {game.name} yet.")
+    if member.id not in ledger.rated.members:
+        raise UserError(f"{member.name} has only interrupted or repeated solves of {game.name}, which are not rated.")
     return member
 
 

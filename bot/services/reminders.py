@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
 from bot.games import Game
 from bot.rules.calendar import closes_at, open_puzzle
+from bot.rules.schedule import Timetable
 from bot.services import games
 from bot.services.app import App
-from bot.services.leagues import parse_time_of_day, timetable
+from bot.services.leagues import parse_time_of_day
 from bot.services.members import Person, enrol, log_action
 from storage import leagues, members, reminders, reports
 from storage.leagues import League
@@ -59,7 +61,7 @@ async def due(app: App) -> list[tuple[League, date]]:
     now, settled, found = app.clock(), await reports.settled(app.db), []
     for league in await leagues.every(app.db):
         if league.reminder_time and league.channel_id and not league.removed_at:
-            slot, game = replace(timetable(league), at=league.reminder_time).last_slot(now), games.main(league)
+            slot, game = Timetable(ZoneInfo(league.timezone), league.reminder_time).last_slot(now), games.main(league)
             puzzle = open_puzzle(slot, game)
             is_timely = now < min(slot + _TOO_LATE, closes_at(puzzle, game))
             if is_timely and settled[league.id].get(_key(league), date.min) < puzzle:

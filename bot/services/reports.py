@@ -102,8 +102,10 @@ async def daily(app: App, league: League, puzzle: date, game: Game = MINI) -> Re
         if puzzle.toordinal() not in ledger.days:
             return None
         report = await asyncio.to_thread(_results, ledger, game, puzzle, await members.names(app.db, league))
-        review = await if_in_time(app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle)), REVIEW_WAIT_SECONDS)
-    return replace(report, review=review, solution=await solution(app, league, game, puzzle))
+        if len(ledger.on(puzzle).rated):
+            review = app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle))
+            report = replace(report, review=await if_in_time(review, REVIEW_WAIT_SECONDS))
+    return replace(report, solution=await solution(app, league, game, puzzle))
 
 
 def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) -> Report:

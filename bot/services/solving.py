@@ -1,30 +1,33 @@
-"""Solving a league's own Mini, in Discord or in a browser.
+"""Solving a league's own Mini, in Discord or in a browser. The rules are in `bot.rules.solves`.
 
 `join` gives a member their solve, and the rest take its id and return the Sheet as it then stands. They trust that
-id, so a front end must know whose it is. Each is one short transaction, which shares its commit with others. A change
-to a solve that has ended does nothing. While a front end is serving, it keeps a `timekeeping.Timekeeper` running.
+id, so a front end must know whose it is. Each is one short transaction, which shares its commit with others.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
 from bot.games import FIVEBY
-from bot.rules.calendar import opens_at
+from bot.rules import solves as rules
+from bot.rules.calendar import closes_at, in_play_until
 from bot.rules.fills import Fill
+from bot.rules.solves import Arrival, Move
 from bot.services import games, members, puzzles
 from bot.services.app import App
 from bot.services.claims import derive
 from bot.services.members import Person
-from bot.services.sheets import Sheet, Stage, Way, seconds_at, sheet_of, stage_of
-from storage import claims, forgotten, leagues, solves
+from bot.services.sheets import Sheet, Stage, Way, sheet_of
+from storage import claims, leagues, solves
 from storage import puzzles as stored_puzzles
 from storage.claims import Claim, Key
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.puzzles import Puzzle
 from storage.solves import Solve
+from storage.times import Mark, Source
+from storage.tries import Step, Try
 
 _GONE = "That puzzle is not one that you are playing. `/play` has today's."
 
@@ -43,127 +46,118 @@ async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
         member = await members.enrol(tx, league, person)
         solve_id = await solves.id_of(tx, league.id, puzzle.day, person.discord_id)
         if solve_id is None:
-            # Being forgotten deletes a solve, and must not be a way to race again with the answers known.
-            forgotten_at = await forgotten.when(tx, league.id, person.discord_id)
-            may_have_seen = bool(forgotten_at and forgotten_at >= opens_at(puzzle.day, puzzles.game_of(league)))
             blank = Fill.blank(puzzle.grid)
-            solve_id = await solves.add(tx, puzzle.id, member.id, blank.letters, blank.marks, may_have_seen)
-        return await sheet_of(tx, *await _load(tx, solve_id), app.clock())
+            solve_id = await solves.add(tx, puzzle.id, member.id, blank.letters, blank.marks)
+        return await sheet_of(tx, *await _load(app, tx, solve_id), app.clock())
 
     return await app.db.batched(store)
 
 
-async def find(app: App, league: League, person: Person, day: date) -> int:
-    """The id of a solve that the member has joined."""
+async def find(app: App, league: League, person: Person, day: date) -> Sheet:
+    """A solve that the member has joined."""
     solve_id = await solves.id_of(app.db, league.id, day, person.discord_id)
     if solve_id is None:
         raise UserError(_GONE)
-    return solve_id
+    return await look(app, solve_id)
+
+
+async def in_overtime(app: App, league: League, person: Person) -> Sheet | None:
+    """The member's solve of a puzzle that has just closed, if they may still finish it."""
+    game = puzzles.game_of(league)
+    day = app.today_in(game) - timedelta(days=1)
+    if app.clock() >= in_play_until(day, game):
+        return None
+    solve_id = await solves.id_of(app.db, league.id, day, person.discord_id)
+    sheet = None if solve_id is None else await look(app, solve_id)
+    return sheet if sheet and sheet.stage in (Stage.SOLVING, Stage.PAUSED) else None
 
 
 async def look(app: App, solve_id: int) -> Sheet:
     """The solve as it is now. This changes nothing, so it never waits for the database's writer."""
-    return await sheet_of(app.db, *await _load(app.db, solve_id), app.clock())
+    return await sheet_of(app.db, *await _load(app, app.db, solve_id), app.clock())
 
 
-async def start(app: App, solve_id: int) -> Sheet:
-    """Give out the clues and start the clock, unless it has started. A puzzle that has closed cannot be started."""
+async def start(app: App, solve_id: int, mark: Mark | None = None) -> Sheet:
+    """Give out the clues and start the clock, unless it has started or the puzzle has closed."""
 
-    async def store(tx: Transaction) -> Sheet:
-        (puzzle, solve), now = await _load(tx, solve_id), app.clock()
-        if stage_of(solve) is Stage.WAITING:
-            if await _has_closed(app, tx, await _league(tx, puzzle), puzzle):
-                raise UserError("That puzzle has closed. `/play` has today's.")
-            await solves.put(tx, solve := replace(solve, started_at=now, counted_to=now))
-        return await sheet_of(tx, puzzle, solve, now)
+    async def store(tx: Transaction) -> tuple[Sheet, Try]:
+        (league, puzzle, solve), now = await _load(app, tx, solve_id), app.clock()
+        if solve.started_at is None and now < closes_at(puzzle.day, puzzles.game_of(league)):
+            solve = replace(rules.marked(solve, mark) if mark else solve, started_at=now, moved_at=now)
+            await solves.put(tx, solve)
+        return await sheet_of(tx, league, puzzle, solve, now), _try(app, puzzle, solve)
 
-    return await app.db.batched(store)
+    sheet, attempt = await app.db.batched(store)
+    if sheet.slots:
+        attempt.note("begun")
+    return sheet
 
 
 async def take_back_start(app: App, solve_id: int) -> None:
-    """Reset the clock after the clues could not be delivered, unless typed letters show that they were."""
+    """Reset the clock after the clues were refused by Discord, unless a move shows that another copy arrived."""
 
     async def store(tx: Transaction) -> None:
-        _, solve = await _load(tx, solve_id)
-        if stage_of(solve) is Stage.SOLVING and not Fill(solve.letters, solve.marks).filled():
-            await solves.put(tx, replace(solve, started_at=None, counted_to=None, seconds=0))
+        _, puzzle, solve = await _load(app, tx, solve_id)
+        if solve.is_fresh:
+            await solves.put(tx, replace(solve, started_at=None, moved_at=None))
+            if solve.mark is not Mark.REPEAT:
+                _try(app, puzzle, solve).take_back()
 
     await app.db.batched(store)
 
 
-async def enter(app: App, solve_id: int, letters: Mapping[int, str]) -> Sheet:
-    """Put letters in some squares. Completing the grid correctly ends the solve."""
-    return await _play(app, solve_id, lambda fill, _: (fill.typed(letters), False))
+async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival | None = None) -> Sheet:
+    """Make some moves. The wait for the database comes after their arrival, so it is not the member's time."""
+    arrived = arrival or Arrival(app.clock())
 
-
-async def check(app: App, solve_id: int, squares: Collection[int] | None = None) -> Sheet:
-    """Mark the wrong letters in these squares, or in all. It counts as help unless they are empty."""
-    return await _play(app, solve_id, lambda fill, key: (fill.checked(key, squares), bool(fill.filled(squares))))
-
-
-async def reveal(app: App, solve_id: int, squares: Collection[int] | None = None) -> Sheet:
-    """Fill in these squares, or all. It counts as help."""
-    return await _play(app, solve_id, lambda fill, key: (fill.showing(key, squares), squares is None or bool(squares)))
-
-
-async def give_up(app: App, solve_id: int) -> Sheet:
-    return await _play(app, solve_id, lambda fill, _: (fill, False), giving_up=True)
-
-
-async def _play(
-    app: App, solve_id: int, move: Callable[[Fill, str], tuple[Fill, bool]], *, giving_up: bool = False
-) -> Sheet:
-    """`move` takes the member's grid and the solution, and returns their new grid and whether it was help."""
-    now = app.clock()  # before the wait for the database, which is not the member's time
-
-    async def store(tx: Transaction) -> Sheet:
-        puzzle, before = await _load(tx, solve_id)
-        if stage_of(before) is Stage.WAITING:
-            raise UserError("You have not started this puzzle. `/play` starts it.")
-        if before.ended_at:
-            return await sheet_of(tx, puzzle, before, now)
-        fill, helped = move(Fill(before.letters, before.marks), puzzle.grid)
-        solve = replace(before, letters=fill.letters, marks=fill.marks, helped=before.helped or helped)
-        if giving_up or fill.letters == puzzle.grid:
-            solve = await _end(app, tx, puzzle, replace(solve, gave_up=giving_up), now)
+    async def store(tx: Transaction) -> tuple[Sheet, Try]:
+        league, puzzle, before = await _load(app, tx, solve_id)
+        solve = rules.play(before, moves, arrived, puzzle.grid, in_play_until(puzzle.day, puzzles.game_of(league)))
+        if solve.ended_at and not before.ended_at:
+            solve = await _record(app, tx, league, puzzle, solve, solve.ended_at)
         if solve != before:
             await solves.put(tx, solve)
-        return await sheet_of(tx, puzzle, solve, now)
+        return await sheet_of(tx, league, puzzle, solve, app.clock()), _try(app, puzzle, solve)
 
-    sheet = await app.db.batched(store)
-    if sheet.stage is Stage.SOLVED:
+    sheet, attempt = await app.db.batched(store)
+    if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP):
+        attempt.note("ended")
         app.solved.set()
     return sheet
 
 
-async def _end(app: App, tx: Transaction, puzzle: Puzzle, solve: Solve, now: datetime) -> Solve:
-    """Stop the clock, and record the time as a claim."""
-    league, seconds = await _league(tx, puzzle), max(FIVEBY.min_seconds, int(seconds_at(solve, now)))
-    closed, key = await _has_closed(app, tx, league, puzzle), Key(solve.member_id, FIVEBY.id, puzzle.day)
+async def _record(app: App, tx: Transaction, league: League, puzzle: Puzzle, solve: Solve, at: datetime) -> Solve:
+    """Store the time of a solve that has just ended, as a claim."""
+    seconds, key = max(FIVEBY.min_seconds, int(solve.seconds)), Key(solve.member_id, FIVEBY.id, puzzle.day)
     if solve.gave_up:
-        claim = Claim("solve", None, now, late=closed)
+        claim = Claim("solve", None, at, late=False)
     else:
-        claim = Claim("helped" if solve.helped else "solve", seconds, now, late=closed or solve.helped)
+        source: Source = solve.mark.value if solve.mark else "solve"
+        claim = Claim(source, seconds, at, late=solve.mark not in (None, Mark.PAGE))
     await claims.add(tx, key, claim)
     await derive(tx, league, key)
-    await leagues.revise(tx, league.id, past=closed, game=FIVEBY.id, changes=1)
-    return replace(solve, seconds=seconds, counted_to=None, ended_at=now, unannounced=not (solve.gave_up or closed))
+    has_closed = app.clock() >= closes_at(puzzle.day, puzzles.game_of(league))
+    await leagues.revise(tx, league.id, past=has_closed, game=FIVEBY.id, changes=1)
+    return replace(solve, seconds=seconds, unannounced=not solve.gave_up)
 
 
-async def _has_closed(app: App, db: Reader, league: League, puzzle: Puzzle) -> bool:
-    return puzzle.day < await puzzles.open_day(app, db, league)
-
-
-async def _load(db: Reader, solve_id: int) -> tuple[Puzzle, Solve]:
+async def _load(app: App, db: Reader, solve_id: int) -> tuple[League, Puzzle, Solve]:
+    """A solve that is less far along than its member once was has been lost and begun again, and is marked so."""
     solve = await solves.get(db, solve_id)
     puzzle = solve and await stored_puzzles.by_id(db, solve.puzzle_id)
-    if not (solve and puzzle):
+    league = puzzle and await leagues.by_id(db, puzzle.league_id)
+    if not (solve and puzzle and league):
         raise UserError(_GONE)
-    return puzzle, solve
+    if (step := _next_step(solve)) and _try(app, puzzle, solve).has(step):
+        solve = await solves.get(db, solve_id) or solve  # the writer may have taken that step since the first read
+        if _next_step(solve) == step:
+            solve = rules.marked(solve, Mark.REPEAT)
+    return league, puzzle, solve
 
 
-async def _league(db: Reader, puzzle: Puzzle) -> League:
-    league = await leagues.by_id(db, puzzle.league_id)
-    if league is None:
-        raise UserError(_GONE)
-    return league
+def _next_step(solve: Solve) -> Step | None:
+    return None if solve.ended_at else "ended" if solve.started_at else "begun"
+
+
+def _try(app: App, puzzle: Puzzle, solve: Solve) -> Try:
+    return Try(app.settings.fiveby_home, puzzle, solve.discord_id)

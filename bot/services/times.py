@@ -20,7 +20,7 @@ from storage.claims import Claim, Key
 from storage.database import Transaction
 from storage.leagues import League
 from storage.members import Member
-from storage.times import Time
+from storage.times import Mark, Time
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,13 @@ async def set_for(
         return await _decide(app, tx, league, actor, member, game, puzzle, claim)
 
 
+async def undo(app: App, league: League, person: Person, day: str | None, game: Game = MINI) -> Change:
+    """A member removes their own time. One that the bot kept cannot be undone, or a bad day could be erased."""
+    if game.is_own:
+        raise UserError(f"The bot timed that {game.name} itself, so only an admin can remove it, with `/admin remove`.")
+    return await remove(app, league, person, person, day, game)
+
+
 async def remove(
     app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game = MINI
 ) -> Change:
@@ -105,7 +112,7 @@ async def restore(
 ) -> Change:
     """Put back the member's latest removed time that is not back yet, or that of one date or game.
 
-    It is stored as set by an admin, but stays late or helped if it was before.
+    It is stored as set by an admin, but stays late or marked if it was before.
     """
     puzzle = puzzle_named(app, day, games.chosen(league, game.id if game else None), league) if day else None
     async with app.db.transaction() as tx:
@@ -118,8 +125,8 @@ async def restore(
             present = await times.get(tx, league.id, member.id, removed.puzzle, removed.game)
             if present is None or present.seconds != removed.seconds:
                 earlier = await claims.on(tx, Key(member.id, *key))
-                helped = any(claim.source == "helped" and claim.seconds == removed.seconds for claim in earlier)
-                claim = Claim("helped" if helped else "admin", removed.seconds, app.clock(), removed.late)
+                marks = (each.source for each in earlier if each.source in [*Mark] and each.seconds == removed.seconds)
+                claim = Claim(next(marks, "admin"), removed.seconds, app.clock(), removed.late)
                 of = games.chosen(league, removed.game)
                 return await _decide(app, tx, league, actor, member, of, removed.puzzle, claim)
     raise UserError(f"The log has no such removed time of {member.name}'s to put back.")
@@ -155,7 +162,7 @@ async def note_change(app: App, tx: Transaction, league: League, actor: Person |
         return
     await _revise(app, tx, league, change.game, change.puzzle)
     before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
-    if change.after and change.after.source in ("admin", "helped") and not before:
+    if change.after and change.after.source in ("admin", *Mark) and not before:
         action = f"set {after}"
     elif before and before != after:
         action = f"corrected {before} to {after}" if after else f"removed {before}"

@@ -1,9 +1,11 @@
 """The HTTP server for the puzzle's page: its static files, security headers and limits on requests."""
 
+import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import cast
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -12,14 +14,13 @@ from aiohttp.typedefs import Handler, Middleware
 from bot.errors import UserError
 from bot.services.app import App
 from bot.services.links import LinkError
-from bot.services.sheets import Way
-from bot.services.timekeeping import Timekeeper
+from bot.web.connections import Connections
 from bot.web.files import page_routes
-from bot.web.moves import ACTIONS, Moves
+from bot.web.moves import Another, Moves
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
-MAX_BODY_BYTES = 2_000
+MAX_BODY_BYTES = 256_000  # enough for the most moves that a request may carry
 MAX_REQUESTS_AT_ONCE = 1_000
 _HEADERS = {
     "Content-Security-Policy": (
@@ -36,27 +37,36 @@ _HEADERS = {
 
 
 @asynccontextmanager
-async def serving(app: App, host: str, port: int) -> AsyncIterator[int]:
-    """Serve the page, and keep its solvers' clocks running. Yields the port in use; a `port` of 0 picks a free one."""
+async def serving(app: App, host: str, port: int, another: Another | None = None) -> AsyncIterator[int]:
+    """Serve the page. Yields the port in use; a `port` of 0 picks a free one. `another` is for a lone solver."""
+
+    @web.middleware
+    async def note_use(request: web.Request, handler: Handler) -> web.StreamResponse:
+        connections.note_use(request.protocol)
+        return await handler(request)
+
     log.addFilter(_is_our_fault)
-    runner = web.AppRunner(_site(app), access_log=None, logger=log, shutdown_timeout=1, auto_decompress=False)
-    async with Timekeeper(app, Way.BROWSER):
+    site = _site(Moves(app, another), [note_use, _crowd_limit(), _explaining(solo=another is not None)])
+    runner = web.AppRunner(site, access_log=None, logger=log, shutdown_timeout=1, auto_decompress=False)
+    async with AsyncExitStack() as stack:
         await runner.setup()
-        try:
-            yield await _listen(runner, host, port)
-        finally:
-            await runner.cleanup()
+        stack.push_async_callback(runner.cleanup)
+        connections = Connections(cast(web.Server, runner.server))
+        stack.callback(asyncio.create_task(connections.keep_closing_idle()).cancel)
+        listener = await _listen(connections, host, port)
+        stack.callback(listener.close)
+        yield int(listener.sockets[0].getsockname()[1])
 
 
-async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+async def _listen(connections: Connections, host: str, port: int) -> asyncio.Server:
     try:
-        await web.TCPSite(runner, host, port, backlog=MAX_REQUESTS_AT_ONCE).start()
+        loop = asyncio.get_running_loop()
+        return await loop.create_server(connections.accept, host, port, backlog=connections.limit // 2)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror  # below 0: a DNS error
         raise UserError(
             f"The page cannot be served on {host}, port {port}: {cause}. Check FIVEBY_WEB_HOST and FIVEBY_WEB_PORT."
         ) from None
-    return int(runner.addresses[0][1])
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -67,10 +77,10 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
-def _site(app: App) -> web.Application:
-    site = web.Application(middlewares=[_crowd_limit(), _explain], client_max_size=MAX_BODY_BYTES)
+def _site(moves: Moves, middlewares: list[Middleware]) -> web.Application:
+    site = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
     site.add_routes(page_routes())
-    site.router.add_post(f"/api/{{action:{'|'.join(ACTIONS)}}}", Moves(app).handle)
+    site.router.add_post("/api/{action:sync|start|another}", moves.handle)
     site.on_response_prepare.append(_add_headers)
     return site
 
@@ -96,16 +106,23 @@ def _crowd_limit() -> Middleware:
     return limit
 
 
-@web.middleware
-async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+def _explaining(*, solo: bool) -> Middleware:
     """Turn errors into JSON replies. The page retries after a 429 or a 5xx; after any other it stops and shows why."""
-    try:
-        return await handler(request)
-    except UserError as error:
-        return _error(403 if isinstance(error, LinkError) else 400, str(error).replace("`", ""))
-    except StorageError as error:
-        log.warning("A solver's request failed: %s", error)
-        return _error(503, "The bot cannot save just now. Your letters are safe.")
+
+    @web.middleware
+    async def explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except LinkError as error:
+            alone = f"This link {error.fault}. Run fiveby play again, and open the link that it prints."
+            return _error(403, alone if solo else str(error))
+        except UserError as error:
+            return _error(400, str(error).replace("`", ""))
+        except StorageError as error:
+            log.warning("A solver's request failed: %s", error)
+            return _error(503, "The bot cannot save just now. Your letters are safe.")
+
+    return explain
 
 
 def _error(status: int, text: str) -> web.Response:

@@ -13,10 +13,12 @@ from bot.chat import announcer
 from bot.services import games, puzzles, solving
 from bot.web.server import serving
 from storage import puzzles as stored_puzzles
+from storage.errors import StorageError
 from tests.chat.test_faults import admin
 from tests.chat.test_recording import TODAY
 from tests.fakecord import text_of
 from tests.services.own_puzzle import ANSWERS, GRID, give_puzzle
+from tests.web.sample import typed
 
 BLANK = [""] * 5
 PAGE = "https://mini.example"
@@ -89,20 +91,28 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
     await server.settle()
     clock.advance(seconds=22)
     done = await answered(server, server.discord.submit(server.ada, form, *(word.answer for word in down)))
-    assert "Solved in **0:42**, the first to finish" in done.text
+    assert "Solved in **40:42**.\n-# The bot was away" in done.text
     assert (len(board["attachments"]), board["components"]) == (1, [])
-    assert await server.times() == {("2026-11-18", "Ada", "42")}
-    await server.discord.until(lambda: server.said("solved"))
-    assert server.said("solved") == ["🧩 Ada solved today's Fiveby in **0:42**.\nPlay"]
+    await server.discord.until(lambda: server.said("Ada solved"))
+    board = await play(server, server.bo)
+    clock.advance(seconds=42)
+    assert "**0:42**, the first to finish" in await fill(server, server.bo, board, "Down", *(w.answer for w in down))
+    assert await server.times() == {("2026-11-18", "Bo", "42")}
+    await server.discord.until(lambda: server.said("Bo solved"))
+    assert server.said("solved") == [
+        "🧩 Ada solved today's Fiveby in **40:42** (interrupted).\nPlay",
+        "🧩 Bo solved today's Fiveby in **0:42**.\nPlay",
+    ]
 
-    clock.set("2026-11-19 01:00")
-    await server.minute()
-    await server.scheduler.announce_puzzles()
-    report, announcement = server.discord.sent(server.channel)[-2:]
-    assert "0:42 Ada 🏆" in text_of(report)
+    for moment in ("01:00", "01:10"):
+        clock.set(f"2026-11-19 {moment}")
+        await server.minute()
+        await server.scheduler.announce_puzzles()
+    announcement, report = server.discord.sent(server.channel)[-2:]
+    assert "0:42 Bo 🏆\n– 40:42 Ada (interrupted)" in text_of(report)
     assert f"`{' '.join(puzzle.grid[:5])}`" in text_of(report)
     assert server.discord.files(report).keys() == {"chart.png", "thumbnail.png"}
-    assert "Yesterday: Ada in 0:42" in text_of(announcement)
+    assert "Yesterday: Bo in 0:42" in text_of(announcement)
 
 
 async def test_a_wrong_grid_says_so_but_not_where_and_a_second_device_carries_on(server, known):
@@ -150,21 +160,80 @@ async def test_help_and_giving_up_ask_first_and_do_not_win(server, known):
         assert ["`H E A R T`" in report for report in server.said("Daily report")] == shown
 
 
-async def test_the_clock_stands_still_while_discord_is_out_of_reach(server, known):
-    server.discord.fail("PATCH /webhooks/*", 400)
-    assert "Try again" in text_of(await play(server, server.ada))
-    server.clock.advance(minutes=5)
-    board = await play(server, server.ada)
+@pytest.mark.parametrize(
+    ("away", "result"), [(3, "**0:18**, the first to finish"), (300, "**5:15**.\n-# The bot was away")]
+)
+async def test_a_solve_is_interrupted_if_discord_is_out_of_reach_for_long(server, known, away, result):
+    board, paused = await play(server, server.ada), await play(server, server.bo)
     server.clock.advance(seconds=15)
+    await press(server, server.bo, paused, "Pause", "Yes, pause")
 
     await server.discord.drop(4000, hold=True)
     await server.discord.until(lambda: not server.outlet.is_connected())
     await server.settle()
-    server.clock.advance(minutes=5)
+    server.clock.advance(seconds=away)
     await server.discord.wait_ready()
     await server.discord.until(server.outlet.is_connected)
     await server.settle()
-    assert "Solved in **0:15**" in await fill(server, server.ada, board, "Across", *ANSWERS)
+    assert result in await fill(server, server.ada, board, "Across", *ANSWERS)
+    await press(server, server.bo, paused, "Resume")
+    assert "**0:15**.\n-# You paused" in await fill(server, server.bo, paused, "Across", *ANSWERS)
+
+
+async def test_a_form_that_cannot_be_saved_interrupts_the_solve(server, known, monkeypatch):
+    async def full_disk(_):
+        raise StorageError("The disk is full.")
+
+    board = await play(server, server.ada)
+    server.clock.advance(seconds=15)
+    with monkeypatch.context() as patch:
+        patch.setattr(server.app.db, "batched", full_disk)
+        await fill(server, server.ada, board, "Across", *ANSWERS)
+    assert "The bot was away" in await fill(server, server.ada, board, "Across", *ANSWERS)
+
+
+async def test_the_clock_is_reset_only_if_the_board_was_surely_refused(server, known):
+    server.discord.fail("PATCH /webhooks/*", 400)
+    assert "Try again" in text_of(await play(server, server.ada))
+    server.clock.advance(minutes=5)
+    server.discord.fail("PATCH /webhooks/*", 503, commit=True)
+    board = await play(server, server.ada)
+    server.clock.advance(seconds=15)
+    assert "Solved in **0:15**, the first" in await fill(server, server.ada, board, "Across", *ANSWERS)
+
+
+async def test_a_pause_warns_first_and_hides_the_puzzle(server, known):
+    board = await play(server, server.ada)
+    forms = [await server.click(server.ada, board, "Across") for _ in range(2)]
+    assert len({form.initial["data"]["custom_id"] for form in forms}) == 2
+    server.clock.advance(seconds=15)
+    assert "wins no day and sets no record" in await press(server, server.ada, board, "Pause")
+    await press(server, server.ada, board, "Yes, pause")
+    server.clock.advance(hours=1)
+    for copy in (board, await play(server, server.ada)):
+        assert "Paused at 0:15" in text_of(copy)
+        assert ("Valentine" in text_of(copy), copy["attachments"]) == (False, [])
+    assert "Valentine" in await press(server, server.ada, board, "Resume")
+    server.clock.advance(seconds=5)
+    await fill(server, server.ada, board, "Across", *ANSWERS)
+    assert "– 0:20 Ada (paused)" in (await server.ask(server.bo, "leaderboard", game="fiveby")).text
+    assert "only an admin" in (await server.ask(server.ada, "undo", game="fiveby")).text
+
+
+async def test_yesterdays_button_starts_no_clock_and_a_solve_may_be_finished_in_overtime(server, known):
+    server.clock.set("2026-11-17 23:59")
+    await play(server, server.ada)
+    await server.scheduler.announce_puzzles()
+    announcement = server.discord.sent(server.channel)[-1]
+    await give_puzzle(server.app, await server.league(), date(2026, 11, 18))
+    server.clock.advance(minutes=2)
+    warning = (await server.click(server.bo, announcement, "Play")).original
+    assert "Tue 17 Nov 2026, which has closed" in text_of(warning)
+    assert "⏱️ 0:00" in (await server.click(server.bo, warning, "Play today's")).text
+
+    board = (await server.click(server.ada, await play(server, server.ada), "Finish it")).original
+    assert "Solved in **2:00**, the first" in await fill(server, server.ada, board, "Across", *ANSWERS)
+    await server.discord.until(lambda: server.said("Ada solved yesterday's"))
 
 
 async def test_an_announcement_and_a_finish_outlast_failures_and_are_posted_once(server, known):
@@ -212,7 +281,7 @@ async def test_with_a_public_address_play_gives_a_private_link_and_the_finish_is
         server.clock.advance(minutes=5)
         await on_page(port, token, "start")
         server.clock.advance(seconds=12)
-        await on_page(port, token, "sync", letters=dict(enumerate(GRID)))
+        await on_page(port, token, "sync", moves=typed(dict(enumerate(GRID))))
     await server.discord.until(lambda: server.said(r"\*\*Di\*\* \@everyone solved today's Fiveby in **0:12**"))
     assert "Solved in **0:12**" in text_of(await play(server, loud))
 

@@ -1,6 +1,8 @@
 """A puzzle of our own whose answers the tests know."""
 
+from bot.rules.solves import typing
 from bot.services import puzzles as service
+from bot.services import solving
 from storage import puzzles
 from storage.puzzles import Puzzle, Word
 
@@ -18,3 +20,8 @@ async def give_puzzle(app, league, day=None):
     """Store it as the league's for today, or for `day`."""
     async with app.db.transaction() as tx:
         await puzzles.add(tx, Puzzle(league.id, day or app.today_in(service.game_of(league)), "easy", GRID, WORDS))
+
+
+async def save(app, solve_id, grid):
+    """Type a grid, or the start of one."""
+    return await solving.play(app, solve_id, typing(enumerate(grid)))

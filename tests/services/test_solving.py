@@ -10,14 +10,32 @@ from bot.errors import UserError
 from bot.games import FIVEBY
 from bot.rules import records
 from bot.rules.periods import Period
-from bot.services import boards, games, imports, leagues, members, posts, privacy, puzzles, solving, timekeeping, times
+from bot.rules.solves import Action, Arrival, Move, typing
+from bot.services import (
+    announcements,
+    boards,
+    games,
+    imports,
+    instance,
+    leagues,
+    members,
+    posts,
+    privacy,
+    puzzles,
+    ratings,
+    reports,
+    solving,
+    times,
+)
+from bot.services import records as record_book
+from bot.services.app import open_app
 from bot.services.evidence import ledger_of
 from bot.services.members import Person
 from bot.services.posts import Message
 from bot.services.sheets import Stage, Way
-from bot.services.timekeeping import Timekeeper
-from tests.services.league import ADA, BO, CY, SERVER, stored
-from tests.services.own_puzzle import ANSWERS, GRID, give_puzzle
+from storage.times import Mark
+from tests.services.league import ADA, BO, CY, SERVER, exported, stored
+from tests.services.own_puzzle import ANSWERS, GRID, give_puzzle, save
 from tests.services.test_history import assert_times_follow_from_claims
 
 TODAY = date(2026, 11, 17)
@@ -36,8 +54,8 @@ async def begin(app, league, person, way=Way.BROWSER):
     return (await solving.start(app, (await solving.join(app, league, person, way)).id)).id
 
 
-async def save(app, solve_id, grid):
-    return await solving.enter(app, solve_id, {square: letter for square, letter in enumerate(grid) if letter != "#"})
+async def do(app, solve_id, action, *squares):
+    return await solving.play(app, solve_id, [Move(action, squares or None)])
 
 
 async def solve(app, league, person, seconds):
@@ -61,9 +79,9 @@ async def test_clues_come_with_the_clock_and_answers_with_the_finish(app, league
     wrong = await save(app, waiting.id, NEARLY)
     assert (wrong.stage, wrong.fill.is_full, wrong.fill.wrong, wrong.solution) == (Stage.SOLVING, True, [], None)
     clock.advance(seconds=12)
-    done = await solving.enter(app, waiting.id, {24: "D"})
+    done = await save(app, waiting.id, GRID)
     assert (done.stage, done.seconds, done.solution, done.place) == (Stage.SOLVED, 42, GRID, 1)
-    assert await solving.give_up(app, waiting.id) == await save(app, waiting.id, NEARLY) == done
+    assert await do(app, waiting.id, Action.GIVE_UP) == await save(app, waiting.id, NEARLY) == done
     assert await stored(app) == {(17, "Ada", "42")}
 
 
@@ -77,13 +95,13 @@ async def test_places_are_shared_on_a_tie_and_leave_out_the_excluded(app, league
 async def test_a_helped_solve_is_marked_and_is_no_win_and_no_best(app, league, clock):
     await solve(app, league, ADA, 40)
     bo, cy = await begin(app, league, BO), await begin(app, league, CY)
-    assert not (await solving.check(app, bo)).helped  # there was nothing to check
+    assert not (await do(app, bo, Action.CHECK)).helped  # there was nothing to check
     await save(app, bo, NEARLY)
-    assert (await solving.check(app, bo)).fill.wrong == [24]
+    assert (await do(app, bo, Action.CHECK)).fill.wrong == [24]
     clock.advance(seconds=9)
-    helped = await solving.reveal(app, bo, [24])
-    assert (helped.stage, helped.helped, helped.late, helped.place) == (Stage.SOLVED, True, False, None)
-    assert (await solving.give_up(app, cy)).solution == GRID
+    helped = await do(app, bo, Action.REVEAL, 24)
+    assert (helped.stage, helped.helped, helped.place) == (Stage.SOLVED, True, None)
+    assert (await do(app, cy, Action.GIVE_UP)).solution == GRID
 
     await times.remove(app, league, None, BO, None, FIVEBY)
     await times.restore(app, league, None, BO, None)
@@ -101,57 +119,117 @@ async def test_the_day_runs_from_midnight_in_the_leagues_zone(app, league, clock
     clock.set("2026-11-18 09:59")
     waiting, solve_id = await solving.join(app, league, BO, Way.BROWSER), await begin(app, league, ADA)
     assert (await solve(app, league, CY, 50)).place == 1
+    unfinished, game, day = await begin(app, league, Person(9, "Di")), puzzles.game_of(league), date(2026, 11, 18)
     clock.advance(seconds=20)
-    late = await save(app, solve_id, GRID)
-    assert (late.day.day, late.late, late.place) == (18, True, None)
-    assert not (await boards.board(app, league, Period.DAY, late.day, games.chosen(league, "fiveby"))).is_open
-    with pytest.raises(UserError, match="closed"):
-        await solving.start(app, waiting.id)
+    assert (await solving.start(app, waiting.id)).stage is Stage.CLOSED
+    assert (await save(app, solve_id, GRID)).place == 2
+    assert (await solving.look(app, waiting.id)).slots == ()
+
+    clock.set("2026-11-18 10:09:59")
+    assert await puzzles.solution(app, league, game, day) is (await solving.look(app, waiting.id)).solution is None
+    assert (await boards.board(app, league, Period.DAY, day, game)).is_open
+    clock.advance(seconds=1)
+    too_late = await save(app, unfinished, GRID)
+    assert (too_late.stage, too_late.solution) == (Stage.CLOSED, GRID)
+    assert (await puzzles.solution(app, league, game, day)).grid == GRID
+    assert not (await boards.board(app, league, Period.DAY, day, game)).is_open
+    assert await stored(app) == {(18, "Cy", "50"), (18, "Ada", "70")}
 
 
-async def test_moving_west_does_not_reopen_a_puzzle(app, league, clock):
-    clock.set("2026-11-18 00:30")
-    await give_puzzle(app, league)
+@pytest.mark.parametrize(("is_main", "report_time"), [(True, None), (True, "00:05"), (False, "00:00")])
+async def test_the_report_waits_for_the_overtime(app, league, clock, is_main, report_time):
+    await games.change(app, SERVER, None, "fiveby", None, is_main or None)
+    await leagues.set_up(app, SERVER, None, 1, None, report_time)
+    for moment, is_due in (("00:09", False), ("00:10", True)):
+        clock.set(f"2026-11-18 {moment}")
+        due = [each for _, owed in await reports.owed(app) for report in owed for each in (report, *report.briefs)]
+        assert any((each.game.id, each.puzzle) == ("fiveby", TODAY) for each in due) == is_due
+
+
+async def test_the_announcement_names_no_winner_whom_someone_may_yet_beat(app, league, clock):
+    await solve(app, league, ADA, 40)
+    clock.set("2026-11-17 23:59:50")
+    await begin(app, league, BO)
+    await give_puzzle(app, league, date(2026, 11, 18))
+    for moment, winners in (("00:00:00", []), ("00:01:00", ["Ada"])):
+        clock.set(f"2026-11-18 {moment}")
+        assert (await announcements.opening(app, league)).winners == winners
+
+
+async def test_a_last_letter_that_waits_for_the_database_is_on_time(app, league, clock):
+    clock.set("2026-11-17 23:59:30.5")
+    solve_id = await begin(app, league, ADA)
+    clock.set("2026-11-18 00:09:57")
+    async with app.db.transaction():
+        saving = asyncio.create_task(save(app, solve_id, GRID))
+        await asyncio.sleep(0)
+        clock.advance(seconds=20)
+    assert ((await saving).seconds, (await saving).place) == (626, 1)
+
+
+@pytest.mark.parametrize(
+    ("zone", "next_close"), [("America/Los_Angeles", "2026-11-19 03:00"), ("Asia/Tokyo", "2026-11-18 10:00")]
+)
+async def test_a_puzzle_keeps_its_hours_when_the_league_changes_zone(app, league, clock, zone, next_close):
     await begin(app, league, ADA)
-    league = await leagues.set_up(app, SERVER, None, 1, "America/Los_Angeles", None)
-    assert (await solving.join(app, league, BO, Way.BROWSER)).day == date(2026, 11, 18)
-    assert await puzzles.solution(app, league, FIVEBY, date(2026, 11, 18)) is None
+    await give_puzzle(app, league, date(2026, 11, 18))
+    for each in ("Europe/London", zone):
+        await leagues.set_up(app, SERVER, None, 1, each, None)
+    league = await leagues.find(app, SERVER)
+    for moment, day in (("2026-11-17 23:59", 17), ("2026-11-18 00:00", 18)):
+        clock.set(moment)
+        sheet = await solving.join(app, league, BO, Way.BROWSER)
+        assert sheet.day.day == app.today_in(games.chosen(league, "fiveby")).day == day
+    clock.set(next_close)
+    assert sheet.closes_at == clock.now
+
+
+async def test_how_marked_solves_count(app, league, clock):
+    """Each member has six plain solves, and then a faster one that is marked."""
+    for _ in range(6):
+        for person in (ADA, BO, CY):
+            await solve(app, league, person, 60)
+        clock.advance(days=7)
+        await give_puzzle(app, league)
+    game, today = puzzles.game_of(league), app.today_in(FIVEBY)
+    ada, bo, cy, di = [await begin(app, league, person) for person in (ADA, BO, CY, Person(9, "Di"))]
+    clock.advance(seconds=10)
+    await do(app, ada, Action.PAUSE)
+    for solve_id in (bo, di):
+        await solving.play(app, solve_id, typing(enumerate(GRID)), Arrival(clock(), present_since=clock()))
+    assert (await reports.daily(app, league, today, game)).review is None  # nothing is rated yet
+    clock.advance(minutes=5)
+    await save(app, ada, GRID)
+    await solving.play(app, cy, [Move(Action.TYPE, (at,), letter, clock=50) for at, letter in enumerate(GRID)])
+    await times.remove(app, league, None, ADA, None, FIVEBY)
+    await times.restore(app, league, None, ADA, None)
+
+    report = await reports.daily(app, league, today, game)
+    assert [(each.seconds, each.rank, each.mark) for each in report.standings] == [
+        (50, 1, "page"),
+        (10, None, "paused"),
+        (10, None, "interrupted"),
+        (10, None, "interrupted"),
+    ]
+    assert ([best.seconds for best in report.bests], len(report.streaks), len(report.expectations)) == ([50], 4, 2)
+    assert [each.seconds for each in (await record_book.book(app, league, game)).records.fastest] == [50, 60, 60]
+    assert [await record_book.feat_of(app.db, member, "fiveby", today) for member in (1, 2)] == [None, None]
+    assert await record_book.feat_of(app.db, 3, "fiveby", today) is record_book.Feat.LEAGUE_RECORD
+    week = await boards.board(app, league, Period.WEEK, today, game)
+    assert [week.names[each.member] for each in week.standings] == ["Ada", "Cy"]
+    for person, average in ((ADA, 370 / 7), (BO, 60)):
+        record = (await ratings.stats(app, league, person, game)).record
+        assert (record.average, record.bests["Monday and Tuesday"].seconds) == (pytest.approx(average), 60)
+        assert (record.streak, record.gave_up) == (1, 0)
+    with pytest.raises(UserError, match="not rated"):
+        await ratings.stats(app, league, Person(9, "Di"), game)
+    assert (await exported(app)).count(str(today)) == 2
+    await assert_times_follow_from_claims(app, league)
 
 
 async def test_the_first_to_come_settles_how_a_puzzle_is_played(app, league):
     await begin(app, league, ADA, Way.DISCORD)
     assert (await solving.join(app, league, BO, Way.BROWSER)).way is Way.DISCORD
-
-
-async def test_downtime_is_not_counted_however_the_bot_stopped(app, league, clock, monkeypatch):
-    monkeypatch.setattr(timekeeping, "TICK_SECONDS", 0.01)
-    async with Timekeeper(app, Way.BROWSER) as keeper:
-        solve_id = await begin(app, league, ADA)
-        clock.advance(seconds=10)
-        await keeper.set_reachable(False)
-        clock.advance(hours=1)
-        await keeper.set_reachable(True)
-        clock.advance(seconds=10)
-    clock.advance(hours=1)
-
-    killed = await Timekeeper(app, Way.BROWSER).__aenter__()
-    clock.advance(seconds=10)
-    await asyncio.sleep(0.1)
-    killed._ticking.cancel()
-    await app.db.drain()
-    clock.advance(hours=1)
-    async with Timekeeper(app, Way.BROWSER), Timekeeper(app, Way.DISCORD, reachable=False) as other:
-        clock.advance(seconds=12)
-        await other.set_reachable(True)
-        assert (await save(app, solve_id, GRID)).seconds == 42
-
-
-async def test_a_clock_left_running_stops_at_a_day(app, league, clock):
-    async with Timekeeper(app, Way.BROWSER):
-        solve_id = await begin(app, league, ADA)
-        clock.advance(days=2)
-    assert await app.db.value("SELECT count(*) FROM solves WHERE counted_to IS NOT NULL") == 0
-    assert (await save(app, solve_id, GRID)).seconds == FIVEBY.max_seconds
 
 
 async def test_only_the_clock_makes_its_times(app, league, clock):
@@ -181,14 +259,44 @@ async def test_playing_follows_the_game_unless_an_admin_has_dropped_it(app):
 
 async def test_progress_is_exported_and_forgotten_and_forgetting_is_no_second_try(app, league):
     solve_id = await begin(app, league, ADA)
-    await solving.enter(app, solve_id, {0: "H"})
+    await save(app, solve_id, "H")
     (held,) = (await privacy.export(app, league, ADA))["solves"]
     assert (held["puzzle"], held["letters"]) == (TODAY, "H" + "." * 24)
     await privacy.forget(app, league, ADA)
     assert await app.db.value("SELECT count(*) FROM solves") == 0
     with pytest.raises(UserError, match="not one that you are playing"):
         await solving.look(app, solve_id)
-    assert (await solve(app, league, ADA, 5)).helped
+    league = await leagues.set_up(app, SERVER, None, 1, "Pacific/Honolulu", None)
+    again = await solve(app, league, ADA, 5)
+    assert (again.mark, again.place) == (Mark.REPEAT, None)
+
+    await solving.join(app, league, BO, Way.BROWSER)  # but he never sees the clues
+    await privacy.forget(app, league, BO)
+    assert (await solve(app, league, BO, 9)).place == 1
+
+
+@pytest.mark.parametrize("had_begun", [False, True])
+async def test_a_restore_gives_no_ranked_second_try(app, league, clock, tmp_path, had_begun):
+    settings = app.settings.model_copy(update={"fiveby_home": tmp_path / "other"})
+    async with open_app(settings, clock) as first:
+        league = await leagues.set_up(first, SERVER, None, 1, None, None)
+        await give_puzzle(first, league)
+        if had_begun:
+            await begin(first, league, ADA)
+        instance.back_up(settings.fiveby_home, tmp_path / "backup.db")
+        await do(first, await begin(first, league, ADA), Action.GIVE_UP)
+    instance.restore(settings.fiveby_home, tmp_path / "backup.db")
+    async with open_app(settings, clock) as restored:
+        assert (await solving.join(restored, league, ADA, Way.BROWSER)).mark is Mark.REPEAT
+        assert (await solve(restored, league, ADA, 5)).place is None
+        assert (await solve(restored, league, BO, 50)).place == 1
+
+
+async def test_a_member_cannot_undo_a_time_that_the_bot_kept(app, league):
+    await solve(app, league, ADA, 400)
+    with pytest.raises(UserError, match="only an admin"):
+        await times.undo(app, league, ADA, None, FIVEBY)
+    assert await stored(app) == {(17, "Ada", "400")}
 
 
 async def test_old_progress_goes_and_its_time_stays(app, league, clock):
@@ -198,6 +306,7 @@ async def test_old_progress_goes_and_its_time_stays(app, league, clock):
         await privacy.delete_expired(app)
         assert tuple(await app.db.row("SELECT count(*), (SELECT count(*) FROM puzzles) FROM solves")) == left
     assert await stored(app) == {(17, "Ada", "40")}
+    assert not list((app.settings.fiveby_home / "tries").iterdir())
 
 
 async def test_many_finish_at_once_and_each_once(app, league):

@@ -12,7 +12,7 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import UserError
-from bot.services import instance, leagues, posts, privacy, ratings, status
+from bot.services import instance, leagues, posts, privacy, ratings, solving, status
 from bot.services.app import open_app
 from bot.services.posts import Message
 from storage import backups, schema, times
@@ -66,6 +66,16 @@ async def test_an_edit_to_a_message_that_format_2_stored_is_followed(settings, c
         clock.advance(hours=1)
         await posts.see(app, league, Message(post.message_id, post.channel_id, ADA, "1:39", post.written_at, clock()))
         assert (await times.get(app.db, league.id, 1, post.puzzle)).seconds == 99
+
+
+async def test_solves_from_before_pauses_keep_their_times_and_letters(settings, clock):
+    settings.fiveby_home.mkdir()
+    shutil.copy(FORMATS / "format-8.db", database_path(settings.fiveby_home))
+    clock.advance(minutes=1)
+    async with open_app(settings, clock) as app:
+        done, begun = await solving.look(app, 1), await solving.look(app, 2)
+    assert (done.stage, done.seconds, done.mark, done.place) == ("solved", 42, None, 1)
+    assert (begun.stage, round(begun.seconds), begun.helped, begun.fill.revealed) == ("solving", 18, True, [0])
 
 
 def test_the_present_format_has_its_fixture():

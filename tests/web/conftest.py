@@ -13,7 +13,7 @@ from bot.services.sheets import Way
 from bot.web.server import serving
 from storage import puzzles as stored
 from tests.web import chromium
-from tests.web.sample import sample_puzzle
+from tests.web.sample import sample_puzzle, typed
 
 ADA, BO = Person(11, "Ada"), Person(12, "Bo")
 
@@ -42,7 +42,8 @@ class Site:
         sheet = await solving.join(self.app, self.league, person, Way.BROWSER)
         return links.link_for(self.app, self.league, person, sheet.day, self.url)
 
-    async def ask(self, link, action="sync", status=200, **body):
+    async def ask(self, link, action="sync", status=200, letters=None, **body):
+        body |= {"moves": [*typed(letters), *body.get("moves", [])]} if letters else {}
         headers = {"Authorization": f"Bearer {link.partition('#')[2]}"}
         async with self.http.post(f"{self.url}/api/{action}", json=body, headers=headers) as response:
             assert response.status == status, await response.text()

@@ -21,5 +21,10 @@ DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 
 
+def typed(letters, **stamps):
+    """The page's moves for typing these letters, by square."""
+    return [{"do": "type", "square": square, "letter": letter, **stamps} for square, letter in letters.items()]
+
+
 def sample_puzzle(league_id, day):
     return Puzzle(league_id, day, "medium", SOLUTION, WORDS)

@@ -23,9 +23,15 @@ async def test_play_serves_a_puzzle_with_no_token_or_models_and_leaves_no_trace(
             assert await process.stdout.readline() == f"opened {link}\n".encode()
         site, _, token = link.partition("#")
         assert site.startswith("http://127.0.0.1:")
-        async with aiohttp.request("POST", f"{site}api/start", json={}, headers={"Authorization": token}) as response:
-            sheet = await response.json()
-        assert (sheet["level"], len(sheet["slots"])) == ("hard", 10)
+
+        async def ask(action, token):
+            async with aiohttp.request("POST", f"{site}api/{action}", json={}, headers={"Authorization": token}) as got:
+                return await got.json()
+
+        sheet = await ask("start", token)
+        assert (sheet["level"], len(sheet["slots"]), sheet["solo"]) == ("hard", 10, True)
+        assert (await ask("start", (await ask("another", token))["token"]))["slots"] != sheet["slots"]
+        assert "Run fiveby play again" in (await ask("sync", "old"))["error"]
     finally:
         process.send_signal(signal.SIGINT)
         await process.wait()

@@ -11,9 +11,9 @@ import pytest
 from bot.config import Settings
 from bot.errors import UserError
 from bot.services import links, privacy
-from bot.web import moves, server
+from bot.web import connections, moves, server
 from tests.web.conftest import ADA, BO
-from tests.web.sample import LETTERS, SOLUTION, WORDS
+from tests.web.sample import LETTERS, SOLUTION, WORDS, typed
 
 
 async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
@@ -21,7 +21,7 @@ async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
     clock.advance(minutes=5)
     waiting = await site.ask(link)
     assert (waiting["stage"], waiting["slots"], waiting["seconds"], waiting["name"]) == ("waiting", [], 0, "Ada")
-    await site.ask(link, "reveal", status=400)
+    await site.ask(link, status=400, moves=[{"do": "reveal"}])
     started = await site.ask(link, "start")
     assert [slot["clue"] for slot in started["slots"]] == [word.clue for word in WORDS]
     assert not any(word.answer in json.dumps([waiting, started]).upper() for word in WORDS)
@@ -35,10 +35,59 @@ async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
 
 async def test_help_covers_the_squares_asked_for_and_the_letters_sent_with_it(site):
     await site.ask(link := await site.link(), "start")
-    checked = await site.ask(link, "check", letters={1: "X", 2: "X", 3: "B"}, squares=[1, 3])
+    checked = await site.ask(link, letters={1: "X", 2: "X", 3: "B"}, moves=[{"do": "check", "squares": [1, 3]}])
     assert (checked["wrong"], checked["helped"]) == ([1], True)
-    revealed = await site.ask(link, "reveal", squares=[4])
+    revealed = await site.ask(link, moves=[{"do": "reveal", "squares": [4]}])
     assert (revealed["letters"][:6], revealed["revealed"], revealed["solution"]) == ("#XXBA.", [4], None)
+
+
+@pytest.mark.parametrize(
+    ("figure", "seconds", "mark"),
+    [(11, 11, "page"), (55, 55, None), (None, 56, None), (1e300, 56, None), (-5, 1, "page")],
+)
+async def test_the_pages_figure_is_taken_up_to_the_time_since_the_start(site, clock, figure, seconds, mark):
+    started = await site.ask(link := await site.link(), "start")
+    await site.stop()
+    clock.advance(seconds=56)
+    await site.start()
+    solved = await site.ask(link, moves=typed(LETTERS, at=started["now"] + 11_000, clock=figure))
+    assert (solved["seconds"], solved["mark"], solved["place"]) == (seconds, mark, 1)
+
+
+async def test_a_figure_below_what_the_bot_has_seen_is_not_taken(site, clock):
+    started = await site.ask(link := await site.link(), "start")
+    clock.advance(seconds=60)
+    await site.ask(link, device="a", moves=typed({1: "B"}, at=started["now"] + 1000, clock=1))
+    solved = await site.ask(link, device="a", moves=typed(LETTERS, at=started["now"] + 2000, clock=2))
+    assert (solved["seconds"], solved["mark"]) == (50, "page")
+
+
+async def test_a_check_that_is_sent_again_does_not_see_later_letters(site, clock):
+    now = (await site.ask(link := await site.link(), "start"))["now"]
+    clock.advance(seconds=9)
+    batch = [*typed({1: "X"}, at=now + 1), {"do": "check", "at": now + 2}, *typed({2: "X"}, at=now + 3)]
+    assert [(await site.ask(link, moves=batch))["wrong"] for _ in range(2)] == [[1], [1]]
+
+
+async def test_a_link_may_gain_punctuation_and_a_league_has_no_other_puzzle(site):
+    link = await site.link()
+    for ending in (".", ")", "%29.", ">"):
+        assert (await site.ask(link + ending)).items() >= {"width": 5, "height": 5, "solo": False}.items()
+    async with site.http.post(f"{site.url}/api/another", headers={"Authorization": link.partition("#")[2]}) as response:
+        assert response.status == 404
+
+
+async def test_connections_are_bounded_in_number_and_in_idle_time(site, monkeypatch):
+    for name, value, opened in (("MOST_OPEN", 4, 5), ("IDLE_SECONDS", 0.05, 1)):
+        monkeypatch.setattr(connections, name, value)
+        await site.stop()
+        await site.start()
+        streams = [await asyncio.open_connection("127.0.0.1", site.port) for _ in range(opened)]
+        async with asyncio.timeout(20):  # less than the usual idle time
+            assert await streams[0][0].read() == b""
+        assert not any(reader.at_eof() for reader, _ in streams[1:])
+        for _, writer in streams:
+            writer.close()
 
 
 async def test_a_link_opens_only_its_own_members_solve(site):
@@ -58,7 +107,7 @@ async def test_a_link_outlasts_a_restart_and_midnight_and_then_expires(site, clo
     await site.stop()
     await site.start()
     clock.set("2026-11-18 01:59")
-    assert (await site.ask(link, letters=LETTERS))["late"]
+    assert (await site.ask(link, letters=LETTERS)).items() >= {"stage": "closed", "final": True}.items()
     clock.set("2026-11-18 02:00")
     assert "expired" in (await site.ask(link, status=403))["error"]
 
@@ -88,17 +137,19 @@ async def test_a_bad_request_changes_nothing(site):
         {1: 5},
         {"x": "A"},
         {1: "B", 2: "<"},
-        [],
+        {1: None},
     )
-    for body in (*({"letters": letters} for letters in bad_letters), {"seconds": 1}, {"squares": [1] * 26}):
+    for body in (*({"letters": letters} for letters in bad_letters), {"seconds": 1}, {"moves": [{"do": "win"}]}):
         await site.ask(link, status=400, **body)
     for squares in ([0], [99], [True], ["1"]):
-        await site.ask(link, "reveal", status=400, squares=squares)
+        await site.ask(link, status=400, moves=[{"do": "reveal", "squares": squares}])
+    await site.ask(link, status=400, moves=[{"do": "resume"}] * (moves.MOST_MOVES + 1))
+    await site.ask(link, status=400, moves=typed({1: "B"}, clock=float("nan")))
     headers = {"Authorization": link.partition("#")[2]}
     for data, status in ((b"", 400), (b"\xff", 400), (b"[" * 1999, 400), (b" " * (server.MAX_BODY_BYTES + 1), 413)):
         async with site.http.post(f"{site.url}/api/sync", data=data, headers=headers) as response:
             assert response.status == status
-    assert await site.ask(link) | {"seconds": 0} == before | {"seconds": 0}
+    assert await site.ask(link) | {"seconds": 0, "now": 0} == before | {"seconds": 0, "now": 0}
 
 
 async def test_one_member_past_the_rate_holds_up_no_other(site, monkeypatch):

@@ -8,26 +8,32 @@ import asyncio
 import io
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from datetime import date
+from datetime import date, datetime
 
 import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.chat.announcer import keep_announcing_finishes
-from bot.chat.buttons import ActionButton
+from bot.chat.buttons import ActionButton, play_button
 from bot.chat.client import Fiveby
-from bot.chat.context import league_of, person_of
+from bot.chat.context import league_of, person_of, server_of
 from bot.chat.forms import open_form
+from bot.chat.presence import Presence
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering
+from bot.chat.retries import with_retries
 from bot.errors import UserError
 from bot.render import play as text
 from bot.render.card import one_line
+from bot.rules.calendar import open_puzzle
 from bot.rules.fills import read_answer
-from bot.services import EXPLAINED_ERRORS, links, solving
+from bot.rules.solves import FEW_SECONDS, Action, Arrival, Move, typing
+from bot.services import EXPLAINED_ERRORS, links, puzzles, solving
 from bot.services.sheets import Sheet, Slot, Stage, Way
-from bot.services.timekeeping import Timekeeper
 from models.api.construction import Direction
+from storage.errors import StorageError
+from storage.leagues import League
+from storage.times import Mark
 
 _PAGE_IS_OFF = "Today's puzzle is being played in a browser, and the bot's page has been switched off. Try tomorrow's."
 
@@ -35,10 +41,10 @@ _PAGE_IS_OFF = "Today's puzzle is being played in a browser, and the bot's page 
 class Play(commands.Cog):
     def __init__(self, bot: Fiveby) -> None:
         self.bot, self.app = bot, bot.app
-        self._timekeeper = Timekeeper(bot.app, Way.DISCORD, reachable=False)
+        self._presence = Presence(bot.app.clock)
         self._running = AsyncExitStack()
         bot.actions |= {
-            "play": self.begin,
+            "play": self.press_play,
             "play-board": self.back,
             "play-form": self.open_answers,
             "play-answers": self.submit_answers,
@@ -46,10 +52,12 @@ class Play(commands.Cog):
             "play-check": self.check,
             "play-reveal": self.reveal,
             "play-give-up": self.give_up,
+            "play-pause": self.pause,
+            "play-resume": self.resume,
         }
 
     async def cog_load(self) -> None:
-        await self._running.enter_async_context(self._timekeeper)
+        self._running.callback(asyncio.create_task(self._presence.watch()).cancel)
         self._running.callback(asyncio.create_task(keep_announcing_finishes(self.bot)).cancel)
 
     async def cog_unload(self) -> None:
@@ -57,41 +65,73 @@ class Play(commands.Cog):
 
     @commands.Cog.listener("on_shard_ready")
     @commands.Cog.listener("on_shard_resumed")
-    @commands.Cog.listener("on_shard_disconnect")
-    async def follow_connection(self, _: int) -> None:
-        """Pause solvers' clocks while the bot is cut off from Discord.
-
-        `connected_shards` is up to date here, since the client's own handlers are called first and never wait.
-        """
-        await self._timekeeper.set_reachable(bool(self.bot.connected_shards))
+    async def note_back(self, shard: int) -> None:
+        self._presence.note_back(shard)
         self.app.solved.set()  # a finish may have been waiting for the connection
+
+    @commands.Cog.listener("on_shard_disconnect")
+    async def note_left(self, shard: int) -> None:
+        self._presence.note_left(shard)
 
     @app_commands.command(description="Solve this league's own Mini of the day. Your clock starts with the clues")
     async def play(self, interaction: Interaction) -> None:
-        await self.begin(interaction)
-
-    async def begin(self, interaction: Interaction) -> None:
         async with answering(interaction, private=True) as reply:
-            league, person = await league_of(interaction), person_of(interaction.user)
-            page = self.app.settings.fiveby_public_url
-            sheet = await solving.join(self.app, league, person, Way.BROWSER if page else Way.DISCORD)
-            if sheet.way is Way.DISCORD:
-                await self._start(reply, sheet)
-            elif sheet.solution:
-                await _show(reply, sheet)
-            elif page:
-                await reply.send(text.invitation(sheet, links.link_for(self.app, league, person, sheet.day, page)))
+            league = await league_of(interaction)
+            if sheet := await solving.in_overtime(self.app, league, person_of(interaction.user)):
+                choices = [play_button(sheet.day, "Finish it"), self._today(league)]
+                await reply.send(text.overtime(sheet), buttons=choices)
             else:
-                raise UserError(_PAGE_IS_OFF)
+                await self._open(interaction, reply, league)
 
-    async def _start(self, reply: Reply, sheet: Sheet) -> None:
+    async def press_play(self, interaction: Interaction, day: str | None = None) -> None:
+        """An old button must not start today's clock. One with no date is for the day on which it was posted."""
+        async with answering(interaction, private=True) as reply:
+            league = await league_of(interaction)
+            game, posted_at = puzzles.game_of(league), (interaction.message or interaction).created_at
+            meant = date.fromisoformat(day) if day else open_puzzle(posted_at, game)
+            unfinished = await solving.in_overtime(self.app, league, person_of(interaction.user))
+            if meant >= self.app.today_in(game):
+                await self._open(interaction, reply, league)
+            elif unfinished and unfinished.day == meant:
+                await self._open(interaction, reply, league, unfinished)
+            else:
+                await reply.send(text.old_button(meant), buttons=[self._today(league)])
+
+    def _today(self, league: League) -> ActionButton:
+        return play_button(self.app.today_in(puzzles.game_of(league)), "Play today's")
+
+    async def _open(self, interaction: Interaction, reply: Reply, league: League, sheet: Sheet | None = None) -> None:
+        """Show a solve, by default that of the open puzzle."""
+        person, page = person_of(interaction.user), self.app.settings.fiveby_public_url
+        sheet = sheet or await solving.join(self.app, league, person, Way.BROWSER if page else Way.DISCORD)
+        if sheet.way is Way.DISCORD and sheet.stage is Stage.WAITING:
+            await self._start(interaction, reply, sheet)
+        elif sheet.way is Way.DISCORD:
+            await _show(reply, await self._move(interaction, sheet))  # so that it shows if it has been interrupted
+        elif sheet.solution:
+            await _show(reply, sheet)
+        elif page:
+            await reply.send(text.invitation(sheet, links.link_for(self.app, league, person, sheet.day, page)))
+        else:
+            raise UserError(_PAGE_IS_OFF)
+
+    async def _start(self, interaction: Interaction, reply: Reply, waiting: Sheet) -> None:
+        """The clock is reset only if Discord refuses the board outright. After any other failure it may have come."""
         await reply.defer()  # first, so that the clock starts as near as can be to the clues' arrival
+        self._present_since(interaction, waiting)
+        sheet = await solving.start(self.app, waiting.id)
         try:
-            await _show(reply, await solving.start(self.app, sheet.id))
-        except DISCORD_ERRORS:
-            if sheet.stage is Stage.WAITING:
+            await _show(reply, sheet)
+        except DISCORD_ERRORS as error:
+            if isinstance(error, discord.HTTPException) and error.status < 500:
                 await solving.take_back_start(self.app, sheet.id)
-            raise
+                raise
+            shown = False
+            try:
+                shown = bool(await with_retries(lambda: _show(reply, sheet)))
+            finally:
+                if not shown:
+                    self._presence.note_failure(sheet.id)
 
     async def back(self, interaction: Interaction, day: str) -> None:
         async with answering(interaction, update=True) as reply:
@@ -119,10 +159,10 @@ class Play(commands.Cog):
                     letters |= read_answer(answer, slot.squares)
                 except UserError as error:
                     notes.append(f"⚠️ {text.slot_name(slot)} {error}, so it was left as it was.")
-            await _show(reply, await solving.enter(self.app, sheet.id, letters), notes)
+            await _show(reply, await self._move(interaction, sheet, *typing(letters.items())), notes)
 
     async def ask_first(self, interaction: Interaction, day: str, what: str) -> None:
-        """Confirm Check, Reveal or Give up. Each forfeits the day's win, so a slip of the thumb must not trigger it."""
+        """Confirm Check, Reveal, Pause or Give up. Each forfeits the day's win, so a slip must not trigger it."""
         async with answering(interaction, update=True) as reply:
             sheet = await self._sheet(interaction, day)
             if what == "check":
@@ -130,47 +170,81 @@ class Play(commands.Cog):
             elif what == "reveal":
                 note = text.REVEAL_QUESTION if sheet.helped else text.REVEAL_WARNING
                 choices = [_danger(text.slot_name(slot), "play-reveal", day, at) for at, slot in enumerate(sheet.slots)]
+            elif what == "pause":
+                note, choices = text.PAUSE_WARNING, [_danger("Yes, pause", "play-pause", day)]
             else:
                 note, choices = text.GIVE_UP_WARNING, [_danger("Yes, give up", "play-give-up", day)]
             await _show(reply, sheet, [note], [*choices, ActionButton.of("Back", "play-board", day)])
 
     async def check(self, interaction: Interaction, day: str) -> None:
         async with answering(interaction, update=True) as reply:
-            sheet = await solving.check(self.app, (await self._sheet(interaction, day)).id)
+            sheet = await self._move(interaction, await self._sheet(interaction, day), Move(Action.CHECK))
             await _show(reply, sheet, [text.checked_note(sheet)])
 
     async def reveal(self, interaction: Interaction, day: str, slot: str) -> None:
         async with answering(interaction, update=True) as reply:
             sheet = await self._sheet(interaction, day)
-            await _show(reply, await solving.reveal(self.app, sheet.id, sheet.slots[int(slot)].squares))
+            move = Move(Action.REVEAL, sheet.slots[int(slot)].squares)
+            await _show(reply, await self._move(interaction, sheet, move))
 
     async def give_up(self, interaction: Interaction, day: str) -> None:
+        await self._press(interaction, day, Action.GIVE_UP)
+
+    async def pause(self, interaction: Interaction, day: str) -> None:
+        await self._press(interaction, day, Action.PAUSE)
+
+    async def resume(self, interaction: Interaction, day: str) -> None:
+        await self._press(interaction, day, Action.RESUME)
+
+    async def _press(self, interaction: Interaction, day: str, action: Action) -> None:
         async with answering(interaction, update=True) as reply:
-            await _show(reply, await solving.give_up(self.app, (await self._sheet(interaction, day)).id))
+            await _show(reply, await self._move(interaction, await self._sheet(interaction, day), Move(action)))
 
     async def _sheet(self, interaction: Interaction, day: str) -> Sheet:
-        """The user's solve. Its clock starts if it has not: whoever presses a board's button has seen the clues."""
+        """The user's solve. Whoever presses a board's button has seen the clues, so one still waiting is started."""
         league, person = await league_of(interaction), person_of(interaction.user)
-        sheet = await solving.look(self.app, await solving.find(self.app, league, person, date.fromisoformat(day)))
+        sheet = await solving.find(self.app, league, person, date.fromisoformat(day))
         if sheet.way is not Way.DISCORD:
             raise UserError("This puzzle is played in a browser. `/play` gives you the link.")
-        return await solving.start(self.app, sheet.id) if sheet.stage is Stage.WAITING else sheet
+        return await solving.start(self.app, sheet.id, Mark.INTERRUPTED) if sheet.stage is Stage.WAITING else sheet
+
+    async def _move(self, interaction: Interaction, sheet: Sheet, *moves: Move) -> Sheet:
+        """A member who is kept waiting by the database has been without the bot, as much as if it were down."""
+        present_since = self._present_since(interaction, sheet)
+        arrival = Arrival(self.app.clock(), present_since=present_since)
+        try:
+            sheet = await solving.play(self.app, sheet.id, moves, arrival)
+        except StorageError:
+            self._presence.note_failure(sheet.id)
+            raise
+        if (self.app.clock() - arrival.at).total_seconds() > FEW_SECONDS:
+            self._presence.note_failure(sheet.id)
+        return sheet
+
+    def _present_since(self, interaction: Interaction, sheet: Sheet) -> datetime:
+        return self._presence.since(self.bot.shard_of(server_of(interaction)), sheet.id)
 
 
-async def _show(reply: Reply, sheet: Sheet, notes: Sequence[str] = (), buttons: Sequence[ActionButton] = ()) -> None:
+async def _show(reply: Reply, sheet: Sheet, notes: Sequence[str] = (), buttons: Sequence[ActionButton] = ()) -> Sheet:
     if sheet.stage is not Stage.SOLVING:
         notes, buttons = (), ()
-    elif not buttons:
-        buttons = _buttons(sheet)
-    png, spoken = await asyncio.to_thread(text.board_picture, sheet)
-    picture = discord.File(io.BytesIO(png), "grid.png", description=spoken)
-    await reply.send(text.board(sheet, notes), buttons=buttons, files=[picture])
+    files = []
+    if text.is_in_view(sheet):
+        png, spoken = await asyncio.to_thread(text.board_picture, sheet)
+        files.append(discord.File(io.BytesIO(png), "grid.png", description=spoken))
+    await reply.send(text.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files)
+    return sheet
 
 
 def _buttons(sheet: Sheet) -> list[ActionButton]:
     day = sheet.day
+    if sheet.stage is Stage.PAUSED:
+        return [ActionButton.of("Resume", "play-resume", day, style=ButtonStyle.success)]
+    if sheet.stage is not Stage.SOLVING:
+        return []
     return [
         *(ActionButton.of(each.title(), "play-form", day, each, style=ButtonStyle.primary) for each in Direction),
+        ActionButton.of("Pause", *(("play-pause", day) if sheet.mark else ("play-ask", day, "pause"))),
         ActionButton.of("Check", *(("play-check", day) if sheet.helped else ("play-ask", day, "check"))),
         ActionButton.of("Reveal", "play-ask", day, "reveal"),
         ActionButton.of("Give up", "play-ask", day, "give-up"),

@@ -49,7 +49,7 @@ class Times(commands.Cog):
         async with answering(interaction, private=True) as reply:
             person = person_of(interaction.user)
             league, chosen = await league_and_game(interaction, game)
-            change = await times.remove(self.app, league, person, person, date, chosen)
+            change = await times.undo(self.app, league, person, date, chosen)
             await reply.send(text.changed(change))
 
     async def record_message(self, interaction: Interaction, message: discord.Message) -> None:

@@ -1,11 +1,14 @@
 """`fiveby play`: a new Mini in the user's browser. It needs no token or model, and leaves the user's data alone."""
 
 import asyncio
+import itertools
 import signal
 import tempfile
 import threading
 import time
 import webbrowser
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,13 +17,13 @@ import typer
 from bot.cli.support import CLUES_PANEL, note
 from bot.config import LOOPBACK, Settings, load_settings
 from bot.services import leagues, links, puzzles, solving
-from bot.services.app import open_app
+from bot.services.app import App, open_app
 from bot.services.members import Person
 from bot.services.sheets import Way
 from models.api.clues import Level
 
 app = typer.Typer()
-_SERVER = _CHANNEL = 1
+_CHANNEL = 1
 _GUEST = Person(1, "a guest")
 
 
@@ -46,16 +49,24 @@ async def _serve(settings: Settings, level: Level | None, port: int, browser: bo
     stopped = asyncio.Event()
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
-    async with open_app(settings) as app, serving(app, LOOPBACK, port) as port:
-        await leagues.set_up(app, _SERVER, None, _CHANNEL, _local_zone(), None)
-        league = await puzzles.set_level(app, _SERVER, None, level or puzzles.BY_WEEKDAY)
-        sheet = await solving.join(app, league, _GUEST, Way.BROWSER)
-        link = links.link_for(app, league, _GUEST, sheet.day, f"http://{LOOPBACK}:{port}")
-        typer.echo(link)
-        note("Your puzzle is at that link. Ctrl-C stops it, and `fiveby play` again makes another.")
-        if browser:  # opening some browsers takes until they are closed
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        await stopped.wait()
+    async with open_app(settings) as app:
+        new_token = partial(_new_token, app, level, itertools.count(1))
+        async with serving(app, LOOPBACK, port, new_token) as port:
+            link = f"http://{LOOPBACK}:{port}/#{await new_token()}"
+            typer.echo(link)
+            note("Your puzzle is at that link, and the page offers another when you are done. Ctrl-C stops it.")
+            if browser:  # opening some browsers takes until they are closed
+                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            await stopped.wait()
+
+
+async def _new_token(app: App, level: Level | None, servers: Iterator[int]) -> str:
+    """Make a puzzle for the guest. A league has only one a day, so each gets a league of its own."""
+    server = next(servers)
+    await leagues.set_up(app, server, None, _CHANNEL, _local_zone(), None)
+    league = await puzzles.set_level(app, server, None, level or puzzles.BY_WEEKDAY)
+    sheet = await solving.join(app, league, _GUEST, Way.BROWSER)
+    return links.token_for(app, league, _GUEST, sheet.day)
 
 
 def _local_zone() -> str:
