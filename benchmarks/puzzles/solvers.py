@@ -12,10 +12,11 @@ from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summ
 from bot.services import leagues, links, puzzles, solving
 from bot.services.members import Person
 from bot.services.sheets import Way
+from bot.web.files import PAGE
 from tests.operation.deployment import Deployment
 
 SAVES_A_SECOND = 1  # as the page sends them
-PAGE_FILES = ("", "style.css", "script.js", "icon.svg")
+PAGE_FILES = ["", *(path.name for path in PAGE.iterdir() if path.suffix != ".html")]
 
 
 async def solve(link: str, solution: str, waits: list[float], chance: random.Random) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-_PAGE = Path(__file__).with_name("page")
+PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def page_routes() -> list[web.RouteDef]:
     """A link that has lost its `#` asks for an unknown file. It gets the page, which says what to do."""
-    index = _PAGE / "index.html"
-    files = [web.get(f"/{path.name}", _file(path)) for path in _PAGE.iterdir() if path.suffix in _TYPES]
+    index = PAGE / "index.html"
+    files = [web.get(f"/{path.name}", _file(path)) for path in PAGE.iterdir() if path.suffix in _TYPES]
     return [web.get("/", _file(index)), *files, web.get("/{unknown}", _file(index, status=404))]
 
 

@@ -5,15 +5,19 @@ from contextlib import AsyncExitStack
 
 import aiohttp
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright
 
+from bot.config import Settings
 from bot.services import leagues, links, puzzles, solving
+from bot.services.app import open_app
 from bot.services.members import Person
 from bot.services.sheets import Way
 from bot.web.server import serving
 from storage import puzzles as stored
 from tests.web import chromium
-from tests.web.sample import sample_puzzle, typed
+from tests.web.devices import Device, RunningClock
+from tests.web.sample import DESKTOP, sample_puzzle, typed
 
 ADA, BO = Person(11, "Ada"), Person(12, "Bo")
 
@@ -30,9 +34,9 @@ class Site:
         async with self.app.db.transaction() as tx:
             await stored.add(tx, sample_puzzle(self.league.id, await puzzles.open_day(self.app, tx, self.league)))
 
-    async def start(self):
+    async def start(self, another=None):
         self.app.memo.clear()
-        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port))
+        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port, another))
         self.url = f"http://127.0.0.1:{self.port}"
 
     async def stop(self):
@@ -60,22 +64,39 @@ async def site(app):
         await site.stop()
 
 
-@pytest.fixture
-async def open_page(tmp_path):
-    """Opens a link on a device. The test fails if a page has an error, breaks its policy, or asks another site."""
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
     async with async_playwright() as playwright:
         if not (path := chromium.find(playwright)):
             (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(chromium.MISSING)
-        browser, faults = await playwright.chromium.launch(executable_path=path), []
+        async with await playwright.chromium.launch(executable_path=path) as browser:
+            yield browser
 
-        async def open_page(link, **device):
-            page, origin = await browser.new_page(**device), link.partition("#")[0]
-            page.on("pageerror", faults.append)
-            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-            page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-            await page.goto(link)
-            return page
 
-        yield open_page
-        await browser.close()
-        assert not faults
+@pytest_asyncio.fixture(loop_scope="module")
+async def live(workspace):
+    """A Site on a running clock, as a page's is. It is in the browser's event loop, which a module's tests share."""
+    settings = Settings(fiveby_home=workspace.home, fiveby_cache=workspace.cache)
+    async with open_app(settings, RunningClock()) as app, aiohttp.ClientSession() as http:
+        site = Site(app, http)
+        await site.create()
+        await site.start()
+        yield site
+        await site.stop()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def device(browser):
+    """Makes a device. The test fails if a page on it has an error, breaks its policy, or asks another site."""
+    async with AsyncExitStack() as contexts:
+        faults = []
+
+        async def device(kind=DESKTOP, **options):
+            context = await contexts.enter_async_context(await browser.new_context(**kind | options))
+            context.on("weberror", lambda fault: faults.append(fault.error))
+            context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+            return Device(context)
+
+        yield device
+    assert not faults

@@ -177,7 +177,7 @@ async def test_requests_past_the_crowd_limit_are_refused_and_a_stalled_one_is_dr
 
 
 async def test_every_response_has_the_policy_and_only_the_pages_files_are_served(site):
-    for path, status in (("/", 200), ("/script.js", 200), ("/link-key", 404), ("/api/sync", 405)):
+    for path, status in (("/", 200), ("/main.js", 200), ("/link-key", 404), ("/api/sync", 405)):
         async with site.http.get(site.url + path) as response:
             assert response.status == status
             assert response.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")

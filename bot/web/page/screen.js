@@ -1,0 +1,105 @@
+// Shows a solve as it now stands: the cover or the game, the timer, the status line and the result.
+
+import { Board } from "./board.js";
+import { Cursor } from "./cursor.js";
+import { openDialog } from "./dialogs.js";
+import { $, setText } from "./dom.js";
+import { settings } from "./settings.js";
+import { checkResult, coverText, dateAndLevel, formatTime, statusText, verdict } from "./wording.js";
+
+const NOTICE_MS = 4000, RIPPLE_MS = 750, TICK_MS = 100;
+
+export class Screen {
+  notice = "";
+  stage = undefined; // as last drawn
+
+  constructor(solve) {
+    this.solve = solve;
+    setInterval(() => this.drawTimer(), TICK_MS);
+  }
+
+  // Makes a move, which is a function of the cursor, and gives the keys back to the grid.
+  play = (move = () => {}) => {
+    if ($("game").hidden) return;
+    move(this.cursor);
+    this.draw();
+    this.board.focus();
+  };
+
+  notify(text) {
+    this.notice = text;
+    clearTimeout(this.noticeTimeout);
+    if (text) this.noticeTimeout = setTimeout(() => this.notify(""), NOTICE_MS);
+    this.draw();
+  }
+
+  // `confirmed` are the moves that the server has just carried out.
+  update(confirmed) {
+    const { solve } = this, before = this.stage, wasCovered = $("game").hidden;
+    const isCovered = Boolean(solve.refusal) || !solve.hasClues || solve.stage === "paused";
+    this.stage = solve.stage;
+    $("cover").hidden = !isCovered;
+    $("game").hidden = isCovered;
+    document.body.classList.toggle("solo", Boolean(solve.sheet?.solo));
+    document.body.classList.toggle("over", solve.isOver);
+    if (isCovered) return this.drawCover();
+
+    this.cursor ??= new Cursor(solve, settings);
+    this.board ??= new Board(solve, this.cursor, this.play);
+    if (wasCovered) this.play();
+    else this.draw();
+    this.reportCheck(confirmed);
+    if (solve.isOver && before !== solve.stage) this.finish(before === "solving" && solve.stage === "solved");
+  }
+
+  draw() {
+    const { sheet } = this.solve;
+    this.board.draw();
+    this.drawTimer();
+    setText($("date"), dateAndLevel(sheet, "short"));
+    setText($("status"), statusText(this.solve, this.notice));
+    if (!this.solve.isOver) return;
+    const [title, text] = verdict(sheet);
+    setText($("result-title"), title);
+    setText($("result-text"), text);
+    setText($("result-time"), sheet.stage === "solved" ? formatTime(sheet.seconds) : "");
+  }
+
+  drawTimer() {
+    setText($("timer"), formatTime(this.solve.timer.seconds));
+  }
+
+  drawCover() {
+    const { sheet, stage, refusal } = this.solve;
+    openDialog()?.close();
+    setText($("cover-text"), coverText(this.solve));
+    setText($("cover-date"), sheet ? dateAndLevel(sheet, "long") : "");
+    setText($("name"), sheet?.name ?? "");
+    $("cover-name").hidden = !sheet?.name || sheet.solo;
+    for (const [button, shownAt] of [[$("start"), "waiting"], [$("resume"), "paused"]]) {
+      const wasHidden = button.hidden;
+      button.hidden = Boolean(refusal) || stage !== shownAt;
+      if (wasHidden && !button.hidden) button.focus({ focusVisible: false });
+    }
+  }
+
+  // A check that was followed by more typing in its squares no longer describes them, so only its marks are shown.
+  reportCheck(confirmed) {
+    const check = confirmed.filter((move) => move.do === "check").at(-1);
+    if (!check || this.solve.isOver) return;
+    const isSince = (move) => move.at > check.at && check.squares.includes(move.square);
+    if (![...confirmed, ...this.solve.outbox.moves].some(isSince)) this.notify(checkResult(this.solve, check.squares));
+  }
+
+  finish(isCelebrating) {
+    openDialog()?.close();
+    this.notify("");
+    $("game").classList.toggle("solved", isCelebrating);
+    setTimeout(() => this.showResult(), isCelebrating ? RIPPLE_MS : 0);
+  }
+
+  showResult() {
+    openDialog()?.close();
+    $("result").showModal();
+  }
+}

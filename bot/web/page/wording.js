@@ -1,0 +1,85 @@
+// What the page says in each state of a solve.
+
+export const NO_LINK =
+  "This link is incomplete. Open all of it, with the part after the #. In Discord, Play or /play gives you a new one.";
+export const PAUSE_WARNING = "A paused solve counts in averages and ratings, but wins no day and sets no record.";
+export const HELP_WARNING = "Your time will be marked as helped, and will not win.";
+
+const UNRANKED = {
+  helped: "A helped solve is recorded, but takes no place.",
+  paused: PAUSE_WARNING,
+  repeat: "You had seen this puzzle before, so your time takes no place.",
+};
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+export const nameOf = (slot) => `${slot.number} ${capitalised(slot.direction)}`;
+const sentences = (...parts) => parts.filter(Boolean).join(" ");
+
+export function dateAndLevel(sheet, style) {
+  const day = new Date(`${sheet.day}T12:00`).toLocaleDateString("en", { weekday: style, month: style, day: "numeric" });
+  return `${day} · ${capitalised(sheet.level)}`;
+}
+
+export function formatTime(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const padded = (number) => String(number).padStart(2, "0");
+  return hours ? `${hours}:${padded(minutes)}:${padded(rest)}` : `${minutes}:${padded(rest)}`;
+}
+
+function ordinal(number) {
+  const kind = new Intl.PluralRules("en", { type: "ordinal" }).select(number);
+  return number + ({ one: "st", two: "nd", few: "rd" }[kind] ?? "th");
+}
+
+export function coverText(solve) {
+  const { sheet, stage } = solve;
+  if (solve.refusal) return solve.refusal;
+  if (!sheet) return solve.isOffline ? "The puzzle cannot be reached. Trying again…" : "Loading…";
+  if (stage === "closed") return sentences("This puzzle has closed.", !sheet.solo && "/play in Discord has today's.");
+  if (stage === "paused") return sentences(`Paused at ${formatTime(solve.timer.seconds)}.`, lastCall(solve));
+  if (solve.play === "asked") return "Starting…";
+  if (solve.play === "failed") return "The puzzle could not be fetched. Press Play to try again.";
+  return sentences("Ready? The clock starts when you press Play.", UNRANKED[sheet.mark]);
+}
+
+// The line by the grid. `notice` is news that is shown for a few seconds.
+export function statusText(solve, notice) {
+  if (solve.isOver) return notice;
+  const isWrong = solve.isFullAndWrong;
+  const news = isWrong ? `Not quite. ${notice || "At least one letter is wrong."}` : notice;
+  const connection = solve.isOffline ? `Reconnecting… ${heldBack(solve)}` : solve.isFull && !isWrong && "Checking…";
+  return sentences(news, connection, lastCall(solve));
+}
+
+function heldBack(solve) {
+  if (solve.isWaitingTo("give-up")) return "Then you will see the answers.";
+  if (solve.isWaitingTo("reveal")) return "Then your reveal will be done.";
+  if (solve.isWaitingTo("check")) return "Then your check will be done.";
+  if (!solve.isFull || solve.isFullAndWrong) return "Your letters are safe.";
+  const lastTyped = Math.max(...[...solve.outbox.typed.values()].map((move) => move.clock));
+  return `If this is right, your time is ${formatTime(lastTyped)}.`;
+}
+
+function lastCall({ sheet, serverClock: { now } }) {
+  if (sheet.solo || now < sheet.closes) return "";
+  const minutes = Math.ceil((sheet.ends - now) / 60_000);
+  return minutes > 0 ? `The day is over. You have ${minutes} min to finish.` : "This puzzle has closed.";
+}
+
+export function checkResult(solve, squares) {
+  const count = squares.filter((square) => solve.isWrong(square)).length;
+  return ["The letters checked are right.", "One letter is wrong."][count] ?? `${count} letters are wrong.`;
+}
+
+// The result's title and text.
+export function verdict({ stage, solo, helped, mark, place, racers, final, solution }) {
+  const answers = solution && "The answers are in the grid.";
+  if (stage === "closed") return ["This puzzle has closed", sentences("Your solve is not recorded.", answers)];
+  if (stage === "gave up") return [solo ? "Better luck next time" : "Better luck tomorrow", sentences(answers)];
+  const title = helped ? "Solved, with help" : "Solved!", soFar = final ? "" : " so far";
+  if (solo) return [title, ""];
+  if (!place) return [title, UNRANKED[mark] ?? "Your time is not in the day's race."];
+  const standing = racers === 1 ? `You are 1st${soFar}.` : `You are ${ordinal(place)} of ${racers}${soFar}.`;
+  const timing = mark === "page" && "The board marks this time as kept by your page.";
+  return [place === 1 && racers > 1 ? `Fastest${soFar}!` : title, sentences(standing, timing)];
+}
