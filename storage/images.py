@@ -55,6 +55,10 @@ async def put(tx: Transaction, league_id: int, image: Image) -> None:
     )
 
 
+async def delete(tx: Transaction, message_id: int, attachment_id: int) -> None:
+    await tx.execute("DELETE FROM images WHERE message_id = ? AND attachment_id = ?", message_id, attachment_id)
+
+
 async def of_message(db: Reader, message_id: int) -> dict[int, Image]:
     rows = await db.rows("SELECT * FROM images WHERE message_id = ?", message_id)
     return {row["attachment_id"]: _image(row) for row in rows}

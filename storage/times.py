@@ -76,16 +76,18 @@ def _values(league_id: int, time: Time) -> tuple[object, ...]:
     return *key, time.seconds, time.late, time.source, time.recorded_at.timestamp(), time.message_id
 
 
-async def recent(db: Reader, league_id: int, time: Time, count: int) -> list[tuple[date, int]]:
-    """The same member's latest finishes in the same game before this one, as puzzles and seconds."""
+async def recent(
+    db: Reader, league_id: int, member_id: int, puzzle: date, game: str, count: int
+) -> list[tuple[date, int]]:
+    """A member's latest finishes in a game before this puzzle, as puzzles and seconds."""
     rows = await db.rows(
         """SELECT puzzle, seconds FROM times INDEXED BY times_by_member
            WHERE member_id = ? AND league_id = ? AND game = ? AND puzzle < ? AND seconds IS NOT NULL
            ORDER BY puzzle DESC LIMIT ?""",
-        time.member_id,
+        member_id,
         league_id,
-        time.game,
-        time.puzzle.toordinal(),
+        game,
+        puzzle.toordinal(),
         count,
     )
     return [(date.fromordinal(puzzle), seconds) for puzzle, seconds in rows]

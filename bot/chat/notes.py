@@ -38,13 +38,13 @@ def explanation(outcomes: list[Outcome]) -> Note:
         elif outcome.standing and post:
             note.add(text.stands(outcome.standing), _button(text.replace_label(post), "prefer", post))
         elif time and post and time.message_id == post.message_id:
-            buttons = [_button("Undo", "undo-post", post)] if post.pictured or outcome.unusual else []
+            buttons = [_button("Undo", "undo-post", post)] if post.pictured else []
             if outcome.doubtful:
                 buttons.append(ActionButton.of(text.move_back_label(time), "move-back", post.message_id, time.game))
             if post.pictured:
                 note.add(text.read_from_screenshot(time), *buttons)
             elif buttons:
-                note.add(text.unusual(time) if outcome.unusual else text.doubtful(time), *buttons)
+                note.add(text.doubtful(time), *buttons)
     return note
 
 

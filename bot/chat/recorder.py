@@ -1,9 +1,9 @@
 """Passing a league's Discord messages to the services that record times, and answering with a reaction or a note."""
 
 import logging
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -12,10 +12,12 @@ from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
 from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
 from bot.chat.reactions import Reactions, partial_message
+from bot.chat.recent import Recent
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.chat.retries import with_retries
 from bot.chat.screenshots import Screenshots, images_in
 from bot.render.card import prose
+from bot.rules.shares import is_about_another_game
 from bot.services import answers, games, leagues, posts, screenshots
 from bot.services.app import App
 from bot.services.posts import Message, Outcome
@@ -26,7 +28,6 @@ from storage.questions import Question
 
 log = logging.getLogger(__name__)
 COUNTED = reactions.COUNTED  # public under this name too
-_DELETIONS_REMEMBERED = 10_000  # far more than can happen while one page of history is being fetched
 
 
 def message_of(message: discord.Message) -> Message | None:
@@ -49,7 +50,7 @@ class Recorder:
         self.screenshots, self.reactions = Screenshots(app), Reactions(app, client)
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
         self.behind: set[int] = set()  # servers in which something may have been missed; only this class changes it
-        self._deleted: OrderedDict[int, None] = OrderedDict()
+        self._recent = Recent()
 
     async def load(self) -> None:
         for league in await leagues.on_discord(self._app):
@@ -74,6 +75,8 @@ class Recorder:
 
     async def record(self, league: League, message: discord.Message) -> None:
         """Record a live message. If that fails, the next catch-up reads the message again."""
+        if (message.edited_at or self.screenshots.is_reading(message.id)) and (plain := message_of(message)):
+            self._recent.note_edit(plain)
         try:
             await self.take(league, message, is_new=True)
         except (StorageError, *DISCORD_ERRORS) as error:
@@ -82,9 +85,15 @@ class Recorder:
     async def see(
         self, league: League, message: discord.Message, *, insist: bool = False, vouched: bool = False
     ) -> list[Outcome]:
-        """Store a message's times without answering it. One that was deleted while it was being fetched is skipped."""
-        plain = None if message.id in self._deleted else message_of(message)
-        return await posts.see_all(self._app, league, plain, insist=insist, vouched=vouched) if plain else []
+        """Store a message's times without answering it. A copy that a deletion or an edit has overtaken is skipped."""
+        plain = message_of(message)
+        if plain is None or self._recent.is_deleted(plain.id) or self._recent.is_superseded(plain):
+            return []
+        if self._recent.is_after_other_game(plain):
+            plain = replace(plain, after_other_game=True)
+        if is_about_another_game(plain.text, games.main(league)):
+            self._recent.note_other_game(plain)
+        return await posts.see_all(self._app, league, plain, insist=insist, vouched=vouched)
 
     async def read_images(
         self, league: League, message: discord.Message, *, is_new: bool, insist: bool = False
@@ -93,9 +102,10 @@ class Recorder:
         if not ((plain := message_of(message)) and plain.images):
             return []
         await self.screenshots.read(league, message, plain, is_new=is_new, insist=insist)
-        if message.id in self._deleted:
+        await screenshots.drop(self._app, message.id, self._recent.images_taken_off(plain))
+        if self._recent.is_deleted(message.id):
             await posts.let_go(self._app, [message.id])
-        return await screenshots.faults_in(self._app, plain)
+        return [] if self._recent.is_superseded(plain) else await screenshots.faults_in(self._app, plain)
 
     async def take(
         self, league: League, message: discord.Message, *, explain: bool = True, is_new: bool = False
@@ -104,9 +114,11 @@ class Recorder:
 
         An unsure time is asked about only if the message `is_new`, not from history.
         """
-        await self._answer(league, message, explain=explain, ask=is_new)
+        # Asked first, since a reading that is under way for an earlier version may finish while this one is stored.
         plain = message_of(message) if message.attachments else None
-        if plain and plain.images and await screenshots.to_read(self._app, league, plain):
+        has_unread = plain and plain.images and await screenshots.to_read(self._app, league, plain)
+        await self._answer(league, message, explain=explain, ask=is_new)
+        if has_unread:
             self.screenshots.in_background(lambda: self._take_images(league, message, explain=explain, is_new=is_new))
 
     async def _take_images(self, league: League, message: discord.Message, *, explain: bool, is_new: bool) -> None:
@@ -147,9 +159,8 @@ class Recorder:
 
     async def withdraw(self, league: League, message_ids: set[int]) -> None:
         """Take back the times of deleted messages, and mark any posts that now count in their place."""
-        self._deleted.update(dict.fromkeys(message_ids))
-        while len(self._deleted) > _DELETIONS_REMEMBERED:
-            self._deleted.popitem(last=False)
+        for message_id in message_ids:
+            self._recent.note_deletion(message_id)
         try:
             for post in await posts.withdraw(self._app, league, message_ids):
                 await self.mark_post(post)

@@ -15,17 +15,17 @@ from bot.services.app import App
 from bot.services.posts import Message
 from bot.services.screenshots import NotNowError
 from bot.tasks import cancel_all
-from models.api.screenshots import MAX_BYTES, MAX_PIXELS, TOO_LARGE, Refusal
+from models.api.screenshots import HEIC, MAX_BYTES, MAX_PIXELS, TOO_LARGE, Refusal
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
 MOST_WAITING = 500  # messages
-_KINDS = ("image/png", "image/jpeg", "image/webp")
+_KINDS = ("image/png", "image/jpeg", "image/webp", "image/avif")
 _LATER = "Pick Apps → Record this time on it in a minute."
 
 
 def images_in(message: discord.Message) -> list[discord.Attachment]:
-    return [file for file in message.attachments if (file.content_type or "").startswith(_KINDS)]
+    return [file for file in message.attachments if (file.content_type or "").startswith(_KINDS) or _is_heic(file)]
 
 
 class Screenshots:
@@ -45,6 +45,9 @@ class Screenshots:
             self._reading[message.id] = task
             task.add_done_callback(lambda _: self._reading.pop(message.id))
         await asyncio.shield(self._reading[message.id])
+
+    def is_reading(self, message_id: int) -> bool:
+        return message_id in self._reading
 
     def in_background(self, work: Callable[[], Awaitable[None]]) -> None:
         async def guarded() -> None:
@@ -75,17 +78,25 @@ class Screenshots:
             elif is_new and self._rate.wait_for(message.author.id):
                 excuse = f"That is over {IMAGES_A_MINUTE} images in a minute. {_LATER}"
             turn: AbstractAsyncContextManager[None] = self._new if is_new else self._old
-            async with nullcontext() if excuse or _is_too_large(file) else turn:
+            async with nullcontext() if excuse or _refusal(file) else turn:
                 await screenshots.read(self._app, league, plain, file.id, partial(_fetch, file, excuse), insist=insist)
 
 
-def _is_too_large(file: discord.Attachment) -> bool:
-    return file.size > MAX_BYTES or (file.width or 0) * (file.height or 0) > MAX_PIXELS
+def _is_heic(file: discord.Attachment) -> bool:
+    """The name is tried too, since Discord gives some files no type."""
+    return (file.content_type or "").startswith("image/hei") or file.filename.lower().endswith((".heic", ".heif"))
+
+
+def _refusal(file: discord.Attachment) -> Refusal | None:
+    """Why an image is not worth fetching."""
+    if file.size > MAX_BYTES or (file.width or 0) * (file.height or 0) > MAX_PIXELS:
+        return TOO_LARGE
+    return HEIC if _is_heic(file) else None
 
 
 async def _fetch(file: discord.Attachment, excuse: str | None) -> bytes | Refusal:
-    if _is_too_large(file):
-        return TOO_LARGE
+    if refusal := _refusal(file):
+        return refusal
     if excuse:
         raise NotNowError(excuse)
     try:

@@ -15,6 +15,7 @@ PACIFIC = ZoneInfo("America/Los_Angeles")
 CLOCK = r"\d{0,5}(?::\d{1,5}){1,3}"
 CLOCK_OR_WORDS = rf"{CLOCK}|(?:\d{{1,7}} ?[hms][a-z]{{0,6}},? ?(?:and )?){{1,3}}"
 PUZZLE_NUMBER = r"\d{1,2}[,. ]\d{3}(?![\d:])|\d{1,5}(?![\d:])"
+NUMBER_MARK = r"#|№|第|n\.? ?[º°o]\.?|nr\.?|n\."  # what stands before a puzzle's number, in several languages
 
 
 class Share(NamedTuple):
@@ -58,6 +59,7 @@ class Game:
     # When each weekday's puzzle opens, from Monday's, in hours after the midnight that begins its date.
     opening_hours: tuple[int, ...] = (0,) * 7
     days_early: int = 0  # accept a puzzle this many days early, if its opening hour is not known for sure
+    opens_locally: bool = False  # at each player's own midnight, for which the league's stands in
     is_own: bool = False  # the bot makes and times it, so times cannot be posted, and it opens in the league's zone
     overtime: timedelta = timedelta()  # a solve that was begun before the close may go on for this long
     # One puzzle with when it opens and closes, whatever the zone says: it was open when its league changed zone.
@@ -82,19 +84,22 @@ class Game:
         classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}
         return tuple(classes[weekday] for weekday in range(7))
 
-    def in_zone(self, timezone: str, kept_hours: tuple[date, datetime, datetime] | None = None) -> "Game":
-        """The game as a league in that time zone plays it. Only the bot's own puzzle follows the league's zone."""
-        return replace(self, zone=ZoneInfo(timezone), kept_hours=kept_hours) if self.is_own else self
+    def in_zone(self, timezone: str | None, kept_hours: tuple[date, datetime, datetime] | None = None) -> "Game":
+        """The game as a league in that time zone plays it. Most games open at the same moment everywhere."""
+        if timezone is None or not (self.is_own or self.opens_locally):
+            return self
+        return replace(self, zone=ZoneInfo(timezone), kept_hours=kept_hours if self.is_own else None)
 
     def day_class(self, puzzle: date) -> DayClass:
         return next(each for each in self.day_classes if puzzle.weekday() in each.weekdays)
 
 
-def shares_like(pattern: str) -> ShareFinder:
-    """A ShareFinder from one regular expression, which has a group `time` and a group `date` or `number`."""
-    return partial(_matches, re.compile(pattern))
+def shares_like(*patterns: str) -> ShareFinder:
+    """A ShareFinder from regular expressions, each of which has a group `time` and a group `date` or `number`."""
+    return partial(_matches, tuple(map(re.compile, patterns)))
 
 
-def _matches(pattern: re.Pattern[str], text: str) -> Iterator[Share]:
-    for match in pattern.finditer(text):
-        yield Share(match["time"], match.groupdict().get("date"), match.groupdict().get("number"))
+def _matches(patterns: Iterable[re.Pattern[str]], text: str) -> Iterator[Share]:
+    for pattern in patterns:
+        for match in pattern.finditer(text):
+            yield Share(match["time"], match.groupdict().get("date"), match.groupdict().get("number"))

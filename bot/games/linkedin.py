@@ -1,8 +1,12 @@
-"""LinkedIn's timed games, which open at midnight Pacific time and share one wording."""
+"""LinkedIn's timed games, which open at midnight Pacific time and share one layout in every language."""
 
 from datetime import date
 
-from bot.games.game import CLOCK, PACIFIC, PUZZLE_NUMBER, Game, shares_like
+from bot.games.game import CLOCK, NUMBER_MARK, PACIFIC, PUZZLE_NUMBER, Game, shares_like
+
+# LinkedIn translates the words around the number. With a number this long and then a time, they need not be known.
+_LONG = r"(?=(?:\d{3,4}|\d[,. ]\d{3})(?![\d:]))"
+_THEN_TIME = rf"(?: ?[^\W\d]{{1,2}}|\.)? ?[|｜]? ?(?P<time>{CLOCK})"
 
 
 def _game(name: str, first: date, usual_seconds: float) -> Game:
@@ -14,7 +18,8 @@ def _game(name: str, first: date, usual_seconds: float) -> Game:
         words=(word,),
         # Only the time straight after the number is the author's: a later line can hold someone else's.
         find_shares=shares_like(
-            rf"\b{word} (?:#|n\.? ?[º°o]\.?|nr\.?) ?(?P<number>{PUZZLE_NUMBER}) ?\|? ?(?P<time>{CLOCK})"
+            rf"(?<![a-z]){word} ?(?:(?:{NUMBER_MARK}) ?|[^\d|,]{{0,12}}{_LONG})(?P<number>{PUZZLE_NUMBER}){_THEN_TIME}",
+            rf"(?<![\w:.,]){_LONG}(?P<number>{PUZZLE_NUMBER})\. {word}{_THEN_TIME}",  # Turkish: "931. Queens"
         ),
         first=first,
         zone=PACIFIC,

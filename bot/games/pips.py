@@ -15,7 +15,8 @@ def _game(level: str, usual_seconds: float, difficulty_spread: float) -> Game:
         words=(f"pips {level}", f"{level} pips"),
         find_shares=shares_like(rf"\bpips #(?P<number>{PUZZLE_NUMBER}) {level}{_DOT}(?P<time>{CLOCK})"),
         first=date(2025, 8, 18),
-        zone=NEW_YORK,
+        zone=NEW_YORK,  # until `in_zone` gives it a league's
+        opens_locally=True,
         days_early=1,
         url="https://www.nytimes.com/games/pips",
         usual_seconds=usual_seconds,

@@ -64,10 +64,6 @@ def read_from_screenshot(time: Time) -> str:
     return f"{text}\n-# {_LATE}" if time.late else text
 
 
-def unusual(time: Time) -> str:
-    return f"Recorded **{format_seconds(time.seconds)}** for {_puzzle(time)}, which is far from your usual times."
-
-
 def question(post: Post) -> str:
     puzzle = words.puzzle(GAMES[post.game], post.puzzle) if post.puzzle else "that puzzle"
     if post.seconds is None:

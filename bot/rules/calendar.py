@@ -1,6 +1,6 @@
 """When each puzzle is open, by its game's calendar. A puzzle is named by the date printed on it."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -13,6 +13,7 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 OPENING_HOURS = {weekday: hour % 24 for weekday, hour in zip(WEEKDAYS, MINI.opening_hours, strict=True)}
 
 _DAY = timedelta(days=1)
+_LAST_ZONE_ON_EARTH = timezone(timedelta(hours=-12))
 
 
 def opens_at(puzzle: date, game: Game = MINI) -> datetime:
@@ -41,6 +42,11 @@ def closes_at(puzzle: date, game: Game = MINI) -> datetime:
 def in_play_until(puzzle: date, game: Game) -> datetime:
     """The moment at which a puzzle's last solvers must stop: its close, or the end of the overtime that follows."""
     return closes_at(puzzle, game) + game.overtime
+
+
+def is_open_somewhere(puzzle: date, at: datetime, game: Game) -> bool:
+    """Whether a puzzle that follows each player's own midnight has yet to close for some place on Earth."""
+    return game.opens_locally and at.astimezone(_LAST_ZONE_ON_EARTH).date() <= puzzle
 
 
 def open_puzzle(at: datetime, game: Game = MINI) -> date:

@@ -1,4 +1,4 @@
-"""Grouping a typed message's tokens into clauses, so that `talk.py` can judge each time by the words beside it."""
+"""Grouping a typed message's tokens into clauses, so that each time can be judged by the words beside it."""
 
 from itertools import pairwise
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Spotting a time that is so unlike a member's others that it may be a typo, or not a solve at all."""
+"""Whether a typed time is believable, or so far from the usual that it may be a typo, or not a solve at all."""
 
 import math
 from collections.abc import Sequence
@@ -8,16 +8,32 @@ from bot.games import Game
 
 RECENT_TIMES = 60
 _FEWEST_TIMES = 5
-_FAR = 2.5  # unusual is this factor below their 10th percentile, or above their 90th
+# A member's range reaches this factor below their 10th percentile and above their 90th. It is narrower for a time that
+# does not fit the game's range, since their record then has to speak for it.
+_FAR, _FAR_IF_WILD = 2.5, 1.25
+
+# A game's range, in multiples of its usual time. It is narrower for what could be a time of day, and narrower again
+# for a multiple of five, as most plans are.
+_FASTEST, _SLOWEST, _SLOWEST_IF_AMBIGUOUS, _SLOWEST_IF_ROUND = 1 / 8, 30, 6, 4
 
 
-def is_unusual(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]], game: Game) -> bool:
-    """Each time is first adjusted for its class of day, so that a slow Saturday does not stand out."""
+def fits_game(seconds: int, game: Game, *, is_ambiguous: bool) -> bool:
+    """Whether a time is believable from a member of whom nothing is known."""
+    slowest = (_SLOWEST_IF_AMBIGUOUS if seconds % 5 else _SLOWEST_IF_ROUND) if is_ambiguous else _SLOWEST
+    return _FASTEST <= seconds / game.usual_seconds <= slowest
+
+
+def fits_member(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]], game: Game, *, is_wild: bool) -> bool:
+    """Whether a time is within a member's own range. With too few `earlier` times, any is but a wild one.
+
+    Each time is first adjusted for its class of day, so that a slow Saturday does not stand out.
+    """
     if len(earlier) < _FEWEST_TIMES:
-        return False
+        return not is_wild
 
     def adjusted(day: date, taken: int) -> float:
         return taken / math.exp(game.day_class(day).log_length)
 
     usual, tenth = sorted(adjusted(*time) for time in earlier), len(earlier) // 10
-    return not usual[tenth] / _FAR <= adjusted(puzzle, seconds) <= usual[-1 - tenth] * _FAR
+    far = _FAR_IF_WILD if is_wild else _FAR
+    return usual[tenth] / far <= adjusted(puzzle, seconds) <= usual[-1 - tenth] * far

@@ -18,6 +18,9 @@ class Links(NamedTuple):
     is_vague: bool  # it links to a publisher's games in general, and to no one game
 
 
+NO_LINKS = Links(None, None, has_others=False, is_vague=False)
+
+
 def links_in(text: str) -> Links:
     game, day, has_others, is_vague = None, None, False, False
     for link in LINK.findall(text):

@@ -1,4 +1,4 @@
-"""The English phrases that `talk.py` uses to tell a member's own solve time from other times in a message.
+"""The English phrases that tell a member's own solve time from other times in a message.
 
 The patterns match text as `tokens.py` normalises it: lower case, no apostrophes, and single spaces. A game's name is
 replaced by GAME, a day by DAY, a time by TIME, and a mention by `@`.
@@ -13,20 +13,27 @@ def _phrases(choices: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{either})(?!\S)")
 
 
+_RELATION = (
+    "(?:wife|husband|partner|girlfriend|boyfriend|gf|bf|mom|mum|mother|dad|father|son|daughter|kid|brother|sister|friend"
+    "|roommate|flatmate|coworker|colleague|boss|grandma|grandpa|gran|nan|cousin|niece|nephew|aunt|uncle|fiancee?)s?"
+)
+
 # Filler words, which only add a mood and are ignored: "0:42 lol".
 FILLER = _phrases(
     """lo+l+, lmf?ao+, rofl, a?haha[ha]*, hah?, heh, hehe, u+g+h+, a+r*g+h+, oo+f+, oo+ps, whoops, yi+kes, meh, ble+h,
     blah, sigh, smh, fml, rip, oh well, welp, well(?! done), phew, whew, ya+y+, woo+(?:hoo+)?, woot, boo+m?, bam, ye+s+,
     yeesh, ouch, eek, gah, grr+, hm+, eh, ew+, doh, dang, darn, dammit, damnit, bruh, tbh, ngl, ok, okay, alright,
-    anyway, so, finally, sadly, unfortunately, somehow, again, just, only, exactly, flat, here, btw, fwiw, gg, ez, baby,
-    for me, from me, lets go+, lfg, good morning, gm, oh, ah+, oy, hooray, huzzah, yippee, alas, wtf, ffs, also,
-    too(?! bad| shabby), as well, actually, eventually, folks, guys, fuck, shit, crap, hell yeah, heck yeah"""
+    anyway, so, finally, sadly, unfortunately, somehow, again, just, only, exactly, flat,
+    (?<!got )(?<!get )(?<!be )here, btw, fwiw, gg, ez, baby, for me, from me, lets go+, lfg, good morning, gm, oh, ah+,
+    oy, hooray, huzzah, yippee, alas, wtf, ffs, also, too(?! bad| shabby), as well, actually, eventually, folks, guys,
+    fuck, shit, crap, hell yeah, heck yeah, lolol+, omfg, man, bro, boys, lads, team, yo, hey, ya?ll, honestly,
+    literally, apparently, i guess"""
 )
 # A greeting or a mood that makes up all the words before a time: "rough day 2:14".
 OPENING = _phrases(
     """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|tricky|bad|fun)(?: one|
     day)?, not my day, (?:hi|hey|hello|morning)(?: all| everyone| yall| team)?, (?:almost )?forgot(?: to post)?, sorry,
-    late(?: to the party)?, time"""
+    late(?: to the party)?, time, not (?:too )?(?:bad|great|good), back"""
 )
 # The filler words that people also use to agree to a plan or change it: "actually 6:20".
 AGREEING = _phrases("ok, okay, alright, actually, also, too, as well, folks, guys")
@@ -52,6 +59,10 @@ CLAIM = _phrases(
     (?:i got |got )?(?:a )?(?:new (?:pb|pr|best|record|personal (?:best|record))|pb|personal best)(?: time)?(?: of|
     with)?, (?:my )?(?:fastest|slowest|best|worst)(?: time)? yet, (?:i )?had to"""
 )
+# The start of a claim that says whose time it is, whatever was said before it.
+SPEAKER = _phrases("i got, mine, mines, me, my")
+# Words before a time that make it a length of time, and so no time of day.
+DURATION = _phrases("in$, took, needed, pb, pr, best")
 # Words that claim a time only when the puzzle has been named: "today's mini in 0:49".
 CLAIM_AFTER_LABEL = _phrases("in, was(?: an?)?, is, time(?: was| is)?, done")
 
@@ -76,25 +87,33 @@ NOT_A_RESULT = re.compile(
 )
 # Directly after a time, these mean that it is not the author's result: "4:07 pm", "0:10 faster".
 NOT_A_RESULT_AFTER = _phrases(
-    """[ap][ .]?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp,
+    rf"""[ap][ .]?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp,
     ish, in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new| all i), isnt, would be,
     will, then, to(?! finish| solve), till, until, or, of, from(?! home| bed), by, left, ago, late, later, early,
     earlier, off, behind, ahead, away, more, less, faster, slower, quicker, longer, short, per, each, mark, into, long,
-    TIME, wow how, how(?! about), on (?:average|one|that|the last|\\d+), for (?:you|him|her|them|@), average, avg,
-    no way, are you, youre, you must, remaining, before$, normally, usually"""
+    TIME, wow how, how(?! about), on (?:average|one|that|the last|\d+), for (?:you|him|her|them|@), average, avg,
+    no way, are you, youre, you must, remaining, before(?= \W|$), normally, usually, are, were, across, all a?round,
+    for (?:my |our |the |a )?{_RELATION}, \W TIME (?:are|were|both|work)"""
 )
+_OTHER_GAMES = """wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle,
+    guardian, wapo, washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper,
+    solitaire"""
+OTHER_GAMES = _phrases(_OTHER_GAMES)
 # Anywhere in a time's clause, these tie it to another day, another puzzle or another pastime.
 ELSEWHERE = _phrases(
-    """(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
+    f"""(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
     back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full, 15x15,
-    wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle, guardian, wapo,
-    washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper, solitaire, rubiks, cube,
+    {_OTHER_GAMES}, rubiks, cube,
     \\d+km?, miles?, marathon, laps?, pace, plank, swim, commute, video, clip, song, track, episode, podcast, trailer,
     timestamp, microwave, oven, my run, replay, redid, redo, practice, second try, one time, (?:in|from) 20\\d\\d,
     in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
 )
-# Anywhere after a time, these mean that the clock is still running.
-NOT_DONE = _phrases("(?<!not )counting, still (?:going|stuck|not done|at it), not (?:done|finished)")
+# Anywhere after a time, these take it back: the clock is still running, or it is a joke, or it is someone else's.
+TAKEN_BACK = _phrases(
+    f"""(?<!not )counting, still (?:going|stuck|not done|at it), not (?:done|finished), in (?:my|your) dreams, jk,
+    kidding, i wish(?= \\W|$), as if(?= \\W|$), yeah right, said no one, not (?:mine|me)(?= \\W|$),
+    (?:thats|that was|that is|its) (?:my {_RELATION}|his|hers?)"""
+)
 # Praise, which suggests that the time is someone else's.
 PRAISE = _phrases(
     r"(?:congrat\w+|grats|gz|well done|well played|bravo|(?:nice|good|great) (?:job|work|going))(?! [a-z@])"
@@ -109,32 +128,79 @@ SCRIPTURE = _phrases(
 PLANS = _phrases(
     """tonight, dinner, lunch, brunch, drinks, meet, meeting, call, appointment, reservation, booked, table, class,
     train, bus, flight, movie, show, kickoff, party, doors, alarm, see you, see ya, cya, eta, leave, leaving, starts?,
-    pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset"""
+    pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset, cant sleep,
+    still (?:awake|up), running late, (?<!pretty )(?:good|fine|best) for me"""
 )
-# Words that may be applause for someone else's time.
-APPLAUSE = _phrases(
-    """wo+w+, whoa+, woah+, omg, damn+, jeez, geez, holy, nice, impressive, insane, amazing, incredible, unreal, crazy,
-    congrats, well done, no way, dude, you(?! all| guys| nerds), your, youre, he, she, his, her, hes, shes, @"""
+# Words that bring in someone other than the author, or applaud them.
+SOMEONE_ELSE = _phrases(
+    f"""he, she, his, her, hers, hes, shes, their, you(?! all| guys| nerds| people), your, youre, @, {_RELATION},
+    impressive, congrats, well done, thats (?:so )?(?:fast|quick|speedy)"""
 )
+# Another person's solving.
+ANOTHERS_DOING = _phrases(f"(?:he|she|they|{_RELATION}) (?:got|did|solved|solving|doing|playing), for (?:him|her)")
 # In a screenshot's caption, these suggest that the time is someone else's.
 ANOTHERS = _phrases(
-    """he, she, his, her, hers, their, not mine, not me, sent me, sent this, look what, (?:from|for) @, @ (?:got|did),
-    my (?:wife|husband|partner|girlfriend|boyfriend|gf|bf|mom|mum|dad|son|daughter|kid|brother|sister|friend)s?"""
+    f"""he, she, his, her, hers, their, not mine, not me, sent me, sent this, look what, (?:from|for) @, @ (?:got|did),
+    my {_RELATION}"""
 )
-# What people say of their own solve.
-REMARK = _phrases(
-    """typos?, stuck, clues?, across, down, squares?, letters?, grid, corner, answers?, fill, spell, spelling, hints?,
-    misspelled, misread, blanked, fat fingers?, fingers, thumbs, keyboard, phone, laptop, ipad, mobile, autocheck, pb,
-    pr, personal, record, my best, my worst, fastest, slowest, streak, slow, slower, fast, faster, quick, better, worse,
-    hard, harder, easy, easier, tough, tricky, rough, brutal, fun, awful, terrible, horrible, embarrassing, pathetic,
-    shameful, sloppy, smooth, clean, decent, solid, respectable, sad, happy, proud, pleased, tired, sleepy, asleep,
-    awake, hungover, coffee, brain, struggled?, struggling, choked, stumped, killed me, got me, not bad, not great,
-    not good, not my, too bad, too shabby, take it, take that, beat that, beat it, top that, read it and weep, ugly,
-    this time, first try, sub, what a"""
+# Daring the others to do better, or asking how they did.
+CHALLENGE = _phrases(
+    """(?:beat|top) (?:that|it|this|me), take that, read it and weep, come at me, your move, eat (?:that|my dust),
+    catch me, (?:nobody|no one)s? (?:is )?beating, bow down, suck it, about (?:you|u),
+    did (?:you|everyone|yall)(?: all)? (?:get|do)$, good luck"""
+)
+# Words that belong to solving a puzzle, and so show what their whole clause is about.
+PUZZLE_TERM = _phrases(
+    r"""typos?, typod, clues?, clued, cluing, \d+ (?:across|down), \d\d?[ad], acrosses, downs, crosses, crossings?,
+    squares?, letters?, vowels?, (?:the|this|that) grid, corner,
+    (?:top|bottom|last|middle|first) (?:row|left|right|word), answers?, spell, spelled, spelt, spelling, misspell\w*,
+    misspelt, mistyped, misread, hints?, autocheck, reveals?, revealed, fat finger\w*, pb, pr,
+    personal (?:best|record|worst), streak, leaderboard, trivia, puns?, constructors?, crosswordese, rebus, stumped,
+    blanked, blanking, (?:a|that|one|the) words?"""
+)
+# How a solve went, or how its solver feels. These fit other subjects too, so they account only for themselves.
+MOOD = _phrases(
+    """slo+w(?:er|est|ly)?, fast(?:er|est)?, quick(?:er|est|ie)?, speedy, better, best, worse, worst, hard(?:er|est)?,
+    eas(?:y|ier|iest), peasy, tough(?:er|ie)?, tricky, rough, brutal, fun, awful, terrible, horrible, horrendous,
+    embarrass(?:ing|ed), humbl(?:ing|ed), humiliating, pathetic, shame(?:ful)?, ashamed, sloppy, smooth, clean, decent,
+    solid, respectable, sad, happy, proud, pleased, tired, sleepy, asleep, awake, hungover, drunk, rusty, washed,
+    cooked, coffee, caffeine, brain, fog, fart, dead, mush, struggled?, struggling, choked, stuck, ugly, bad, good,
+    great, fine, shabby, mid, mediocre, mess, disaster, nightmare, pain(?:ful)?, tragic, grim, dumb, stupid, idiot,
+    genius, evil, nasty, mean, unfair, annoying, weird, cute, lovely, gentle, breezy?, flew, lucky, record, win, finest,
+    sucks?, sucked, hate, hated, love, loved, liked, enjoyed, fingers, thumbs, keyboard, phone, laptop, ipad, mobile,
+    fire, roll, take it, first try, this time, sub, so close, dont ask, no comment, (?:killed|got) me, progress, same,
+    tied, improving, back"""
+)
+# Words with no subject of their own, which may stand between words of mood.
+SMALL_WORDS = _phrases(
+    """an?, the, this, that, thats, it, its, one, i, im, ive, ill, id, me, my, myself, am, is, was, were, be, been,
+    being, have, had, got, get, getting, feel, feeling, felt, did, do, not, no, never, ever, yet, very, really, pretty,
+    super, kinda, kind, sort, quite, bit, little, way, such, what, much, more, half, still, all, of, on, at, in, with,
+    without, for, as, like, than, though, tho, new, another, day, morning, start, week, month, year, while, time, now,
+    far, would, should, could, shouldve, couldve, wouldve, need, needs, before, enough, absolutely, totally, truly, af,
+    work, working, hour, moment, nice, TIME, under, over, minute, to, money"""
+)
+# The ways in which people tell what held them up, whatever it was: "never heard of that river".
+STORY = _phrases(
+    r"""(?:got|gets|killed|stumped|tripped|threw|slowed|cost|saved|destroyed|wrecked|broke|hates?|humbled) me,
+    (?:was|is|were|are|felt)(?: \w+)? (?:brutal|hard|tough|tricky|evil|unfair|rough|nasty|easy|a stretch|a gimme),
+    never (?:heard|seen), no idea, who (?:knew|knows|even|says|calls), since when, what (?:even|on earth|the \w+) is,
+    instead of, talk about it, cant (?:believe|type|think|read), ^(?:back on|first time|my brain), ^what was that$,
+    ^(?:i )?(?:had|put|typed|wrote|kept|forgot|guessed|knew|thought|spent|wasted|lost|froze|(?:got |was )?stuck|blame),
+    ^(?:i )?(?:couldnt|could not|didnt|did not) (?:remember|think|know|get|see|figure|find|notice|even)"""
+)
+# A clause that gives a second time for comparison: "Bo got 0:19", "would have been 0:20".
+OTHER_RESULT = _phrases("^TIME$, (?:got|did it in|had|took|took me|been|beat me with|was)(?: an?)? TIME")
+# After a time, these may mean a record from long ago as well as a new one.
+STANDING_RECORD = _phrases("(?:is )?(?:still )?my (?:best|record|pb|fastest|worst)(?: time)?")
+# Where and when people solve.
+WHERE_SOLVED = _phrases(
+    """(?:on|in|from) (?:the |my |a )?(?:bus|train|subway|tube|toilet|bed|couch|line|meeting|computer|desktop|app),
+    (?:at|during|over|before) (?:my )?(?:work|desk|breakfast|coffee|lunch break), one handed"""
 )
 # Words about the author. They are weaker evidence, since people use them on any subject.
-PERSONAL = _phrases("i, im, ive, ill, my, me, best, worst")
+PERSONAL = _phrases(f"i, im, ive, ill, id, my(?! {_RELATION}), me")
 # The first word of a remark on how the solve went: "0:42 while walking the dog".
-CIRCUMSTANCE = _phrases("with, without, while, despite, because, cause, thanks to, even, though, tho, no, should")
+CIRCUMSTANCE = _phrases("without, while, despite, because, cause, thanks to, even, though, tho, should")
 # Anywhere in the message, these show that it is about solving a puzzle.
 SOLVING = _phrases("GAME, solved?, solving, crossword, puzzle, finished, finishing, typos?, clues?, pb, my time")

@@ -12,11 +12,14 @@ from typing import NamedTuple
 
 from bot.games import GAMES, MINI, Game
 from bot.games.game import Share
+from bot.rules import phrases
 from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration, why_impossible
+from bot.rules.habits import fits_game
 from bot.rules.links import LINK, is_invitation
-from bot.rules.talk import Said, times_said, with_caption
+from bot.rules.share_shapes import looks_like_a_share
+from bot.rules.talk import Occasion, Said, named_times, times_said, with_caption
 from bot.rules.tokens import split_at_games, times_in
 
 
@@ -44,6 +47,7 @@ class Unsure:
     """Perhaps the author's time. It counts only if someone confirms it."""
 
     posted: Posted
+    is_only_wild: bool = False  # its words are sure, but few members would take such a time
 
     @property
     def game(self) -> Game:
@@ -72,6 +76,7 @@ SEVERAL = Rejected(_SEVERAL.format(MINI.name))
 # If a share's date is in the future when read month first, it is read day first, provided that makes it this recent.
 _RECENT = timedelta(days=31)
 
+_ENOUGH_TO_TELL = 300  # characters, from which to tell what a message is about
 _WORTH_READING = re.compile(r"\d|dnf|finish|g[ai]ve|solved|sec|minute|\w/", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\\\\]|\\|\\|")
 _STRUCK_OUT = re.compile(r"~~[^~]{1,400}~~")
@@ -84,23 +89,37 @@ def read_message(text: str, at: datetime, game: Game = MINI, main: Game | None =
     return None if isinstance(found, Unsure) else found
 
 
-def read_games(text: str, at: datetime, main: Game = MINI, *, insist: bool = False) -> list[Reading]:
+def read_games(
+    text: str,
+    at: datetime,
+    main: Game = MINI,
+    *,
+    insist: bool = False,
+    timezone: str | None = None,
+    after_other_game: bool = False,
+) -> list[Reading]:
     """What a message sent at `at` says about its author's times: at most one reading for each game.
 
     A typed time that names no game is for the `main` one. `insist` is for a message that someone has said holds a
-    time: it takes whatever looks like one, and is never unsure.
+    time: it takes whatever looks like one, and is never unsure. `timezone` is the league's. `after_other_game` says
+    that the author has just posted about another game.
     """
     if not _WORTH_READING.search(text):
         return []
-    lines = _own_lines(text)
+    lines, occasion = _own_lines(text), Occasion(at, main.in_zone(timezone), timezone, after_other_game)
     text, shares = " ".join(lines), []
     if any(map(str.isalpha, text)):  # a fast path: every share has letters, and most posts have none
         shares = [(game, found) for game in GAMES.values() if (found := list(game.find_shares(text)))]
-    shared = [_judge(found, game, at) for game, found in shares]
+    shared = [_judge(found, game.in_zone(timezone), at) for game, found in shares]
+
+    def judged(said: list[Said]) -> list[Reading]:
+        return [reading for each in said if (reading := judge_said(each, at, insist=insist))]
+
     if any(share.time or not share.is_link for _, found in shares for share in found):
-        return shared
-    said = times_said("\n".join(lines), at, main, insist=insist)
-    typed = [reading for each in said if (reading := judge_said(each, at, insist=insist))]
+        return shared + judged(_beside_shares(lines, shares, occasion))
+    if not insist and looks_like_a_share(lines):
+        return judged(_beside_shares(lines, [], occasion))
+    typed = judged(times_said("\n".join(lines), occasion, insist=insist))
     return typed or ([] if shared and not insist and is_invitation(text) else shared)
 
 
@@ -128,7 +147,11 @@ def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool
     ):
         return Rejected(reason, game) if is_sure else None
     posted = Posted(puzzle, said.seconds, False, game, pictured)
-    return posted if is_sure else Unsure(posted)
+    if not is_sure:
+        return Unsure(posted)
+    if insist or pictured or said.seconds is None or fits_game(said.seconds, game, is_ambiguous=said.is_ambiguous):
+        return posted
+    return Unsure(posted, is_only_wild=True)
 
 
 def still_says(text: str, seconds: int | None) -> bool:
@@ -140,6 +163,28 @@ def still_says(text: str, seconds: int | None) -> bool:
 def games_in(text: str) -> list[Game]:
     """The games that a text names, in its order."""
     return [game for game, _ in split_at_games(text.lower())[1]]
+
+
+def is_about_another_game(text: str, main: Game) -> bool:
+    """Whether a message is a share of any game but the main one, or names such a game."""
+    if not any(map(str.isalpha, text)):
+        return False
+    lines = _own_lines(text[:_ENOUGH_TO_TELL])
+    if named := games_in(" ".join(lines)):
+        return any(game.id != main.id for game in named)
+    return looks_like_a_share(lines) or any(map(phrases.OTHER_GAMES.search, lines))
+
+
+def _beside_shares(lines: list[str], shares: list[tuple[Game, list[Share]]], occasion: Occasion) -> list[Said]:
+    """The times typed in a message that holds a share. A time with no game's name belongs to the share."""
+    games = {game.id for game, _ in shares}
+    times = {_seconds(share.time) for _, found in shares for share in found} - {None}
+    naming = [line for line in lines if any(game.id not in games for game in games_in(LINK.sub(",", line)))]
+    # An unknown game's title can have a known game's name in it, so only a sure time is taken from such a line.
+    titles = [line for line in naming if not shares and looks_like_a_share([line])]
+    said = [each for each in named_times("\n".join(titles), occasion, times) if each.is_sure]
+    said += named_times("\n".join(line for line in naming if line not in titles), occasion, times)
+    return list({each.game.id: each for each in said if each.game.id not in games}.values())
 
 
 def _own_lines(text: str) -> list[str]:

@@ -1,37 +1,40 @@
 """Finding the author's own solve times in a typed message, such as "ugh, 1:12 today", with hand-written rules.
 
-A time is sure if the words around it are known to mean a solve, and is dropped if they are known to mean something
-else. Among unknown words it is unsure, so the bot asks, or is dropped if it looks like a time of day or a plain number.
-The phrases are in `phrases.py`.
+This works out which game and which day each time is for, and picks one for each game. `belief.py` judges whether a time
+is the author's solve at all.
 """
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.games import Game
 from bot.rules import phrases
+from bot.rules.belief import Belief, Setting, belief_in, by_form, is_distinctive, setting_of
 from bot.rules.calendar import open_puzzle
-from bot.rules.clauses import Clause, clauses_in, without_labels, words_of
+from bot.rules.clauses import Clause, clauses_in, words_of
 from bot.rules.dates import read_date, read_weekday
-from bot.rules.links import LINK, Links, links_in
+from bot.rules.links import LINK, NO_LINKS, Links, links_in
 from bot.rules.tokens import Form, Token, time_alone
 
 SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
 LONGEST_TALK = 500  # characters; a longer message is not searched for times
 _LONGEST_MESSAGE = 4000
-_LIKELY_NUMBERS = range(10, 400)
-_EVERYDAY_SECONDS = 240
 
 _POSSESSIVE = re.compile(r"\b(?!today|it\b|that|here|there|let|what)\w+['’]s (?:time|score|result|mini|solve)")
-_CHALLENGE = re.compile(r"\b(?:beat|top|about (?:you|u)|did (?:you|everyone|yall)(?: all)? (?:get|do)$)")
 
 
-class _Belief(IntEnum):
-    NO = 0
-    MAYBE = 1
-    SURE = 2
+@dataclass(frozen=True)
+class Occasion:
+    """When and where a message was sent."""
+
+    at: datetime
+    main: Game  # the game of a time that names none
+    timezone: str | None = None  # the league's
+    after_other_game: bool = False  # its author's last word, just before, was about another game
 
 
 class Said(NamedTuple):
@@ -41,35 +44,42 @@ class Said(NamedTuple):
     seconds: int | None  # None for giving up
     puzzle: date | None  # None for the open one
     is_sure: bool
+    is_ambiguous: bool = False  # it could also be read as a time of day or a plain number
 
 
 class _Mention(NamedTuple):
-    belief: _Belief
+    belief: Belief
     time: Token
     game: Game
-    puzzle: date | None
+    puzzle: date | None = None
+    is_named: bool = False
+    is_ambiguous: bool = False
 
 
-def times_said(text: str, at: datetime, main: Game, *, insist: bool = False) -> list[Said]:
+def times_said(text: str, occasion: Occasion, *, insist: bool = False) -> list[Said]:
     """At most one time for each game, from text in lower case. `insist` takes the likeliest, however unlikely."""
-    if time := time_alone(text):
-        mentions = [_Mention(_by_form(time), time, main, None)]
+    if (time := time_alone(text)) and time.form is not Form.GAVE_UP:
+        mentions = [_Mention(by_form(time), time, occasion.main, is_ambiguous=time.form is Form.CLOCK)]
     else:
         links, text = links_in(text), LINK.sub(",", text)
         if len(text) > (_LONGEST_MESSAGE if insist else LONGEST_TALK):
             return []
-        mentions = _Talk(clauses_in(text), links, at, main).mentions()
+        mentions = _Talk(clauses_in(text), links, occasion).mentions()
     believed = [mention for mention in mentions if mention.belief]
     if insist and not believed:
-        believed = sorted(mentions, key=lambda mention: _by_form(mention.time), reverse=True)[:1]
-    said = []
-    for game in dict.fromkeys(mention.game for mention in believed):
-        rivals = [mention for mention in believed if mention.game == game]
-        best = max(rivals, key=_rank)
-        is_alone = all(_rank(other) < _rank(best) or other.time.seconds == best.time.seconds for other in rivals)
-        is_sure = best.belief is _Belief.SURE and is_alone and len(text) <= SHORT_REMARK
-        said.append(Said(game, best.time.seconds, best.puzzle, is_sure))
-    return said
+        believed = sorted(mentions, key=lambda mention: by_form(mention.time), reverse=True)[:1]
+    return _best_for_each_game(believed, is_short=len(text) <= SHORT_REMARK)
+
+
+def named_times(text: str, occasion: Occasion, shared: Collection[int | None]) -> list[Said]:
+    """The times typed beside a share. Each must have its game's name. `shared` has the shares' own times."""
+    text = LINK.sub(",", text)
+    if len(text) > LONGEST_TALK:
+        return []
+    clauses = [clause._replace(tokens=_without_shared(clause.tokens, shared)) for clause in clauses_in(text)]
+    mentions = _Talk(clauses, NO_LINKS, occasion).mentions()
+    named = [mention for mention in mentions if mention.belief and mention.is_named]
+    return _best_for_each_game(named, is_short=len(text) <= SHORT_REMARK)
 
 
 def with_caption(said: Said, text: str, at: datetime) -> Said:
@@ -84,47 +94,25 @@ def with_caption(said: Said, text: str, at: datetime) -> Said:
     return said._replace(is_sure=False) if is_anothers or phrases.ELSEWHERE.search(words) else said
 
 
-def _rank(mention: _Mention) -> tuple[bool, _Belief]:
+def _best_for_each_game(mentions: list[_Mention], *, is_short: bool) -> list[Said]:
+    said = []
+    for game in dict.fromkeys(mention.game.id for mention in mentions):
+        rivals = [mention for mention in mentions if mention.game.id == game]
+        best = max(rivals, key=_rank)
+        is_alone = all(_rank(other) < _rank(best) or other.time.seconds == best.time.seconds for other in rivals)
+        is_sure = best.belief is Belief.SURE and is_alone and is_short
+        said.append(Said(best.game, best.time.seconds, best.puzzle, is_sure, best.is_ambiguous))
+    return said
+
+
+def _rank(mention: _Mention) -> tuple[bool, Belief]:
     return mention.puzzle is None, mention.belief
 
 
-def _by_form(time: Token) -> _Belief:
-    """How likely a time is to be a solve, judged only by how it is written."""
-    match time.form:
-        case Form.WAIT:
-            return _Belief.NO
-        case Form.NUMBER:
-            return _Belief.MAYBE if time.seconds in _LIKELY_NUMBERS and time.text != "100" else _Belief.NO
-        case Form.ROUND:
-            return _Belief.MAYBE
-        case Form.GAVE_UP if time.text == "give up":
-            return _Belief.MAYBE
-    return _Belief.SURE
-
-
-def _is_distinctive(time: Token) -> bool:
-    """Whether a time's form is typical of solves. Plans and waits tend to be multiples of five: 6:20, 30 seconds."""
-    if time.form is Form.STOPWATCH and ":" in time.text:
-        return True
-    if time.seconds is None:
-        return time.text.startswith("dnf")
-    if time.form is Form.CLOCK and time.seconds < _EVERYDAY_SECONDS:
-        return True
-    return time.form in (Form.STOPWATCH, Form.CLOCK) and time.seconds % 5 != 0
-
-
-def _is_quick(time: Token) -> bool:
-    return time.form in (Form.STOPWATCH, Form.CLOCK) and (time.seconds or 0) < _EVERYDAY_SECONDS
-
-
-def _leads_to_other_clock(words: str, time: Token) -> bool:
-    """Whether the words before a time make it something else.
-
-    True of "John 3:16" and "pub 6:20", false of "damn 1:42".
-    """
-    if phrases.SCRIPTURE.search(words) or phrases.PLANS.search(words):
-        return True
-    return " " not in words and not (_is_quick(time) or phrases.REMARK.search(words) or phrases.APPLAUSE.search(words))
+def _without_shared(tokens: list[Token], shared: Collection[int | None]) -> list[Token]:
+    """Leave out a share's own time. One straight after a game's name was typed, even if it is the same."""
+    pairs = pairwise([Token(","), *tokens])
+    return [token for before, token in pairs if before.game or not (token.form and token.seconds in shared)]
 
 
 def _without_comparisons(tokens: list[Token]) -> list[Token]:
@@ -138,14 +126,9 @@ def _without_comparisons(tokens: list[Token]) -> list[Token]:
 class _Talk:
     """One message's clauses, each of which is judged in the light of the others."""
 
-    def __init__(self, clauses: list[Clause], links: Links, at: datetime, main: Game) -> None:
+    def __init__(self, clauses: list[Clause], links: Links, occasion: Occasion) -> None:
         self._clauses = [clause._replace(tokens=_without_comparisons(clause.tokens)) for clause in clauses]
-        self._links, self._at, self._main = links, at, main
-        self._words = [words_of(clause.tokens) for clause in self._clauses]
-        whole = " , ".join(self._words)
-        self._has_plans = bool(phrases.PLANS.search(whole))
-        self._has_praise = bool(phrases.PRAISE.search(whole) and not phrases.PERSONAL.search(whole))
-        self._is_of_solving = bool(links.game or phrases.SOLVING.search(whole))
+        self._links, self._occasion = links, occasion
         self._is_muddled = any(len({token.game for token in clause.tokens} - {None}) > 1 for clause in self._clauses)
 
     def mentions(self) -> list[_Mention]:
@@ -157,136 +140,56 @@ class _Talk:
         ]
 
     def _mention(self, index: int, place: int) -> _Mention:
-        tokens = self._clauses[index].tokens
-        named = next((token.game for token in tokens if token.game), self._links.game)
-        game, game_belief = (named, _Belief.SURE) if named else self._game_implied(index)
-        puzzle, day_belief = self._puzzle(index, tokens[place], game)
-        belief = min(self._by_words(index, place, is_named=bool(named)), game_belief, day_belief)
-        if self._links.has_others and not named:
-            belief = _Belief.NO
-        if self._is_muddled or (self._links.is_vague and not named):
-            belief = min(belief, _Belief.MAYBE)
-        return _Mention(belief, tokens[place], game, puzzle)
+        clause, all_tokens = self._clauses[index], [each.tokens for each in self._clauses]
+        named = next((token.game for token in clause.tokens if token.game), self._links.game)
+        setting = setting_of(all_tokens, index, place, is_question=clause.is_question, is_named=bool(named))
+        game, game_belief = (named, Belief.SURE) if named else self._game_implied(index, setting.time)
+        game = game.in_zone(self._occasion.timezone)
+        puzzle, day_belief = self._puzzle(index, setting, game)
+        belief = min(belief_in(setting), game_belief, day_belief, Belief.MAYBE if self._is_muddled else Belief.SURE)
+        return _Mention(belief, setting.time, game, puzzle, bool(named), setting.is_ambiguous)
 
     def _asides(self, clauses: list[Clause]) -> list[Token]:
         """The tokens of those clauses that have no time in them."""
         return [token for clause in clauses if not any(each.form for each in clause.tokens) for token in clause.tokens]
 
-    def _game_implied(self, index: int) -> tuple[Game, _Belief]:
+    def _game_implied(self, index: int, time: Token) -> tuple[Game, Belief]:
         """The game of a time whose clause names none.
 
         In "the midi was hard, 4:12" the time is taken as the Midi's, and in "0:42, now for the midi" it is not.
         """
+        main = self._occasion.main
+        if self._links.has_others:
+            return main, Belief.NO
         earlier = [token.game for token in self._asides(self._clauses[:index]) if token.game]
         later = [token.game for token in self._asides(self._clauses[index + 1 :]) if token.game]
-        return (earlier or [self._main])[-1], _Belief.SURE if {*earlier, *later} <= {self._main} else _Belief.MAYBE
+        # Any game can be given up, whereas a time is no result in most of them.
+        may_be_the_last_game = time.form is Form.GAVE_UP and self._occasion.after_other_game
+        is_in_doubt = (
+            may_be_the_last_game or self._links.is_vague or any(each.id != main.id for each in earlier + later)
+        )
+        return (earlier or [main])[-1], Belief.MAYBE if is_in_doubt else Belief.SURE
 
-    def _puzzle(self, index: int, time: Token, game: Game) -> tuple[date | None, _Belief]:
+    def _puzzle(self, index: int, setting: Setting, game: Game) -> tuple[date | None, Belief]:
         """The puzzle that a time is for (None for the open one), and how sure that is."""
         own = [token.text for token in self._clauses[index].tokens if token.word == "DAY"]
-        earlier = [token.text for token in self._asides(self._clauses[:index]) if token.word == "DAY"]
-        linked = [self._links.day] if self._links.day and game == self._links.game else []
-        today = open_puzzle(self._at, game)
+        # In "wordle 4/6" the score is written like a date.
+        before = [each for each in self._clauses[:index] if not phrases.OTHER_GAMES.search(words_of(each.tokens))]
+        earlier = [token.text for token in self._asides(before) if token.word == "DAY"]
+        linked = [self._links.day] if self._links.day and self._links.game and game.id == self._links.game.id else []
+        today = open_puzzle(self._occasion.at, game)
         puzzles = {day: _puzzle_named(day, today) for day in linked or own or earlier[-1:]}
         day, puzzle = next(iter(puzzles.items()), ("", today))
         if puzzle is None:
-            return None, _Belief.NO
+            return None, Belief.NO
         if puzzle == today:
-            return None, _Belief.SURE if set(puzzles.values()) <= {today} else _Belief.MAYBE
+            return None, Belief.SURE if set(puzzles.values()) <= {today} else Belief.MAYBE
         if linked:
-            return puzzle, _Belief.SURE
+            return puzzle, Belief.SURE
         # In the evening, when tomorrow's puzzle is open already, "yesterday" can mean either of two.
-        if own == [day] and day == "yesterday" and today == self._at.astimezone(game.zone).date():
-            return puzzle, _Belief.SURE
-        return puzzle, _Belief.MAYBE if _is_distinctive(time) or self._is_of_solving else _Belief.NO
-
-    def _by_words(self, index: int, place: int, *, is_named: bool) -> _Belief:
-        """How likely the time at `place` in clause `index` is to be the author's solve, from the words around it."""
-        clause = self._clauses[index]
-        time, before = clause.tokens[place], words_of(clause.tokens[:place])
-        lead, tail = without_labels(before), without_labels(words_of(clause.tokens[place + 1 :]))
-        if phrases.OPENING.fullmatch(lead) and (_is_distinctive(time) or phrases.REMARK.search(lead)):
-            lead = ""
-        is_rough = bool(phrases.ROUGH_CLAIM.fullmatch(lead)) and _is_quick(time)
-        is_claimed = bool(
-            phrases.CLAIM.fullmatch(lead)
-            or (phrases.LABEL.search(before) and phrases.CLAIM_AFTER_LABEL.fullmatch(lead))
-        )
-        if (
-            (clause.is_question and not (_is_distinctive(time) and _CHALLENGE.search(tail)))
-            or phrases.ELSEWHERE.search(self._words[index])
-            or phrases.NOT_A_RESULT_AFTER.match(tail)
-            or phrases.NOT_DONE.search(" , ".join([tail, *self._words[index + 1 :]]))
-            or (self._has_praise and not is_claimed)
-            or (not (is_claimed or is_rough) and (phrases.NOT_MINE.search(lead) or phrases.NOT_A_RESULT.search(lead)))
-        ):
-            return _Belief.NO
-        if lead and not is_claimed:
-            is_other = time.form is Form.CLOCK and not is_named and _leads_to_other_clock(lead, time)
-            return _Belief.NO if time.form is Form.ROUND or is_other else self._in_doubt(time)
-        if time.form is Form.WAIT and not clause.is_question and self._may_be_whole_minutes(index, time, lead, tail):
-            return _Belief.MAYBE
-        if time.form is Form.GAVE_UP and phrases.CIRCUMSTANCE.match(tail) and not clause.is_question:
-            return _Belief.SURE if is_named or _is_distinctive(time) else _Belief.MAYBE
-        if clause.is_question or (tail and not _is_remark(tail, time)):
-            return self._in_doubt(time)
-        if is_named:
-            return _Belief.MAYBE if time.form is Form.WAIT and lead else _Belief.SURE
-        return self._by_setting(index, time, tail, is_claimed=is_claimed and lead not in ("is", "was"))
-
-    def _may_be_whole_minutes(self, index: int, time: Token, lead: str, tail: str) -> bool:
-        """Whether whole minutes may be a solve: true of "took me 3 minutes", and false of "done in 5 minutes"."""
-        if tail or self._has_plans or "min" not in time.text:
-            return False
-        return bool(re.search("took|solved|did", lead)) if lead else "DAY" in self._words[index]
-
-    def _by_setting(self, index: int, time: Token, tail: str, *, is_claimed: bool) -> _Belief:
-        """Judge a time by the rest of the message, once its own clause has passed as the author's solve."""
-        earlier = without_labels(" , ".join(self._words[:index])).strip(" ,")
-        later = without_labels(" , ".join([tail, *self._words[index + 1 :]])).strip(" ,")
-        if any(map(phrases.ELSEWHERE.search, self._words[:index])):
-            return _Belief.NO
-        if phrases.ELSEWHERE.search(later) or (self._has_plans and time.form in (Form.CLOCK, Form.ROUND)):
-            return self._in_doubt(time)
-        if is_claimed:
-            return _Belief.SURE if time.form is Form.ROUND else _by_form(time)
-        is_opened = phrases.OPENING.fullmatch(earlier) and _is_distinctive(time)
-        if not ((is_opened or _leads_to_own_time(earlier)) and _follows_own_time(later)):
-            return self._in_doubt(time)
-        if later and not (_is_distinctive(time) or _is_remark(later, time) or "TIME" in later):
-            return min(_by_form(time), _Belief.NO if self._has_plans else _Belief.MAYBE)
-        if not (later or _is_distinctive(time)) and any(map(phrases.AGREEING.search, self._words)):
-            return min(_by_form(time), _Belief.MAYBE)
-        return _by_form(time)
-
-    def _in_doubt(self, time: Token) -> _Belief:
-        """The belief in a time among unknown words: MAYBE if it looks like a solve, and otherwise NO."""
-        if time.form in (Form.NUMBER, Form.WAIT):
-            return _Belief.NO
-        is_likely = _is_distinctive(time) or (self._is_of_solving and not self._has_plans)
-        return _Belief.MAYBE if is_likely else _Belief.NO
-
-
-def _is_remark(words: str, time: Token) -> bool:
-    """Whether the words after a time are a remark on one's own solve. A distinctive time needs less evidence."""
-    if time.form is Form.WAIT:
-        return False
-    if time.form is Form.GAVE_UP and not _is_distinctive(time) and not re.match(r"(?:on|at|after) ", words):
-        return False  # "gave up coffee"
-    if time.form in (Form.STOPWATCH, Form.CLOCK) and phrases.CIRCUMSTANCE.match(words):
-        return True
-    return bool(phrases.REMARK.search(words) or (_is_distinctive(time) and phrases.PERSONAL.search(words)))
-
-
-def _leads_to_own_time(words: str) -> bool:
-    """Whether earlier clauses fit the author's own time: true of "tough one", and false of "my wife is fast"."""
-    if phrases.APPLAUSE.search(words) or re.search(r"\bmy (?!worst|\w+est|brain)", words):
-        return False
-    return not words or "TIME" in words or bool(phrases.REMARK.search(words) or phrases.CLAIM.fullmatch(words))
-
-
-def _follows_own_time(words: str) -> bool:
-    return not phrases.APPLAUSE.search(words) or bool(phrases.PERSONAL.search(words) or _CHALLENGE.search(words))
+        if own == [day] and day == "yesterday" and today == self._occasion.at.astimezone(game.zone).date():
+            return puzzle, Belief.SURE
+        return puzzle, Belief.MAYBE if is_distinctive(setting.time) or setting.is_of_solving else Belief.NO
 
 
 def _puzzle_named(day: str, today: date) -> date | None:

@@ -17,7 +17,7 @@ class Form(Enum):
 
     STOPWATCH = auto()  # 0:42, 1:10:25, 42s, 1m12s
     CLOCK = auto()  # 4:07, which could be a time of day
-    ROUND = auto()  # 7:30, which is often a time of day
+    ROUND = auto()  # 7:30, which is often a time of day; 80s
     NUMBER = auto()  # 42, 1.05, forty seconds
     WAIT = auto()  # 5 min, 1 sec
     GAVE_UP = auto()
@@ -60,6 +60,7 @@ _TOKEN = re.compile(
         (?:(?<=[mn])\ ?[0-5]?\d(?![\w:]))? | \d{{1,3}}['’′]\d\d(?:["”″]|'')? | \d{{1,3}}(?:["”″]|'') )
     | (?P<gave_up> (?:dnf(?:['’]?e?d)?|(?:did\ not|didn['’]?t|could\ not|couldn['’]?t)\ finish|g[ai]ve\ up)\b )
     | (?P<number> (?<![\d.]) (?:\d\d?[.;][0-5]\d|\d[,\ ][0-5]\d|\d{{1,3}}) (?![^\W_]|[:.,/]\d) )
+    | (?P<bound> [<≤](?=\ ?:?\d) )
     | (?P<range> (?<=\d)[-–](?=\d) )
     | (?P<word> [ap]\.m\b | [^\W_]+(?:(?:['’]|(?<=\d)[:.,/](?=\d))[^\W_]+)* | @ )
     | (?P<stop> [^\w\ :'’"“”~\#=-] | (?<!\S)-+(?!\S) )
@@ -67,6 +68,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WAIT = re.compile(r"\d+ ?(?:min|minute|h|hr|hour)s?|[0-3] ?(?:s|sec|second)s?")
+_DECADE = re.compile(r"[6-9]0s")
 _CONJUNCTIONS = frozenset({"and", "but"})
 
 
@@ -110,6 +112,8 @@ def _token(match: re.Match[str]) -> Token:
         case "clock" if (seconds := read_duration(text)) is not None:
             return Token("TIME", text, _clock_form(text, seconds), seconds)
         case "units" if (seconds := read_duration(text)) is not None:
+            if _DECADE.fullmatch(text):
+                return Token("TIME", text, Form.ROUND, seconds)
             return Token("TIME", text, Form.WAIT if _WAIT.fullmatch(text) else Form.STOPWATCH, seconds)
         case "number":
             written = f"{text}s" if text.isdecimal() else re.sub(r"\D", ":", text)
@@ -123,6 +127,8 @@ def _token(match: re.Match[str]) -> Token:
             return Token("DAY", _SHORT_DAYS.get(day, day))
         case "mention":
             return Token("@")
+        case "bound":
+            return Token("under")
         case "range":
             return Token("to")
         case "word" | "stop":

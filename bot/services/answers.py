@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.errors import UserError
-from bot.games import GAMES
 from bot.rules.durations import format_seconds
-from bot.services import members
+from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import withdraw
 from bot.services.members import Person
@@ -40,7 +39,7 @@ async def confirm(app: App, league: League, person: Person, shown: Shown) -> Pos
         if time := await times.get(tx, league.id, member.id, key.puzzle, key.game):
             raise UserError(f"You have {format_seconds(time.seconds)} for that puzzle by now. `/time` corrects it.")
         await make_sure(tx, key, post)
-        if (await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])).after is None:
+        if (await derive_and_log(app, tx, league, person, member, key, games.chosen(league, key.game))).after is None:
             raise UserError(REMOVED)
         return post
 
@@ -62,8 +61,8 @@ async def undo(app: App, league: League, person: Person, shown: Shown) -> tuple[
         if not time or time.message_id != post.message_id:
             raise UserError(_CHANGED)
         await posts.put(tx, replace(post, status="declined"))
-        await withdraw(tx, key, post.message_id, app.clock())
-        change = await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])
+        await withdraw(tx, league, key, post.message_id, app.clock())
+        change = await derive_and_log(app, tx, league, person, member, key, games.chosen(league, key.game))
         return change, post, await post_behind(tx, change.after)
 
 
@@ -75,7 +74,7 @@ async def prefer(app: App, league: League, person: Person, shown: Shown) -> tupl
     async with app.db.transaction() as tx:
         member, post, key = await _own(tx, league, person, shown, "sure")
         await claims.add(tx, key, Claim("command", post.seconds, app.clock()))
-        change = await derive_and_log(app, tx, league, person, member, key, GAMES[key.game])
+        change = await derive_and_log(app, tx, league, person, member, key, games.chosen(league, key.game))
         displaced = await post_behind(tx, change.before)
         return change, post, displaced if displaced != post else None
 

@@ -18,8 +18,12 @@ from storage.leagues import League
 from storage.times import Source, Time
 
 
-def _time(key: Key, claimed: Collection[Claim]) -> Time | None:
-    claim, _, late = standing(claimed, closes_at(key.puzzle, GAMES[key.game]))
+def _close(league: League, key: Key) -> datetime:
+    return closes_at(key.puzzle, GAMES[key.game].in_zone(league.timezone))
+
+
+def _time(league: League, key: Key, claimed: Collection[Claim]) -> Time | None:
+    claim, _, late = standing(claimed, _close(league, key))
     if claim is None:
         return None
     source = cast(Source, claim.source)
@@ -29,7 +33,7 @@ def _time(key: Key, claimed: Collection[Claim]) -> Time | None:
 async def derive(tx: Transaction, league: League, key: Key) -> tuple[Time | None, Time | None]:
     """Work out which time counts, and store it. Returns the member's time before and after."""
     before = await times.get(tx, league.id, key.member_id, key.puzzle, key.game)
-    after = _time(key, await claims.on(tx, key))
+    after = _time(league, key, await claims.on(tx, key))
     if after and after != before:
         await times.put(tx, league.id, after)
     elif before and not after:
@@ -39,18 +43,19 @@ async def derive(tx: Transaction, league: League, key: Key) -> tuple[Time | None
 
 async def derive_many(tx: Transaction, league: League, keys: Collection[Key]) -> set[Key]:
     """`derive` for many keys at once. Returns the keys that now have a time."""
-    derived = {key: time for key, claimed in (await claims.on_each(tx, keys)).items() if (time := _time(key, claimed))}
+    on_each = await claims.on_each(tx, keys)
+    derived = {key: time for key, claimed in on_each.items() if (time := _time(league, key, claimed))}
     await times.replace_many(tx, league.id, (key.stored for key in keys), derived.values())
     return set(derived)
 
 
-async def withdraw(tx: Transaction, key: Key, message_id: int, at: datetime) -> None:
+async def withdraw(tx: Transaction, league: League, key: Key, message_id: int, at: datetime) -> None:
     """Take back a message's claim, after an edit or a deletion.
 
     A claim that was in force when the puzzle closed is kept and marked as withdrawn, since it decides whether a later
     correction is late. Any other is deleted.
     """
-    close = closes_at(key.puzzle, GAMES[key.game])
+    close = _close(league, key)
     for claim in await claims.on(tx, key):
         if claim.message_id == message_id and not claim.withdrawn_at:
             await (

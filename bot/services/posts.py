@@ -10,8 +10,8 @@ from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
-from bot.rules.calendar import open_puzzle, opens_at
-from bot.rules.habits import RECENT_TIMES, is_unusual
+from bot.rules.calendar import is_open_somewhere, open_puzzle, opens_at
+from bot.rules.habits import RECENT_TIMES, fits_member
 from bot.rules.shares import Posted, Reading, Rejected, Unsure, add_pictured, games_in, read_games, still_says
 from bot.rules.talk import Said
 from bot.services import games, members
@@ -45,6 +45,7 @@ class Message:
     created_at: datetime
     edited_at: datetime | None = None
     images: tuple[int, ...] = ()  # attachment ids
+    after_other_game: bool = False  # its author has just posted about a game other than the main one
 
     @property
     def written_at(self) -> datetime:
@@ -68,7 +69,6 @@ class Outcome:
     unfollowed: Game | None = None  # it is a share of a game that the league does not follow
     post: Post | None = None  # what was read, if that is news
     to_ask: Post | None = None  # an unsure time, for a puzzle on which the member has none
-    unusual: bool = False  # it is far outside the member's own range
     feat: Feat | None = None  # the record that it sets; looked for only if the message is news in some game
 
 
@@ -86,7 +86,7 @@ async def see_all(
     is for its author: it does the same, and also records the message again if it was undone or overridden before.
     """
     lenient = insist or vouched
-    readings = read_games(message.text, message.created_at, games.main(league), insist=lenient)
+    readings = _read(league, message, league.main_game, lenient=lenient)
     if not (readings or message.images or (message.edited_at and await posts.of_message(app.db, message.id))):
         return []
 
@@ -97,18 +97,33 @@ async def see_all(
         if not insist and await is_forgotten(tx, league, message):
             return []
         (main, followed), known = settings, await posts.of_message(tx, message.id)
-        # A typed time stays with the game that it was first read for, whichever is the main one now.
-        typed_for = [game for game, post in known.items() if not post.dated and not post.pictured]
-        if typed_for and main not in typed_for:
-            main = typed_for[0]
-        read = readings
-        if main != league.main_game:
-            read = read_games(message.text, message.created_at, GAMES[main], insist=lenient)
+        # A time that names no game stays with the one that was the main game when it was first read. That is not
+        # stored, so each possible one is tried, and the present one wins a tie.
+        mains = dict.fromkeys([main, *(game for game, post in known.items() if not post.dated and not post.pictured)])
+        tried = [readings if id_ == league.main_game else _read(league, message, id_, lenient=lenient) for id_ in mains]
+        read = max(tried, key=lambda each: _agreement(each, known))
         if message.images:
             read = await _with_images(tx, league, message, read, lenient=lenient)
-        return await _Sighting(app, tx, league, message, insist).record(read, known, followed)
+        return await _Sighting(app, tx, league, message, insist, lenient).record(read, known, followed)
 
     return await app.db.batched(store)
+
+
+def _read(league: League, message: Message, main: str, *, lenient: bool) -> list[Reading]:
+    return read_games(
+        message.text,
+        message.created_at,
+        GAMES[main],
+        insist=lenient,
+        timezone=league.timezone,
+        after_other_game=message.after_other_game,
+    )
+
+
+def _agreement(readings: list[Reading], known: dict[str, Post]) -> tuple[int, int]:
+    """How many of a message's stored posts these readings give again: with the same time, and with any."""
+    again = [each.posted if isinstance(each, Unsure) else each for each in readings if each.game.id in known]
+    return sum(isinstance(each, Posted) and each.seconds == known[each.game.id].seconds for each in again), len(again)
 
 
 async def is_forgotten(db: Reader, league: League, message: Message) -> bool:
@@ -127,7 +142,7 @@ async def _with_images(
     shown = [stored[image] for image in message.images if image in stored]
     pictured = [Said(GAMES[each.game], each.seconds, each.puzzle, each.sure) for each in shown if each.game]
     if lenient and pictured:  # a number in a caption does not outweigh the screenshot
-        readings = read_games(message.text, message.created_at, games.main(league))
+        readings = _read(league, message, league.main_game, lenient=False)
     return add_pictured(readings, pictured, message.text, message.created_at, insist=lenient)
 
 
@@ -140,6 +155,7 @@ class _Sighting:
     league: League
     message: Message
     insist: bool
+    lenient: bool
 
     async def record(self, readings: list[Reading], known: dict[str, Post], followed: Collection[str]) -> list[Outcome]:
         readings = [reading for reading in readings if reading.game.id in followed or not reading.game.is_own]
@@ -160,8 +176,12 @@ class _Sighting:
         if all(isinstance(reading, Unsure) for reading in readings) or self._is_share_retold(readings, known):
             # The edit may only have added a remark.
             by_game = {game: reading for game, post in known.items() if (reading := self._as_before(post))} or by_game
+        elif all(self.message.written_at == post.written_at for post in known.values()):
+            # Nothing has been edited, so a change of rules or of the league's zone must not take a time away.
+            shares = {game: each for game, each in by_game.items() if isinstance(each, Posted) and each.dated}
+            by_game |= {game: reading for game, post in known.items() if (reading := self._as_before(post))} | shares
         in_play = dict.fromkeys([*by_game, *known])
-        outcomes = [await self._record(member, GAMES[game], by_game.get(game), known.get(game)) for game in in_play]
+        outcomes = [await self._record(member, self._game(id_), by_game.get(id_), known.get(id_)) for id_ in in_play]
         outcomes += hints
         return [await self._with_feat(each) for each in outcomes] if any(each.news for each in outcomes) else outcomes
 
@@ -176,7 +196,7 @@ class _Sighting:
     async def _record(self, member: Member, game: Game, reading: Reading | None, known: Post | None) -> Outcome:
         if game.is_own and reading:
             reading = Rejected(games.not_on_trust(game), game)
-        post = self._post(member, game, reading, known)
+        post = self._post(member, game, await self._weighed(member, reading, known), known)
         rejected = reading.reason if isinstance(reading, Rejected) else None
         repeated = known is not None and post == replace(known, written_at=post.written_at)
         if repeated and ((counted := await self._shown(post)) or not self.insist):
@@ -188,14 +208,14 @@ class _Sighting:
         await posts.put(self.tx, post)
         at = self.app.clock() if repeated else post.written_at
         if old:
-            await withdraw_claim(self.tx, old, post.message_id, at)
+            await withdraw_claim(self.tx, self.league, old, post.message_id, at)
         outcome = Outcome(news=True, rejected=rejected)
         if new:
             await claims.add(self.tx, new, claim_of(post, at))
             time = (await self._derive(member, new)).after
             if time and time.seconds == post.seconds:
                 doubtful = not known and await self._is_doubtful(time, game)
-                outcome = Outcome(time, news=True, doubtful=doubtful, post=post, unusual=await self._is_unusual(time))
+                outcome = Outcome(time, news=True, doubtful=doubtful, post=post)
             else:
                 outcome = Outcome(news=True, standing=time, rejected=None if time else REMOVED, post=post)
         if old and old != new and (change := await self._derive(member, old)).before != change.after:
@@ -244,7 +264,9 @@ class _Sighting:
         )
 
     async def _derive(self, member: Member, key: Key) -> Change:
-        return await derive_and_log(self.app, self.tx, self.league, self.message.author, member, key, GAMES[key.game])
+        return await derive_and_log(
+            self.app, self.tx, self.league, self.message.author, member, key, self._game(key.game)
+        )
 
     async def _shown(self, post: Post) -> Time | None:
         """The member's time, if it is the one in this post."""
@@ -256,11 +278,25 @@ class _Sighting:
         removals = [claim for claim in await claims.on(self.tx, key) if claim.source == "removal"]
         return post is not None and any(removal.at >= post.written_at for removal in removals)
 
-    async def _is_unusual(self, time: Time) -> bool:
-        if time.source != "typed" or time.message_id != self.message.id or time.seconds is None:
-            return False
-        earlier = await times.recent(self.tx, self.league.id, time, RECENT_TIMES)
-        return is_unusual(time.seconds, time.puzzle, earlier, GAMES[time.game])
+    async def _weighed(self, member: Member, reading: Reading | None, known: Post | None) -> Reading | None:
+        """A typed time is sure only if it is believable for this member, whose record can also speak for a wild one."""
+        is_wild = isinstance(reading, Unsure) and reading.is_only_wild
+        read = reading.posted if isinstance(reading, Unsure) and is_wild else reading
+        if self.lenient or not isinstance(read, Posted) or read.dated or read.pictured:
+            return reading
+        if known and (known.status, known.seconds, known.written_at) == (
+            "unsure",
+            read.seconds,
+            self.message.written_at,
+        ):
+            return Unsure(read)  # only a person settles a doubt, though its cause may have passed
+        if read.seconds is None:
+            return reading
+        earlier = await times.recent(self.tx, self.league.id, member.id, read.puzzle, read.game.id, RECENT_TIMES)
+        return read if fits_member(read.seconds, read.puzzle, earlier, read.game, is_wild=is_wild) else Unsure(read)
+
+    def _game(self, game_id: str) -> Game:
+        return GAMES[game_id].in_zone(self.league.timezone)
 
     async def _is_doubtful(self, time: Time, game: Game) -> bool:
         if time.source == "share" or time.message_id != self.message.id:
@@ -277,7 +313,7 @@ async def withdraw(app: App, league: League, message_ids: set[int]) -> list[Post
         keys = set()
         for message_id in message_ids:
             for key in filter(None, map(key_of, (await posts.of_message(tx, message_id)).values())):
-                await withdraw_claim(tx, key, message_id, app.clock())
+                await withdraw_claim(tx, league, key, message_id, app.clock())
                 keys.add(key)
             await posts.delete(tx, message_id)
         promoted = []
@@ -320,7 +356,7 @@ async def move_back(
             raise UserError("You have a time for the previous puzzle by now. Use `/time` to correct it.")
         post = replace(post, puzzle=previous.puzzle, moved=True)
         await posts.put(tx, post)
-        await withdraw_claim(tx, key, message_id, post.written_at)
+        await withdraw_claim(tx, league, key, message_id, post.written_at)
         await claims.add(tx, previous, claim_of(post, post.written_at))
         (_, moved), (_, instead) = await derive(tx, league, previous), await derive(tx, league, key)
         if moved is None:
@@ -336,7 +372,9 @@ def key_of(post: Post) -> Key | None:
 
 def claim_of(post: Post, at: datetime) -> Claim:
     source: Source = "share" if post.dated else "screenshot" if post.pictured else "typed"
-    return Claim(source, post.seconds, at, post.moved or None, post.message_id)
+    # A numbered share shows which day its author is in, and that day may end after the league's does.
+    is_on_time = post.dated and post.puzzle and is_open_somewhere(post.puzzle, at, GAMES[post.game])
+    return Claim(source, post.seconds, at, False if is_on_time else post.moved or None, post.message_id)
 
 
 async def post_behind(tx: Transaction, time: Time | None) -> Post | None:

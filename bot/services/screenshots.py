@@ -1,6 +1,6 @@
 """Reading posted images. What is found is stored, and `posts.py` records it along with the message's text."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 from datetime import datetime
 
@@ -34,6 +34,17 @@ async def faults_in(app: App, message: Message) -> list[str]:
     """The reasons why any of a message's images could not be read."""
     known = await images.of_message(app.db, message.id)
     return list(dict.fromkeys(image.fault for image in known.values() if image.fault))
+
+
+async def drop(app: App, message_id: int, attachment_ids: Collection[int]) -> None:
+    """Delete what was found in images that have been taken off their message."""
+
+    async def store(tx: Transaction) -> None:
+        for attachment_id in attachment_ids:
+            await images.delete(tx, message_id, attachment_id)
+
+    if attachment_ids:
+        await app.db.batched(store)
 
 
 async def read(

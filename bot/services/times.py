@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from bot.errors import UserError
-from bot.games import GAMES, MINI, Game
+from bot.games import MINI, Game
 from bot.rules.calendar import closes_at
 from bot.rules.claims import standing
 from bot.rules.dates import parse_puzzle_date
@@ -177,7 +177,7 @@ async def note_change(app: App, tx: Transaction, league: League, actor: Person |
 
 async def note_deletion(app: App, tx: Transaction, league: League, before: Time, after: Time | None) -> None:
     """Like `note_change`, for a deleted message. Discord does not say who deleted it, so the log names its author."""
-    game = GAMES[before.game]
+    game = games.chosen(league, before.game)
     await _revise(app, tx, league, game, before.puzzle)
     if after and after.seconds == before.seconds:
         return

@@ -29,7 +29,9 @@ class Refusal(NamedTuple):
 TOO_LARGE = Refusal(
     f"That image is over {MAX_BYTES >> 20} MB or {MAX_PIXELS // 10**6} megapixels, so I did not read it."
 )
-DAMAGED = Refusal("That image is damaged, or is not a PNG, JPEG or WebP, so I could not read it.")
+DAMAGED = Refusal("That image is damaged, or is not a PNG, JPEG, WebP or AVIF, so I could not read it.")
+# The usual decoder for HEIC comes with GPL code.
+HEIC = Refusal("I cannot read HEIC images. If that one shows your time, type the time, or post it as a PNG or JPEG.")
 
 
 @dataclass(frozen=True)

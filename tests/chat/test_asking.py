@@ -78,14 +78,14 @@ async def test_a_second_time_can_replace_the_first(server):
     assert "corrected 0:50 to 0:45" in (await server.ask(server.admin, "admin log")).text
 
 
-async def test_a_time_far_from_the_members_own_can_be_undone(server):
+async def test_a_time_far_from_the_members_own_is_asked_about(server):
     for day in range(9, 14):
         await server.discord.say(server.ada, server.channel, share(f"2026-11-{day:02}", 30 + day))
     await server.post(server.ada, "yesterday 1:20")
     assert server.said() == []
-    message = await server.post(server.ada, "6:40")
-    assert (TODAY, "Ada", "400") in await server.times()
-    await server.click(server.ada, replies(server)[0], "Undo")
+    message = await server.post(server.ada, "3:51")
+    assert (TODAY, "Ada", "231") not in await server.times()
+    await server.click(server.ada, replies(server)[0], "No")
     await server.restart()
     assert server.discord.reactions(message) == []
     await server.post(server.ada, "0:41")
@@ -127,3 +127,24 @@ async def test_an_unsure_time_is_the_members_data(server):
     await server.minute()
     assert server.said() == []
     assert "No message was unsure" in (await server.ask(server.admin, "admin unsure")).text
+
+
+async def test_a_wild_time_is_sure_only_from_a_member_who_takes_that_long(server):
+    for day in range(9, 14):
+        await server.discord.say(server.ada, server.channel, share(f"2026-11-{day:02}", 30 * day))
+    await server.post(server.ada, "6:40 for me")
+    await server.post(server.bo, "6:40 for me")
+    assert {name for day, name, _ in await server.times() if day == TODAY} == {"Ada"}
+    assert server.said() == ["Is **6:40** your time for Tue 17 Nov 2026?\nRecord 6:40\nNo"]
+
+
+async def test_giving_up_straight_after_ones_own_wordle_is_asked_about(server):
+    for member in (server.ada, server.cy):
+        await server.post(member, "Wordle 1,977 X/6\n\n⬛🟩🟩🟩🟩")
+    await server.post(server.bo, "gave up")
+    await server.post(server.ada, "gave up")
+    assert len(server.said("Did you give up")) == 1
+    server.clock.advance(minutes=11)
+    await server.post(server.cy, "gave up")
+    await server.restart()
+    assert await server.times() == {(TODAY, "Bo", "dnf"), (TODAY, "Cy", "dnf")}

@@ -1,5 +1,6 @@
 """A league that follows several games."""
 
+import csv
 import json
 import re
 from datetime import date, datetime
@@ -157,3 +158,39 @@ def test_no_source_outside_the_games_folder_names_a_game_but_the_mini():
     sources = (path for folder in ("bot", "storage", "models/skill") for path in (ROOT / folder).rglob("*.py"))
     naming = {path.parent.name for path in sources if re.search(rf"(?i)\b({others})\b", path.read_text("utf-8"))}
     assert naming == {"games"}
+
+
+async def test_each_result_in_a_list_stays_with_its_game_when_the_main_one_changes(server, no_fits):
+    await follow(server, "midi", "queens", "zip")
+    message = await server.post(server.ada, "0:46 and midi 3:00, queens 1:10")
+    expected = {("mini", TODAY, "Ada", "46"), ("midi", TODAY, "Ada", "180"), ("queens", TODAY, "Ada", "70")}
+    for main in ("queens", "midi", "zip"):
+        await admin(server, "games", game=main, main=True)
+        await server.restart()
+        await scan(server)
+        assert await stored(server) == expected
+    server.clock.advance(minutes=1)
+    await server.edit(message, "0:47 and midi 3:00, queens 1:10")
+    assert await stored(server) ^ expected == {("mini", TODAY, "Ada", "46"), ("mini", TODAY, "Ada", "47")}
+
+
+async def test_pips_follows_the_leagues_midnight_and_a_share_its_authors(server):
+    await follow(server, "pips-easy")
+    await admin(server, "setup", channel=server.channel, timezone="America/Los_Angeles")
+    dee = await server.member("Dee")
+    for moment, member, text in [
+        ("00:30", server.ada, "Pips #457 Easy 🟢\n0:27"),  # New York's time: 21:30 on the 17th in Los Angeles
+        ("00:30", server.bo, "pips easy 0:31"),
+        ("06:59", server.cy, "Pips #457 Easy 🟢\n0:35"),  # the 17th has one minute left on Earth
+        ("07:00", dee, "Pips #457 Easy 🟢\n0:20"),
+    ]:
+        server.clock.set(f"2026-11-18 {moment}")
+        await server.post(member, text)
+    rows = list(csv.DictReader((await exported(server.app, server.guild)).splitlines()))
+    assert {row["date"] for row in rows} == {TODAY}
+    late = {row["player"]: row["late"] for row in rows}
+    assert late["Ada"] == late["Bo"] == late["Cy"] != late["Dee"]
+
+    await admin(server, "setup", channel=server.channel, timezone="Europe/London")
+    await server.restart()
+    assert {day for _, day, *_ in await stored(server)} == {TODAY}

@@ -1,13 +1,16 @@
 """Posted images, read by the real engine in its own process."""
 
+import asyncio
 from datetime import timedelta
 
+import pytest
+
 from bot.chat.limits import IMAGES_A_MINUTE
-from bot.services import privacy
+from bot.services import privacy, screenshots
 from bot.services.members import Person
 from models.api.screenshots import MAX_BYTES
 from tests.chat.test_recording import TODAY, share
-from tests.screenshots.drawing import phone
+from tests.screenshots.drawing import dialog, phone, saved
 
 SOLVED = "shot.png", phone("You solved The Mini\nin 0:42.")
 DAMAGED = "shot.png", SOLVED[1][:500]
@@ -82,3 +85,34 @@ async def test_admins_can_switch_screenshots_off(server):
     )
     assert "skipped 1 image" in (await server.ask(server.admin, "admin scan")).text
     assert (await server.times(), server.discord.downloads, server.said()) == (set(), 0, [])
+
+
+async def test_avif_is_read_and_heic_is_refused_by_name(server):
+    avif = saved(dialog("You solved The Mini\nin 0:42."), "AVIF", speed=10)
+    await server.post(server.ada, "", files=[("shot.avif", avif)])
+    await server.post(server.bo, "", files=[("IMG_1.HEIC", b"\0\0\0\x18ftypheic")])
+    assert await server.times() == {(TODAY, "Ada", "42")}
+    assert (len(server.said("cannot read HEIC")), server.discord.downloads) == (1, 1)
+
+
+@pytest.mark.parametrize("file", [SOLVED, DAMAGED], ids=["solved", "damaged"])
+async def test_an_image_taken_off_while_it_is_read_gives_nothing(server, monkeypatch, file):
+    fetched, taken_off, find_time = asyncio.Event(), asyncio.Event(), screenshots.find_time
+
+    async def slowly(*arguments):
+        fetched.set()
+        await taken_off.wait()
+        return await find_time(*arguments)
+
+    monkeypatch.setattr(screenshots, "find_time", slowly)
+    message = await server.discord.say(server.ada, server.channel, "look", files=[file])
+    await fetched.wait()
+    server.clock.advance(seconds=1)
+    message["attachments"] = []
+    await server.discord.edit(message, "look")
+    later = await server.discord.say(server.bo, server.channel, "0:50")
+    await server.discord.until(lambda: server.discord.reactions(later))  # so the edit has arrived
+    taken_off.set()
+    await server.settle()
+    assert (await server.times(), server.said()) == ({(TODAY, "Bo", "50")}, [])
+    assert "Nothing" in (await server.ask(server.ada, "unsure")).text

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from bot.games import GAMES
 from bot.rules.durations import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure, read_games, still_says
 from tests.clock import new_york
@@ -15,7 +16,9 @@ from tests.clock import new_york
 AT = new_york("2026-11-17 14:00")
 PAGE = "https://www.nytimes.com/crosswords/game/mini"
 CASES = [
-    json.loads(line) for line in (Path(__file__).parents[1] / "cases/messages-talk.jsonl").read_bytes().splitlines()
+    json.loads(line)
+    for name in ("talk", "public")
+    for line in (Path(__file__).parents[1] / f"cases/messages-{name}.jsonl").read_bytes().splitlines()
 ]
 
 
@@ -49,6 +52,7 @@ def test_the_listed_messages(case):
         return
     assert isinstance(reading, {"must": Unsure, "may": Unsure | Posted, None: Posted}[case.get("ask")])
     posted = reading.posted if isinstance(reading, Unsure) else reading
+    assert posted.game.id == case.get("game", "mini")
     assert (str(posted.puzzle), posted.seconds or "dnf") == (case["date"], case["seconds"])
 
 
@@ -158,6 +162,78 @@ def test_other_numbers_get_nothing():
     ],
 )
 def test_what_talk_holds(text, expected):
+    assert read(text) == expected
+
+
+def test_a_time_among_words_that_are_not_accounted_for_is_never_sure():
+    unexplained = """
+        0:31 according to my wife | 1:12 my dad | 0:30 my goal | 0:20 I want | 0:14 is my best | 3:10 I think
+        1:10 with Dr Patel | 2:10 no later | 2:20, I'm running late | 2:47 can't sleep | 3:12 and still awake
+        1:15 good for me | 0:19 wow so fast | 0:19 damn that's quick | 20s were the best | 80s, the best
+        0:45, right where the drums come in | 0:19, that's my sister's | 0:09 jk | 5s across the board
+        my wife is amazing, mini in 0:19 | did the dishes, took me 4:10 | Circle9 puzzle 88 - 1:14
+    """
+    assert [text for text in split(unexplained) if read(text) and not read(text).endswith("?")] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "main", "expected"),
+    [
+        *[(text, "mini", "6:40?") for text in ("6:40", "6:40 for me", "mine is 6:40", "6:40 lol")],
+        *[(text, "mini", "6:40") for text in ("took me 6:40", "6:40 on the mini", "6m40s", "6:40, so many typos")],
+        ("9:12", "mini", "9:12?"),
+        ("4:07", "mini", "4:07"),
+        ("0:05", "mini", "0:05?"),
+        ("1:10:25", "mini", "1:10:25?"),
+        ("mini 380", "mini", "6:20?"),
+        ("6:40 for me", "midi", "midi 6:40"),
+        ("4:07", "zip", "zip 4:07?"),
+    ],
+)
+def test_a_wild_result_for_the_game_is_asked_about(text, main, expected):
+    assert read(text, main=GAMES[main]) == expected
+
+
+def test_giving_up_after_another_game_is_unsure_unless_it_names_its_own():
+    texts = "gave up", "dnf", "gave up on the mini", "0:42"
+    assert [read(text, after_other_game=True) for text in texts] == ["dnf?", "dnf?", "dnf", "0:42"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Hexcodle\n⏱️ 1:23", "Squardle 412\n1:23", "Parseword\nNovember 17, 2026\n1:14", "Word Grid #88\n1:12"],
+        *[
+            "Daily Akari 😊\n2026-11-17 (Tue)\n✅Solved in 2:13✅",
+            "Wend #7 | 0:48",
+            "162. Wend | 0:48",
+            "Wend n. 162 0:48",
+        ],
+        *["🟩🟩🟨🟩\n1:26", ":green_square::green_square::red_square: 1:26", "1:26\ngridgame.io", "🎯 2 🔀 9 🕓 2:14"],
+        *["Wordle 1,977 X/6\ngave up", "Tiny Mini #45 0:33", "Queens 931", "Zip n. 310", "Queens n. 931\n👑"],
+    ],
+)
+def test_another_games_share_and_a_puzzles_number_are_no_time(text):
+    assert read(text) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *[(f"Queens {mark} | 1:07", "queens 1:07") for mark in ("nº 931", "n°931", "Nr. 931", "رقم 931", "第 931 期")],
+        ("Queens no. 931\n1:07 👑", "queens 1:07"),
+        ("Queens #931 | 0:56 👑\nlnkd.in/queens.\nmidi 2:41", "queens 0:56, midi 2:41"),
+        ("Queens #931 | 0:56 midi 2:41", "queens 0:56, midi 2:41"),
+        ("Queens #931 | 0:56\na sluggish 2:41 on the midi", "queens 0:56, midi 2:41?"),
+        ("Queens #931 | 0:56\nmini 0:56", "queens 0:56, 0:56"),
+        ("Queens #931 | 0:56\n0:42", "queens 0:56"),
+        ("I solved the 11/17/2026 New York Times Mini Crossword in 0:42! midi 2:41", "0:42, midi 2:41"),
+        ("https://www.nytimes.com/badges/games/mini.html?d=2026-11-17&t=42 and 2:41 on the midi", "0:42, midi 2:41"),
+        ("Wordle 1,977 3/6\n🟩🟩🟩🟩🟩\nmini 0:42", "0:42"),
+        *[(text, "0:42") for text in ("⏱️ 0:42", "Mini Crossword 11/17\n0:42", "tough one\ntime: 0:42")],
+    ],
+)
+def test_shares_in_any_language_and_the_times_typed_beside_them(text, expected):
     assert read(text) == expected
 
 

@@ -32,6 +32,17 @@ def test_a_dark_small_recompressed_dialog():
     assert read(saved(image, "JPEG", quality=30)) == Said(MINI, 81, None, True)
 
 
+@pytest.mark.parametrize("exif", [b"Exif\0\0II*\0", b"Exif\0\0MM\0*\0\0", b"Exif\0\0II"])
+def test_a_cut_off_exif_block_is_ignored(exif):
+    assert read(saved(dialog("You solved The Mini\nin 1:21."), "PNG", exif=exif)) == Said(MINI, 81, None, True)
+
+
+def test_avif_is_read_or_said_to_be_damaged():
+    data = saved(dialog("You solved The Mini\nin 1:21."), "AVIF", speed=10)
+    assert read(data) == Said(MINI, 81, None, True)
+    assert lines_in(data[: len(data) // 2]) == lines_in(data[:40]) == DAMAGED
+
+
 def test_a_photo_that_is_stored_on_its_side():
     (exif := Image.Exif())[0x0112] = 6
     image = dialog("You solved a Mini puzzle in 41 seconds.").rotate(90, expand=True)

@@ -19,7 +19,8 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        if event.message.edited_at:  # otherwise it is only a link preview arriving
+        # With no time of editing it is a link preview arriving, or at most an image being taken off.
+        if event.message.edited_at or self.recorder.screenshots.is_reading(event.message_id):
             await self.on_message(event.message)
 
     @commands.Cog.listener()
