@@ -1,8 +1,9 @@
 """Finding one game's times in an exported chat from any app, by the same rules as for a live Discord channel."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -17,6 +18,7 @@ from bot.rules import shares
 from bot.rules.calendar import closes_at, opens_at, why_no_puzzle
 from bot.rules.dates import WrittenDate
 from bot.rules.durations import format_seconds
+from bot.rules.habits import RECENT_TIMES, fits_member
 from bot.rules.shares import Posted, Rejected, Unsure
 
 MESSAGE_LENGTH = 4000  # as on Discord; no share is near it
@@ -53,11 +55,11 @@ class _Reader(NamedTuple):
     def posts(self, message: Message) -> list[_Post]:
         at, text, options = self._moment(message), message.text[:MESSAGE_LENGTH], self.options
         slack = timedelta(0) if options.timezone or (message.clock and message.clock.tzinfo) else _ZONE_SLACK
-        main = options.main or options.game
-        readings = shares.read_games(text, at or opens_at(options.open_puzzle, options.game), main)
+        read = partial(shares.read_games, text, main=options.main or options.game, timezone=options.league_timezone)
+        readings = read(at or opens_at(options.open_puzzle, options.game))
         if at and slack and any(isinstance(each, Rejected) for each in readings):
             # In the phone's own zone, the share's puzzle may have been out already.
-            later = {each.game.id: each for each in shares.read_games(text, at + slack, main) if _is_share(each)}
+            later = {each.game.id: each for each in read(at + slack) if _is_share(each)}
             readings = [later.get(each.game.id, each) for each in readings]
         return [_Post(message, reading, at, slack) for reading in readings]
 
@@ -133,13 +135,16 @@ def _tally(posts: list[_Post], reader: _Reader, notes: list[str], meter: Meter) 
     latest = {message.user: message.sender for message, *_ in posts if message.user and not message.discord_id}
     names = distinct_names(latest) | {message.user: message.sender for message, *_ in posts if message.discord_id}
     posts.sort(key=lambda post: (isinstance(post.reading, Unsure), not _is_share(post.reading)))
-    ledger, unsure = Ledger([]), Counter[str]()
+    ledger, unsure, finishes = Ledger([]), Counter[str](), defaultdict[str, list[tuple[date, int]]](list)
     for post in posts:
         place, name = post.message.place, names.get(post.message.user) or spellings[post.message.sender]
         row = reader.row(post, name[: meter.limits.name_length])
         if isinstance(row, str):
             ledger.skip(place, row)
         elif not isinstance(post.reading, Unsure):
+            ledger.add(place, row)
+            finishes[row.player] += [(row.puzzle, row.seconds)] if row.seconds else []
+        elif not ledger.has(row) and _is_usual_for_sender(post.reading, finishes[row.player]):
             ledger.add(place, row)
         elif not ledger.has(row):
             unsure[row.player] += 1
@@ -149,6 +154,12 @@ def _tally(posts: list[_Post], reader: _Reader, notes: list[str], meter: Meter) 
         counts = ", ".join(f"{count:,} of {quoted(name)}" for name, count in unsure.most_common(6))
         notes.append(f"Messages that may or may not be times were skipped: {counts}{' and more' * (len(unsure) > 6)}.")
     return ledger.reading(notes)
+
+
+def _is_usual_for_sender(reading: Unsure, finishes: list[tuple[date, int]]) -> bool:
+    """Whether a time is in doubt only for being wild in its game, and its sender's sure times are like it."""
+    read, latest = reading.posted, finishes[-RECENT_TIMES:]
+    return reading.is_only_wild and fits_member(read.seconds or 0, read.puzzle, latest, read.game, is_wild=True)
 
 
 def _is_share(reading: shares.Reading) -> bool:

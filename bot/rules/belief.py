@@ -128,8 +128,19 @@ def _is_clause_accounted_for(setting: Setting) -> bool:
         return False
     if setting.time.form is Form.GAVE_UP and not (is_distinctive(setting.time) or setting.is_named):
         return setting.tail.startswith(("on ", "at ")) and remarks.is_about_solving(setting.tail)  # not "coffee"
-    is_like_a_solve = is_distinctive(setting.time) or setting.is_named or setting.time.form is Form.STOPWATCH
-    return remarks.is_remark(setting.tail) or (is_like_a_solve and remarks.is_story(setting.tail))
+    return _may_follow(setting.tail, setting)
+
+
+def _may_follow(words: str, setting: Setting) -> bool:
+    """Whether words after a time are accounted for. The more the time looks like a solve, the less they must show."""
+    time = setting.time
+    is_like_a_solve = is_distinctive(time) or setting.is_named or time.form is Form.STOPWATCH
+    is_exact = is_distinctive(time) and (time.seconds or 0) % 5 != 0
+    return (
+        remarks.is_remark(words)
+        or (is_like_a_solve and remarks.is_story(words))
+        or (is_exact and remarks.is_comment(words))
+    )
 
 
 def _is_rest_accounted_for(setting: Setting) -> bool:
@@ -139,17 +150,15 @@ def _is_rest_accounted_for(setting: Setting) -> bool:
         return not is_after_another or bool(phrases.PERSONAL.search(setting.clause))
     if phrases.ELSEWHERE.search(setting.message) or (setting.has_plans and not _is_plainly_a_duration(setting)):
         return False
-    time = setting.time
 
     def fits_before(words: str) -> bool:
-        is_own = setting.is_claimed and is_distinctive(time) and phrases.SPEAKER.match(setting.lead)
+        is_own = setting.is_claimed and is_distinctive(setting.time) and phrases.SPEAKER.match(setting.lead)
         return bool(
             is_own or remarks.is_opening(words) or remarks.is_remark(words) or phrases.OTHER_RESULT.search(words)
         )
 
     def fits_after(words: str) -> bool:
-        is_story = is_distinctive(time) and remarks.is_story(words)
-        return bool(setting.is_claimed or is_story or remarks.is_remark(words) or phrases.OTHER_RESULT.search(words))
+        return bool(setting.is_claimed or _may_follow(words, setting) or phrases.OTHER_RESULT.search(words))
 
     return all(map(fits_before, setting.earlier)) and all(map(fits_after, setting.later))
 
@@ -185,6 +194,10 @@ def _is_worth_asking(setting: Setting) -> bool:
         return False
     if time.form is Form.GAVE_UP and not lead and phrases.CIRCUMSTANCE.match(setting.tail):
         return True
+    if time.form is Form.STOPWATCH and by_form(time) and not (lead or setting.tail or setting.earlier):
+        return is_distinctive(time) or not phrases.NOT_MINE.search(
+            setting.message
+        )  # "45s, as expected", and not "45s, hold on"
     if time.form is Form.CLOCK and not setting.is_named:
         if phrases.SCRIPTURE.search(lead) or phrases.PLANS.search(lead):
             return False

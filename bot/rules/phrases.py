@@ -33,7 +33,7 @@ FILLER = _phrases(
 OPENING = _phrases(
     """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|tricky|bad|fun)(?: one|
     day)?, not my day, (?:hi|hey|hello|morning)(?: all| everyone| yall| team)?, (?:almost )?forgot(?: to post)?, sorry,
-    late(?: to the party)?, time, not (?:too )?(?:bad|great|good), back"""
+    late(?: to the party)?, (?:under|over|sub) (?:a minute|TIME), time, not (?:too )?(?:bad|great|good), back"""
 )
 # The filler words that people also use to agree to a plan or change it: "actually 6:20".
 AGREEING = _phrases("ok, okay, alright, actually, also, too, as well, folks, guys")
@@ -89,11 +89,11 @@ NOT_A_RESULT = re.compile(
 NOT_A_RESULT_AFTER = _phrases(
     rf"""[ap][ .]?m, [ecmp][sd]?t, utc, gmt, bst, cet, eastern, central, pacific, (?:my|your|local) time, oclock, sharp,
     ish, in the (?:morning|afternoon|evening), works?, sounds?, seems?, it is, is(?! my| a new| all i), isnt, would be,
-    will, then, to(?! finish| solve), till, until, or, of, from(?! home| bed), by, left, ago, late, later, early,
-    earlier, off, behind, ahead, away, more, less, faster, slower, quicker, longer, short, per, each, mark, into, long,
-    TIME, wow how, how(?! about), on (?:average|one|that|the last|\d+), for (?:you|him|her|them|@), average, avg,
-    no way, are you, youre, you must, remaining, before(?= \W|$), normally, usually, are, were, across, all a?round,
-    for (?:my |our |the |a )?{_RELATION}, \W TIME (?:are|were|both|work)"""
+    will, then, to(?! finish| solve), till, until, or, of, from(?! home| bed| the| my), by(?! the skin| some miracle),
+    left, ago, late, later, early, earlier, off, behind, ahead, away, more, less, faster, slower, quicker, longer,
+    short, per, each, mark, into, long, TIME, wow how, how(?! about), on (?:average|one|that|the last|\d+),
+    for (?:you|him|her|them|@), average, avg, no way, are you, youre, you must, remaining, before(?= \W|$), normally,
+    usually, are, were, across, all a?round, for (?:my |our |the |a )?{_RELATION}, \W TIME (?:are|were|both|work)"""
 )
 _OTHER_GAMES = """wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle,
     guardian, wapo, washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper,
@@ -103,9 +103,9 @@ OTHER_GAMES = _phrases(_OTHER_GAMES)
 ELSEWHERE = _phrases(
     f"""(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
     back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full, 15x15,
-    {_OTHER_GAMES}, rubiks, cube,
-    \\d+km?, miles?, marathon, laps?, pace, plank, swim, commute, video, clip, song, track, episode, podcast, trailer,
-    timestamp, microwave, oven, my run, replay, redid, redo, practice, second try, one time, (?:in|from) 20\\d\\d,
+    {_OTHER_GAMES}, rubiks, cube, \\d+km?, miles?, marathon, (?<!my )laps?, pace, plank, swim, commute, video, clip,
+    song, track, episode, podcast, trailer, timestamp, microwave, oven, my run, replay, redid, redo, practice,
+    second try, one time, (?:in|from) 20\\d\\d,
     in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
 )
 # Anywhere after a time, these take it back: the clock is still running, or it is a joke, or it is someone else's.
@@ -128,13 +128,14 @@ SCRIPTURE = _phrases(
 PLANS = _phrases(
     """tonight, dinner, lunch, brunch, drinks, meet, meeting, call, appointment, reservation, booked, table, class,
     train, bus, flight, movie, show, kickoff, party, doors, alarm, see you, see ya, cya, eta, leave, leaving, starts?,
-    pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset, cant sleep,
-    still (?:awake|up), running late, (?<!pretty )(?:good|fine|best) for me"""
+    pick up, what time, be there, on my way, omw, coming, bed, woke, home, sunrise, sunset, sleep, dentist, doctor,
+    pickup, (?:still|wide) (?:awake|up), running late, (?<!pretty )(?:good|fine|best) for me"""
 )
 # Words that bring in someone other than the author, or applaud them.
 SOMEONE_ELSE = _phrases(
     f"""he, she, his, her, hers, hes, shes, their, you(?! all| guys| nerds| people), your, youre, @, {_RELATION},
-    impressive, congrats, well done, thats (?:so )?(?:fast|quick|speedy)"""
+    impressive, congrats, well done, wo+w+, whoa+, woah+,
+    (?:thats|(?!that |it |one |i |brain )[a-z]+ (?:is|was))(?: so| too)? (?:fast|quick|speedy)"""
 )
 # Another person's solving.
 ANOTHERS_DOING = _phrases(f"(?:he|she|they|{_RELATION}) (?:got|did|solved|solving|doing|playing), for (?:him|her)")
@@ -151,8 +152,8 @@ CHALLENGE = _phrases(
 )
 # Words that belong to solving a puzzle, and so show what their whole clause is about.
 PUZZLE_TERM = _phrases(
-    r"""typos?, typod, clues?, clued, cluing, \d+ (?:across|down), \d\d?[ad], acrosses, downs, crosses, crossings?,
-    squares?, letters?, vowels?, (?:the|this|that) grid, corner,
+    r"""typos?, typod, mistakes?, errors?, clues?, clued, cluing, \d+ (?:across|down), \d\d?[ad], acrosses, downs,
+    crosses, crossings?, squares?, letters?, vowels?, (?:the|this|that) grid, corner,
     (?:top|bottom|last|middle|first) (?:row|left|right|word), answers?, spell, spelled, spelt, spelling, misspell\w*,
     misspelt, mistyped, misread, hints?, autocheck, reveals?, revealed, fat finger\w*, pb, pr,
     personal (?:best|record|worst), streak, leaderboard, trivia, puns?, constructors?, crosswordese, rebus, stumped,
@@ -168,8 +169,18 @@ MOOD = _phrases(
     great, fine, shabby, mid, mediocre, mess, disaster, nightmare, pain(?:ful)?, tragic, grim, dumb, stupid, idiot,
     genius, evil, nasty, mean, unfair, annoying, weird, cute, lovely, gentle, breezy?, flew, lucky, record, win, finest,
     sucks?, sucked, hate, hated, love, loved, liked, enjoyed, fingers, thumbs, keyboard, phone, laptop, ipad, mobile,
-    fire, roll, take it, first try, this time, sub, so close, dont ask, no comment, (?:killed|got) me, progress, same,
-    tied, improving, back"""
+    fire, roll, take it, first try, this time, sub, close, special, dont (?:even )?ask, no comment, (?:killed|got) me,
+    progress, same, tied, improving, (?:im|so) back$, mad, angry, upset, furious, annoyed, gutted, devastated,
+    disappoint(?:ed|ing), frustrat(?:ed|ing), disgust(?:ed|ing), disgrace(?:ful)?, abysmal, atrocious, dreadful, dire,
+    trash, garbage, rubbish, shocking, shocker, bloodbath, trainwreck, slog, grind, killer, savage, vicious, cruel,
+    rude, sneaky, clever, obscure, ridiculous, impossible, simple, straightforward, painless, cake, standard, typical,
+    normal, par, acceptable, okayish, alrighty, content, chuffed, stoked, thrilled, buzzing, smug, relieved, redemption,
+    redeemed, comeback, unstoppable, cracked, goated, locked in, zone, blazing, zoom(?:ed|ing), cruis(?:ed|ing),
+    crushed it, nailed it, smashed it, flop(?:ped)?, fumbled?, bombed, blew it, botched, panicked, overthought,
+    distracted, interrupted, exhausted, groggy, foggy, fried, broken, sick, useless, hopeless, clueless, illiterate,
+    old, thumb, autocorrect, lag(?:ged|gy)?, glitch(?:ed)?, froze, typing, complain(?:ing|ts)?, no excuses?, no notes,
+    could be worse, what happened, dont (?:judge|laugh|look), send help, kill me, retiring, quit, cry(?:ing)?, hurts?,
+    stings, cursed"""
 )
 # Words with no subject of their own, which may stand between words of mood.
 SMALL_WORDS = _phrases(
@@ -178,7 +189,11 @@ SMALL_WORDS = _phrases(
     super, kinda, kind, sort, quite, bit, little, way, such, what, much, more, half, still, all, of, on, at, in, with,
     without, for, as, like, than, though, tho, new, another, day, morning, start, week, month, year, while, time, now,
     far, would, should, could, shouldve, couldve, wouldve, need, needs, before, enough, absolutely, totally, truly, af,
-    work, working, hour, moment, nice, TIME, under, over, minute, to, money"""
+    work, working, hour, moment, nice, TIME, under, over, minute, to, money, too, always, about, absolute, total,
+    complete, utter, proper, properly, real, big, huge, bloody, fucking, freaking, stupidly, surprisingly, weirdly,
+    oddly, definitely, clearly, officially, probably, fairly, slightly, mostly, barely, even, ones, wasnt, isnt, cant,
+    dont, didnt, wont, can, will, has, went, going, pre, post, zero, some, any, these, those, there, up, out, off, from,
+    by, effort, performance, showing, run, solve, form, lately, days, weeks, ages, row"""
 )
 # The ways in which people tell what held them up, whatever it was: "never heard of that river".
 STORY = _phrases(
@@ -200,6 +215,8 @@ WHERE_SOLVED = _phrases(
 )
 # Words about the author. They are weaker evidence, since people use them on any subject.
 PERSONAL = _phrases(f"i, im, ive, ill, id, my(?! {_RELATION}), me")
+# The author as the subject of a sentence.
+MYSELF = _phrases("i, im, ive")
 # The first word of a remark on how the solve went: "0:42 while walking the dog".
 CIRCUMSTANCE = _phrases("without, while, despite, because, cause, thanks to, even, though, tho, should")
 # Anywhere in the message, these show that it is about solving a puzzle.

@@ -5,7 +5,7 @@ from bot.rules import phrases
 
 def is_opening(words: str) -> bool:
     """Whether the words only lead up to a time: "rough day", "done"."""
-    if phrases.OPENING.fullmatch(words) or phrases.CLAIM.fullmatch(words):
+    if phrases.OPENING.fullmatch(words) or phrases.CLAIM.fullmatch(phrases.WHERE_SOLVED.sub("", words).strip()):
         return True
     return is_remark(words) and not (phrases.NOT_MINE.search(words) or phrases.NOT_A_RESULT.search(words))
 
@@ -14,8 +14,6 @@ def is_remark(words: str) -> bool:
     """Whether the words can be about nothing but the author's solve: "so slow", "stuck on 3 down", "beat that"."""
     if phrases.CHALLENGE.search(words):
         return True
-    if phrases.STANDING_RECORD.fullmatch(words):
-        return False
     return not is_about_another(words) and (_is_mood(words) or is_about_solving(words))
 
 
@@ -29,8 +27,18 @@ def is_story(words: str) -> bool:
     return not is_about_another(words) and bool(phrases.STORY.search(words) or phrases.WHERE_SOLVED.match(words))
 
 
+def is_comment(words: str) -> bool:
+    """Whether the author is speaking of themselves or of a feeling, on any subject: "i hate french words".
+
+    This is the weakest evidence, and is enough only after a time that is too exact to be a plan, a goal or a guess.
+    """
+    if is_about_another(words) or phrases.STANDING_RECORD.fullmatch(words):
+        return False
+    return bool(phrases.MYSELF.search(words) or phrases.MOOD.search(words))
+
+
 def is_about_solving(words: str) -> bool:
-    return bool(phrases.PUZZLE_TERM.search(words))
+    return bool(phrases.PUZZLE_TERM.search(words)) and not phrases.STANDING_RECORD.fullmatch(words)
 
 
 def is_about_another(words: str) -> bool:
@@ -39,5 +47,7 @@ def is_about_another(words: str) -> bool:
 
 def _is_mood(words: str) -> bool:
     """Whether there is a word of mood, and nothing else but small words: "that was so slow"."""
+    if phrases.STANDING_RECORD.fullmatch(words):
+        return False
     rest, moods = phrases.MOOD.subn("", words)
     return moods > 0 and not phrases.SMALL_WORDS.sub("", rest).strip()

@@ -96,7 +96,7 @@ async def test_a_message_deleted_while_a_scans_page_is_on_its_way_is_not_stored(
     async def slow_history(*arguments, **options):
         page = [each async for each in history(*arguments, **options)]
         await server.discord.delete(message)
-        await server.discord.until(lambda: int(message["id"]) in server.bot.recorder._deleted)
+        await server.discord.until(lambda: server.bot.recorder._recent.is_deleted(int(message["id"])))
         for each in page:
             yield each
 
@@ -124,12 +124,12 @@ async def test_an_edit_that_adds_a_remark_keeps_the_time_and_one_that_removes_it
 
 
 async def test_a_time_that_an_admin_removed_cannot_be_recorded_again(server):
-    message = await server.post(server.ada, "0:04")
+    message = await server.post(server.ada, "0:09")
     server.clock.advance(days=1)
     await admin(server, "remove", member=server.ada, date=TODAY)
     assert "An admin removed" in (await server.discord.context_menu(server.ada, message, "Record this time")).text
     assert await server.times() == set()
-    assert "not toward its win" in (await server.ask(server.ada, "time", time="0:04", date=TODAY)).text
+    assert "not toward its win" in (await server.ask(server.ada, "time", time="0:09", date=TODAY)).text
 
 
 async def test_a_time_that_its_author_undid_can_be_recorded_again(server):
@@ -142,7 +142,7 @@ async def test_being_forgotten_ends_no_exclusion(server):
     await admin(server, "exclude", member=server.ada)
     for _ in range(2):
         await forget(server, server.ada)
-    await server.post(server.ada, "0:05")
+    await server.post(server.ada, "0:09")
     assert "No times yet" in (await server.ask(server.bo, "leaderboard")).text
 
 
@@ -205,13 +205,13 @@ async def test_a_forgotten_members_new_times_import(server):
 
 async def test_talk_from_before_a_move_is_read_only_by_a_scan(server):
     general = await server.discord.add_channel(server.guild, "general")
-    await server.post(server.ada, "7:31", general)
+    await server.post(server.ada, "4:31", general)
     server.clock.advance(minutes=1)
     await admin(server, "setup", channel=general)
     await server.restart()
     assert await server.times() == set()
     await scan(server)
-    assert await server.times() == {(TODAY, "Ada", "451")}
+    assert await server.times() == {(TODAY, "Ada", "271")}
 
 
 async def test_a_clock_that_is_a_year_ahead_for_a_minute_stops_no_report_or_fit_and_deletes_nothing(server):

@@ -11,6 +11,7 @@ from storage import times
 from storage.times import Time
 from tests.chat.test_play import fill as fill_in
 from tests.chat.test_play import play
+from tests.chat.test_recording import TODAY, share
 from tests.services.league import MONDAY, fill
 from tests.services.own_puzzle import ANSWERS, give_puzzle
 
@@ -35,7 +36,7 @@ async def test_what_is_no_feat(server, history):
     assert server.discord.reactions(await server.post(server.cy, "0:40")) == ["✅"]  # a first time
     assert server.discord.reactions(await server.post(server.ada, "dnf")) == ["✅"]
     await members.exclude(server.app, history, None, "Bo", True)
-    assert server.discord.reactions(await server.post(server.bo, "0:05")) == ["✅"]
+    assert server.discord.reactions(await server.post(server.bo, share(TODAY, 5))) == ["✅"]
     assert "🏆 The league's fastest ever!" in (await server.ask(server.cy, "time", time="0:14")).text
 
 
@@ -52,7 +53,7 @@ async def test_each_game_and_class_of_day_has_its_own(server, history):
 
 
 async def test_a_replaced_post_hands_its_reactions_over(server, history):
-    first, second = await server.post(server.bo, "0:20"), await server.post(server.bo, "0:50")
+    first, second = await server.post(server.bo, "0:25"), await server.post(server.bo, "0:50")
     (note,) = server.discord.sent(server.channel)
     await server.click(server.bo, note, note["components"][0]["components"][0]["label"])
     assert [server.discord.reactions(post) for post in (first, second)] == [[], ["✅", "⭐"]]

@@ -88,3 +88,9 @@ def test_a_typed_time_for_an_earlier_day_is_dated_from_its_message():
     reading = read("3/14/24, 9:00 AM - Ada: yesterday 0:42\n3/14/24, 9:01 AM - Bo: Tuesday: 0:51")
     assert [row[:3] for row in reading.rows] == [(date(2024, 3, 13), "Ada", 42)]
     assert "0:51 is the time of “Bo” for 2024-03-12" in reading.skipped[0].reason
+
+
+def test_a_wild_time_is_read_only_from_a_sender_who_takes_that_long():
+    lines = [f"3/{day}/24, 9:00 AM - Ada: mini {day - 8}:10" for day in range(13, 18)]
+    lines += [f"3/18/24, 9:00 AM - {name}: 6:40 for me" for name in ("Ada", "Bo")]
+    assert [row for row in times("\n".join(lines)) if row[2] == 400] == [(date(2024, 3, 18), "Ada", 400)]
