@@ -135,7 +135,7 @@ def _may_follow(words: str, setting: Setting) -> bool:
     """Whether words after a time are accounted for. The more the time looks like a solve, the less they must show."""
     time = setting.time
     is_like_a_solve = is_distinctive(time) or setting.is_named or time.form is Form.STOPWATCH
-    is_exact = is_distinctive(time) and (time.seconds or 0) % 5 != 0
+    is_exact = _is_quick(time) and (time.seconds or 0) % 5 != 0
     return (
         remarks.is_remark(words)
         or (is_like_a_solve and remarks.is_story(words))

@@ -26,14 +26,18 @@ FILLER = _phrases(
     anyway, so, finally, sadly, unfortunately, somehow, again, just, only, exactly, flat,
     (?<!got )(?<!get )(?<!be )here, btw, fwiw, gg, ez, baby, for me, from me, lets go+, lfg, good morning, gm, oh, ah+,
     oy, hooray, huzzah, yippee, alas, wtf, ffs, also, too(?! bad| shabby), as well, actually, eventually, folks, guys,
-    fuck, shit, crap, hell yeah, heck yeah, lolol+, omfg, man, bro, boys, lads, team, yo, hey, ya?ll, honestly,
+    fuck, shit, crap, hell yeah, heck yeah, lolol+, omfg, man, bro, boys, lads, sheesh, geez, jeez, oops+, oi, o+h+,
+    aw+, nooo+(?! way), at least, technically, for once, jesus, christ, god, lord, oh no, oh dear, oh boy, good grief,
+    whatever, ack, ope, yeah, yep, yup, nope, bah, pfft, bruv, mate, ladies, gang, barely,
+    (?!slo|no|wh?o+[wa]|ni|da)(?=[a-z]*(?:aaa|eee|ooo|sss|hhh|zzz|mmm|fff|yyy))[a-z]++, team, yo, hey, ya?ll, honestly,
     literally, apparently, i guess"""
 )
 # A greeting or a mood that makes up all the words before a time: "rough day 2:14".
 OPENING = _phrases(
-    """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|tricky|bad|fun)(?: one|
-    day)?, not my day, (?:hi|hey|hello|morning)(?: all| everyone| yall| team)?, (?:almost )?forgot(?: to post)?, sorry,
-    late(?: to the party)?, (?:under|over|sub) (?:a minute|TIME), time, not (?:too )?(?:bad|great|good), back"""
+    """(?:an? )?(?:(?:very|pretty|super|really|another) )?(?:slow|easy|hard|tough|rough|brutal|bad|fun)(?: one| day)?,
+    not my day, (?:hi|hey|hello|morning|afternoon|evening)(?: all| everyone)?, all, everyone,
+    (?:almost )?forgot(?: to post)?, sorry, late(?: to the party)?, (?:under|over|sub) (?:a minute|TIME), time,
+    not (?:too )?(?:bad|great|good), back"""
 )
 # The filler words that people also use to agree to a plan or change it: "actually 6:20".
 AGREEING = _phrases("ok, okay, alright, actually, also, too, as well, folks, guys")
@@ -83,7 +87,7 @@ NOT_MINE = _phrases(
 NOT_A_RESULT = re.compile(
     r"(?<!\S)(?:at|by|until|till?|before|after|around|from|to|for|is|its|the|my|in|on|or|since|past|under|over|sub"
     r"|than|within|every|another|last|first|next|say|make it|do"
-    r"|(?:got|did|had|has|gets|took|scored|finished|managed|posted|with|ran)(?: an?| me)?)$"
+    r"|(?:got|did|had|has|gets|took|scored|finished|managed|posted|with|ran)(?: an?| me)?|[a-z]+s (?:time|score) was)$"
 )
 # Directly after a time, these mean that it is not the author's result: "4:07 pm", "0:10 faster".
 NOT_A_RESULT_AFTER = _phrases(
@@ -101,10 +105,10 @@ _OTHER_GAMES = """wordle, connections, strands, sudoku, spelling bee, letter box
 OTHER_GAMES = _phrases(_OTHER_GAMES)
 # Anywhere in a time's clause, these tie it to another day, another puzzle or another pastime.
 ELSEWHERE = _phrases(
-    f"""(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, once, other day, tomorrow, tomorrows, tmrw,
-    back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full, 15x15,
-    {_OTHER_GAMES}, rubiks, cube, \\d+km?, miles?, marathon, (?<!my )laps?, pace, plank, swim, commute, video, clip,
-    song, track, episode, podcast, trailer, timestamp, microwave, oven, my run, replay, redid, redo, practice,
+    f"""(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, (?<!for )once, other day, tomorrow, tomorrows,
+    tmrw, back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full,
+    15x15, {_OTHER_GAMES}, rubiks, cube, \\d+km?, miles?, marathon, (?<!my )laps?, pace, plank, swim, commute, video,
+    clip, song, track, episode, podcast, trailer, timestamp, microwave, oven, my run, replay, redid, redo, practice,
     second try, one time, (?:in|from) 20\\d\\d,
     in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
 )
@@ -134,8 +138,14 @@ PLANS = _phrases(
 # Words that bring in someone other than the author, or applaud them.
 SOMEONE_ELSE = _phrases(
     f"""he, she, his, her, hers, hes, shes, their, you(?! all| guys| nerds| people), your, youre, @, {_RELATION},
-    impressive, congrats, well done, wo+w+, whoa+, woah+,
+    impressive, congrats, well done,
     (?:thats|(?!that |it |one |i |brain )[a-z]+ (?:is|was))(?: so| too)? (?:fast|quick|speedy)"""
+)
+# Applause or disbelief, which is for someone else's time unless the author goes on about themselves.
+REACTION = _phrases(
+    """wo+w+, whoa+, woah+, damn+, omg, ni+ce(?! little| easy), cheat(?:s|er|ing|ed)?, hack(?:s|er|ing)?, sus,
+    suspicious, possible, no (?:chance|shot|way), ^really$, seriously, respect, legend, beast, monster, wins, winner,
+    winning, to win, (?:first|second|third) place"""
 )
 # Another person's solving.
 ANOTHERS_DOING = _phrases(f"(?:he|she|they|{_RELATION}) (?:got|did|solved|solving|doing|playing), for (?:him|her)")
@@ -169,18 +179,19 @@ MOOD = _phrases(
     great, fine, shabby, mid, mediocre, mess, disaster, nightmare, pain(?:ful)?, tragic, grim, dumb, stupid, idiot,
     genius, evil, nasty, mean, unfair, annoying, weird, cute, lovely, gentle, breezy?, flew, lucky, record, win, finest,
     sucks?, sucked, hate, hated, love, loved, liked, enjoyed, fingers, thumbs, keyboard, phone, laptop, ipad, mobile,
-    fire, roll, take it, first try, this time, sub, close, special, dont (?:even )?ask, no comment, (?:killed|got) me,
-    progress, same, tied, improving, (?:im|so) back$, mad, angry, upset, furious, annoyed, gutted, devastated,
-    disappoint(?:ed|ing), frustrat(?:ed|ing), disgust(?:ed|ing), disgrace(?:ful)?, abysmal, atrocious, dreadful, dire,
-    trash, garbage, rubbish, shocking, shocker, bloodbath, trainwreck, slog, grind, killer, savage, vicious, cruel,
-    rude, sneaky, clever, obscure, ridiculous, impossible, simple, straightforward, painless, cake, standard, typical,
-    normal, par, acceptable, okayish, alrighty, content, chuffed, stoked, thrilled, buzzing, smug, relieved, redemption,
-    redeemed, comeback, unstoppable, cracked, goated, locked in, zone, blazing, zoom(?:ed|ing), cruis(?:ed|ing),
-    crushed it, nailed it, smashed it, flop(?:ped)?, fumbled?, bombed, blew it, botched, panicked, overthought,
-    distracted, interrupted, exhausted, groggy, foggy, fried, broken, sick, useless, hopeless, clueless, illiterate,
-    old, thumb, autocorrect, lag(?:ged|gy)?, glitch(?:ed)?, froze, typing, complain(?:ing|ts)?, no excuses?, no notes,
-    could be worse, what happened, dont (?:judge|laugh|look), send help, kill me, retiring, quit, cry(?:ing)?, hurts?,
-    stings, cursed"""
+    fire, roll, take it, first try, this time, sub, close, special, consistent, stinker, names, sports?, geography,
+    history, french, latin, abbreviations?, slang, references?, under a minute,
+    my (?:thing|forte|strong suit), dont (?:even )?ask, no comment, (?:killed|got) me, progress, same, tied, improving,
+    (?:im|so) back$, mad, angry, upset, furious, annoyed, gutted, devastated, disappoint(?:ed|ing), frustrat(?:ed|ing),
+    disgust(?:ed|ing), disgrace(?:ful)?, abysmal, atrocious, dreadful, dire, trash, garbage, rubbish, shocking, shocker,
+    bloodbath, trainwreck, slog, grind, killer, savage, vicious, cruel, rude, sneaky, clever, obscure, ridiculous,
+    impossible, simple, straightforward, painless, cake, standard, typical, normal, par, acceptable, okayish, alrighty,
+    content, chuffed, stoked, thrilled, buzzing, smug, relieved, redemption, redeemed, comeback, unstoppable, cracked,
+    goated, locked in, zone, blazing, zoom(?:ed|ing), cruis(?:ed|ing), crushed it, nailed it, smashed it, flop(?:ped)?,
+    fumbled?, bombed, blew it, botched, panicked, overthought, distracted, interrupted, exhausted, groggy, foggy, fried,
+    broken, sick, useless, hopeless, clueless, illiterate, old, thumb, autocorrect, lag(?:ged|gy)?, glitch(?:ed)?,
+    froze, typing, complain(?:ing|ts)?, no excuses?, no notes, could be worse, what happened, dont (?:judge|laugh|look),
+    send help, kill me, retiring, quit, cry(?:ing)?, hurts?, stings, cursed"""
 )
 # Words with no subject of their own, which may stand between words of mood.
 SMALL_WORDS = _phrases(
@@ -189,7 +200,7 @@ SMALL_WORDS = _phrases(
     super, kinda, kind, sort, quite, bit, little, way, such, what, much, more, half, still, all, of, on, at, in, with,
     without, for, as, like, than, though, tho, new, another, day, morning, start, week, month, year, while, time, now,
     far, would, should, could, shouldve, couldve, wouldve, need, needs, before, enough, absolutely, totally, truly, af,
-    work, working, hour, moment, nice, TIME, under, over, minute, to, money, too, always, about, absolute, total,
+    work, working, hour, moment, nice, TIME, under, over, minute, to, money, many, too, always, about, absolute, total,
     complete, utter, proper, properly, real, big, huge, bloody, fucking, freaking, stupidly, surprisingly, weirdly,
     oddly, definitely, clearly, officially, probably, fairly, slightly, mostly, barely, even, ones, wasnt, isnt, cant,
     dont, didnt, wont, can, will, has, went, going, pre, post, zero, some, any, these, those, there, up, out, off, from,
@@ -210,13 +221,25 @@ OTHER_RESULT = _phrases("^TIME$, (?:got|did it in|had|took|took me|been|beat me 
 STANDING_RECORD = _phrases("(?:is )?(?:still )?my (?:best|record|pb|fastest|worst)(?: time)?")
 # Where and when people solve.
 WHERE_SOLVED = _phrases(
-    """(?:on|in|from) (?:the |my |a )?(?:bus|train|subway|tube|toilet|bed|couch|line|meeting|computer|desktop|app),
-    (?:at|during|over|before) (?:my )?(?:work|desk|breakfast|coffee|lunch break), one handed"""
+    """(?:on|in|from) (?:the |my |a )?(?:bus|train|subway|tube|toilet|coffee line|queue|bed|couch|line|meeting),
+    (?:on|in|from) (?:the |my |a )?(?:computer|desktop|app), one handed,
+    (?:at|during|over|before) (?:my )?(?:work|desk|breakfast|coffee|lunch break)"""
 )
 # Words about the author. They are weaker evidence, since people use them on any subject.
 PERSONAL = _phrases(f"i, im, ive, ill, id, my(?! {_RELATION}), me")
-# The author as the subject of a sentence.
-MYSELF = _phrases("i, im, ive")
+# The author as a sentence's subject. "I'm" is left out, as it often follows the time of day: "5:02 and I'm off".
+MYSELF = _phrases("i(?! am| havent| still), ive")
+# Words that begin a new thought. A preposition would instead say what the time is of, and a noun or a name whose it is.
+NEW_THOUGHT = _phrases(
+    """nobody, nothing, none, everything, something, somebody, please, pls, lets, let, dont, do not, cant, couldnt,
+    didnt, wont, not, never, what, whats, who, whos, why, make, call, consider, guess, turns out, time to, feels?, felt,
+    had, needs?, got(?! here| there), went, took, could, couldve, shouldve, might, gonna, first, second, third, another,
+    one of, back (?:to|in the|on), still (?:not|cant|dont|no), almost, very, pretty, nice, new, such, much, way, kinda,
+    big, classic, no(?! later| earlier), zero, all, mostly, after (?:an?|my|no|two|three),
+    with (?:an?|one|two|no|zero|some|help), [a-z]{3}[a-z]+ly, [a-z]{3}[a-z]+ed(?! by| for| from| to)"""
+)
+# Words that tie what follows to the time, as in "0:31 for the others".
+PREPOSITION = _phrases("for, in, on, at, to, of, from, by, about, according, across, was, is")
 # The first word of a remark on how the solve went: "0:42 while walking the dog".
 CIRCUMSTANCE = _phrases("without, while, despite, because, cause, thanks to, even, though, tho, should")
 # Anywhere in the message, these show that it is about solving a puzzle.

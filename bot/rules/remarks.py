@@ -28,13 +28,16 @@ def is_story(words: str) -> bool:
 
 
 def is_comment(words: str) -> bool:
-    """Whether the author is speaking of themselves or of a feeling, on any subject: "i hate french words".
+    """Whether the words are a thought of the author's own, on any subject: "i hate french", "nobody look at me".
 
     This is the weakest evidence, and is enough only after a time that is too exact to be a plan, a goal or a guess.
     """
-    if is_about_another(words) or phrases.STANDING_RECORD.fullmatch(words):
+    if is_about_another(words) or phrases.PREPOSITION.match(words) or phrases.STANDING_RECORD.fullmatch(words):
         return False
-    return bool(phrases.MYSELF.search(words) or phrases.MOOD.search(words))
+    if phrases.MYSELF.search(words) or (" " in words and phrases.NEW_THOUGHT.match(words)):
+        return True
+    # An unknown first word may be a name: "bo so fast".
+    return bool(phrases.MOOD.match(words) or (phrases.SMALL_WORDS.match(words) and phrases.MOOD.search(words)))
 
 
 def is_about_solving(words: str) -> bool:
@@ -42,7 +45,8 @@ def is_about_solving(words: str) -> bool:
 
 
 def is_about_another(words: str) -> bool:
-    return bool(phrases.SOMEONE_ELSE.search(words))
+    is_reaction = phrases.REACTION.search(words) and not (phrases.PERSONAL.search(words) or is_about_solving(words))
+    return bool(is_reaction or phrases.SOMEONE_ELSE.search(words))
 
 
 def _is_mood(words: str) -> bool:

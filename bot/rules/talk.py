@@ -23,6 +23,7 @@ from bot.rules.tokens import Form, Token, time_alone
 SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
 LONGEST_TALK = 500  # characters; a longer message is not searched for times
 _LONGEST_MESSAGE = 4000
+_MOST_TIMES = 20  # only so many are judged, since judging each reads the whole message
 
 _POSSESSIVE = re.compile(r"\b(?!today|it\b|that|here|there|let|what)\w+['’]s (?:time|score|result|mini|solve)")
 
@@ -132,12 +133,13 @@ class _Talk:
         self._is_muddled = any(len({token.game for token in clause.tokens} - {None}) > 1 for clause in self._clauses)
 
     def mentions(self) -> list[_Mention]:
-        return [
-            self._mention(index, place)
+        places = [
+            (index, place)
             for index, clause in enumerate(self._clauses)
             for place, token in enumerate(clause.tokens)
             if token.form
         ]
+        return [self._mention(*each) for each in places[:_MOST_TIMES]]
 
     def _mention(self, index: int, place: int) -> _Mention:
         clause, all_tokens = self._clauses[index], [each.tokens for each in self._clauses]

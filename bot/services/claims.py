@@ -19,7 +19,7 @@ from storage.times import Source, Time
 
 
 def _close(league: League, key: Key) -> datetime:
-    return closes_at(key.puzzle, GAMES[key.game].in_zone(league.timezone))
+    return closes_at(key.puzzle, GAMES[key.game].in_zone(league.timezone, league.kept_hours))
 
 
 def _time(league: League, key: Key, claimed: Collection[Claim]) -> Time | None:

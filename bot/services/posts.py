@@ -296,7 +296,7 @@ class _Sighting:
         return read if fits_member(read.seconds, read.puzzle, earlier, read.game, is_wild=is_wild) else Unsure(read)
 
     def _game(self, game_id: str) -> Game:
-        return GAMES[game_id].in_zone(self.league.timezone)
+        return games.in_league(GAMES[game_id], self.league)
 
     async def _is_doubtful(self, time: Time, game: Game) -> bool:
         if time.source == "share" or time.message_id != self.message.id:

@@ -171,6 +171,9 @@ def test_a_time_among_words_that_are_not_accounted_for_is_never_sure():
         1:10 with Dr Patel | 2:10 no later | 2:20, I'm running late | 2:47 can't sleep | 3:12 and still awake
         1:15 good for me | 0:19 wow so fast | 0:19 damn that's quick | 20s were the best | 80s, the best
         0:45, right where the drums come in | 0:19, that's my sister's | 0:09 jk | 5s across the board
+        0:19 bo so fast | 0:19 nice one | 0:19 must be cheating | 0:19 woooow | 0:19 Kelly wins | 2:14 still waiting
+        1:12 needed to win | 0:31 for the fastest of us | 1:23 after the intro | 0:19 would've been nice | 0:19 what
+        3:02 and I'm out of here | 2:47 and I haven't eaten
         my wife is amazing, mini in 0:19 | did the dishes, took me 4:10 | Circle9 puzzle 88 - 1:14
     """
     assert [text for text in split(unexplained) if read(text) and not read(text).endswith("?")] == []
