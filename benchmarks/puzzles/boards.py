@@ -24,14 +24,16 @@ class Solvers:
         self._chance = random.Random(1)
 
     async def ask(self, request: Awaitable[Reply], *, is_board: bool = True) -> Reply:
-        """A board counts as answered once its picture has come."""
-        began = time.perf_counter()
+        """A board counts as answered once its picture has come. Discord's stand-in notes when that was.
+
+        The wait for `request` is longer, since the stand-in then listens for 0.2 s or more for a further edit.
+        """
         reply = await request
         if reply.ack_seconds is None:
             raise SystemExit("A request was not acknowledged within Discord's three seconds.")
         if is_board:
             await self.discord.until(lambda: reply.files, 60)
-        self.waits.append(time.perf_counter() - began)
+        self.waits.append(reply.answer_seconds)
         return reply
 
     def answers(self, direction: str) -> list[str]:

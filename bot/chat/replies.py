@@ -50,20 +50,25 @@ class Reply:
         *,
         buttons: Sequence[discord.ui.Item[Any]] = (),
         files: Sequence[discord.File] = (),
+        small_files: bool = False,
     ) -> None:
-        """Show a card, or a line of Markdown. Sending again replaces it. Buttons must be DynamicItems."""
+        """Show a card, or a line of Markdown. Sending again replaces it. Buttons must be DynamicItems.
+
+        `small_files` lets an update carry its files at once, which saves the member a round trip to Discord.
+        """
         message: dict[str, Any] = {"content": None, "embed": None, "view": view_of(buttons)}
         if isinstance(content, Card):
             message["embed"], charts = embed_of(content)
         else:
             message["content"], charts = clip(content, CONTENT_LIMIT), []
-        if uploads := [*charts, *files]:
+        uploads = [*charts, *files]
+        if uploads and not (small_files and self._update):
             await self.defer()  # an upload may not fit in the three seconds
         async with self._turn:
             if self._acknowledged:
                 await self._interaction.edit_original_response(**message, attachments=uploads)
             elif self._update:
-                await self._interaction.response.edit_message(**message, attachments=[])
+                await self._interaction.response.edit_message(**message, attachments=uploads)
             else:
                 await self._interaction.response.send_message(**message, ephemeral=self._private)
             self._acknowledged = self._filled = True

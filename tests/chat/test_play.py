@@ -35,7 +35,7 @@ async def known(server):
 
 
 async def answered(server, asking):
-    """A board comes as an edit after a defer, so this waits for all of the bot's work on it."""
+    """A board may come as an edit after a defer, so this waits for all of the bot's work on it."""
     reply = await asking
     await server.settle()
     return reply

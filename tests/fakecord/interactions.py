@@ -195,6 +195,7 @@ class Interactions(Messages):
         elif kind in (4, 7):
             self._apply(m, call, body)
         reply.original, reply.initial, reply.ack_seconds = m, call.body, elapsed
+        reply.answer_seconds = elapsed
         reply.files.update(call.files)
         if kind in (4, 5, 7):
             await self._publish("MESSAGE_UPDATE" if kind == 7 else "MESSAGE_CREATE", m)
@@ -219,4 +220,5 @@ class Interactions(Messages):
         result = await self._message(call, target if target.isdigit() else reply.original.get("id", "0"), ("users",))
         reply.files.update(call.files)
         reply.edits += [call.body] * (call.method == "PATCH")
+        reply.answer_seconds = time.monotonic() - reply.started
         return result

@@ -61,6 +61,7 @@ class Reply:
     request: Json
     started: float = field(default_factory=time.monotonic)  # lower it to age the token
     ack_seconds: float | None = None  # None: no valid acknowledgement in time
+    answer_seconds: float | None = None  # until the response was last sent or edited
     initial: Json | None = None  # callback body: type 4 message, 5/6 defer, 7 update, 8 choices, 9 modal
     original: Json = field(default_factory=dict)  # the response message as it stands now
     followups: list[Json] = field(default_factory=list)

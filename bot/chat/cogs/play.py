@@ -232,7 +232,7 @@ async def _show(reply: Reply, sheet: Sheet, notes: Sequence[str] = (), buttons: 
     if text.is_in_view(sheet):
         png, spoken = await asyncio.to_thread(text.board_picture, sheet)
         files.append(discord.File(io.BytesIO(png), "grid.png", description=spoken))
-    await reply.send(text.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files)
+    await reply.send(text.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files, small_files=True)
     return sheet
 
 
