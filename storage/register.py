@@ -1,8 +1,8 @@
 """The register: a second, small database of what a restore must not undo.
 
-It copies who asked to be forgotten and who holds a winner's role. The league's database may be damaged or gone when a
-backup is restored, so those facts cannot live there alone. Rows name a server, since a league's id differs between
-a database and a backup from before the league began.
+It copies who asked to be forgotten, who holds a winner's role, and who has tried a recent puzzle of the bot's own. The
+league's database may be damaged or gone when a backup is restored, so those facts cannot live there alone. Rows name a
+server, since a league's id differs between a database and a backup from before the league began.
 """
 
 import logging
@@ -22,6 +22,7 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS register.forgotten (server_id, digest, at, excluded, PRIMARY KEY (server_id, digest));
     CREATE TABLE IF NOT EXISTS register.forgotten_everywhere (digest PRIMARY KEY, at);
     CREATE TABLE IF NOT EXISTS register.role_holders (server_id, discord_id, role_id);
+    CREATE TABLE IF NOT EXISTS register.tries (server_id, puzzle, digest);
 """
 _UPDATE = (
     """INSERT INTO register.forgotten
@@ -34,6 +35,9 @@ _UPDATE = (
        WHERE server_id IN (SELECT server_id FROM leagues WHERE id = coalesce(:league, id))""",
     """INSERT INTO register.role_holders
        SELECT server_id, discord_id, role_id FROM main.role_holders JOIN leagues ON id = league_id
+       WHERE id = coalesce(:league, id)""",
+    "DELETE FROM register.tries WHERE server_id IN (SELECT server_id FROM leagues WHERE id = coalesce(:league, id))",
+    """INSERT INTO register.tries SELECT server_id, puzzle, digest FROM main.tries JOIN leagues ON id = league_id
        WHERE id = coalesce(:league, id)""",
 )
 _REAPPLY = """
@@ -58,6 +62,8 @@ _REAPPLY = """
     UPDATE main.role_holders SET is_certain = 0;
     INSERT OR IGNORE INTO main.role_holders
         SELECT id, discord_id, role_id, 0 FROM register.role_holders JOIN leagues USING (server_id);
+
+    INSERT OR IGNORE INTO main.tries SELECT id, puzzle, digest FROM register.tries JOIN leagues USING (server_id);
 """
 _DELETE_MEMBERS = """
     DELETE FROM members WHERE (league_id, digest(discord_id)) IN (SELECT league_id, digest FROM requests)
@@ -87,7 +93,7 @@ def _copy(home: Path, league_id: int | None) -> None:
 def drop_server(home: Path, server_id: int) -> None:
     """For a league that is being deleted. A league that a new, empty database merely lacks keeps its rows."""
     with _attached(home, database_path(home)) as connection:
-        for table in ("forgotten", "role_holders"):
+        for table in ("forgotten", "role_holders", "tries"):
             connection.execute(f"DELETE FROM register.{table} WHERE server_id = ?", (server_id,))
 
 

@@ -1,50 +1,37 @@
 """Who has begun and who has ended a recent puzzle of the bot's own, so that nobody gets a second ranked try.
 
-A restore and a request to be forgotten both delete solves, so this is kept outside the database. Each fact is an empty
-file whose name is a digest. A rush of solvers can check and add such files without waiting for a lock or a commit.
+A restore and a request to be forgotten both delete solves. These digests stay, and the register has a copy of them.
 """
 
 import hashlib
-import logging
-import shutil
-from contextlib import suppress
 from datetime import date
-from pathlib import Path
 from typing import Literal
 
+from storage.database import Reader, Transaction
 from storage.puzzles import Puzzle
 
-log = logging.getLogger(__name__)
 Step = Literal["begun", "ended"]
+_ONE = "(league_id, puzzle, digest) = (?, ?, ?)"
 
 
-class Try:
-    """One member's try at one puzzle."""
-
-    def __init__(self, home: Path, puzzle: Puzzle, discord_id: int) -> None:
-        self._folder = home / "tries" / puzzle.day.isoformat()
-        self._digest = hashlib.sha256(f"{puzzle.league_id}:{puzzle.grid}:{discord_id}".encode()).hexdigest()
-
-    def has(self, step: Step) -> bool:
-        return self._path(step).exists()
-
-    def note(self, step: Step) -> None:
-        """A failure is only logged: the solve is stored by now, and its member must still get the reply."""
-        try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._path(step).touch()
-        except OSError as error:
-            log.warning("A try could not be noted in %s: %s", self._folder, error.strerror)
-
-    def take_back(self) -> None:
-        self._path("begun").unlink(missing_ok=True)
-
-    def _path(self, step: Step) -> Path:
-        return self._folder / f"{self._digest}.{step}"
+def _key(puzzle: Puzzle, discord_id: int, step: Step) -> tuple[int, int, str]:
+    """The solution is part of it, since a restore may leave the day with a new puzzle that nobody has seen."""
+    digest = hashlib.sha256(f"{step}:{puzzle.grid}:{discord_id}".encode()).hexdigest()
+    return puzzle.league_id, puzzle.day.toordinal(), digest
 
 
-def delete_before(home: Path, day: date) -> None:
-    for folder in (home / "tries").glob("*"):
-        with suppress(ValueError):
-            if date.fromisoformat(folder.name) < day:
-                shutil.rmtree(folder)
+async def has(db: Reader, puzzle: Puzzle, discord_id: int, step: Step) -> bool:
+    return bool(await db.value(f"SELECT 1 FROM tries WHERE {_ONE}", *_key(puzzle, discord_id, step)))
+
+
+async def add(tx: Transaction, puzzle: Puzzle, discord_id: int, step: Step) -> bool:
+    """Whether it is new."""
+    return bool(await tx.execute("INSERT OR IGNORE INTO tries VALUES (?, ?, ?)", *_key(puzzle, discord_id, step)))
+
+
+async def delete(tx: Transaction, puzzle: Puzzle, discord_id: int, step: Step) -> None:
+    await tx.execute(f"DELETE FROM tries WHERE {_ONE}", *_key(puzzle, discord_id, step))
+
+
+async def delete_before(tx: Transaction, day: date) -> None:
+    await tx.execute("DELETE FROM tries WHERE puzzle < ?", day.toordinal())

@@ -124,5 +124,5 @@ async def delete_expired(app: App, tx: Transaction) -> None:
     """Delete old solves and puzzles, but not their times. A puzzle is kept until its clues may be used again."""
     today = app.clock().date()
     await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
-    await asyncio.to_thread(tries.delete_before, app.settings.fiveby_home, today - TRIES_KEPT_FOR)
+    await tries.delete_before(tx, today - TRIES_KEPT_FOR)
     await puzzles.delete_before(tx, today - (CLUE_REST_DAYS + 1) * _DAY)

@@ -4,8 +4,10 @@
 id, so a front end must know whose it is. Each is one short transaction, which shares its commit with others.
 """
 
+import asyncio
+import logging
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
@@ -15,21 +17,33 @@ from bot.rules.calendar import closes_at, in_play_until
 from bot.rules.fills import Fill
 from bot.rules.solves import Arrival, Move
 from bot.services import games, members, puzzles
-from bot.services.app import App
+from bot.services.app import App, Memo
 from bot.services.claims import derive
 from bot.services.members import Person
 from bot.services.sheets import Sheet, Stage, Way, sheet_of
-from storage import claims, leagues, solves
+from storage import claims, leagues, register, solves, tries
 from storage import puzzles as stored_puzzles
 from storage.claims import Claim, Key
 from storage.database import Reader, Transaction
+from storage.errors import StorageError
 from storage.leagues import League
 from storage.puzzles import Puzzle
 from storage.solves import Solve
 from storage.times import Mark, Source
-from storage.tries import Step, Try
 
 _GONE = "That puzzle is not one that you are playing. `/play` has today's."
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Copying:
+    """Lets a rush of a league's solvers share each update of the register."""
+
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    begun: int = 0
+
+
+_COPYING = Memo[_Copying]("copying tries")
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
@@ -48,7 +62,11 @@ async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
         if solve_id is None:
             blank = Fill.blank(puzzle.grid)
             solve_id = await solves.add(tx, puzzle.id, member.id, blank.letters, blank.marks)
-        return await sheet_of(tx, *await _load(app, tx, solve_id), app.clock())
+        current, settled, solve = await _load(tx, solve_id)
+        next_step: tries.Step = "ended" if solve.started_at else "begun"
+        if not solve.ended_at and await tries.has(tx, puzzle, solve.discord_id, next_step):
+            await solves.put(tx, solve := rules.marked(solve, Mark.REPEAT))  # so that they know before they play
+        return await sheet_of(tx, current, settled, solve, app.clock())
 
     return await app.db.batched(store)
 
@@ -74,22 +92,22 @@ async def in_overtime(app: App, league: League, person: Person) -> Sheet | None:
 
 async def look(app: App, solve_id: int) -> Sheet:
     """The solve as it is now. This changes nothing, so it never waits for the database's writer."""
-    return await sheet_of(app.db, *await _load(app, app.db, solve_id), app.clock())
+    return await sheet_of(app.db, *await _load(app.db, solve_id), app.clock())
 
 
 async def start(app: App, solve_id: int, mark: Mark | None = None) -> Sheet:
     """Give out the clues and start the clock, unless it has started or the puzzle has closed."""
 
-    async def store(tx: Transaction) -> tuple[Sheet, Try]:
-        (league, puzzle, solve), now = await _load(app, tx, solve_id), app.clock()
+    async def store(tx: Transaction) -> tuple[Sheet, int]:
+        (league, puzzle, solve), now = await _load(tx, solve_id), app.clock()
         if solve.started_at is None and now < closes_at(puzzle.day, puzzles.game_of(league)):
             solve = replace(rules.marked(solve, mark) if mark else solve, started_at=now, moved_at=now)
-            await solves.put(tx, solve)
-        return await sheet_of(tx, league, puzzle, solve, now), _try(app, puzzle, solve)
+            await solves.put(tx, solve := await _tried(tx, puzzle, solve, "begun"))
+        return await sheet_of(tx, league, puzzle, solve, now), league.id
 
-    sheet, attempt = await app.db.batched(store)
+    sheet, league_id = await app.db.batched(store)
     if sheet.slots:
-        attempt.note("begun")
+        await _copy_tries(app, league_id)
     return sheet
 
 
@@ -97,11 +115,11 @@ async def take_back_start(app: App, solve_id: int) -> None:
     """Reset the clock after the clues were refused by Discord, unless a move shows that another copy arrived."""
 
     async def store(tx: Transaction) -> None:
-        _, puzzle, solve = await _load(app, tx, solve_id)
+        _, puzzle, solve = await _load(tx, solve_id)
         if solve.is_fresh:
             await solves.put(tx, replace(solve, started_at=None, moved_at=None))
             if solve.mark is not Mark.REPEAT:
-                _try(app, puzzle, solve).take_back()
+                await tries.delete(tx, puzzle, solve.discord_id, "begun")
 
     await app.db.batched(store)
 
@@ -110,19 +128,19 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
     """Make some moves. The wait for the database comes after their arrival, so it is not the member's time."""
     arrived = arrival or Arrival(app.clock())
 
-    async def store(tx: Transaction) -> tuple[Sheet, Try]:
-        league, puzzle, before = await _load(app, tx, solve_id)
+    async def store(tx: Transaction) -> tuple[Sheet, int]:
+        league, puzzle, before = await _load(tx, solve_id)
         solve = rules.play(before, moves, arrived, puzzle.grid, in_play_until(puzzle.day, puzzles.game_of(league)))
         if solve.ended_at and not before.ended_at:
-            solve = await _record(app, tx, league, puzzle, solve, solve.ended_at)
+            solve = await _record(app, tx, league, puzzle, await _tried(tx, puzzle, solve, "ended"), arrived.at)
         if solve != before:
             await solves.put(tx, solve)
-        return await sheet_of(tx, league, puzzle, solve, app.clock()), _try(app, puzzle, solve)
+        return await sheet_of(tx, league, puzzle, solve, app.clock()), league.id
 
-    sheet, attempt = await app.db.batched(store)
+    sheet, league_id = await app.db.batched(store)
     if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP):
-        attempt.note("ended")
         app.solved.set()
+        await _copy_tries(app, league_id)
     return sheet
 
 
@@ -141,23 +159,28 @@ async def _record(app: App, tx: Transaction, league: League, puzzle: Puzzle, sol
     return replace(solve, seconds=seconds, unannounced=not solve.gave_up)
 
 
-async def _load(app: App, db: Reader, solve_id: int) -> tuple[League, Puzzle, Solve]:
-    """A solve that is less far along than its member once was has been lost and begun again, and is marked so."""
+async def _tried(tx: Transaction, puzzle: Puzzle, solve: Solve, step: tries.Step) -> Solve:
+    """Note a step of a member's try. If they have taken it before, their first solve was lost, and this is a repeat."""
+    return solve if await tries.add(tx, puzzle, solve.discord_id, step) else rules.marked(solve, Mark.REPEAT)
+
+
+async def _copy_tries(app: App, league_id: int) -> None:
+    """Copy them to the register. A failure is only logged: the solve is stored, and its member must get the reply."""
+    copying = _COPYING.get(app, league_id) or _COPYING.put(app, league_id, _Copying())
+    begun_before = copying.begun
+    async with copying.turn:
+        if copying.begun == begun_before:  # or else a copy that began after this caller's commit has done it
+            copying.begun += 1
+            try:
+                await asyncio.to_thread(register.update, app.settings.fiveby_home, league_id)
+            except (StorageError, OSError) as error:
+                log.warning("A try could not be copied to the register: %s", error)
+
+
+async def _load(db: Reader, solve_id: int) -> tuple[League, Puzzle, Solve]:
     solve = await solves.get(db, solve_id)
     puzzle = solve and await stored_puzzles.by_id(db, solve.puzzle_id)
     league = puzzle and await leagues.by_id(db, puzzle.league_id)
     if not (solve and puzzle and league):
         raise UserError(_GONE)
-    if (step := _next_step(solve)) and _try(app, puzzle, solve).has(step):
-        solve = await solves.get(db, solve_id) or solve  # the writer may have taken that step since the first read
-        if _next_step(solve) == step:
-            solve = rules.marked(solve, Mark.REPEAT)
     return league, puzzle, solve
-
-
-def _next_step(solve: Solve) -> Step | None:
-    return None if solve.ended_at else "ended" if solve.started_at else "begun"
-
-
-def _try(app: App, puzzle: Puzzle, solve: Solve) -> Try:
-    return Try(app.settings.fiveby_home, puzzle, solve.discord_id)

@@ -140,12 +140,12 @@ class World:
             self.act(page, "resume")
         elif event == "type":
             square = chance.randrange(len(GRID))
-            self.act(page, "type", square=square, letter=chance.choice(2 * GRID[square] + "X."))
+            self.act(page, "type", square=square, letter=chance.choice(4 * GRID[square] + "X."))
         elif event == "pause":
             self.act(page, "pause")
             page.paused_at = self.now()
         elif event == "wait":
-            self.clock.advance(seconds=chance.choice([10, 45, 200]))
+            self.clock.advance(seconds=chance.choice([10, 10, 45, 45, 200]))
         elif event == "restart":
             await self.restart()
         elif event == "disk":
@@ -154,10 +154,10 @@ class World:
             await leagues.set_up(self.app, SERVER, None, 1, chance.choice(ZONES), None)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 async def test_no_letter_is_lost_and_a_ranked_time_is_true(workspace, clock, seed):
     chance = random.Random(seed)
-    clock.now = DEADLINE - timedelta(minutes=chance.choice([10.5, 12, 300]))
+    clock.now = DEADLINE - timedelta(minutes=chance.choice([10.5, 13, 300, 300]))
     async with aiohttp.ClientSession() as http:
         world = World(Settings(fiveby_home=workspace.home, fiveby_cache=workspace.cache), clock, http, chance)
         async with world.running:

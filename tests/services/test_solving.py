@@ -33,6 +33,7 @@ from bot.services.evidence import ledger_of
 from bot.services.members import Person
 from bot.services.posts import Message
 from bot.services.sheets import Stage, Way
+from storage.files import database_path
 from storage.times import Mark
 from tests.services.league import ADA, BO, CY, SERVER, exported, stored
 from tests.services.own_puzzle import ANSWERS, GRID, give_puzzle, save
@@ -285,6 +286,7 @@ async def test_a_restore_gives_no_ranked_second_try(app, league, clock, tmp_path
             await begin(first, league, ADA)
         instance.back_up(settings.fiveby_home, tmp_path / "backup.db")
         await do(first, await begin(first, league, ADA), Action.GIVE_UP)
+    database_path(settings.fiveby_home).write_bytes(b"damaged")
     instance.restore(settings.fiveby_home, tmp_path / "backup.db")
     async with open_app(settings, clock) as restored:
         assert (await solving.join(restored, league, ADA, Way.BROWSER)).mark is Mark.REPEAT
@@ -306,7 +308,7 @@ async def test_old_progress_goes_and_its_time_stays(app, league, clock):
         await privacy.delete_expired(app)
         assert tuple(await app.db.row("SELECT count(*), (SELECT count(*) FROM puzzles) FROM solves")) == left
     assert await stored(app) == {(17, "Ada", "40")}
-    assert not list((app.settings.fiveby_home / "tries").iterdir())
+    assert await app.db.value("SELECT count(*) FROM tries") == 0
 
 
 async def test_many_finish_at_once_and_each_once(app, league):

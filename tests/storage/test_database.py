@@ -79,7 +79,7 @@ async def test_solves_from_before_pauses_keep_their_times_and_letters(settings, 
 
 
 def test_the_present_format_has_its_fixture():
-    assert schema.version_of(max(FORMATS.glob("*.db"))) == len(schema.migrations())
+    assert schema.version_of(max(FORMATS.glob("*.db"), key=schema.version_of)) == len(schema.migrations())
 
 
 @pytest.mark.parametrize(
