@@ -53,6 +53,20 @@ async def test_a_solve_across_a_restart_counts_the_time_that_the_bot_was_down(li
     assert 16 <= (await live.ask(link))["seconds"] <= most
 
 
+async def test_a_lost_reply_to_play_costs_no_time(live, device):
+    async def lose_reply(route):
+        await route.fetch()
+        live.app.clock.advance(seconds=600)
+        await route.abort()
+
+    phone, link, began = await device(PHONE), await live.link(), time.monotonic()
+    await phone.context.route("**/api/start", lose_reply)
+    tab = await phone.play(link)
+    await tab.type(ANSWERS)
+    await expect(tab.dialog).to_contain_text("You are 1st so far.")
+    assert (await live.ask(link))["seconds"] <= 1 + time.monotonic() - began
+
+
 async def test_the_timer_counts_a_phones_sleep_but_not_a_change_to_its_clock(live, device):
     phone, link, began = await device(PHONE), await live.link(), time.monotonic()
     tab = await started(phone, link)
