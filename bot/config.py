@@ -32,6 +32,7 @@ class Settings(BaseSettings):
     fiveby_web_host: str = LOOPBACK
     fiveby_web_port: int = Field(default=8055, ge=1, le=65535)
     fiveby_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    fiveby_clue_models: bool = True
     fiveby_wordnet: Path | None = None
     fiveby_base_model: str | None = None
     fiveby_encoder_model: str | None = None

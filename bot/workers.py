@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
 from bot.child import Child
+from bot.fair_queue import FairQueue
 from bot.tasks import cancel_all
-from bot.turns import Turns
 from models.api import ModelError, OnProgress, Request, Workspace, ignore_progress
 from models.api.skill import CHAINS, usable_cores
 
@@ -46,7 +46,7 @@ class _Lane:
     """A queue of jobs, and the channel on which they go to the process one at a time."""
 
     channel: int
-    jobs: Turns[_Job] = field(default_factory=Turns)
+    jobs: FairQueue[_Job] = field(default_factory=FairQueue)
     serving: "asyncio.Task[None] | None" = None
 
 
@@ -170,10 +170,10 @@ class Worker:
             await child.stop()
 
 
-class Chores(Worker):
+class FunctionWorker(Worker):
     """A worker that runs any picklable function, instead of a model's request."""
 
-    MODULE = "bot.chores"
+    MODULE = "bot.function_worker"
 
     async def call(
         self, function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -202,8 +202,8 @@ class Workers:
             for _ in range(0, usable_cores(), CHAINS)
         ]
         self.fits = self.fit_lanes[0]
-        self.charts = Chores("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
-        self.files = Chores("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
+        self.charts = FunctionWorker("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
+        self.files = FunctionWorker("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
         self.screenshots = Worker(
             "screenshot reader",
             workspace,

@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from bot.errors import UserError
+from bot.fair_queue import asking_member
 from bot.rules.durations import parse_time
-from bot.turns import asking_member
-from bot.workers import BusyError, Chores, CrashError, Worker
+from bot.workers import BusyError, CrashError, FunctionWorker, Worker
 from models.api import ModelError
 from models.api.clues import WriteForFile
 from models.api.difficulty import JudgeClue
@@ -20,7 +20,7 @@ from models.api.skill import Simulate
 
 @pytest.fixture
 async def chores(workspace):
-    worker = Chores("helper", workspace, warm=True, deadline=60, queue_limit=2)
+    worker = FunctionWorker("helper", workspace, warm=True, deadline=60, queue_limit=2)
     yield worker
     await worker.close()
 
@@ -90,7 +90,7 @@ async def test_an_idle_process_exits_and_the_next_request_starts_another(chores)
 
 
 async def test_members_take_turns(workspace):
-    worker, served = Chores("helper", workspace, warm=True, queue_limit=9), []
+    worker, served = FunctionWorker("helper", workspace, warm=True, queue_limit=9), []
 
     async def ask(member, label):
         asking_member.set(member)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from bot.render.reports import title
+from bot.features.reports.rules import Kind
+from bot.features.reports.view import title
 from bot.rules.calendar import NEW_YORK, closes_at
-from bot.rules.schedule import Kind
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
 

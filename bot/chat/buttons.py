@@ -36,6 +36,8 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], t
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         _, action, *arguments = self.custom_id.split(":")
+        if action not in cast(Interaction, interaction).client.actions:
+            return
         with suppress(RefusedError):
             await cast(Interaction, interaction).client.actions[action](interaction, *arguments)
 

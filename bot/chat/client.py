@@ -1,11 +1,11 @@
 """The Discord client."""
 
 import logging
-import pkgutil
 import ssl
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
+from importlib import import_module
+from typing import Any
 
 import aiohttp
 import certifi
@@ -13,23 +13,27 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat.base import BaseBot
+from bot import discovery
 from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
+from bot.chat.components import Form
+from bot.chat.context import NOT_ADMIN, is_admin
+from bot.chat.extension import Extension
 from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
-from bot.chat.menus import ActionMenu
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
-from bot.chat.replies import Interaction, RefusedError, answering
-from bot.errors import UserError
+from bot.chat.replies import OUT_OF_DATE, Interaction, RefusedError, refuse
+from bot.chat.uploads import Uploads
 from bot.services.app import App
+from storage.leagues import League
 
 log = logging.getLogger(__name__)
+_CORE_COGS = ("listening", "times", "answers", "standings", "admin", "privacy", "help", "play")
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 
-class Tree(app_commands.CommandTree[BaseBot]):
+class Tree(app_commands.CommandTree["Fiveby"]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         """An app that was added without its bot user gets commands, but cannot see the server's channels."""
         bot = interaction.client
@@ -45,9 +49,20 @@ class Tree(app_commands.CommandTree[BaseBot]):
         if isinstance(error, RefusedError):
             return
         log.warning("A command could not be started: %s", error)
-        with suppress(RefusedError):
-            async with answering(interaction):
-                raise UserError("That command or one of its options is out of date. Reload Discord and try again.")
+        await refuse(interaction, OUT_OF_DATE)
+
+
+class AdminCommands(app_commands.Group):
+    def __init__(self) -> None:
+        permissions = discord.Permissions(manage_guild=True)
+        super().__init__(name="admin", description="Run this server's league", default_permissions=permissions)
+
+    async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+        """A server can show these commands to anyone, so the permission is checked again when one runs."""
+        if not is_admin(interaction):
+            await refuse(interaction, NOT_ADMIN)
+            raise RefusedError
+        return True
 
 
 @cache
@@ -58,7 +73,7 @@ def _trusted_roots() -> ssl.SSLContext:
     return context
 
 
-class Fiveby(BaseBot, commands.AutoShardedBot):  # the second base is redundant, but is public API
+class Fiveby(commands.AutoShardedBot):
     def __init__(self, app: App) -> None:
         super().__init__(
             command_prefix=(),
@@ -76,15 +91,28 @@ class Fiveby(BaseBot, commands.AutoShardedBot):  # the second base is redundant,
         self.app = app
         self.limits = Limits()
         self.actions: dict[str, Action] = {}
+        self.uploads = Uploads(app)
+        self.actions["import"] = self.uploads.confirm
         self.recorder = Recorder(app, self)
         self.catch_up = CatchUp(app, self, self.recorder)
         self.connected_shards: set[int] = set()
+        declared: list[Extension] = [import_module(f"bot.chat.cogs.{name}").EXTENSION for name in _CORE_COGS]
+        declared += discovery.declared("cog", "EXTENSION")
+        self.components = [component for each in declared for component in each.components]
+        self.offered = [each for each in declared if each.is_offered(app.settings)]
 
     async def setup_hook(self) -> None:
         await self.recorder.load()
-        self.add_dynamic_items(ActionButton, ActionMenu)
-        for module in pkgutil.iter_modules([str(Path(__file__).with_name("cogs"))], f"{__package__}.cogs."):
-            await self.load_extension(module.name)
+        self.add_dynamic_items(ActionButton, *(each.item_class for each in self.components))
+        admin = AdminCommands()
+        for extension in self.offered:
+            for command in extension.commands:
+                self.tree.add_command(command)
+            for subcommand in extension.admin_commands:
+                admin.add_command(subcommand)
+            for listener in extension.listeners:
+                await self.add_cog(listener(self))
+        self.tree.add_command(admin)
         await self.tree.sync()
 
     async def close(self) -> None:
@@ -96,6 +124,9 @@ class Fiveby(BaseBot, commands.AutoShardedBot):  # the second base is redundant,
 
     async def on_interaction(self, interaction: Interaction, /) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
+            for component in self.components:
+                if isinstance(component, Form):
+                    await component.answer_if_submitted(interaction)
             await submit_form(interaction)
 
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -106,6 +137,19 @@ class Fiveby(BaseBot, commands.AutoShardedBot):  # the second base is redundant,
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self.connected_shards.discard(shard_id)
+
+    def is_connected(self) -> bool:
+        return len(self.connected_shards) == self.shard_count
+
+    def is_up_to_date(self, league: League) -> bool:
+        """Whether every time posted so far has been read. Until then a report could miss some."""
+        server = self.get_guild(league.server_id)
+        if server is None or server.unavailable or server.shard_id not in self.connected_shards:
+            return False
+        return self.catch_up.is_done(league)
+
+    def duties(self) -> dict[str, Callable[[], Awaitable[None]]]:
+        return {name: partial(duty, self) for each in self.offered for name, duty in each.duties.items()}
 
     def shard_of(self, server_id: int) -> int:
         return (server_id >> 22) % (self.shard_count or 1)

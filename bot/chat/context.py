@@ -10,8 +10,10 @@ from bot.errors import UserError
 from bot.games import Game
 from bot.services import games, leagues
 from bot.services.members import Person, Who
+from models.api.clues import Level
 from storage.leagues import League
 
+NOT_ADMIN = "That needs the Manage Server permission."
 WHICH_GAME = "Which game, if not the main one"
 
 if TYPE_CHECKING:
@@ -42,7 +44,7 @@ async def league_and_game(interaction: Interaction, game: str | None) -> tuple[L
 def admin_of(interaction: Interaction) -> Person:
     """The user, who must be an admin. A server can show admin commands to anyone, so each checks when it runs."""
     if not is_admin(interaction):
-        raise UserError("That needs the Manage Server permission.")
+        raise UserError(NOT_ADMIN)
     return person_of(interaction.user)
 
 
@@ -57,3 +59,6 @@ def picked(member: discord.User | discord.Member | None, name: str | None) -> Wh
     if name and not member:
         return name
     raise UserError("Give either `member`, or `name` for someone who is known only from an import.")
+
+
+LEVELS = [app_commands.Choice(name=level.value, value=level.value) for level in Level]

@@ -1,10 +1,12 @@
 """Turning a Card into a Discord embed and its files, within Discord's size limits."""
 
 import io
+from dataclasses import dataclass
 
 import discord
 
 from bot.render.card import Card, escape
+from bot.services.app import App
 
 COLOUR = 0x0072B2
 CONTENT_LIMIT = 2000
@@ -19,7 +21,21 @@ def clip(markdown: str, limit: int) -> str:
     return kept.rpartition("\n")[0] + "\n…" if "\n" in kept else kept.partition("||")[0] + "…"
 
 
-def embed_of(card: Card) -> tuple[discord.Embed, list[discord.File]]:
+@dataclass(frozen=True)
+class Pictures:
+    chart: bytes | None = None
+    thumbnail: bytes | None = None
+
+
+NO_PICTURES = Pictures()
+
+
+async def draw(app: App, card: Card) -> Pictures:
+    """Raises ModelError if the process that draws them fails or is too busy."""
+    return Pictures(*[each and await app.workers.charts.call(each) for each in (card.chart, card.thumbnail)])
+
+
+def embed_of(card: Card, pictures: Pictures = NO_PICTURES) -> tuple[discord.Embed, list[discord.File]]:
     embed = discord.Embed(title=clip(escape(card.title), _TITLE), description=clip(card.body, _BODY), colour=COLOUR)
     if card.footer:
         embed.set_footer(text=clip(card.footer, _FOOTER))
@@ -29,11 +45,11 @@ def embed_of(card: Card) -> tuple[discord.Embed, list[discord.File]]:
         if text and room > 2:
             embed.add_field(name=heading, value=clip(text, room), inline=False)
     files = []
-    if card.thumbnail:
+    if pictures.thumbnail:
         embed.set_thumbnail(url="attachment://thumbnail.png")
-        files.append(discord.File(io.BytesIO(card.thumbnail), "thumbnail.png"))
-    if card.chart is None:
+        files.append(discord.File(io.BytesIO(pictures.thumbnail), "thumbnail.png"))
+    if pictures.chart is None:
         return embed, files
     if not card.spoiler_chart:  # an image inside an embed cannot be hidden
         embed.set_image(url="attachment://chart.png")
-    return embed, [discord.File(io.BytesIO(card.chart), "chart.png", spoiler=card.spoiler_chart), *files]
+    return embed, [discord.File(io.BytesIO(pictures.chart), "chart.png", spoiler=card.spoiler_chart), *files]

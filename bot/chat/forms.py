@@ -32,6 +32,8 @@ async def submit_form(interaction: Interaction) -> None:
     """Call the form's action with its arguments, and then with what was typed in each field."""
     data = cast(dict[str, Any], interaction.data)
     _, action, *arguments = data["custom_id"].split(":")
+    if action not in interaction.client.actions:
+        return
     typed = [label["component"]["value"] for label in data["components"] if "component" in label]
     with suppress(RefusedError):
         await interaction.client.actions[action](interaction, *arguments, *typed)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.errors import UserError
-from bot.rates import WINDOW_SECONDS as WINDOW_SECONDS  # these two were released under this module's name
-from bot.rates import RateLimit as RateLimit
-from bot.turns import asking_member
+from bot.fair_queue import asking_member
+from bot.rates import RateLimit
 
 REQUESTS_A_MINUTE = 60
 MODEL_REQUESTS_A_MINUTE = 20

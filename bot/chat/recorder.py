@@ -10,12 +10,13 @@ import discord
 from bot.chat import notes, reactions
 from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
-from bot.chat.limits import NOTICES_A_MINUTE, RateLimit
+from bot.chat.limits import NOTICES_A_MINUTE
 from bot.chat.reactions import Reactions, partial_message
 from bot.chat.recent import Recent
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.chat.retries import with_retries
 from bot.chat.screenshots import Screenshots, images_in
+from bot.rates import RateLimit
 from bot.render.card import prose
 from bot.rules.shares import is_about_another_game
 from bot.services import answers, games, leagues, posts, screenshots

@@ -3,26 +3,32 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeAlias
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import ExitStack, asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import aiohttp
 import discord
 
-from bot.chat.base import BaseBot
-from bot.chat.embeds import CONTENT_LIMIT, clip, embed_of
+from bot.chat.embeds import CONTENT_LIMIT, NO_PICTURES, Pictures, clip, draw, embed_of
 from bot.render.card import Card, prose
 from bot.services import EXPLAINED_ERRORS
+from models.api import ModelError
+
+if TYPE_CHECKING:
+    from bot.chat.client import Fiveby
 
 log = logging.getLogger(__name__)
-Interaction: TypeAlias = discord.Interaction[BaseBot]
+Interaction: TypeAlias = discord.Interaction["Fiveby"]
 
 # discord.py retries neither a 503 nor a dropped connection, and the latter is no HTTPException.
 DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, TimeoutError)
 # A command's reply is deferred after this long. That leaves time to refuse bad input first: once a reply is deferred in
 # public, it cannot be made private.
 DEFER_AFTER_SECONDS = 0.2
+# A card's text is shown by itself if its chart takes longer than this, as it does when the drawing process is cold.
+TEXT_FIRST_AFTER_SECONDS = 0.5
+OUT_OF_DATE = "That command or button is out of date. Reload Discord and try again."
 _TOKEN_LASTS_SECONDS = 15 * 60
 _ALREADY_ACKNOWLEDGED, _TOKEN_EXPIRED = 40060, 50027
 
@@ -34,7 +40,10 @@ class RefusedError(discord.app_commands.AppCommandError):
 class Reply:
     """The response to one interaction. It tracks whether Discord has had a first response, and answers accordingly."""
 
-    def __init__(self, interaction: Interaction, *, private: bool, update: bool) -> None:
+    def __init__(
+        self, interaction: Interaction, *, private: bool, update: bool, on_answered: Callable[[], None]
+    ) -> None:
+        self._on_answered = on_answered
         self._interaction, self._private, self._update = interaction, private, update
         self._turn = asyncio.Lock()
         self._acknowledged = self._filled = False
@@ -50,15 +59,41 @@ class Reply:
         *,
         buttons: Sequence[discord.ui.Item[Any]] = (),
         files: Sequence[discord.File] = (),
+    ) -> None:
+        """Show a card, or a line of Markdown. Sending again replaces it."""
+        if isinstance(content, str) or not (content.chart or content.thumbnail):
+            await self.show(content, buttons=buttons, files=files)
+            return
+        drawing = asyncio.create_task(self._draw(content))
+        await asyncio.wait([drawing], timeout=TEXT_FIRST_AFTER_SECONDS)
+        if not drawing.done():
+            await self.show(content, buttons=buttons)
+            self._on_answered()
+        await self.show(content, await drawing, buttons=buttons, files=files)
+
+    async def _draw(self, card: Card) -> Pictures:
+        try:
+            return await draw(self._interaction.client.app, card)
+        except ModelError as error:
+            log.warning("A reply goes without its chart: %s", error)
+            return NO_PICTURES
+
+    async def show(
+        self,
+        content: Card | str,
+        pictures: Pictures = NO_PICTURES,
+        *,
+        buttons: Sequence[discord.ui.Item[Any]] = (),
+        files: Sequence[discord.File] = (),
         small_files: bool = False,
     ) -> None:
-        """Show a card, or a line of Markdown. Sending again replaces it. Buttons must be DynamicItems.
+        """As `send`, with pictures that are drawn already.
 
         `small_files` lets an update carry its files at once, which saves the member a round trip to Discord.
         """
         message: dict[str, Any] = {"content": None, "embed": None, "view": view_of(buttons)}
         if isinstance(content, Card):
-            message["embed"], charts = embed_of(content)
+            message["embed"], charts = embed_of(content, pictures)
         else:
             message["content"], charts = clip(content, CONTENT_LIMIT), []
         uploads = [*charts, *files]
@@ -112,6 +147,12 @@ class Reply:
                 await interaction.delete_original_response()
 
 
+async def refuse(interaction: Interaction, reason: str) -> None:
+    """Turn down an interaction that has had no response yet."""
+    with suppress(*DISCORD_ERRORS):
+        await interaction.response.send_message(prose(reason), ephemeral=True)
+
+
 def view_of(buttons: Sequence[discord.ui.Item[Any]]) -> discord.ui.View:
     """A view that discord.py does not keep in memory. Its items are found by their ids, even after a restart."""
     view = discord.ui.View(timeout=None)
@@ -130,7 +171,8 @@ async def answering(
     `update` replaces the message that the button is on. `heavy` marks work for a model, which has tighter limits.
     An error in the block becomes a private reply.
     """
-    reply = Reply(interaction, private=private, update=update)
+    place = ExitStack()  # among the member's requests that may run at once. A chart that follows its text needs none
+    reply = Reply(interaction, private=private, update=update, on_answered=place.close)
 
     async def defer_soon() -> None:
         await asyncio.sleep(DEFER_AFTER_SECONDS)
@@ -139,7 +181,8 @@ async def answering(
 
     timer, admitted = asyncio.create_task(defer_soon()), False
     try:
-        with interaction.client.limits.request(interaction.user.id, heavy=heavy):
+        with place:
+            place.enter_context(interaction.client.limits.request(interaction.user.id, heavy=heavy))
             admitted = True
             yield reply
     except Exception as error:

@@ -11,7 +11,6 @@ import discord
 import yarl
 
 from bot.chat.client import Fiveby
-from bot.chat.outlet import DiscordOutlet
 from bot.chat.permissions import invite_url
 from bot.chat.replies import DISCORD_ERRORS, describe
 from bot.config import Settings
@@ -127,7 +126,7 @@ def _require_intent(bot: Fiveby) -> None:
 
 async def _connect(app: App, token: str) -> None:
     bot = Fiveby(app)
-    scheduler = Scheduler(app, DiscordOutlet(bot))
+    scheduler = Scheduler(app, bot.duties(), bot.is_connected)
 
     async def on_ready() -> None:
         log.info("Connected as %s, in %d servers", bot.user, len(bot.guilds))

@@ -16,18 +16,19 @@ from bot.render import admin as text
 from bot.render import unsure
 from bot.render.admin import ScanTally
 from bot.services import backlog, fits, games, leagues, posts, reading
+from bot.services.app import Memo
 from bot.services.members import Person
 from storage.leagues import League
 
 SAVE_EVERY = 100  # messages: one page of history
 SHOW_EVERY_SECONDS = 3
+_UNDER_WAY = Memo[bool]("scan")
 _NO_INTENT = "A scan needs the Message Content intent, and this bot runs without it. Use `/admin import` instead."
 
 
 class Scanner:
     def __init__(self, bot: Fiveby) -> None:
         self._bot, self._app = bot, bot.app
-        self._under_way: set[int] = set()
 
     async def run(self, league: League, actor: Person, reply: Reply) -> None:
         channel = channel_of(self._bot, league)
@@ -35,16 +36,16 @@ class Scanner:
             raise UserError(_NO_INTENT)
         if (fault := fault_in(channel, TO_READ)) or channel is None:
             raise UserError(fault)
-        if league.id in self._under_way:
+        if _UNDER_WAY.get(self._app, league.id):
             raise UserError("A scan of this league is already under way.")
-        self._under_way.add(league.id)
+        _UNDER_WAY.put(self._app, league.id, True)
         try:
             tally, played = await self._read(league, channel, await reading.begin_scan(self._app, league, actor), reply)
             await reading.finish_scan(self._app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
         finally:
-            self._under_way.discard(league.id)
+            _UNDER_WAY.drop(self._app, league.id)
 
         uncounted = await backlog.backlog_of(self._app, league)
         summary = f"{text.scanned(tally)}\n{unsure.by_member(uncounted)}"

@@ -8,8 +8,9 @@ from functools import partial
 
 import discord
 
-from bot.chat.limits import IMAGES_A_MINUTE, RateLimit
+from bot.chat.limits import IMAGES_A_MINUTE
 from bot.chat.replies import DISCORD_ERRORS
+from bot.rates import RateLimit
 from bot.services import screenshots
 from bot.services.app import App
 from bot.services.posts import Message

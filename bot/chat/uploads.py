@@ -9,7 +9,7 @@ import discord
 
 from bot.chat.buttons import ActionButton
 from bot.chat.context import admin_of, server_of
-from bot.chat.linking import link_button
+from bot.chat.linking import go_to
 from bot.chat.replies import Interaction, Reply, answering
 from bot.errors import UserError
 from bot.history import UPLOAD_LIMITS, Options, read_history
@@ -57,7 +57,7 @@ class Uploads:
             del self._previewed[server_of(interaction)]
             if answer == "yes":
                 result = await self._import(interaction, upload, dry_run=False)
-                buttons = [link_button()] if result.unlinked else []
+                buttons = [go_to("Link names", 0)] if result.unlinked else []
                 await reply.send(text.stored(result), buttons=buttons, files=_skipped_file(result))
             else:
                 await reply.send("Nothing was imported.")

@@ -1,13 +1,18 @@
-"""The options that pick a league, a game or a date, and running a service on that league."""
+"""What the commands about a league share: their options, running a service on the league, and showing its result."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Annotated, TypeVar
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
 import typer
 
+from bot.cli.support import emit, show
 from bot.config import load_settings
 from bot.games import Game
+from bot.render.card import Card
+from bot.rules.standings import AllRounder, Standing
 from bot.services import games, leagues
 from bot.services.app import App, open_app
 from storage.leagues import League
@@ -46,3 +51,23 @@ def with_game(
     server: int | None, name: str | None, service: Callable[[App, League, Game], Awaitable[Result]]
 ) -> Result:
     return with_league(server, lambda app, league: service(app, league, games.chosen(league, name)))
+
+
+Chart = Annotated[Path | None, typer.Option(metavar="PNG", dir_okay=False, help="Save the chart here.")]
+InPeriod = Annotated[
+    str | None, typer.Option("--date", help="A date in the period, or one like November or 'last week'.")
+]
+
+
+def present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> None:
+    if chart and card.chart:
+        chart.write_bytes(card.chart())
+    if fields:
+        emit(fields)
+    else:
+        show(card)
+
+
+def standing_as_json(standing: Standing | AllRounder, names: dict[int, str]) -> dict[str, Any]:
+    fields = asdict(standing)
+    return {"player": names[fields.pop("member")], **fields}

@@ -1,15 +1,15 @@
 """The `fiveby` program."""
 
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from bot.cli import commands
+from bot import discovery
+from bot.cli.commands import CORE_COMMANDS
 from bot.cli.help import Program
-from bot.cli.support import CLUES_PANEL, note, train
+from bot.cli.support import CLUES_PANEL, LEAGUE_PANEL, admin, note, train
 from bot.services import EXPLAINED_ERRORS
 
 
@@ -29,7 +29,8 @@ def _options(
     """The options that come before any command."""
 
 
-def build() -> typer.Typer:
+def build(command: str | None = None) -> typer.Typer:
+    """The program with just the code of one command loaded, or if there is no such command, with all of it."""
     app = typer.Typer(
         cls=Program,
         callback=_options,
@@ -38,15 +39,21 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,  # they can show local variables, such as the token
     )
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        app.add_typer(import_module(module.name).app)
+    modules = {
+        f"bot.cli.commands.{name}": commands for name, commands in CORE_COMMANDS.items()
+    } | discovery.cli_modules()
+    needed = [module for module, commands in modules.items() if command in commands]
+    for module in [] if command == "--version" else needed or modules:
+        if commands := getattr(import_module(module), "app", None):
+            app.add_typer(commands)
+    app.add_typer(admin, name="admin", rich_help_panel=LEAGUE_PANEL)
     app.add_typer(train, name="train", rich_help_panel=CLUES_PANEL)
     return app
 
 
 def main() -> None:
     try:
-        build()(prog_name="fiveby")
+        build(*sys.argv[1:2])(prog_name="fiveby")
     except EXPLAINED_ERRORS as error:
         note(str(error))
         sys.exit(1)

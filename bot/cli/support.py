@@ -11,13 +11,8 @@ from contextlib import contextmanager, nullcontext
 from typing import Annotated, Any, TypeVar
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bars
 
-from bot.config import load_settings
-from bot.render.card import Card
-from bot.workers import Worker
+from bot.render.card import Card, unmarked
 from models.api import OnProgress, Progress, Ready, Request, ignore_progress
 
 Result = TypeVar("Result")
@@ -46,8 +41,7 @@ def note(text: str) -> None:
 @contextmanager
 def progress_bars() -> Iterator[OnProgress]:
     """Bars on a terminal. In a log, a line for each task and each further tenth of it."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    if not sys.stderr.isatty():
         tenths: dict[str, int] = {}
 
         def log_progress(progress: Progress) -> None:
@@ -59,8 +53,13 @@ def progress_bars() -> Iterator[OnProgress]:
         yield log_progress
         return
 
+    # Late, as are the other imports in this module: a command that does without them should not wait for them.
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bars
+
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    with Bars(*columns, console=console, transient=True, redirect_stdout=False) as bars:
+    with Bars(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
         shown: dict[str, TaskID] = {}
 
         def draw_progress(progress: Progress) -> None:
@@ -101,8 +100,20 @@ def stream_model(request: Request[list[Result]], on_item: Callable[[Result], Non
 
 
 async def _ask(request: Request[Result], on_progress: OnProgress, environment: dict[str, str] | None) -> Result:
+    from bot.config import load_settings
+    from bot.workers import Worker
+
     worker = Worker("model", load_settings().workspace, environment=environment)
     try:
         return await worker.ask(request, on_progress)
     finally:
         await worker.close()
+
+
+admin = typer.Typer(
+    help="Correct times, follow games, link and exclude members, and switch the extras.", no_args_is_help=True
+)
+
+
+def say(markdown: str) -> None:
+    typer.echo(unmarked(markdown))

@@ -225,7 +225,7 @@ class _Finder:
                     )
 
     def _search_game(self, key: str, node: Any, context: _Context, by_game: bool) -> Iterator[_Found]:
-        """Search under a key that names a game, or stands beside one. With no other name, "Tango" is a player."""
+        """Search under a key that names a game, or stands beside one. With no other name, the key is a player."""
         is_game = key.islower() or (by_game and self._names_a_game(key)) or not words.could_be_player(key)
         why = why_another_game(key, self._game)
         for time in self.search(node, context):

@@ -51,7 +51,7 @@ def why_marked(label: str, cell: str, game: Game) -> str | None:
         text = "1" if number else "0"  # however a spreadsheet formats it
     if label in _STATUS and text in _UNDER_WAY:
         return "It is marked as unfinished."
-    if label in _LEVEL:  # each level of Pips is a game
+    if label in _LEVEL:  # each level of such a puzzle is a game
         level = GAMES.get(f"{game.id.partition('-')[0]}-{text}")
         return why_another_game(level.name, game) if level else None
     if mark := _WITHDRAWN.fullmatch(heading(text) if label in _STATUS else label):

@@ -1,8 +1,7 @@
 """The replies to admins' commands: set-up, options, scans, links, fits, the status page and the log."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 from bot.games import FIVEBY, GAMES
 from bot.render import words
@@ -71,24 +70,6 @@ def report_time(league: League) -> str:
     if league.report_time is None:
         return "when each puzzle closes"
     return f"at {league.report_time:%H:%M}, {escape(league.timezone)} time"
-
-
-def options(league: League) -> str:
-    recaps, clue, images = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue, league.screenshots))
-    at = league.reminder_time
-    reminder = f"**on**, at {at:%H:%M}, {escape(league.timezone)} time" if at else "**off**"
-    role = f"<@&{league.winner_role}>" if league.winner_role else "**off**"
-    return (
-        f"Weekly and monthly recaps are **{recaps}**. The clue of the day is **{clue}**. Screenshots are **{images}**. "
-        f"The daily reminder is {reminder}. The winner's role is {role}."
-    )
-
-
-def unchecked_role(role_id: int, hidden_channels: int) -> str:
-    return (
-        f"The bot cannot see {words.count(hidden_channels, 'channel')}, so it cannot tell what <@&{role_id}> may do "
-        "there. Anyone can claim a fast time: confirm only if the role opens or moderates none of them."
-    )
 
 
 def puzzle_level(league: League) -> str:
@@ -169,7 +150,7 @@ def fit_result(fit: FitRecord) -> str:
 
 def status_page(status: Status, channel_fault: str | None = None) -> Card:
     league, latest, good = status.league, status.latest_fit, status.last_good_fit
-    reported = [channel_fault, league.fault, league.role_fault, status.bot_fault]
+    reported = [channel_fault, status.bot_fault, *(fault for each in status.of_features for fault in each.faults)]
     faults = [prose(fault) for fault in dict.fromkeys(reported) if fault]
     if latest and not latest.published:
         faults.append(f"The fit of {words.age(latest.at, status.now)} failed. {prose(latest.fault or '')}")
@@ -178,15 +159,10 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
         for game, fit in status.other_fits.items()
         if not fit.published
     ]
-    faults += [
-        f"The report of {words.day(puzzle)} went without its {part}, which failed or timed out."
-        for part, puzzle in status.left_out.items()
-    ]
     if status.scan_unfinished:
         faults.append("A scan has not finished. If it has stopped, `/admin scan` resumes it.")
     where = f", in <#{league.channel_id}>" if league.channel_id else ". Not set up in Discord: use `/admin setup`"
     fit = f"{words.age(good.at, status.now).capitalize()}. {fit_result(good)}" if good else "None yet."
-    report = f"{_local(status.next_report, league)}. {options(league)}" if status.next_report else "None."
     return Card(
         "League status",
         f"{words.count(status.members, 'member')} and {words.count(status.times, 'time')}{where}.",
@@ -194,15 +170,10 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
             ("⚠️ Faults", "\n".join(faults)) if faults else ("Faults", "None."),
             ("Games", ", ".join(game.name for game in followed(league))),
             ("Last good fit", fit),
-            ("Next report", report),
+            *(section for each in status.of_features for section in each.sections),
         ],
         footer=f"Last backup: {words.age(status.last_backup, status.now) if status.last_backup else 'none yet'}.",
     )
-
-
-def _local(moment: datetime, league: League) -> str:
-    local = moment.astimezone(ZoneInfo(league.timezone))
-    return f"{words.day(local.date())} at {local:%H:%M %Z}"
 
 
 def audit_log(entries: list[Entry]) -> Card:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 _MARKUP = re.compile(r"([\\*_~`|<>\[\]@]|:(?=//)|^[#-])")
@@ -9,6 +10,8 @@ _CODE_OR_MARKUP = re.compile(rf"(`[^`\\]+`)|{_MARKUP.pattern}")
 _MARKS_AND_ESCAPES = re.compile(r"\\(.)|\*\*|\|\||^-# ", re.MULTILINE)
 _CONTROLS = {"Cc", "Zl", "Zp"}
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Draws a PNG. That is slow and loads matplotlib, so it is left to whoever shows the card, and must be picklable.
+Drawing = Callable[[], bytes]
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,9 @@ class Card:
     body: str = ""
     sections: list[tuple[str, str]] = field(default_factory=list)
     footer: str = ""
-    chart: bytes | None = None  # a PNG
+    chart: Drawing | None = None
     spoiler_chart: bool = False
-    thumbnail: bytes | None = None  # a PNG, shown small beside the title
+    thumbnail: Drawing | None = None  # shown small beside the title
 
     def as_text(self) -> str:
         blocks = [f"{self.title}\n{unmarked(self.body)}".strip()]

@@ -1,37 +1,27 @@
-"""The reply to /help, which fits one phone screen."""
+"""Telling members how to take part: the welcome in a new league's channel, and /help. Each fits a phone's screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.render import words
+from bot.render.admin import report_time
 from bot.render.card import Card
+from bot.services.games import followed
+from storage.leagues import League
 
-# Two to a line, and each line within the 42 characters that a phone shows.
-_COMMANDS = {
-    "Your times": (
-        "`/play` our own Mini · `/time` add or fix one",
-        "`/undo` remove one · `/unsure` missed ones",
-        "`/remind` get pinged if you have not played",
-    ),
-    "The league": (
-        "`/leaderboard` who is fastest · `/records`",
-        "`/stats` your story · `/versus` head to head",
-        "`/ratings` who is best · `/puzzles` hard days",
-        "`/report` a day · `/recap` a week or month",
-        "`/year` the year in review, as a picture",
-    ),
-    "Clues": (
-        "`/quiz` guess some · `/clue` write some",
-        "`/solve` get answers · `/difficulty` rate one",
-        "`/rate` rate a whole puzzle",
-    ),
-}
+_PHONE_COLUMNS = 42
+_FIRST_HEADINGS = ("Your times", "The league")
 
 
 def help_page(
-    channel_id: int | None, *, reads_messages: bool, privacy_url: str | None, games: Sequence[Game] = (MINI,)
+    channel_id: int | None,
+    commands: Sequence[Mapping[str, Sequence[str]]],
+    *,
+    reads_messages: bool,
+    privacy_url: str | None,
+    games: Sequence[Game],
 ) -> Card:
-    """`games` are those followed, the main one first."""
+    """`commands` has each feature's entries, by heading. `games` are those followed, the main one first."""
     main, others = games[0], [game for game in games[1:] if not game.is_own]
     if channel_id is None:
         start = "An admin starts the league with `/admin setup`. Then members post their times."
@@ -56,8 +46,44 @@ def help_page(
         "fiveby",
         start,
         [
-            *((heading, "\n".join(lines)) for heading, lines in _COMMANDS.items()),
+            *_sections(commands),
             ("Your data", f"Times and your name are kept, never messages or images. See `/privacy`.{policy}"),
         ],
         footer="Admins: type /admin for set-up and more.",
+    )
+
+
+def _sections(commands: Sequence[Mapping[str, Sequence[str]]]) -> list[tuple[str, str]]:
+    """Entries share a line wherever a phone can show both."""
+    sections: dict[str, list[str]] = {heading: [] for heading in _FIRST_HEADINGS}
+    for heading, entry in [(name, text) for each in commands for name in each for text in each[name]]:
+        lines = sections.setdefault(heading, [])
+        for at, line in enumerate(lines):
+            if len(f"{line} · {entry}".replace("`", "")) <= _PHONE_COLUMNS:
+                lines[at] = f"{line} · {entry}"
+                break
+        else:
+            lines.append(entry)
+    return [(heading, "\n".join(lines)) for heading, lines in sections.items() if lines]
+
+
+def welcome_card(league: League, *, reads_messages: bool) -> Card:
+    main, *others = followed(league)
+    if main.is_own:
+        steps = [f"**1.** Solve today's {main.name} with `/play`.", "**2.** The bot times you, and posts your finish."]
+    else:
+        post = "Paste your share here, or type your time, like `0:42`. A ✅ means it counts."
+        steps = [
+            f"**1.** Solve [today's {main.name}]({main.url}).",
+            f"**2.** {post if reads_messages else 'Record your time with `/time`.'}",
+        ]
+    steps.append(f"**3.** The results come {report_time(league)}.")
+    more = [f"This league also plays {', '.join(game.name for game in others)}."] if others else []
+    if not main.is_own:
+        more.append("`/play` has a free Mini that is made for this league each day.")
+    more.append("`/leaderboard` shows who is ahead, and `/help` all the rest.")
+    return Card(
+        "👋 Welcome to the league",
+        "\n".join([*steps, "", *more]),
+        footer="The bot keeps your name and times, never your messages. /privacy shows or deletes them.",
     )

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.render import stats as stats_text
 from bot.render import words
 from bot.render.boards import LEVEL, against_usual, looking_level, to_a_tenth
-from bot.render.card import Card, one_line
+from bot.render.card import Card, Drawing, one_line
 from bot.render.pages import Listing
 from bot.render.people_charts import everyone_chart
 from bot.render.skill_charts import difficulty_chart, league_chart, skill_chart
@@ -32,16 +32,17 @@ def ratings_table(ratings: Ratings) -> Listing:
         _basis(ratings.basis),
     ]
     return Listing(
-        Card(title, footer=" ".join(filter(None, notes))),
+        Card(title, footer=" ".join(filter(None, notes)), chart=_chart(ratings) if ratings.traces else None),
         {r.member: partial(_rating_line, place, r, ratings.names, r.member in level) for place, r in placed},
     )
 
 
-def ratings_chart(ratings: Ratings) -> bytes:
+def _chart(ratings: Ratings) -> Drawing:
     """Chart the members in `ratings.traces`. Idle ones are faint and unnamed, unless they are the only ones."""
     idle = {rating.member for rating in ratings.idle}
     named = [member for member in ratings.traces if member not in idle] or list(ratings.traces)
-    return everyone_chart(
+    return partial(
+        everyone_chart,
         f"Time on a typical {ratings.basis.game.typical}",
         [(ratings.names.get(member, ""), ratings.traces[member]) for member in named],
         [trace for member, trace in ratings.traces.items() if member not in named],
@@ -85,7 +86,7 @@ def stats_page(stats: Stats) -> Card:
             ("Record", stats_text.totals(stats.record)),
         ],
         footer=_basis(stats.basis),
-        chart=skill_chart(stats.member.name, stats.profile, game),
+        chart=partial(skill_chart, stats.member.name, stats.profile, game),
     )
 
 
@@ -106,14 +107,15 @@ def versus_page(versus: Versus) -> Card:
         f"{score}\nover {words.count(played, 'puzzle')}{ties}" if played else "They have no puzzle in common yet.",
         [(f"Chance of being faster on {words.day(versus.puzzle)}", chances), ("Ratings", "\n".join(typical))],
         footer=_basis(versus.basis),
-        chart=league_chart(
+        chart=partial(
+            league_chart,
             [(member.name, profile) for member, profile in zip(members, versus.profiles, strict=True)],
             versus.basis.game,
         ),
     )
 
 
-def puzzles_page(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> Card:
+def puzzles_page(puzzles: list[PuzzleDifficulty], game: Game) -> Card:
     ordered = sorted(puzzles, key=lambda rated: -rated.against_usual)
     shown = min(3, (len(ordered) + 1) // 2)
 
@@ -126,5 +128,5 @@ def puzzles_page(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> Card:
         f"Puzzles · {words.in_game(game, words.day(puzzles[0].puzzle))} to {words.day(puzzles[-1].puzzle)}",
         sections=[("Hardest", lines(ordered[:shown])), ("Easiest", lines(ordered[: -shown - 1 : -1]))],
         footer=f"Judged from this league's times, so each has a likely range.{compared}",
-        chart=difficulty_chart(puzzles, game),
+        chart=partial(difficulty_chart, puzzles, game),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from bot.games import MINI, Game
 from bot.render.card import escape
@@ -88,3 +89,8 @@ def age(then: datetime, now: datetime) -> str:
     if minutes < 120:
         return f"{count(minutes, 'minute')} ago"
     return f"{count(minutes // 60, 'hour')} ago" if minutes < 48 * 60 else f"{count(minutes // 1440, 'day')} ago"
+
+
+def moment(at: datetime, zone: str) -> str:
+    local = at.astimezone(ZoneInfo(zone))
+    return f"{day(local.date())} at {local:%H:%M %Z}"

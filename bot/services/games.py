@@ -94,3 +94,10 @@ async def take_up(app: App, league: League, person: Person, game: Game) -> Leagu
 async def take_hint(app: App, league: League, game: Game) -> bool:
     """Whether to tell a league that it could follow this game. It is true only once for each league and game."""
     return await app.db.batched(lambda tx: leagues.note_hint(tx, league.id, game.id))
+
+
+NO_TIMES = "This league has no times yet."
+
+
+def no_times(league: League, game: Game) -> str:
+    return NO_TIMES if league.games == (game.id,) else f"This league has no {game.name} times yet."

@@ -92,31 +92,6 @@ async def note_welcome(app: App, league: League, channel_id: int) -> None:
     await app.db.batched(lambda tx: leagues.set_welcomed(tx, league.id, channel_id))
 
 
-async def set_options(
-    app: App,
-    server_id: int,
-    actor: Person | None,
-    recaps: bool | None,
-    daily_clue: bool | None,
-    screenshots: bool | None = None,
-) -> League:
-    async with app.db.transaction() as tx:
-        before = await leagues.ensure(tx, server_id)
-        league = replace(
-            before,
-            recaps=before.recaps if recaps is None else recaps,
-            daily_clue=before.daily_clue if daily_clue is None else daily_clue,
-        )
-        if league != before:
-            await leagues.save_settings(tx, league)
-            recaps_now, clue_now = ("on" if flag else "off" for flag in (league.recaps, league.daily_clue))
-            await log_action(app, tx, league, actor, f"set recaps {recaps_now} and the clue of the day {clue_now}")
-        if screenshots is not None and screenshots != league.screenshots:
-            await leagues.save_settings(tx, league := replace(league, screenshots=screenshots))
-            await log_action(app, tx, league, actor, f"switched screenshots {'on' if screenshots else 'off'}")
-    return league
-
-
 @cache
 def timezones() -> dict[str, str]:
     """IANA names by their lower-case form. Listing them reads hundreds of files, hence the cache."""

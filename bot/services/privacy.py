@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from bot.history.ledger import name_key
-from bot.services import puzzles
+from bot.services import hooks, puzzles
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
 from storage import (
@@ -19,12 +19,9 @@ from storage import (
     leagues,
     members,
     posts,
-    quizzes,
     register,
-    reminders,
     solves,
     times,
-    winners,
 )
 from storage.database import Reader
 from storage.leagues import League
@@ -45,7 +42,7 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         for game in await times.games(app.db, league.id)
         if (parameters := await fits.parameters(app.db, league.id, game))
     }
-    return {
+    held: dict[str, Any] = {
         "server_id": str(league.server_id),
         "discord_id": member.discord_id and str(member.discord_id),
         "name": member.name,
@@ -61,15 +58,11 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "fitted_parameters": fitted.get(league.main_game),
         "fitted_parameters_by_game": fitted,
         "log": [{"at": entry.at, "action": entry.action} for entry in await audit.of_member(app.db, member.id)],
-        "asked_for_pings_at": await reminders.ping_asked_at(app.db, member.id),
-        "winner_roles": [
-            str(held.role_id)
-            for held in await winners.holdings(app.db, league.id)
-            if held.discord_id == member.discord_id
-        ],
-        "quizzes": await quizzes.of_member(app.db, member.id),
         "solves": await solves.of_member(app.db, member.id),
     }
+    for feature in hooks.of_features():
+        held |= await feature.export(app, league, member) if feature.export else {}
+    return held
 
 
 def _without_member(record: Any) -> dict[str, Any]:
@@ -98,6 +91,9 @@ async def forget(app: App, league: League, who: Who) -> int:
             names = [alias for alias, of in aliases.items() if of == member.id]
             identities += [member.discord_id, *names, *map(name_key, names)]
             deleted = len(await times.of_member(tx, member.id))
+            for feature in hooks.of_features():
+                if feature.forget:
+                    await feature.forget(app, tx, league, member)
             await members.delete(tx, member.id)
             await leagues.revise(tx, league.id)
         for identity in filter(None, identities):
@@ -134,6 +130,9 @@ async def delete_expired(app: App) -> None:
     async with app.db.transaction() as tx:
         await audit.delete_before(tx, now - LOG_KEPT_FOR)
         await puzzles.delete_expired(app, tx)
+        for feature in hooks.of_features():
+            if feature.expire:
+                await feature.expire(app, tx)
         for league in await leagues.every(tx):
             if league.removed_at and now >= league.removed_at + GRACE_AFTER_REMOVAL:
                 await leagues.delete(tx, league.id)

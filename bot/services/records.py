@@ -12,7 +12,7 @@ from bot.rules.records import FINISHES_BEFORE_A_BEST
 from bot.services import members
 from bot.services.app import App
 from bot.services.evidence import studying
-from bot.services.on_demand import no_times
+from bot.services.games import no_times
 from storage import bests
 from storage.claims import Key
 from storage.database import Reader

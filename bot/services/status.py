@@ -1,11 +1,11 @@
 """How a league is doing, for its admins."""
 
-from dataclasses import dataclass, field
-from datetime import date, datetime
+from dataclasses import dataclass
+from datetime import datetime
 
-from bot.services import instance, reports
+from bot.services import hooks, instance
 from bot.services.app import App
-from bot.services.leagues import timetable
+from bot.services.hooks import StatusLines
 from storage import audit, backups, fits, members, scans, times
 from storage.fits import FitRecord
 from storage.leagues import League
@@ -21,12 +21,11 @@ class Status:
     times: int
     latest_fit: FitRecord | None
     last_good_fit: FitRecord | None
-    next_report: datetime | None
     last_backup: datetime | None
     scan_unfinished: bool
     bot_fault: str | None
-    other_fits: dict[str, FitRecord] = field(default_factory=dict)  # the latest of each game but the main one
-    left_out: dict[str, date] = field(default_factory=dict)  # parts that the latest report lacked, with its puzzle
+    other_fits: dict[str, FitRecord]  # the latest of each game but the main one
+    of_features: list[StatusLines]
 
 
 async def status(app: App, league: League) -> Status:
@@ -38,7 +37,6 @@ async def status(app: App, league: League) -> Status:
         times=await times.count(app.db, league.id),
         latest_fit=await fits.latest(app.db, league.id, league.main_game),
         last_good_fit=await fits.last_good(app.db, league.id, league.main_game),
-        next_report=timetable(league).next_slot(now) if league.set_up_at else None,
         last_backup=max((at for at, _ in backups.listing(app.settings.fiveby_home)), default=None),
         scan_unfinished=bool(await scans.positions(app.db, league.id)),
         bot_fault=instance.reported_fault(app.settings.fiveby_home),
@@ -47,7 +45,7 @@ async def status(app: App, league: League) -> Status:
             for game in league.games
             if game != league.main_game and (fit := await fits.latest(app.db, league.id, game))
         },
-        left_out=await reports.left_out(app, league),
+        of_features=[await each.status(app, league) for each in hooks.of_features() if each.status],
     )
 
 

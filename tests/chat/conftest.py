@@ -9,8 +9,8 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
+from bot.chat import replies
 from bot.chat.client import Fiveby
-from bot.chat.outlet import DiscordOutlet
 from bot.chat.run import point_at
 from bot.errors import UserError
 from bot.scheduler import Scheduler
@@ -41,11 +41,10 @@ class Server:
         self.app = replace(self.app, settings=self.app.settings.model_copy(update=settings), memo={})
         self.bot = Fiveby(self.app)
         self.bot._connection.guild_ready_timeout = 0.05
-        self.outlet = DiscordOutlet(self.bot)
-        self.scheduler = Scheduler(self.app, self.outlet)
+        self.scheduler = Scheduler(self.app, self.bot.duties(), self.bot.is_connected)
         await self.bot.login(self.discord.token)
         self._connection = asyncio.create_task(self.bot.connect())
-        await self.discord.until(self.outlet.is_connected)
+        await self.discord.until(self.bot.is_connected)
         await self.caught_up()
 
     async def caught_up(self):
@@ -111,14 +110,15 @@ class Server:
 
     async def minute(self):
         """What the scheduler does each minute, short of fitting."""
-        await self.outlet.keep_up()
-        await self.scheduler.post_reports()
+        await self.scheduler.duties["Reading messages"]()
+        await self.scheduler.duties["Posting reports"]()
 
 
 @pytest.fixture
 async def server(app, clock, monkeypatch):
     monkeypatch.setattr(discord.http.Route, "BASE", None)  # so that it is put back afterwards
     monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", None)
+    monkeypatch.setattr(replies, "TEXT_FIRST_AFTER_SECONDS", 300)  # so that a reply's first form has its chart
     async with FakeDiscord() as fake:
         fake.now = clock
         addresses = {"discord_api_base": fake.env["DISCORD_API_BASE"], "discord_gateway_url": fake.gateway_url}

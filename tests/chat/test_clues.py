@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from bot.render.clues import daily_clue_section
-from bot.services import clues
+from bot.features.clues import service as clues
+from bot.features.clues.view import daily_clue_section
 from storage import quizzes
 from tests.fakecord import EPHEMERAL, text_of
 

@@ -1,8 +1,10 @@
 """Members' commands."""
 
+import asyncio
 import json
 import re
 
+from bot.chat import replies
 from bot.services import privacy
 from bot.services.members import Person
 from storage import leagues
@@ -157,7 +159,23 @@ async def test_a_servers_data_goes_a_month_after_the_bot_is_removed(server):
     await privacy.delete_expired(server.app)
     assert await server.times()
     server.clock.advance(days=1)
-    await server.scheduler.tidy()
+    await server.scheduler.duties["Backing up"]()
     assert await leagues.every(server.app.db) == []
     for table in ("times", "members", "posts", "audit"):
         assert await server.app.db.value(f"SELECT count(*) FROM {table}") == 0
+
+
+async def test_text_comes_before_a_slow_chart_and_frees_the_member_to_ask_again(server, monkeypatch):
+    monkeypatch.setattr(replies, "TEXT_FIRST_AFTER_SECONDS", 0)
+    may_draw, draw = asyncio.Event(), replies.draw
+
+    async def slow_draw(app, card):
+        await may_draw.wait()
+        return await draw(app, card)
+
+    monkeypatch.setattr(replies, "draw", slow_draw)
+    await server.post(server.ada, "0:42")
+    asked = [await server.ask(server.ada, "stats") for _ in range(4)]
+    assert all("0:42" in reply.text and not reply.files for reply in asked)
+    may_draw.set()
+    await server.discord.until(lambda: all("chart.png" in reply.files for reply in asked))

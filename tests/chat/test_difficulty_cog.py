@@ -1,7 +1,7 @@
 import csv
 import re
 
-from bot.render.difficulty import chance
+from bot.features.difficulty.view import chance
 from tests.lexicon import puzzle_samples as samples
 
 

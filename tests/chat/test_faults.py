@@ -80,7 +80,7 @@ async def test_messages_cleared_while_the_bot_is_down_keep_their_times_through_a
 
 async def test_a_channel_emptied_while_the_bot_is_down_keeps_even_its_latest_times(server):
     messages = await ten_days(server, server.ada)
-    await server.outlet.keep_up()
+    await server.scheduler.duties["Reading messages"]()
     await server.stop()
     await server.delete(*messages)
     await server.start()
@@ -219,7 +219,7 @@ async def test_a_clock_that_is_a_year_ahead_for_a_minute_stops_no_report_or_fit_
     server.app.workers.fits.deadline = 0.01
     server.clock.advance(days=366)
     await server.scheduler.tick()
-    await server.scheduler.settle()
+    await server.scheduler.wait_for_duties()
     server.clock.set("2026-11-17 22:00")
     await server.minute()
     assert len(server.said("Daily report")) == 1

@@ -7,8 +7,10 @@ from bot.render.help import help_page
 PHONE_COLUMNS, PHONE_LINES = 42, 26
 
 
-def test_help_fits_a_phones_screen_with_every_game_followed():
-    card = help_page(1, reads_messages=True, privacy_url=None, games=list(GAMES.values()))
+async def test_help_fits_a_phones_screen_with_every_game_followed(server):
+    card = help_page(
+        1, [each.help for each in server.bot.offered], reads_messages=True, privacy_url=None, games=list(GAMES.values())
+    )
     lines = card.as_text().replace("`", "").splitlines()
     assert sum(len(textwrap.wrap(line, PHONE_COLUMNS)) for line in lines) <= PHONE_LINES
 

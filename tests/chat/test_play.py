@@ -67,7 +67,7 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
 
     for moment, announced in (("00:59", 1), ("01:00", 2), ("01:01", 2)):  # New York is an hour ahead
         clock.set(f"2026-11-18 {moment}")
-        await scheduler.announce_puzzles()
+        await scheduler.duties["Announcing puzzles"]()
         assert len(server.said("Play")) == announced
     announcement = server.discord.sent(server.channel)[-1]
     assert "Fiveby · Wed 18 Nov 2026" in text_of(announcement)
@@ -107,7 +107,7 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
     for moment in ("01:00", "01:10"):
         clock.set(f"2026-11-19 {moment}")
         await server.minute()
-        await server.scheduler.announce_puzzles()
+        await server.scheduler.duties["Announcing puzzles"]()
     announcement, report = server.discord.sent(server.channel)[-2:]
     assert "0:42 Bo 🏆\n– 40:42 Ada (interrupted)" in text_of(report)
     assert f"`{' '.join(puzzle.grid[:5])}`" in text_of(report)
@@ -169,11 +169,11 @@ async def test_a_solve_is_interrupted_if_discord_is_out_of_reach_for_long(server
     await press(server, server.bo, paused, "Pause", "Yes, pause")
 
     await server.discord.drop(4000, hold=True)
-    await server.discord.until(lambda: not server.outlet.is_connected())
+    await server.discord.until(lambda: not server.bot.is_connected())
     await server.settle()
     server.clock.advance(seconds=away)
     await server.discord.wait_ready()
-    await server.discord.until(server.outlet.is_connected)
+    await server.discord.until(server.bot.is_connected)
     await server.settle()
     assert result in await fill(server, server.ada, board, "Across", *ANSWERS)
     await press(server, server.bo, paused, "Resume")
@@ -223,7 +223,7 @@ async def test_a_pause_warns_first_and_hides_the_puzzle(server, known):
 async def test_yesterdays_button_starts_no_clock_and_a_solve_may_be_finished_in_overtime(server, known):
     server.clock.set("2026-11-17 23:59")
     await play(server, server.ada)
-    await server.scheduler.announce_puzzles()
+    await server.scheduler.duties["Announcing puzzles"]()
     announcement = server.discord.sent(server.channel)[-1]
     await give_puzzle(server.app, await server.league(), date(2026, 11, 18))
     server.clock.advance(minutes=2)
@@ -237,11 +237,11 @@ async def test_yesterdays_button_starts_no_clock_and_a_solve_may_be_finished_in_
 
 
 async def test_an_announcement_and_a_finish_outlast_failures_and_are_posted_once(server, known):
-    await server.scheduler.announce_puzzles()
+    await server.scheduler.duties["Announcing puzzles"]()
     assert server.said() == []  # nobody here has asked for the game
     board = await play(server, server.ada)
     server.discord.fail("POST /channels/*/messages", 503, commit=True)
-    await server.scheduler.announce_puzzles()
+    await server.scheduler.duties["Announcing puzzles"]()
     server.discord.fail("POST /channels/*/messages", 503)
     await fill(server, server.ada, board, "Across", *ANSWERS)
     await server.discord.until(lambda: not server.discord._faults)
@@ -249,7 +249,7 @@ async def test_an_announcement_and_a_finish_outlast_failures_and_are_posted_once
 
     server.clock.advance(hours=1)
     await server.restart()
-    await server.scheduler.announce_puzzles()
+    await server.scheduler.duties["Announcing puzzles"]()
     await server.discord.until(lambda: server.said("solved"))
     assert len(server.said()) == 2
 
@@ -326,7 +326,7 @@ async def test_an_admin_builds_a_puzzle_around_a_word_and_a_change_of_level_keep
     assert "tess" not in (await server.ask(server.admin, "admin log")).text.lower()
 
     server.clock.advance(days=1)
-    await server.scheduler.announce_puzzles()
+    await server.scheduler.duties["Announcing puzzles"]()
     assert server.said("An admin chose one of its answers")
     assert "Our captain" in text_of(await play(server, server.ada))
 

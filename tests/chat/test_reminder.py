@@ -2,9 +2,10 @@
 
 import pytest
 
-from bot.chat import reminder
+from bot.chat import posting
+from bot.features.reminder import service as reminders
 from bot.games import GAMES
-from bot.services import members, reminders
+from bot.services import members
 from bot.services.members import Person
 from tests.fakecord import text_of
 from tests.services.league import fill
@@ -21,7 +22,7 @@ async def posted_at(server, moment):
     """The messages that the scheduler posts at that time."""
     before = len(server.discord.sent(server.channel))
     server.clock.set(f"2026-{moment}")
-    await server.scheduler.remind()
+    await server.scheduler.duties["Reminding"]()
     return server.discord.sent(server.channel)[before:]
 
 
@@ -77,7 +78,7 @@ async def test_it_keeps_quiet_when_nobody_is_left_to_remind(server, league):
 
 
 async def test_many_pings_are_split_and_our_own_game_has_a_button(server, league, monkeypatch):
-    monkeypatch.setattr(reminder, "PINGS_IN_A_MESSAGE", 2)
+    monkeypatch.setattr(posting, "PINGS_IN_A_MESSAGE", 2)
     await server.ask(server.admin, "admin games", game="fiveby", main=True)
     await reminders.switch(server.app, server.guild, None, True, None)
     for user in (server.ada, server.bo, server.cy):

@@ -36,7 +36,7 @@ async def test_a_failed_send_gives_one_report_even_across_a_restart(server, stat
     await play_and_close(server)
     server.discord.fail("POST /channels/*/messages", status, commit=got_through)
     await server.minute()
-    assert "Discord did not take the report" in (await server.league()).fault
+    assert "Discord did not take the message" in (await server.league()).fault
     server.discord._nonces.clear()
     await server.restart()
     await server.minute()

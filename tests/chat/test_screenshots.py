@@ -62,7 +62,7 @@ async def test_a_report_does_not_wait_for_an_image_and_a_failed_one_is_tried_aga
     assert "1 unread image" in (await server.ask(server.ada, "unsure")).text
     server.discord._blobs = files
     await server.restart()
-    assert server.outlet.is_up_to_date(await server.league())
+    assert server.bot.is_up_to_date(await server.league())
     assert await server.times() == set()
     await server.settle()
     assert server.discord.reactions(message) == ["✅"]

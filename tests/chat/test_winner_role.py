@@ -23,7 +23,7 @@ async def choose(server, role, user=None):
 
 async def holders(server, role):
     await server.settle()
-    await server.scheduler.move_roles()
+    await server.scheduler.duties["Moving winners' roles"]()
     return {each["user"]["username"] for each in server.discord.members.values() if str(role) in each["roles"]}
 
 
@@ -104,7 +104,7 @@ async def test_the_role_is_taken_from_a_member_who_was_forgotten_while_the_bot_w
     await server.stop()
     await privacy.forget(server.app, await server.league(), "Ada")
     await server.start()
-    await server.scheduler.tidy()
+    await server.scheduler.duties["Backing up"]()
     assert await holders(server, role) == {"Bo"}
 
 

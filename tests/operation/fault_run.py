@@ -8,9 +8,9 @@ from datetime import timedelta
 
 import psutil
 
-from bot.render.reports import title
+from bot.features.reports.rules import Kind
+from bot.features.reports.view import title
 from bot.rules.calendar import open_puzzle, opens_at
-from bot.rules.schedule import Kind
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment

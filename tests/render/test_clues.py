@@ -1,4 +1,4 @@
-from bot.render.clues import clues_card
+from bot.features.clues.view import clues_card
 from models.api.clues import Clue, Kind, Level, Source, Written
 
 WRITTEN = Written("EMBER", [Clue("Hot ___ @everyone ||x", Source.PUBLISHED, Level.EASY, Kind.BLANK)])

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.render.difficulty import chance, clue_card, puzzle_table
-from bot.render.difficulty_details import puzzle_details
+from bot.features.difficulty.view import chance, clue_card, puzzle_details, puzzle_table
 from models.api.difficulty import Candidate, ClueReview, Judgement, PuzzleRating, RatedEntry
 
 COUNTS = {"ml": 0.5, "i": 0, "n": 1, "alpha": 2.0, "beta": 2.0, "fitting": 9000, "rank": 1, "published": 0}
@@ -16,7 +15,7 @@ CLUE = Judgement(
 
 
 def reply(**changes):
-    return clue_card(ClueReview(replace(CLUE, **changes), [], 0), chart=False).as_text()
+    return clue_card(ClueReview(replace(CLUE, **changes), [], 0)).as_text()
 
 
 @pytest.mark.parametrize(

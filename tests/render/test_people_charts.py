@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from bot.render import poster
+from bot.features.year import poster
 from bot.render.chart_names import chart_name, text_width
 from bot.render.people_charts import everyone_chart, places_chart
 from bot.render.skill_charts import results_chart

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.features.reports.rules import due_reports, report_key
 from bot.games import GAMES, game_named
 from bot.rules.calendar import NEW_YORK, closes_at, open_puzzle, opens_at
 from bot.rules.ledger import Ledger
-from bot.rules.schedule import Timetable, owed_reports, report_key
+from bot.rules.schedule import Timetable
 from bot.rules.shares import Posted, read_games, still_says
 from bot.rules.standings import across_games
 from tests.clock import new_york
@@ -79,7 +80,7 @@ def test_every_puzzle_of_another_game_is_summed_up_once(at):
     start, settled, briefs = new_york("2027-03-01 12:00"), {}, []
     for hour in range(24 * 28):
         now = start + timedelta(hours=hour)
-        for owed in owed_reports(Timetable(NEW_YORK, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
+        for owed in due_reports(Timetable(NEW_YORK, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
             settled |= {report_key(each.kind, each.game): each.puzzle for each in (owed, *owed.briefs)}
             briefs += [brief.puzzle for brief in owed.briefs]
             assert all(closes_at(brief.puzzle, brief.game) <= now for brief in owed.briefs)

@@ -3,8 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.features.reports.rules import DueReport, Kind, due_reports
 from bot.rules.calendar import NEW_YORK, closes_at
-from bot.rules.schedule import Kind, Owed, Timetable, last_fit_slot, owed_reports
+from bot.rules.schedule import Timetable, last_fit_slot
 from tests.clock import new_york
 
 
@@ -13,7 +14,7 @@ def run(timetable, start, days, step=timedelta(minutes=30)):
     settled, posted, now = {}, [], start
     while now < start + timedelta(days):
         now += step
-        for owed in owed_reports(timetable, start, settled, now, recaps=True):
+        for owed in due_reports(timetable, start, settled, now, recaps=True):
             settled[owed.kind] = owed.puzzle
             posted.append((owed, now))
     return posted
@@ -47,20 +48,20 @@ def test_the_clock_changes_have_one_report_a_day(at, change):
 
 def test_nothing_is_owed_at_set_up_and_the_morning_report_covers_the_closed_puzzle():
     posted = run(Timetable(NEW_YORK, time(8, 30)), new_york("2026-11-17 09:00"), 1)
-    assert posted == [(Owed(Kind.DAILY, date(2026, 11, 17)), new_york("2026-11-18 08:30"))]
+    assert posted == [(DueReport(Kind.DAILY, date(2026, 11, 17)), new_york("2026-11-18 08:30"))]
 
 
 @pytest.mark.parametrize("now", ["2026-11-21 20:01", "2026-11-22 09:00"])
 def test_after_downtime_only_the_latest_is_owed_even_where_two_share_a_slot(now):
     settled = {Kind.DAILY: date(2026, 11, 12)}
-    owed = owed_reports(Timetable(NEW_YORK, time(20)), new_york("2026-01-01"), settled, new_york(now), recaps=True)
-    assert owed == [Owed(Kind.DAILY, date(2026, 11, 21))]
+    owed = due_reports(Timetable(NEW_YORK, time(20)), new_york("2026-01-01"), settled, new_york(now), recaps=True)
+    assert owed == [DueReport(Kind.DAILY, date(2026, 11, 21))]
 
 
 def test_recaps_follow_their_last_puzzle_unless_they_are_off():
     arguments = Timetable(NEW_YORK), new_york("2028-01-01"), {}, new_york("2028-12-31 18:00")
-    assert [owed.kind for owed in owed_reports(*arguments, recaps=True)] == list(Kind)
-    assert [owed.kind for owed in owed_reports(*arguments, recaps=False)] == [Kind.DAILY]
+    assert [owed.kind for owed in due_reports(*arguments, recaps=True)] == list(Kind)
+    assert [owed.kind for owed in due_reports(*arguments, recaps=False)] == [Kind.DAILY]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_recaps_follow_their_last_puzzle_unless_they_are_off():
     ],
 )
 def test_the_year_in_review_outlasts_a_few_days_of_downtime(set_up, now, settled, is_owed):
-    owed = owed_reports(Timetable(NEW_YORK), new_york(set_up), settled, new_york(now), recaps=True)
+    owed = due_reports(Timetable(NEW_YORK), new_york(set_up), settled, new_york(now), recaps=True)
     assert [each.puzzle for each in owed if each.kind is Kind.YEARLY] == [date(2026, 12, 31)] * is_owed
 
 

@@ -3,8 +3,8 @@ from datetime import date, timedelta
 import pytest
 from hypothesis import given
 
+from bot.features.year.rules import Rivalry, best_month, closest_rivalry, winners_by_day
 from bot.rules.records import HeadToHead, head_to_head
-from bot.rules.year import Rivalry, best_month, closest_rivalry, winners_by_day
 from tests.rules.test_records import LAST, TIMES, ledger_of
 
 

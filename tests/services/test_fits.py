@@ -6,20 +6,21 @@ from datetime import timedelta
 
 import pytest
 
-from bot.games import GAMES
+from bot.features.reports import service as reports
+from bot.games import GAMES, MINI
 from bot.history import Reading, Row
 from bot.render.admin import status_page
 from bot.render.ratings import ratings_table
 from bot.scheduler import Scheduler
-from bot.services import fits, games, imports, leagues, privacy, ratings, reports, status, times
+from bot.services import fits, games, imports, leagues, privacy, ratings, status, times
 from storage import fits as stored_fits
 from tests.services.league import ADA, BO, MONDAY, SERVER, fill
 
 
 async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     league = await fill(app, {ADA: [30, 35, 31, 60, 33, 29] * 5, BO: [50, 44, 57, 99, 68, 41] * 5})
-    scheduler = Scheduler(app, outlet=None)
-    await scheduler.fit()
+    scheduler = Scheduler(app, {}, lambda: True)
+    await scheduler.duties["Fitting"]()
     good = await stored_fits.last_good(app.db, league.id)
     assert good.times == 60
 
@@ -30,8 +31,8 @@ async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     assert await fits.owed(app) == [SERVER]
 
     app.workers.fits.deadline = 0.05
-    fitting = asyncio.create_task(scheduler.fit())
-    assert (await reports.daily(app, league, MONDAY)).review
+    fitting = asyncio.create_task(scheduler.duties["Fitting"]())
+    assert (await reports.daily(app, league, MONDAY, MINI)).review
     await fitting
     assert await fits.owed(app) == []
     assert await stored_fits.last_good(app.db, league.id) == good

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from bot.errors import UserError
-from bot.services import privacy, quiz
+from bot.features.quiz import service as quiz
+from bot.services import privacy
 from storage import leagues, members, quizzes
 
 ADA = quiz.Player(server_id=1, channel_id=10, discord_id=100, name="Ada")

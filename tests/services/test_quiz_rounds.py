@@ -1,8 +1,8 @@
 import pytest
 
 from bot.errors import UserError
-from bot.render.quiz import quiz_card, round_card
-from bot.services import quiz
+from bot.features.quiz import service as quiz
+from bot.features.quiz.view import quiz_card, round_card
 from models.api.clues import Level
 from tests.services.test_quiz import ADA, BO
 

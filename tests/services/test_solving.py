@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 from bot.errors import UserError
+from bot.features.reports import service as reports
 from bot.games import FIVEBY
 from bot.rules import records
 from bot.rules.periods import Period
@@ -23,7 +24,6 @@ from bot.services import (
     privacy,
     puzzles,
     ratings,
-    reports,
     solving,
     times,
 )
@@ -143,7 +143,7 @@ async def test_the_report_waits_for_the_overtime(app, league, clock, is_main, re
     await leagues.set_up(app, SERVER, None, 1, None, report_time)
     for moment, is_due in (("00:09", False), ("00:10", True)):
         clock.set(f"2026-11-18 {moment}")
-        due = [each for _, owed in await reports.owed(app) for report in owed for each in (report, *report.briefs)]
+        due = [each for _, owed in await reports.due(app) for report in owed for each in (report, *report.briefs)]
         assert any((each.game.id, each.puzzle) == ("fiveby", TODAY) for each in due) == is_due
 
 

@@ -5,10 +5,12 @@ from datetime import date, timedelta
 import pytest
 
 from bot.errors import UserError
+from bot.features.reports import service as reports
+from bot.features.reports.view import daily_report
+from bot.games import MINI
 from bot.render import ratings as rating_text
-from bot.render.reports import daily_report
 from bot.rules.periods import Period
-from bot.services import boards, leagues, members, ratings, reports, times
+from bot.services import boards, leagues, members, ratings, times
 from bot.services.members import Person
 from tests.services.league import ADA, BO, CY, MONDAY, SERVER, fill
 
@@ -24,7 +26,7 @@ def order(board):
 
 
 async def report_text(app, puzzle=MONDAY):
-    return daily_report(await reports.daily(app, await leagues.find(app, SERVER), puzzle), chart=False).as_text()
+    return daily_report(await reports.daily(app, await leagues.find(app, SERVER), puzzle, MINI)).as_text()
 
 
 async def test_skipping_saturdays_gains_nothing_and_a_rank_needs_games(app):
@@ -57,11 +59,11 @@ async def test_tied_winners_both_extend_their_winning_streaks(app):
 @pytest.mark.parametrize("results", [{ADA: [40]}, {ADA: [None]}, {ADA: [40], BO: [None]}, {ADA: [40], BO: [20_000]}])
 async def test_a_thin_day_gets_a_sensible_report(app, results):
     league = await fill(app, results)
-    card = daily_report(await reports.daily(app, league, MONDAY))
+    card = daily_report(await reports.daily(app, league, MONDAY, MINI))
     assert "Ada" in card.body
     assert "nan" not in card.as_text().lower()
-    assert card.chart.startswith(b"\x89PNG")
-    assert await reports.daily(app, league, MONDAY - timedelta(1)) is None
+    assert card.chart().startswith(b"\x89PNG")
+    assert await reports.daily(app, league, MONDAY - timedelta(1), MINI) is None
 
 
 async def test_a_slow_player_can_win_the_surprise_and_set_a_best(app):

@@ -6,14 +6,15 @@ from datetime import date
 import numpy as np
 import pytest
 
+from bot.features.reports.rules import Kind
+from bot.features.reports.view import recap
+from bot.features.year import service as years
+from bot.features.year.view import league_year, member_year
 from bot.games import MINI
 from bot.render import ratings as rating_text
 from bot.render.boards import leaderboard
-from bot.render.reports import recap
-from bot.render.years import league_year, member_year
 from bot.rules.periods import Period
-from bot.rules.schedule import Kind
-from bot.services import boards, members, ratings, years
+from bot.services import boards, members, ratings
 from tests.services.league import ADA, BO, CY, MONDAY, fill
 from tests.services.test_standings import report_text, weeks
 
@@ -74,7 +75,7 @@ async def test_a_board_explains_its_order_only_when_averages_look_level(app):
     text = leaderboard(month).whole().as_text()
     assert re.search(r"1\. (0:\d\d)\.\d Ada.*\n2\. \1\.\d Bo.*\n3\. \d:\d\d Cy", text)
     assert "fractions of a second" in text
-    tied = recap(Kind.WEEKLY, week, chart=False).as_text()
+    tied = recap(Kind.WEEKLY, week).as_text()
     assert (tied.count("\n1. "), "fractions" in tied) == (2, False)
 
 
@@ -86,7 +87,7 @@ async def test_a_recap_tells_of_people(app):
         ("⚡ Fastest time", "**0:19** by Ada on Tue 10 Nov 2026"),
         ("🔥 Played every day", "Ada, Bo"),
     }
-    assert card.chart.startswith(b"\x89PNG")
+    assert card.chart().startswith(b"\x89PNG")
 
 
 async def test_a_year_has_the_leaderboards_ranks_and_its_own_times_alone(app):
@@ -94,7 +95,7 @@ async def test_a_year_has_the_leaderboards_ranks_and_its_own_times_alone(app):
     league = await fill(app, {ADA: [5, *improver(400)[1:]], **rivals}, last=date(2026, 1, 10))
     review = await years.of_league(app, league, 2025, MINI)
     assert review.board == await boards.board(app, league, Period.YEAR, date(2025, 6, 1))
-    text = league_year(review, chart=False).as_text()
+    text = league_year(review).as_text()
     assert "1,095 games · 3 players" in text
     assert "Fastest time: 0:40, Bo" in text
     assert "Longest streak: 365 days" in text
@@ -105,7 +106,7 @@ async def test_a_year_has_the_leaderboards_ranks_and_its_own_times_alone(app):
     assert re.search(r"From 1:\d\d to 0:\d\d", own)
 
     await members.exclude(app, league, None, BO, True)
-    assert "Bo" not in league_year(await years.of_league(app, league, 2025, MINI), chart=False).as_text()
+    assert "Bo" not in league_year(await years.of_league(app, league, 2025, MINI)).as_text()
 
 
 async def test_in_january_the_year_means_the_last_one(app, clock):
@@ -114,7 +115,7 @@ async def test_in_january_the_year_means_the_last_one(app, clock):
     assert (await years.of_league(app, league, None, MINI)).board.first.year == 2026
     assert (await years.of_member(app, league, BO, None, MINI)).board.first.year == 2027
     clock.set("2027-02-01 12:00")
-    assert league_year(await years.of_league(app, league, None, MINI), chart=False).title.endswith("2027, so far")
+    assert league_year(await years.of_league(app, league, None, MINI)).title.endswith("2027, so far")
 
 
 @pytest.mark.filterwarnings("error")
@@ -125,5 +126,5 @@ async def test_a_thin_year_still_has_its_pictures(app, history):
         league_year(await years.of_league(app, league, None, MINI)),
         member_year(await years.of_member(app, league, ADA, None, MINI)),
     ):
-        assert card.chart.startswith(b"\x89PNG")
+        assert card.chart().startswith(b"\x89PNG")
         assert not re.search(r"\b(nan|None|inf)\b", card.as_text())

@@ -4,7 +4,8 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import UserError
-from bot.services import instance, leagues, privacy, winners
+from bot.features.winner_role import service as winners
+from bot.services import instance, leagues, privacy
 from bot.services.app import open_app
 from storage import backups, forgotten, register, schema
 from storage import winners as stored_winners

@@ -1,1 +1,1 @@
-"""One cog for each feature. Every module here has `async def setup(bot)` and is loaded at start-up."""
+"""The core league's commands and listeners. Each module declares its EXTENSION."""

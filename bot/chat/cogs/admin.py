@@ -4,353 +4,352 @@ import dataclasses
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
-from bot.chat import suggestions
+from bot.chat import linking, suggestions
 from bot.chat.backlog import show_backlog
-from bot.chat.buttons import ActionButton
 from bot.chat.client import Fiveby
-from bot.chat.cogs.clues import LEVELS
-from bot.chat.context import WHICH_GAME, Short, admin_of, league_and_game, league_of, person_of, picked, server_of
-from bot.chat.linking import LinkScreen, human
+from bot.chat.context import (
+    LEVELS,
+    WHICH_GAME,
+    Short,
+    league_and_game,
+    league_of,
+    person_of,
+    picked,
+    server_of,
+)
+from bot.chat.extension import Extension
+from bot.chat.linking import human
 from bot.chat.permissions import channel_of, fault_in
+from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
-from bot.chat.uploads import Upload, Uploads
-from bot.chat.welcome import welcome
-from bot.chat.winner_role import check_choice, hidden_channels
+from bot.chat.uploads import Upload
 from bot.errors import UserError
 from bot.history.reading import DateOrder, Unit
 from bot.render import admin as text
 from bot.render import imports as import_text
 from bot.render import times as time_text
-from bot.services import (
-    chosen_words,
-    fits,
-    games,
-    imports,
-    leagues,
-    members,
-    puzzles,
-    reminders,
-    status,
-    times,
-    winners,
-)
+from bot.render.help import welcome_card
+from bot.services import chosen_words, fits, games, imports, leagues, members, puzzles, status, times
+from storage.leagues import League
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
 _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 
 
-@app_commands.default_permissions(manage_guild=True)
-class Admin(commands.GroupCog, name="admin", description="Run this server's league"):
-    def __init__(self, bot: Fiveby) -> None:
-        self.bot, self.app = bot, bot.app
-        self.scanner, self.uploads, self.link_screen = Scanner(bot), Uploads(bot.app), LinkScreen(bot)
-        bot.actions["import"] = self.uploads.confirm
-        bot.actions["winner-role"] = self.confirm_role
+@app_commands.command(description="Start the league in a channel, or change its channel or report time")
+@app_commands.describe(
+    channel="Where members post times and the bot posts reports",
+    timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
+    report_time="HH:MM, or 'close' for when each puzzle closes, as at first",
+)
+@app_commands.autocomplete(timezone=suggestions.timezones)
+async def setup(
+    interaction: Interaction,
+    channel: discord.TextChannel,
+    timezone: Short | None = None,
+    report_time: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        before = await leagues.choose(interaction.client.app, server_of(interaction))
+        league = await leagues.set_up(
+            interaction.client.app, server_of(interaction), admin, channel.id, timezone, report_time
+        )
+        interaction.client.recorder.listen_to(league)
+        welcomed, reads_messages = (
+            await _welcome(interaction.client, league),
+            interaction.client.intents.message_content,
+        )
+        await reply.send(
+            text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed)
+        )
 
-    @app_commands.command(description="Start the league in a channel, or change its channel or report time")
-    @app_commands.describe(
-        channel="Where members post times and the bot posts reports",
-        timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
-        report_time="HH:MM, or 'close' for when each puzzle closes, as at first",
-    )
-    @app_commands.autocomplete(timezone=suggestions.timezones)
-    async def setup(
-        self,
-        interaction: Interaction,
-        channel: discord.TextChannel,
-        timezone: Short | None = None,
-        report_time: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            before = await leagues.choose(self.app, server_of(interaction))
-            league = await leagues.set_up(self.app, server_of(interaction), admin, channel.id, timezone, report_time)
-            self.bot.recorder.listen_to(league)
-            welcomed, reads_messages = await welcome(self.bot, league, channel), self.bot.intents.message_content
-            await reply.send(
-                text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed)
+
+async def _welcome(bot: Fiveby, league: League) -> bool:
+    """Post the welcome, once in each channel that the league is set up in. Returns whether the channel has it."""
+    if league.welcomed_in != league.channel_id:
+        try:
+            channel = channel_to_post_in(bot, league)
+            await post_once(channel, welcome_card(league, reads_messages=bot.intents.message_content), since=None)
+        except NotPostedError:
+            return False
+        await leagues.note_welcome(bot.app, league, channel.id)
+    return True
+
+
+@app_commands.command(description="Fix how hard the league's own daily Mini is")
+@app_commands.describe(level="It holds from the next puzzle that nobody has seen")
+@app_commands.choices(
+    level=[app_commands.Choice(name="easy to hard through the week", value=puzzles.BY_WEEKDAY), *LEVELS]
+)
+async def level(interaction: Interaction, level: str) -> None:
+    async with answering(interaction, private=True) as reply:
+        league = await puzzles.set_level(
+            interaction.client.app, server_of(interaction), person_of(interaction.user), level
+        )
+        await reply.send(text.puzzle_level(league))
+
+
+@app_commands.command(description="Build a coming Mini of the league's own around a name or an in-joke")
+@app_commands.describe(
+    word="3 to 5 letters. Leave it out to get an ordinary puzzle back",
+    clue="Its clue. Without one, a word that the bot does not know is clued as an anagram",
+    date="The puzzle's date, if not tomorrow",
+)
+async def word(
+    interaction: Interaction, word: Short | None = None, clue: Short | None = None, date: Short | None = None
+) -> None:
+    async with answering(interaction, private=True, heavy=True) as reply:
+        admin, league = person_of(interaction.user), await league_of(interaction)
+        await reply.send(
+            text.chosen_word(await chosen_words.choose(interaction.client.app, league, admin, word, clue, date))
+        )
+
+
+@app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
+@app_commands.describe(
+    game="Which one",
+    follow="True records its times; False stops, and keeps those stored",
+    main="Give it the full daily report, and the times that name no game",
+)
+@app_commands.autocomplete(game=suggestions.any_game)
+async def games_(
+    interaction: Interaction, game: Short | None = None, follow: bool | None = None, main: bool | None = None
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        league = await games.change(
+            interaction.client.app, server_of(interaction), person_of(interaction.user), game, follow, main
+        )
+        interaction.client.recorder.listen_to(league)
+        await reply.send(text.games_page(league))
+
+
+@app_commands.command(description="Read the channel's whole history for times. An interrupted scan resumes")
+async def scan(interaction: Interaction) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        await Scanner(interaction.client).run(await league_of(interaction), admin, reply)
+
+
+@app_commands.command(description="Messages that may hold a time but were not counted, to record in bulk")
+@app_commands.describe(member="Whose to list; without it, a count for each member")
+async def unsure(interaction: Interaction, member: discord.User | None = None) -> None:
+    async with answering(interaction, private=True) as reply:
+        await show_backlog(
+            interaction.client.app, await league_of(interaction), person_of(member) if member else None, reply
+        )
+
+
+@app_commands.command(name="import", description="Add past times from a file, after a preview")
+@app_commands.describe(
+    file="CSV, TSV, xlsx, JSON, a chat's export, or a zip of them",
+    replace="Let the file's times replace stored ones",
+    date_order="How to read 03/04/2025, if the file leaves it open",
+    year="The year of the first date, if the file has none",
+    timezone="The zone of a chat export's clock",
+    sheet="Which sheet of a workbook, or file of a zip",
+    unit="What plain numbers stand for",
+    game=WHICH_GAME,
+    encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
+    player="Whose times these are, if the file has no names",
+    columns="Which columns hold what, like date=A,player=Name,time=D",
+)
+@app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
+async def import_(
+    interaction: Interaction,
+    file: discord.Attachment,
+    replace: bool = False,
+    date_order: DateOrder | None = None,
+    year: app_commands.Range[int, 1900, 2100] | None = None,
+    timezone: Short | None = None,
+    sheet: Short | None = None,
+    unit: Unit | None = None,
+    game: Short | None = None,
+    encoding: Short | None = None,
+    player: Short | None = None,
+    columns: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True, heavy=True) as reply:
+        league = await leagues.choose(interaction.client.app, server_of(interaction))
+        options = dataclasses.replace(
+            imports.for_game(interaction.client.app, league, game),
+            date_order=date_order,
+            year=year,
+            timezone=timezone,
+            sheet=sheet,
+            unit=unit,
+            encoding=encoding,
+            player=player,
+            columns=columns,
+        )
+        await interaction.client.uploads.preview(interaction, reply, Upload(file, options, replace))
+
+
+@app_commands.command(name="undo-import", description="Take back the latest import")
+async def undo_import(interaction: Interaction) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        await reply.send(
+            import_text.undone(*await imports.undo(interaction.client.app, await league_of(interaction), admin))
+        )
+
+
+@app_commands.command(description="Get all of the league's times as a CSV file")
+async def export(interaction: Interaction) -> None:
+    async with answering(interaction, private=True, heavy=True) as reply:
+        admin = person_of(interaction.user)
+        file = await interaction.client.uploads.export(await league_of(interaction), admin, interaction.filesize_limit)
+        await reply.send("All of the league's times. `/admin import` reads this file back.", files=[file])
+
+
+@app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
+@app_commands.describe(name="The name in the imported file", member="Who that is")
+@app_commands.autocomplete(name=suggestions.imported_names)
+async def link(interaction: Interaction, name: Short | None = None, member: discord.User | None = None) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        if name and member:
+            linked = await members.link(
+                interaction.client.app, await league_of(interaction), admin, name, human(member)
             )
-
-    @app_commands.command(
-        description="Switch the recaps, the clue of the day, screenshots, the reminder or the winner's role"
-    )
-    @app_commands.describe(
-        recaps="Post weekly and monthly recaps, and the year in review",
-        daily_clue="Add a clue to the daily report",
-        screenshots="Read times from screenshots",
-        reminder="Post the puzzle's link each day, with who has not played. It pings only those who ask",
-        reminder_time="When, in the league's time zone, like 17:30; at first, noon",
-        winner_role="A role for the latest winner. It must have no permissions of its own",
-        no_winner_role="True takes that role back, and stops giving it",
-    )
-    async def options(
-        self,
-        interaction: Interaction,
-        recaps: bool | None = None,
-        daily_clue: bool | None = None,
-        screenshots: bool | None = None,
-        reminder: bool | None = None,
-        reminder_time: Short | None = None,
-        winner_role: discord.Role | None = None,
-        no_winner_role: bool = False,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin, server_id = admin_of(interaction), server_of(interaction)
-            if winner_role and no_winner_role:
-                raise UserError("Give either `winner_role` or `no_winner_role`.")
-            if winner_role:
-                check_choice(winner_role, interaction.user)
-            await reminders.switch(self.app, server_id, admin, reminder, reminder_time)  # first, since it may refuse
-            hidden = hidden_channels(winner_role.guild) if winner_role else 0
-            if (winner_role and not hidden) or no_winner_role:
-                await winners.choose_role(self.app, server_id, admin, winner_role.id if winner_role else None)
-            league = await leagues.set_options(self.app, server_id, admin, recaps, daily_clue, screenshots)
-            self.bot.recorder.listen_to(league)
-            if winner_role and hidden:
-                button = ActionButton.of("Use this role", "winner-role", winner_role.id)
-                await reply.send(
-                    f"{text.options(league)}\n\n{text.unchecked_role(winner_role.id, hidden)}", buttons=[button]
-                )
-            else:
-                await reply.send(text.options(league))
-
-    async def confirm_role(self, interaction: Interaction, role_id: str) -> None:
-        async with answering(interaction, update=True) as reply:
-            admin = admin_of(interaction)
-            role = interaction.guild.get_role(int(role_id)) if interaction.guild else None
-            if role is None:
-                raise UserError("That role has been deleted. Pick another with `/admin options`.")
-            check_choice(role, interaction.user)
-            await reply.send(text.options(await winners.choose_role(self.app, role.guild.id, admin, role.id)))
-
-    @app_commands.command(description="Fix how hard the league's own daily Mini is")
-    @app_commands.describe(level="It holds from the next puzzle that nobody has seen")
-    @app_commands.choices(
-        level=[app_commands.Choice(name="easy to hard through the week", value=puzzles.BY_WEEKDAY), *LEVELS]
-    )
-    async def level(self, interaction: Interaction, level: str) -> None:
-        async with answering(interaction, private=True) as reply:
-            league = await puzzles.set_level(self.app, server_of(interaction), admin_of(interaction), level)
-            await reply.send(text.puzzle_level(league))
-
-    @app_commands.command(description="Build a coming Mini of the league's own around a name or an in-joke")
-    @app_commands.describe(
-        word="3 to 5 letters. Leave it out to get an ordinary puzzle back",
-        clue="Its clue. Without one, a word that the bot does not know is clued as an anagram",
-        date="The puzzle's date, if not tomorrow",
-    )
-    async def word(
-        self, interaction: Interaction, word: Short | None = None, clue: Short | None = None, date: Short | None = None
-    ) -> None:
-        async with answering(interaction, private=True, heavy=True) as reply:
-            admin, league = admin_of(interaction), await league_of(interaction)
-            await reply.send(text.chosen_word(await chosen_words.choose(self.app, league, admin, word, clue, date)))
-
-    @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
-    @app_commands.describe(
-        game="Which one",
-        follow="True records its times; False stops, and keeps those stored",
-        main="Give it the full daily report, and the times that name no game",
-    )
-    @app_commands.autocomplete(game=suggestions.any_game)
-    async def games_(
-        self, interaction: Interaction, game: Short | None = None, follow: bool | None = None, main: bool | None = None
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            league = await games.change(self.app, server_of(interaction), admin_of(interaction), game, follow, main)
-            self.bot.recorder.listen_to(league)
-            await reply.send(text.games_page(league))
-
-    @app_commands.command(description="Read the channel's whole history for times. An interrupted scan resumes")
-    async def scan(self, interaction: Interaction) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            await self.scanner.run(await league_of(interaction), admin, reply)
-
-    @app_commands.command(description="Messages that may hold a time but were not counted, to record in bulk")
-    @app_commands.describe(member="Whose to list; without it, a count for each member")
-    async def unsure(self, interaction: Interaction, member: discord.User | None = None) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin_of(interaction)
-            await show_backlog(self.app, await league_of(interaction), person_of(member) if member else None, reply)
-
-    @app_commands.command(name="import", description="Add past times from a file, after a preview")
-    @app_commands.describe(
-        file="CSV, TSV, xlsx, JSON, a chat's export, or a zip of them",
-        replace="Let the file's times replace stored ones",
-        date_order="How to read 03/04/2025, if the file leaves it open",
-        year="The year of the first date, if the file has none",
-        timezone="The zone of a chat export's clock",
-        sheet="Which sheet of a workbook, or file of a zip",
-        unit="What plain numbers stand for",
-        game=WHICH_GAME,
-        encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
-        player="Whose times these are, if the file has no names",
-        columns="Which columns hold what, like date=A,player=Name,time=D",
-    )
-    @app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
-    async def import_(
-        self,
-        interaction: Interaction,
-        file: discord.Attachment,
-        replace: bool = False,
-        date_order: DateOrder | None = None,
-        year: app_commands.Range[int, 1900, 2100] | None = None,
-        timezone: Short | None = None,
-        sheet: Short | None = None,
-        unit: Unit | None = None,
-        game: Short | None = None,
-        encoding: Short | None = None,
-        player: Short | None = None,
-        columns: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True, heavy=True) as reply:
-            admin_of(interaction)
-            league = await leagues.choose(self.app, server_of(interaction))
-            options = dataclasses.replace(
-                imports.for_game(self.app, league, game),
-                date_order=date_order,
-                year=year,
-                timezone=timezone,
-                sheet=sheet,
-                unit=unit,
-                encoding=encoding,
-                player=player,
-                columns=columns,
-            )
-            await self.uploads.preview(interaction, reply, Upload(file, options, replace))
-
-    @app_commands.command(name="undo-import", description="Take back the latest import")
-    async def undo_import(self, interaction: Interaction) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            await reply.send(import_text.undone(*await imports.undo(self.app, await league_of(interaction), admin)))
-
-    @app_commands.command(description="Get all of the league's times as a CSV file")
-    async def export(self, interaction: Interaction) -> None:
-        async with answering(interaction, private=True, heavy=True) as reply:
-            admin = admin_of(interaction)
-            file = await self.uploads.export(await league_of(interaction), admin, interaction.filesize_limit)
-            await reply.send("All of the league's times. `/admin import` reads this file back.", files=[file])
-
-    @app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
-    @app_commands.describe(name="The name in the imported file", member="Who that is")
-    @app_commands.autocomplete(name=suggestions.imported_names)
-    async def link(
-        self, interaction: Interaction, name: Short | None = None, member: discord.User | None = None
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            if name and member:
-                linked = await members.link(self.app, await league_of(interaction), admin, name, human(member))
-                await reply.send(text.linked(linked))
-            elif name or member:
-                raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
-            else:
-                await self.link_screen.show(interaction, reply)
-
-    @app_commands.command(description="Undo a link: the imported name gets its times back")
-    @app_commands.describe(name="The name in the imported file")
-    @app_commands.autocomplete(name=suggestions.linked_names)
-    async def unlink(self, interaction: Interaction, name: Short) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            await reply.send(text.unlinked(await members.unlink(self.app, await league_of(interaction), admin, name)))
-
-    @app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
-    @app_commands.describe(time="Like 0:42, or dnf", **_WHOSE, **_WHEN)
-    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
-    async def set_time(
-        self,
-        interaction: Interaction,
-        time: Short,
-        member: discord.User | None = None,
-        date: Short | None = None,
-        name: Short | None = None,
-        game: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            league, chosen = await league_and_game(interaction, game)
-            change = await times.set_for(self.app, league, admin, picked(member, name), time, date, chosen)
-            await reply.send(time_text.changed(change))
-
-    @app_commands.command(description="Remove a member's time")
-    @app_commands.describe(**_WHOSE, **_WHEN)
-    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
-    async def remove(
-        self,
-        interaction: Interaction,
-        member: discord.User | None = None,
-        date: Short | None = None,
-        name: Short | None = None,
-        game: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            league, chosen = await league_and_game(interaction, game)
-            change = await times.remove(self.app, league, admin, picked(member, name), date, chosen)
-            await reply.send(time_text.changed(change))
-
-    @app_commands.command(description="Put back a time that was removed, or whose message was deleted")
-    @app_commands.describe(**_WHOSE, date="The puzzle's date, if not their latest removal", game="Which game's")
-    @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
-    async def restore(
-        self,
-        interaction: Interaction,
-        member: discord.User | None = None,
-        date: Short | None = None,
-        name: Short | None = None,
-        game: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            league, chosen = await league_and_game(interaction, game)
-            change = await times.restore(self.app, league, admin, picked(member, name), date, chosen if game else None)
-            await reply.send(time_text.changed(change))
-
-    @app_commands.command(description="Leave a member out of boards, reports and ratings. Their times are kept")
-    @app_commands.describe(member="Who", name=_WHOSE["name"], excluded="False counts them again")
-    @app_commands.autocomplete(name=suggestions.imported_names)
-    async def exclude(
-        self,
-        interaction: Interaction,
-        member: discord.User | None = None,
-        excluded: bool = True,
-        name: Short | None = None,
-    ) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin = admin_of(interaction)
-            found = await members.exclude(self.app, await league_of(interaction), admin, picked(member, name), excluded)
-            await reply.send(text.excluded(found, excluded))
-
-    @app_commands.command(description="Fine-tune the ratings now, as is done each night")
-    @app_commands.describe(game=WHICH_GAME)
-    @app_commands.autocomplete(game=suggestions.followed_games)
-    async def refit(self, interaction: Interaction, game: Short | None = None) -> None:
-        async with answering(interaction, private=True, heavy=True) as reply:
-            admin = admin_of(interaction)
-            league, chosen = await league_and_game(interaction, game)
-            fit = await fits.refit_on_request(self.app, league, admin, game=chosen)
-            await reply.conclude(text.fit_result(fit), in_public=text.FIT_IS_OVER)
-
-    @app_commands.command(description="The last fit, the next report, and any fault")
-    async def status(self, interaction: Interaction) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin_of(interaction)
-            league = await league_of(interaction)
-            fault = fault_in(channel_of(self.bot, league)) if league.channel_id else None
-            await reply.send(text.status_page(await status.status(self.app, league), fault))
-
-    @app_commands.command(description="The latest corrections and admin actions")
-    async def log(self, interaction: Interaction) -> None:
-        async with answering(interaction, private=True) as reply:
-            admin_of(interaction)
-            await reply.send(text.audit_log(await status.recent_actions(self.app, await league_of(interaction))))
+            await reply.send(text.linked(linked))
+        elif name or member:
+            raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
+        else:
+            await linking.show(interaction, reply)
 
 
-async def setup(bot: Fiveby) -> None:
-    await bot.add_cog(Admin(bot))
+@app_commands.command(description="Undo a link: the imported name gets its times back")
+@app_commands.describe(name="The name in the imported file")
+@app_commands.autocomplete(name=suggestions.linked_names)
+async def unlink(interaction: Interaction, name: Short) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        await reply.send(
+            text.unlinked(await members.unlink(interaction.client.app, await league_of(interaction), admin, name))
+        )
+
+
+@app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
+@app_commands.describe(time="Like 0:42, or dnf", **_WHOSE, **_WHEN)
+@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+async def set_time(
+    interaction: Interaction,
+    time: Short,
+    member: discord.User | None = None,
+    date: Short | None = None,
+    name: Short | None = None,
+    game: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        league, chosen = await league_and_game(interaction, game)
+        change = await times.set_for(interaction.client.app, league, admin, picked(member, name), time, date, chosen)
+        await reply.send(time_text.changed(change))
+
+
+@app_commands.command(description="Remove a member's time")
+@app_commands.describe(**_WHOSE, **_WHEN)
+@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+async def remove(
+    interaction: Interaction,
+    member: discord.User | None = None,
+    date: Short | None = None,
+    name: Short | None = None,
+    game: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        league, chosen = await league_and_game(interaction, game)
+        change = await times.remove(interaction.client.app, league, admin, picked(member, name), date, chosen)
+        await reply.send(time_text.changed(change))
+
+
+@app_commands.command(description="Put back a time that was removed, or whose message was deleted")
+@app_commands.describe(**_WHOSE, date="The puzzle's date, if not their latest removal", game="Which game's")
+@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+async def restore(
+    interaction: Interaction,
+    member: discord.User | None = None,
+    date: Short | None = None,
+    name: Short | None = None,
+    game: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        league, chosen = await league_and_game(interaction, game)
+        change = await times.restore(
+            interaction.client.app, league, admin, picked(member, name), date, chosen if game else None
+        )
+        await reply.send(time_text.changed(change))
+
+
+@app_commands.command(description="Leave a member out of boards, reports and ratings. Their times are kept")
+@app_commands.describe(member="Who", name=_WHOSE["name"], excluded="False counts them again")
+@app_commands.autocomplete(name=suggestions.imported_names)
+async def exclude(
+    interaction: Interaction,
+    member: discord.User | None = None,
+    excluded: bool = True,
+    name: Short | None = None,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        found = await members.exclude(
+            interaction.client.app, await league_of(interaction), admin, picked(member, name), excluded
+        )
+        await reply.send(text.excluded(found, excluded))
+
+
+@app_commands.command(description="Fine-tune the ratings now, as is done each night")
+@app_commands.describe(game=WHICH_GAME)
+@app_commands.autocomplete(game=suggestions.followed_games)
+async def refit(interaction: Interaction, game: Short | None = None) -> None:
+    async with answering(interaction, private=True, heavy=True) as reply:
+        admin = person_of(interaction.user)
+        league, chosen = await league_and_game(interaction, game)
+        fit = await fits.refit_on_request(interaction.client.app, league, admin, game=chosen)
+        await reply.conclude(text.fit_result(fit), in_public=text.FIT_IS_OVER)
+
+
+@app_commands.command(name="status", description="The last fit, the next report, and any fault")
+async def status_(interaction: Interaction) -> None:
+    async with answering(interaction, private=True) as reply:
+        league = await league_of(interaction)
+        fault = fault_in(channel_of(interaction.client, league)) if league.channel_id else None
+        await reply.send(text.status_page(await status.status(interaction.client.app, league), fault))
+
+
+@app_commands.command(description="The latest corrections and admin actions")
+async def log(interaction: Interaction) -> None:
+    async with answering(interaction, private=True) as reply:
+        await reply.send(
+            text.audit_log(await status.recent_actions(interaction.client.app, await league_of(interaction)))
+        )
+
+
+EXTENSION = Extension(
+    admin_commands=[
+        setup,
+        level,
+        word,
+        games_,
+        scan,
+        unsure,
+        import_,
+        undo_import,
+        export,
+        link,
+        unlink,
+        set_time,
+        remove,
+        restore,
+        exclude,
+        refit,
+        status_,
+        log,
+    ],
+    components=linking.COMPONENTS,
+)

@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.chat.backlog import show_backlog
 from bot.chat.client import Fiveby
 from bot.chat.context import admin_of, league_of, person_of
+from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
 from bot.render import times as text
 from bot.render import unsure as unsure_text
@@ -79,5 +80,4 @@ class Answers(commands.Cog):
             await reply.send(unsure_text.settled(*counts, accept=accept))
 
 
-async def setup(bot: Fiveby) -> None:
-    await bot.add_cog(Answers(bot))
+EXTENSION = Extension(listeners=[Answers], help={"Your times": ["`/unsure` missed ones"]})

@@ -4,6 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat.client import Fiveby
+from bot.chat.extension import Extension
 from bot.services import leagues, privacy
 
 
@@ -71,5 +72,11 @@ class Listening(commands.Cog):
                 await privacy.note_presence(self.bot.app, league, present=present)
 
 
-async def setup(bot: Fiveby) -> None:
-    await bot.add_cog(Listening(bot))
+async def keep_up(bot: Fiveby) -> None:
+    """Catch up wherever something was missed, and save how far the channels have been read."""
+    await bot.catch_up.everywhere()
+    await bot.catch_up.save()
+    await bot.recorder.remove_stale_questions()
+
+
+EXTENSION = Extension(listeners=[Listening], duties={"Reading messages": keep_up})

@@ -14,10 +14,11 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.chat.announcer import keep_announcing_finishes
+from bot.chat.announcer import announce_openings, keep_announcing_finishes
 from bot.chat.buttons import ActionButton, play_button
 from bot.chat.client import Fiveby
 from bot.chat.context import league_of, person_of, server_of
+from bot.chat.extension import Extension
 from bot.chat.forms import open_form
 from bot.chat.presence import Presence
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering
@@ -232,7 +233,7 @@ async def _show(reply: Reply, sheet: Sheet, notes: Sequence[str] = (), buttons: 
     if text.is_in_view(sheet):
         png, spoken = await asyncio.to_thread(text.board_picture, sheet)
         files.append(discord.File(io.BytesIO(png), "grid.png", description=spoken))
-    await reply.send(text.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files, small_files=True)
+    await reply.show(text.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files, small_files=True)
     return sheet
 
 
@@ -265,5 +266,8 @@ def _field(sheet: Sheet, slot: Slot) -> discord.ui.Label[discord.ui.Modal]:
     )
 
 
-async def setup(bot: Fiveby) -> None:
-    await bot.add_cog(Play(bot))
+EXTENSION = Extension(
+    listeners=[Play],
+    duties={"Making puzzles": lambda bot: puzzles.make_ahead(bot.app), "Announcing puzzles": announce_openings},
+    help={"Your times": ["`/play` our own Mini"]},
+)

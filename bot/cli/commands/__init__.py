@@ -1,1 +1,11 @@
-"""Each module here has a Typer `app`, whose commands join the command line."""
+"""The core league's commands. Each module has a Typer `app`, and is imported only when one of its commands is run."""
+
+CORE_COMMANDS = {
+    "operate": ("setup", "doctor", "run", "health", "backup", "restore"),
+    "standings": ("leaderboard", "ratings", "stats", "versus", "puzzles", "records"),
+    "admin": ("admin", "privacy", "status", "refit"),
+    "history": ("import", "export"),
+    "backtest": ("backtest",),
+    "construction": ("make",),
+    "play": ("play",),
+}

@@ -7,30 +7,22 @@ from typing import Annotated
 import typer
 
 from bot.cli.leagues import LARGEST_ID, Day, GameId, Name, Server, with_game, with_league
-from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, progress_bars, show
+from bot.cli.support import LEAGUE_PANEL, JsonFlag, admin, emit, progress_bars, say, show
 from bot.errors import UserError
 from bot.games import GAMES, Game, game_named
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import chosen_words, fits, games, leagues, members, privacy, puzzles, reminders, times, winners
+from bot.services import chosen_words, fits, games, members, privacy, puzzles, times
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
 from storage.leagues import League
 
 app = typer.Typer()
-admin = typer.Typer(
-    help="Correct times, follow games, link and exclude members, and switch the extras.", no_args_is_help=True
-)
 members_data = typer.Typer(help="Hand over or delete what is held about a member.", no_args_is_help=True)
-app.add_typer(admin, name="admin", rich_help_panel=LEAGUE_PANEL)
 app.add_typer(members_data, name="privacy", rich_help_panel=LEAGUE_PANEL)
-
-
-def _say(markdown: str) -> None:
-    typer.echo(unmarked(markdown))
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -45,7 +37,7 @@ def refit(server: Server = None, as_json: JsonFlag = False, game: GameId = None)
     if as_json:
         emit({"engine": "stan", **asdict(fit), "game": chosen.id})
     elif fit.published:
-        _say(text.fit_result(fit))
+        say(text.fit_result(fit))
     if not fit.published:
         raise UserError(unmarked(text.fit_result(fit)))
 
@@ -57,16 +49,9 @@ def status(server: Server = None, as_json: JsonFlag = False) -> None:
     if as_json:
         fields = asdict(found)
         league = fields.pop("league")
-        emit(
-            {
-                "server_id": str(league["server_id"]),
-                "report_fault": league["fault"],
-                "role_fault": league["role_fault"],
-                "game": league["main_game"],
-                "games": league["games"],
-                **fields,
-            }
-        )
+        for each in fields.pop("of_features"):
+            fields |= each["json"]
+        emit({"server_id": str(league["server_id"]), "game": league["main_game"], "games": league["games"], **fields})
     else:
         show(text.status_page(found))
 
@@ -81,21 +66,21 @@ def set_time(
 ) -> None:
     """Set a member's time. It counts toward that day's win."""
     change = with_game(server, game, lambda app, league, of: times.set_for(app, league, None, member, time, day, of))
-    _say(time_text.changed(change))
+    say(time_text.changed(change))
 
 
 @admin.command()
 def remove(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Remove a member's time."""
     change = with_game(server, game, lambda app, league, of: times.remove(app, league, None, member, day, of))
-    _say(time_text.changed(change))
+    say(time_text.changed(change))
 
 
 @admin.command()
 def restore(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Put back a member's latest removed time, or that of one date or game."""
     of = game_named(game) if game else None
-    _say(time_text.changed(with_league(server, lambda app, league: times.restore(app, league, None, member, day, of))))
+    say(time_text.changed(with_league(server, lambda app, league: times.restore(app, league, None, member, day, of))))
 
 
 @admin.command("games")
@@ -125,13 +110,13 @@ def games_(
 @admin.command()
 def link(name: Annotated[str, typer.Argument(help="The imported name.")], member: Name, server: Server = None) -> None:
     """Merge an imported name's history into a member's, or into another imported name's."""
-    _say(text.linked(with_league(server, lambda app, league: members.link(app, league, None, name, member))))
+    say(text.linked(with_league(server, lambda app, league: members.link(app, league, None, name, member))))
 
 
 @admin.command()
 def unlink(name: Annotated[str, typer.Argument(help="The imported name.")], server: Server = None) -> None:
     """Undo a link: the imported name gets its times back."""
-    _say(text.unlinked(with_league(server, lambda app, league: members.unlink(app, league, None, name))))
+    say(text.unlinked(with_league(server, lambda app, league: members.unlink(app, league, None, name))))
 
 
 @admin.command()
@@ -142,30 +127,7 @@ def exclude(
 ) -> None:
     """Leave a member out of boards, reports and ratings. Their times are kept."""
     found = with_league(server, lambda app, league: members.exclude(app, league, None, member, not undo))
-    _say(text.excluded(found, not undo))
-
-
-@admin.command()
-def options(
-    recaps: Annotated[bool | None, typer.Option(help="Weekly and monthly recaps, and the year in review.")] = None,
-    daily_clue: Annotated[bool | None, typer.Option(help="A clue in the daily report.")] = None,
-    server: Server = None,
-    screenshots: Annotated[bool | None, typer.Option(help="Read times from screenshots.")] = None,
-    reminder: Annotated[bool | None, typer.Option(help="The puzzle's link each day, with who has not played.")] = None,
-    reminder_time: Annotated[str | None, typer.Option(metavar="HH:MM", help="In the league's time zone.")] = None,
-    no_winner_role: Annotated[
-        bool, typer.Option("--no-winner-role", help="Take it back. A role is picked in Discord.")
-    ] = False,
-) -> None:
-    """Switch the recaps, the clue of the day, screenshots, the daily reminder or the winner's role."""
-
-    async def switch(app: App, league: League) -> League:
-        await reminders.switch(app, league.server_id, None, reminder, reminder_time)
-        if no_winner_role:
-            await winners.choose_role(app, league.server_id, None, None)
-        return await leagues.set_options(app, league.server_id, None, recaps, daily_clue, screenshots)
-
-    _say(text.options(with_league(server, switch)))
+    say(text.excluded(found, not undo))
 
 
 @admin.command()
@@ -174,7 +136,7 @@ def level(
     server: Server = None,
 ) -> None:
     """Fix how hard the league's own daily Mini is."""
-    _say(text.puzzle_level(with_league(server, lambda app, at: puzzles.set_level(app, at.server_id, None, level))))
+    say(text.puzzle_level(with_league(server, lambda app, at: puzzles.set_level(app, at.server_id, None, level))))
 
 
 @admin.command()
@@ -185,7 +147,7 @@ def word(
     server: Server = None,
 ) -> None:
     """Build a coming Mini of the league's own around a name or an in-joke."""
-    _say(text.chosen_word(with_league(server, lambda app, at: chosen_words.choose(app, at, None, word, clue, date))))
+    say(text.chosen_word(with_league(server, lambda app, at: chosen_words.choose(app, at, None, word, clue, date))))
 
 
 @admin.command()

@@ -1,34 +1,28 @@
 """The command line's versions of /leaderboard, /ratings, /stats and the other commands that show results."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from bot.cli.leagues import Day, GameId, Name, Server, with_game, with_league
+from bot.cli.leagues import Chart, GameId, InPeriod, Name, Server, present, standing_as_json, with_game, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
 from bot.games import Game
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
-from bot.render import reports as report_text
-from bot.render import years as year_text
 from bot.render.card import Card
 from bot.render.pages import PAGE_SIZE
+from bot.render.records import records_page
 from bot.rules.periods import Period
-from bot.rules.standings import AllRounder, Standing
-from bot.services import boards, games, on_demand, years
+from bot.services import boards, games
 from bot.services import ratings as rating_service
 from bot.services.app import App
+from bot.services.records import book
 from bot.services.times import period_named
 from models.api.skill import Rating
 from storage.leagues import League
 
 app = typer.Typer()
-Chart = Annotated[Path | None, typer.Option(metavar="PNG", dir_okay=False, help="Save the chart here.")]
-InPeriod = Annotated[
-    str | None, typer.Option("--date", help="A date in the period, or one like November or 'last week'.")
-]
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -48,7 +42,7 @@ def leaderboard(
     )
     if as_json:
         for standing in board.standings:
-            emit(_standing(standing, board.names) | {"game": board.game.id})
+            emit(standing_as_json(standing, board.names) | {"game": board.game.id})
     else:
         show(board_text.leaderboard(board).whole())
 
@@ -59,7 +53,7 @@ def _all_round(period: Period, day: str | None, server: int | None, as_json: boo
     )
     if as_json:
         for standing in board.standings:
-            emit(_standing(standing, board.names) | {"game": games.ALL_ROUND})
+            emit(standing_as_json(standing, board.names) | {"game": games.ALL_ROUND})
     else:
         show(board_text.all_round(board).whole())
 
@@ -69,70 +63,15 @@ def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = Non
     """Everyone's time on a typical puzzle. The chart shows how it has changed, for the first fifteen."""
     traced = slice(PAGE_SIZE) if chart else None
     table = with_game(server, game, lambda app, league, of: rating_service.table(app, league, of, traced))
-    if chart and table.traces:
-        chart.write_bytes(rating_text.ratings_chart(table))
+    card = rating_text.ratings_table(table).whole()
+    if chart and card.chart:
+        chart.write_bytes(card.chart())
     if not as_json:
-        show(rating_text.ratings_table(table).whole())
+        show(card)
         return
     for idle, group in ((False, table.active), (True, table.idle)):
         for rating in group:
             emit(_rating(table.names[rating.member], rating) | {"idle": idle, "game": table.basis.game.id})
-
-
-@app.command(rich_help_panel=LEAGUE_PANEL)
-def report(
-    day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
-) -> None:
-    """The daily report of the last closed puzzle that anyone played. Nothing is posted."""
-    asked = with_game(server, game, lambda app, league, of: on_demand.report(app, league, day, of))
-    daily = asked.daily
-    fields = {
-        "date": daily.puzzle,
-        "results": [_standing(standing, daily.names) for standing in daily.standings],
-        "against_usual": daily.review and daily.review.difficulty.against_usual,
-        "group_streak": daily.group_streak,
-        "game": daily.game.id,
-    }
-    _present(report_text.report_on_demand(asked), chart, fields if as_json else None)
-
-
-@app.command(rich_help_panel=LEAGUE_PANEL)
-def recap(
-    period: Annotated[Literal["week", "month"], typer.Option(help="How long a stretch.")] = "week",
-    day: InPeriod = None,
-    chart: Chart = None,
-    server: Server = None,
-    as_json: JsonFlag = False,
-    game: GameId = None,
-) -> None:
-    """The recap of the last full week or month that anyone played in, or of a date's. Nothing is posted."""
-    board = with_game(server, game, lambda app, league, of: on_demand.recap(app, league, Period(period), day, of))
-    fields = {
-        "period": board.period,
-        "first": board.first,
-        "last": board.last,
-        "results": [_standing(standing, board.names) for standing in board.standings],
-        "game": board.game.id,
-    }
-    _present(report_text.recap_on_demand(board), chart, fields if as_json else None)
-
-
-@app.command(rich_help_panel=LEAGUE_PANEL)
-def year(
-    member: Annotated[str | None, typer.Argument(help="A member's name or Discord id, for their own year.")] = None,
-    which: Annotated[int | None, typer.Option("--year", metavar="YEAR", help="If not the latest with times.")] = None,
-    chart: Chart = None,
-    server: Server = None,
-    game: GameId = None,
-) -> None:
-    """The year in review, of the league or of one member. Its chart is a picture to share. Nothing is posted."""
-
-    async def build(app: App, league: League, of: Game) -> Card:
-        if member:
-            return year_text.member_year(await years.of_member(app, league, member, which, of))
-        return year_text.league_year(await years.of_league(app, league, which, of))
-
-    _present(with_game(server, game, build), chart, None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -144,7 +83,7 @@ def stats(
     fields = _rating(found.member.name, found.profile.rating) | asdict(found.record) | {"game": found.basis.game.id}
     fields["chance_improving"] = found.profile.chance_improving if found.profile.improving_days else None
     fields |= {"rank": found.rank, "recent": list(map(asdict, found.recent))}
-    _present(rating_text.stats_page(found), chart, fields if as_json else None)
+    present(rating_text.stats_page(found), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -164,7 +103,7 @@ def versus(
         "chance_first": found.chance_first,
         "game": found.basis.game.id,
     }
-    _present(rating_text.versus_page(found), chart, fields | asdict(found.record) if as_json else None)
+    present(rating_text.versus_page(found), chart, fields | asdict(found.record) if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -179,21 +118,7 @@ def puzzles(
     async def build(app: App, league: League, of: Game) -> Card:
         return rating_text.puzzles_page(await rating_service.recent_puzzles(app, league, days, of), of)
 
-    _present(with_game(server, game, build), chart, None)
-
-
-def _present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> None:
-    if chart and card.chart:
-        chart.write_bytes(card.chart)
-    if fields:
-        emit(fields)
-    else:
-        show(card)
-
-
-def _standing(standing: Standing | AllRounder, names: dict[int, str]) -> dict[str, Any]:
-    fields = asdict(standing)
-    return {"player": names[fields.pop("member")], **fields}
+    present(with_game(server, game, build), chart, None)
 
 
 def _rating(name: str, rating: Rating) -> dict[str, Any]:
@@ -207,3 +132,20 @@ def _rating(name: str, rating: Rating) -> dict[str, Any]:
         "last_played": rating.last_played,
         "provisional": rating.provisional,
     }
+
+
+@app.command(rich_help_panel=LEAGUE_PANEL)
+def records(server: Server = None, as_json: JsonFlag = False, game: GameId = None) -> None:
+    """The fastest times, longest streaks and closest finishes."""
+    found = with_game(server, game, book)
+    if as_json:
+        lists = {kind: [_named(each, found.names) for each in held] for kind, held in asdict(found.records).items()}
+        emit(lists | {"game": found.game.id})
+    else:
+        show(records_page(found))
+
+
+def _named(record: dict[str, Any], names: dict[int, str]) -> dict[str, Any]:
+    if "member" in record:
+        return {"player": names[record.pop("member")], **record}
+    return record | {group: [names[member] for member in record[group]] for group in ("winners", "runners_up")}

@@ -1,0 +1,3 @@
+"""`fiveby demo`: a tour of the bot, on a simulated league."""
+
+CLI_COMMANDS = ("demo",)

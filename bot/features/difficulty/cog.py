@@ -1,0 +1,89 @@
+"""/difficulty, /solve and /rate."""
+
+import io
+
+import discord
+from discord import app_commands
+
+from bot.chat.components import button
+from bot.chat.extension import Extension
+from bot.chat.replies import Interaction, answering
+from bot.features.difficulty import service
+from bot.features.difficulty.view import (
+    clue_card,
+    clue_details,
+    clue_figures,
+    puzzle_card,
+    puzzle_details,
+    puzzle_figures,
+    puzzle_table,
+    solution_card,
+)
+
+_PUBLIC = "Show the reply to the whole channel"
+
+
+@app_commands.command(description="Say how hard a crossword clue is")
+@app_commands.describe(
+    clue="The clue as printed",
+    answer="It is shown behind spoiler bars",
+    pattern="Letters already known, like F???L",
+)
+async def difficulty(interaction: Interaction, clue: str, answer: str, pattern: str | None = None) -> None:
+    async with answering(interaction, heavy=True) as reply:
+        review = await service.review(interaction.client.app, clue, answer, pattern)
+        buttons = [details_of_clue("Details", *clue_figures(review.judgement))] if review.judgement.judged else []
+        await reply.send(clue_card(review), buttons=buttons)
+
+
+@app_commands.command(description="List the likeliest answers for a clue")
+@app_commands.describe(clue="The clue as printed", pattern="Like F???L, or the number of letters", public=_PUBLIC)
+async def solve(interaction: Interaction, clue: str, pattern: str, public: bool = False) -> None:
+    async with answering(interaction, private=not public, heavy=True) as reply:
+        await reply.send(solution_card(await service.solve(interaction.client.app, clue, pattern)))
+
+
+@app_commands.command(description="Say how hard a whole puzzle is")
+@app_commands.describe(file="A .puz, .ipuz, .jpz, .xd or NYT JSON file", public=_PUBLIC)
+async def rate(interaction: Interaction, file: discord.Attachment, public: bool = False) -> None:
+    async with answering(interaction, private=not public, heavy=True) as reply:
+        rating = await service.rate(interaction.client.app, file.filename, file.size, file.read)
+        if not rating.judged:
+            await reply.send(puzzle_card(rating))
+            return
+        table = io.BytesIO(puzzle_table(rating).encode("utf-8-sig"))  # the mark makes Excel read it as UTF-8
+        await reply.send(
+            puzzle_card(rating),
+            buttons=[details_of_puzzle("Details", *puzzle_figures(rating))],
+            files=[discord.File(table, "clues.csv", spoiler=public)],
+        )
+
+
+@button("clue-details")
+async def details_of_clue(
+    interaction: Interaction,
+    i: float,
+    n: float,
+    ml: float,
+    alpha: float,
+    beta: float,
+    published: float,
+    fitting: float,
+    bits: float,
+) -> None:
+    async with answering(interaction, private=True) as reply:
+        await reply.send(clue_details(i, n, ml, alpha, beta, published, fitting, bits))
+
+
+@button("puzzle-details")
+async def details_of_puzzle(interaction: Interaction, independent_bits: float, crossing_bits: float) -> None:
+    async with answering(interaction, private=True) as reply:
+        await reply.send(puzzle_details(independent_bits, crossing_bits))
+
+
+EXTENSION = Extension(
+    commands=[difficulty, solve, rate],
+    components=[details_of_clue, details_of_puzzle],
+    help={"Clues": ["`/solve` get answers", "`/difficulty` rate one", "`/rate` rate a whole puzzle"]},
+    is_offered=lambda settings: settings.fiveby_clue_models,
+)

@@ -1,0 +1,1 @@
+"""Quizzes: rounds of clues for a channel to guess."""

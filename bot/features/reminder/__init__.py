@@ -1,0 +1,1 @@
+"""The daily reminder of who has yet to play."""

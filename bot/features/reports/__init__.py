@@ -1,0 +1,3 @@
+"""The daily report, and the weekly and monthly recaps."""
+
+CLI_COMMANDS = ("report", "recap")

@@ -1,0 +1,1 @@
+"""A Discord role for the latest winner."""
