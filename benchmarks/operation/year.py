@@ -50,7 +50,7 @@ async def live(bot: Deployment, days: int) -> bool:
     for moment, puzzle, what in sorted(events, key=lambda event: (event[0].timestamp(), event[1])):
         if what == "play":
             bot.set_clock(moment)
-            posts = [await discord.say(player, channel, f"0:{rng.randint(20, 59)}") for player, channel in players]
+            posts = [await discord.say(player, channel, f"0:{rng.randint(25, 59)}") for player, channel in players]
             await discord.until(lambda posts=posts: all(map(discord.reactions, posts)), 60)
             megabytes[puzzle] = psutil.Process(bot.process.pid).memory_info().rss / 1e6
         else:

@@ -36,4 +36,6 @@ def fits_member(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]],
 
     usual, tenth = sorted(adjusted(*time) for time in earlier), len(earlier) // 10
     far = _FAR_IF_WILD if is_wild else _FAR
-    return usual[tenth] / far <= adjusted(puzzle, seconds) <= usual[-1 - tenth] * far
+    # A time that would be ordinary on a weekday is a good Saturday, and no typo.
+    is_too_fast = max(seconds, adjusted(puzzle, seconds)) < usual[tenth] / far
+    return not is_too_fast and adjusted(puzzle, seconds) <= usual[-1 - tenth] * far

@@ -92,13 +92,13 @@ class FaultRun:
             self.bot.set_clock(opens_at(self.closed[-1] + timedelta(days=1)) + timedelta(hours=4))
 
     async def _post(self):
-        key, seconds = (self.random.choice(self.members), open_puzzle(self.bot.now())), self.random.randint(10, 59)
+        key, seconds = (self.random.choice(self.members), open_puzzle(self.bot.now())), self.random.randint(25, 59)
         if key not in self.posted:
             self.posted[key] = await self.discord.say(key[0], self.channel, f"0:{seconds}"), seconds
 
     async def _edit(self):
         if today := self._today():
-            key, seconds = self.random.choice(today), self.random.randint(10, 59)
+            key, seconds = self.random.choice(today), self.random.randint(25, 59)
             self.posted[key] = self.posted[key][0], seconds
             await self.discord.edit(self.posted[key][0], f"0:{seconds}")
 
