@@ -8,7 +8,7 @@ from models.api.wire import serve
 
 
 def answer(request: Request[Any], workspace: Workspace, on_progress: OnProgress) -> Any:
-    """Import a model only when it is asked for, so that a process doing ratings never loads torch."""
+    """Import a model only when it is asked for, so that a process doing ratings never loads onnxruntime."""
     model = type(request).__module__.removeprefix("models.api.")
     return import_module(f"models.{model}.jobs").handle(request, workspace, on_progress)
 

@@ -28,15 +28,9 @@ def clues_of(entry: BankEntry | None, level: Level | None) -> list[Clue]:
 def pick(bank: Bank, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:
     """A clue for a word that everyone knows. With no level it is a medium one, which is fair without crossings."""
     wanted = level or Level.MEDIUM
-    entries = [
-        entry
-        for entry in bank.values()
-        if entry.score >= _LEAST_QUIZ_SCORE
-        and len(entry.answer) >= _LEAST_QUIZ_LETTERS
-        and wanted in entry.clues
-        and entry.answer not in avoid
-    ]
-    if not entries:
-        return None
-    entry = random.Random(seed).choice(entries)
-    return Written(entry.answer, clues_of(entry, wanted)[:1])
+    answers = [answer for answer in bank if len(answer) >= _LEAST_QUIZ_LETTERS and answer not in avoid]
+    random.Random(seed).shuffle(answers)
+    for entry in map(bank.__getitem__, answers):  # only those that are looked at are parsed
+        if entry.score >= _LEAST_QUIZ_SCORE and wanted in entry.clues:
+            return Written(entry.answer, clues_of(entry, wanted)[:1])
+    return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from models.api import ModelError
 from models.api.clues import Level
-from models.lexicon.answers import read_answer, without_accents
+from models.lexicon.answers import grid_form, read_answer, without_accents
 
 SCORES = range(1, 6)  # how welcome an answer is in a grid: 1 is obscure or ugly, and 5 is lively
 MAX_CLUE_CHARACTERS = 200
@@ -53,7 +53,7 @@ def parse_entries(
         if not line or line.startswith("#"):
             continue
         try:
-            entry = _parse(line)
+            entry = parse_entry(line)
             if (first := first_lines.setdefault(entry.answer, number)) != number:
                 raise ModelError(f"{entry.answer} is on line {first} too.")
         except ModelError as error:
@@ -62,7 +62,12 @@ def parse_entries(
             yield entry
 
 
-def _parse(line: str) -> BankEntry:
+def lines_by_answer(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """For files that are known to be sound. It is many times as quick as parsing them."""
+    return ((grid_form(line.partition("|")[0]), line) for line in lines if line.strip() and not line.startswith("#"))
+
+
+def parse_entry(line: str) -> BankEntry:
     spelling, *cells = (" ".join(cell.split()) for cell in line.split("|"))
     if not cells or not _NUMBER.fullmatch(cells[0]):
         raise ModelError(f"Write it as: {_FORM}. Clues that you do not want can be left out.")

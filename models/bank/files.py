@@ -2,13 +2,15 @@
 
 import io
 import logging
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from models.api import ModelError
 from models.api.files import EncodingError, decode
-from models.bank.entries import BankEntry, parse_entries
+from models.bank.entries import BankEntry, lines_by_answer, parse_entries, parse_entry
 from models.lexicon.tables import guess_about
 
 log = logging.getLogger(__name__)
@@ -19,10 +21,38 @@ MOST_FAULTS = 10  # named one by one
 Bank = Mapping[str, BankEntry]  # by answer
 
 
+class _Shipped(Mapping[str, BankEntry]):
+    """A file is read when one of its answers is first wanted, and a line is parsed when its own answer is."""
+
+    def __getitem__(self, answer: str) -> BankEntry:
+        return _entry(answer)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(map(_lines, _paths()))
+
+    def __len__(self) -> int:
+        return sum(map(len, map(_lines, _paths())))
+
+
+@cache
+def _paths() -> dict[str, Path]:
+    """By the first letter of their answers."""
+    return {path.stem.upper(): path for path in sorted(SHIPPED.glob("*.txt"))}
+
+
+@cache
+def _lines(initial: str) -> dict[str, str]:
+    return dict(lines_by_answer(_paths()[initial].read_text(encoding="utf-8").splitlines()))
+
+
+@cache
+def _entry(answer: str) -> BankEntry:
+    return parse_entry(_lines(answer[:1])[answer])
+
+
 @cache
 def shipped() -> Bank:
-    files = ((path.read_text(encoding="utf-8").splitlines(), path.name) for path in sorted(SHIPPED.glob("*.txt")))
-    return {entry.answer: entry for lines, name in files for entry in parse_entries(lines, name)}
+    return _Shipped()
 
 
 def load(home: Path) -> Bank:
@@ -62,4 +92,4 @@ def _with_own(path: Path, _modified: int, size: int) -> tuple[Bank, list[str]]:
         found[MOST_FAULTS:] = [f"{len(found) - MOST_FAULTS:,} more lines of {OWN_FILE} cannot be used."]
     for fault in found:
         log.warning(fault)
-    return {**shipped(), **own}, found
+    return ChainMap(own, shipped()), found  # type: ignore[arg-type]

@@ -16,8 +16,8 @@ from models.api.clues import Network, Trained
 from models.clues.checkpoints import Checkpoint, replacing, token_scores, training_device
 from models.clues.deepdown import DeepDown
 from models.clues.pairs import is_held_out
-from models.clues.t5 import fastest_type
 from models.clues.triples import CLUE_WORDS, Triple, Vocabulary, clue_words_of
+from models.precision import fastest_dtype
 
 FORMAT = "1"
 BATCH = 128
@@ -74,7 +74,7 @@ def write(path: Path, prompts: Sequence[Triple], seed: int | None) -> list[str]:
 
 def _predict(model: DeepDown, vocabulary: Vocabulary, batch: Sequence[Triple]) -> tuple[torch.Tensor, torch.Tensor]:
     device = model.vectors.device
-    with torch.autocast(device.type, torch.bfloat16, enabled=fastest_type(device) is torch.bfloat16):
+    with torch.autocast(device.type, torch.bfloat16, enabled=fastest_dtype(device) is torch.bfloat16):
         logits, wanted = model(vocabulary.sources(batch).to(device), vocabulary.clues(batch).to(device))
     return logits, wanted
 

@@ -10,9 +10,9 @@ from itertools import pairwise, takewhile
 import numpy as np
 
 from models.clues.grammar import agrees, readings
-from models.clues.wording import content_words, familiarity, head_nouns, stem, words
+from models.clues.wording import content_words, head_nouns, stem, words
 from models.lexicon.dictionary import Dictionary, Sense, letters
-from models.lexicon.inflection import Form, inflect
+from models.lexicon.inflection import Form
 from models.lexicon.vectors import Vectors, embed
 from models.lexicon.wordnet import Link, Pos, Synset
 
@@ -33,11 +33,12 @@ class Entry:
     examples: list[str]  # kinds of it
     opposites: list[str]
     context: str  # more text on the same subject, which the model is not shown
+    clipped: bool = False  # the answer is the start of a longer word, as "lat" is
     ordinary: bool = False  # the bank spells the answer as a plain word or name, whatever the dictionary suggests
 
     @cached_property
     def abbreviated(self) -> bool:
-        return not self.ordinary and (self._is_contracted or self._is_clipped)
+        return not self.ordinary and (self._is_contracted or self.clipped)
 
     @property
     def signal(self) -> str:
@@ -52,15 +53,6 @@ class Entry:
         lemma, short = self.sense.lemma, letters(self.sense.lemma)
         unspoken = (lemma.isupper() and len(short) > 1) or not re.search("[aeiouy0-9]", short)
         return lemma.endswith(".") or (unspoken and self.sense.pos is Pos.NOUN)
-
-    @property
-    def _is_clipped(self) -> bool:
-        """The start of a longer word, as "lat" is."""
-        lemma = self.sense.lemma
-        short, longer = letters(lemma), [letters(word) for word in self.sense.synset.words if word != lemma]
-        clipped = any(word.startswith(short) and len(word) >= len(short) + 4 for word in longer)
-        has_become_a_word = familiarity(lemma) > 4.2 or stem(short) in map(stem, words(" ".join(self.sense.synonyms)))
-        return clipped and len(short) <= 4 and self.sense.pos is Pos.NOUN and not has_become_a_word
 
     @property
     def grammar(self) -> str:
@@ -143,7 +135,7 @@ class Entry:
 
 
 def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
-    synset = sense.synset
+    synset, familiarity, inflect = sense.synset, dictionary.frequencies.familiarity, dictionary.inflections.inflect
 
     def linked(*links: Link) -> list[Synset]:
         return dictionary.related(synset, *links, word=sense.lemma)
@@ -165,6 +157,7 @@ def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
         examples=listed(other.words[0] for other in narrower),
         opposites=listed(other.words[0] for other in linked(Link.ANTONYM)),
         context=" ".join([*context, *synset.examples]),
+        clipped=_is_clipped(sense, dictionary),
     )
 
 
@@ -177,6 +170,15 @@ def commonness(entry: Entry) -> float:
     return 0.7 * math.log(sense.count + 1) - 0.5 * math.log(sense.rank + 1) + 5 * entry.closeness(sense.written)
 
 
+def _is_clipped(sense: Sense, dictionary: Dictionary) -> bool:
+    short, longer = letters(sense.lemma), [letters(word) for word in sense.synset.words if word != sense.lemma]
+    begins_another = any(word.startswith(short) and len(word) >= len(short) + 4 for word in longer)
+    if not begins_another or len(short) > 4 or sense.pos is not Pos.NOUN:
+        return False
+    has_become_a_word = dictionary.frequencies.familiarity(sense.lemma) > 4.2
+    return not (has_become_a_word or stem(short) in map(stem, words(" ".join(dictionary.synonyms(sense)))))
+
+
 def _definition(sense: Sense, dictionary: Dictionary) -> str:
     text = _ASIDE.sub("", sense.synset.definition).strip(" ;:,") or sense.synset.definition
     if sense.pos is not Pos.VERB:
@@ -185,7 +187,7 @@ def _definition(sense: Sense, dictionary: Dictionary) -> str:
     def inflected(token: str) -> str:
         word = token.rstrip(",:")
         is_verb = any(other.pos is Pos.VERB and other.form is Form.BASE for other in dictionary.senses(word))
-        return inflect(word, Pos.VERB, sense.form) + token[len(word) :] if is_verb else token
+        return dictionary.inflections.inflect(word, Pos.VERB, sense.form) + token[len(word) :] if is_verb else token
 
     def inflect_opening(part: str) -> str:
         first, *rest = part.removeprefix("to ").split() or [""]
@@ -199,7 +201,7 @@ def _definition(sense: Sense, dictionary: Dictionary) -> str:
     return "; ".join(map(inflect_opening, text.split("; ")))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def word_vector(word: str) -> Vectors:
     vector: Vectors = embed([word])[0]
     return vector

@@ -11,7 +11,6 @@ from models.clues.wording import (
     RELATIVES,
     capitalised,
     content_words,
-    familiarity,
     kind_of,
     repeats_itself,
     stem,
@@ -75,7 +74,8 @@ def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, diction
 
 def _is_a_word(word: str, entry: Entry | None, dictionary: Dictionary) -> bool:
     """The model can coin words, such as "goed", and the frequency list has many of those as rare slips."""
-    return familiarity(word) >= _IN_USE or bool(dictionary.senses(word)) or bool(entry and word in entry.own_words)
+    in_use = dictionary.frequencies.familiarity(word) >= _IN_USE
+    return in_use or bool(dictionary.senses(word)) or bool(entry and word in entry.own_words)
 
 
 def _backs_its_afterthought(clue: str, entry: Entry) -> bool:

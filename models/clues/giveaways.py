@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from models.clues.wording import PREPOSITIONS, content_words, familiarity, stem, words
+from models.clues.wording import PREPOSITIONS, content_words, stem, words
 from models.lexicon.dictionary import Dictionary, letters
-from models.lexicon.spelling import spell
+from models.lexicon.frequencies import Frequencies
 from models.lexicon.wordnet import Link
 
 RESPELLED = 0.75  # the share of letters in common
@@ -27,10 +27,10 @@ class Giveaways:
                 pieces.update(word.lower() for word in kin.words if word[:2].lower() == sense.lemma[:2].lower())
             phrases += [word for word in sense.synset.words if _initials(word) == letters(sense.lemma)]
             pieces.update(word.lower() for word in sense.synset.words if _is_shortened(letters(sense.lemma), word))
-        spelled = words(" ".join(phrases or [spell(self.answer)]))
+        spelled = words(" ".join(phrases or [dictionary.frequencies.spell(self.answer)]))
         self._particles = PREPOSITIONS.intersection([*spelled, *words(answer)])
         pieces.update(spelled)
-        pieces.update(_halves(self.answer))
+        pieces.update(_halves(self.answer, dictionary.frequencies))
         self._pieces = {self.answer, *content_words(" ".join(pieces))}
         self._roots = {stem(form) for piece in self._pieces for form in (piece, _PREFIX.sub("", piece))}
         self._roots |= {stem(root) for root in self._roots if root.endswith("er")}  # "bakery", "baker", "bake"
@@ -58,11 +58,12 @@ class Giveaways:
         )
 
 
-def _halves(answer: str) -> Iterator[str]:
+def _halves(answer: str, frequencies: Frequencies) -> Iterator[str]:
     """The two words of a closed compound: "Sunrise" gives part of SUNUP away."""
     for cut in range(3, len(answer) - 1):
         first, second = answer[:cut], answer[cut:]
-        if (len(second) > 2 or second in PREPOSITIONS) and min(familiarity(first), familiarity(second)) >= EVERYDAY:
+        are_everyday = min(map(frequencies.familiarity, (first, second))) >= EVERYDAY
+        if are_everyday and (len(second) > 2 or second in PREPOSITIONS):
             yield from (first, second)
 
 

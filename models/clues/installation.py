@@ -1,4 +1,4 @@
-"""The clue writer's files: a pretrained base model from the hub, and our adapters for it."""
+"""The clue writer's files: a pretrained base model from the hub, its converted graphs, and our adapters for it."""
 
 import zlib
 from pathlib import Path
@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from models.api import ModelError, OnProgress, Workspace
+from models.api import ModelError, OnProgress, Progress, Workspace
 from models.api.installation import Finding
 from models.lexicon.hub import Pretrained
+from models.runtime.conversion import conversion
+from models.runtime.prepared import Prepared
 
 BASE_MODEL = "google/flan-t5-base"
 SHIPPED = Path(__file__).parent / "weights" / "writer.safetensors"
@@ -21,12 +23,16 @@ Adapters = dict[str, NDArray[Any]]
 
 def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
     base_model(workspace).fetch(on_progress)
+    if not (graphs := converted(workspace)).is_whole():
+        on_progress(Progress("Converting the language model"))
+        graphs.make_afresh()
 
 
 def check(workspace: Workspace) -> list[Finding]:
     try:
         folder = base_model(workspace).locate()
         read_adapters(workspace)
+        converted(workspace).require_whole("The converted language model")
     except ModelError as error:
         return [Finding("Clue writer", ok=False, detail=str(error))]
     return [Finding("Clue writer", ok=True, detail=f"{folder}, tuned by {adapters_path(workspace)}")]
@@ -34,6 +40,10 @@ def check(workspace: Workspace) -> list[Finding]:
 
 def base_model(workspace: Workspace) -> Pretrained:
     return Pretrained(workspace.base_model or BASE_MODEL, workspace.cache)
+
+
+def converted(workspace: Workspace) -> Prepared:
+    return conversion(base_model(workspace), "clues.convert", "clues.t5", "runtime.integers")
 
 
 def own_folder(workspace: Workspace) -> Path:

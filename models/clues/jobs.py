@@ -1,4 +1,4 @@
-"""Answers the requests of `models.api.clues`. Those that the bank alone can meet never load torch."""
+"""Answers the requests of `models.api.clues`. Those that the bank alone can meet load no model."""
 
 from contextlib import nullcontext
 from typing import TYPE_CHECKING

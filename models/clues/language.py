@@ -1,77 +1,78 @@
-"""The tuned T5 with its tokenizer: texts in, predictions out.
+"""The tuned T5 as requests use it: converted graphs, run with one set of adapters.
 
-The clue writer and the difficulty model's second reader both use it. A "style" tells it the kind and level of clue.
+The clue writer and the difficulty model's second reader both use it, and share the pretrained matrices.
+Shapes are as in `t5`: N new tokens, and M tokens so far.
 """
 
-import copy
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
 
-import torch
-from tokenizers import Tokenizer
-from torch import Tensor
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from models.api.clues import Kind, Level
-from models.clues import t5
+from models.api import Workspace
+from models.clues import installation
+from models.clues.tokens import Tokens
+from models.lexicon.documents import Arrays, Floats
 from models.loading import loaded_once
-
-if TYPE_CHECKING:  # it brings the dictionary, which reading a clue does not need
-    from models.clues.pairs import TrainingExample
-
-START, END = 0, 1  # T5's own token numbers
-MAX_PROMPT_TOKENS = 72
-WRITTEN_KINDS = (Kind.DEFINITION, Kind.SYNONYM, Kind.EXAMPLE)  # blanks come from the dictionary alone
-
-
-def style(kind: Kind, level: Level) -> list[float]:
-    return [float(kind is other) for other in WRITTEN_KINDS] + [float(level is other) for other in Level]
+from models.runtime.graph import Graph
 
 
 class LanguageModel:
-    def __init__(
-        self, folder: Path, device: torch.device, matrix_type: torch.dtype | None = None, *, packed: bool = False
-    ) -> None:
-        self.device = device
-        self.network = t5.load(folder, matrix_type or t5.fastest_type(device), packed=packed).to(device)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    def __init__(self, workspace: Workspace, adapters: Arrays) -> None:
+        folders = installation.base_model(workspace).locate(), installation.converted(workspace).get()
+        self.tokens, self._encoder, self._decoder = _untuned(*folders)
+        self._adapters: Arrays = {name: values.astype(np.float32) for name, values in adapters.items()}
 
-    @classmethod
-    def for_writing(cls, folder: Path, adapters: dict[str, Tensor]) -> Self:
-        """On the CPU, as small and fast as this one allows. Those made from one folder share its matrices."""
-        model = copy.copy(_untuned(folder))
-        model.network = model.network.with_adapters(adapters)
-        return cast(Self, model)
+    def read(self, prompts: Sequence[str]) -> "Decoding":
+        ids, owners, positions = self.tokens.end_to_end(prompts)
+        keys_values = self._encoder.run(self._adapters, ids=ids, owners=owners, positions=positions)
+        return Decoding(self._decoder, self._adapters, keys_values, owners)
 
-    def read(self, prompts: Sequence[str]) -> t5.Memory:
-        return self.network.encode([[*self.tokens(prompt)[:MAX_PROMPT_TOKENS], END] for prompt in prompts])
 
-    def tokens(self, text: str) -> list[int]:
-        ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+class Decoding:
+    """The decoder, with all that it has read: some prompts, and the tokens that it has been given so far."""
 
-    def predict(self, examples: Sequence["TrainingExample"]) -> tuple[Tensor, Tensor]:
-        """For each token of the examples' clues: the logits given the tokens before it, and the token itself."""
-        targets = [(owner, target) for owner, example in enumerate(examples) for target in example.targets]
-        rows = []
-        for clue, (owner, target) in enumerate(targets):
-            ids = [START, *self.tokens(target.text), END]
-            rows += [(ids[at], ids[at + 1], owner, clue, at) for at in range(len(ids) - 1)]
-        given, wanted, owners, clues, positions = torch.tensor(rows, device=self.device).T
-        styles = torch.tensor([style(target.kind, target.level) for _, target in targets], device=self.device)
-        visible = (clues[:, None] == clues) & (positions[:, None] >= positions)
-        memory = self.read([example.prompt for example in examples])
-        logits = self.network.decode(
-            memory, given, owners=owners, positions=positions, visible=visible, styles=styles[clues]
+    def __init__(self, decoder: Graph, adapters: Arrays, prompts: list[Floats], owners: NDArray[np.int64]) -> None:
+        self._decoder, self._owners = decoder, owners
+        self._constant = adapters | {f"prompt{at}": each for at, each in enumerate(prompts)}
+        self._past = [each[:, :0] for each in prompts]
+        self.positions = np.empty(0, np.int64)  # (M,)
+
+    def keep_only(self, tokens: NDArray[np.bool_]) -> None:
+        """Forget the other tokens so far, which no later one will see. Each step copies and reads all that are kept."""
+        self._past = [each.compress(tokens, axis=1) for each in self._past]
+        self.positions = self.positions[tokens]
+
+    def next_tokens(
+        self, ids: ArrayLike, *, prompts: ArrayLike, positions: ArrayLike, visible: NDArray[np.bool_], styles: ArrayLike
+    ) -> Floats:
+        """Log probabilities (N, vocabulary) of what follows each new token.
+
+        Each has a prompt, a position and a style. `visible` (N, M) says which tokens it sees, itself among them.
+        """
+        positions = np.asarray(positions, np.int64)
+        self.positions = np.concatenate([self.positions, positions])
+        log_probabilities, *self._past = self._decoder.run(
+            self._constant,
+            ids=np.asarray(ids, np.int64),
+            styles_wanted=np.asarray(styles, np.float32),
+            positions=positions,
+            all_positions=self.positions,
+            visible=visible,
+            visible_prompt=np.asarray(prompts)[:, None] == self._owners,
+            **{f"past{at}": each for at, each in enumerate(self._past)},
         )
-        return logits, wanted
+        return log_probabilities
 
-    def cased(self, spelling: str) -> str:
-        """The model knows a word best in the case that takes the fewest tokens: "table", "Paris", "NASA"."""
-        return min(spelling.lower(), spelling.title(), spelling.upper(), key=lambda text: len(self.tokens(text)))
+
+def likeliest_tokens(log_probabilities: Floats, count: int) -> list[int]:
+    """Of one row, the likeliest first."""
+    best = np.argpartition(log_probabilities, -count)[-count:]
+    tokens: list[int] = best[np.argsort(-log_probabilities[best], kind="stable")].tolist()
+    return tokens
 
 
 @loaded_once
-def _untuned(folder: Path) -> LanguageModel:
-    packed = t5.should_pack()
-    return LanguageModel(folder, torch.device("cpu"), torch.float32 if packed else None, packed=packed)
+def _untuned(pretrained: Path, converted: Path) -> tuple[Tokens, Graph, Graph]:
+    return Tokens(pretrained), Graph(converted / "encoder.onnx", repack=False), Graph(converted / "decoder.onnx")

@@ -4,19 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from wordfreq import top_n_list
-
 from models.clues.entries import Entry
 from models.clues.grammar import SINGULAR, readings
-from models.clues.wording import PREPOSITIONS, RELATIVES, capitalised, content_words, familiarity
+from models.clues.wording import PREPOSITIONS, RELATIVES, capitalised, content_words
 from models.lexicon.dictionary import Dictionary, Sense
-from models.lexicon.inflection import Form, inflect
-from models.lexicon.spelling import spell
+from models.lexicon.inflection import Form
 from models.lexicon.wordnet import Link, Pos
 
 FAMILIAR = 2.7  # Zipf frequency
 REAL = 2.0
-ANAGRAM_WORDS = 20_000
 BLANKS = 6  # for an answer with no entry
 BLANK = "___"
 _ARTICLE = re.compile(r"^(?:any of (?:various|several|numerous|many|the) |(?:an?|the) )")
@@ -26,7 +22,7 @@ _REMARK = re.compile(r"(?:especially|usually|often|sometimes|used|also) ")  # on
 
 
 def rule_clues(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
-    plural = entry.sense.form is Form.PLURAL
+    plural, familiarity = entry.sense.form is Form.PLURAL, dictionary.frequencies.familiarity
     examples = [example for example in entry.examples[:3] if familiarity(example) >= FAMILIAR]
     found = [
         *_definitions(entry, dictionary),
@@ -47,11 +43,11 @@ def name_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
 
 def anagram_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
     """The last resort, for a real word or phrase whose meaning the writer does not know."""
-    if min(map(familiarity, spell(answer).split())) < REAL:
+    frequencies = dictionary.frequencies
+    if min(map(frequencies.familiarity, frequencies.spell(answer).split())) < REAL:
         return
-    mixed = sorted(answer.lower())
-    for word in top_n_list("en", ANAGRAM_WORDS):
-        if len(word) == len(mixed) > 3 and sorted(word) == mixed and dictionary.senses(word):
+    for word in frequencies.anagrams(answer.lower()):
+        if len(word) > 3 and dictionary.senses(word):
             yield f"Anagram of {word.upper()}"
 
 
@@ -76,7 +72,7 @@ def _in_plural(definition: str, dictionary: Dictionary) -> str:
         return ""
     if readings(tokens[end - 1], dictionary).get(SINGULAR, 0) < 0.5:  # "share set aside | for a purpose"
         return ""
-    return " ".join([inflect(" ".join(tokens[:end]), Pos.NOUN, Form.PLURAL), *tokens[end:]])
+    return " ".join([dictionary.inflections.inflect(" ".join(tokens[:end]), Pos.NOUN, Form.PLURAL), *tokens[end:]])
 
 
 def _compounds_with_a_blank(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
@@ -93,6 +89,7 @@ def _compounds_with_a_blank(entry: Entry, dictionary: Dictionary) -> Iterator[st
 def _blanked_compounds(answer: str, dictionary: Dictionary) -> Iterator[tuple[Sense, str]]:
     """The most familiar come first."""
     phrases = [phrase for phrase in dictionary.phrases_with(answer) if phrase.count(" ") == 1]
+    familiarity = dictionary.frequencies.familiarity
     known = sorted(((min(map(familiarity, phrase.split())), phrase) for phrase in phrases), reverse=True)
     for compound in (dictionary.senses(phrase)[0] for rarest, phrase in known[:30] if rarest >= REAL):
         classes = dictionary.related(compound.synset, Link.HYPERNYM, Link.INSTANCE_OF)

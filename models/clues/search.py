@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import torch
+import numpy as np
 
 from models.api.clues import Kind, Level
-from models.clues.language import END, START, LanguageModel, style
+from models.clues.language import LanguageModel, likeliest_tokens
+from models.clues.tokens import END, START, style
 
 MAX_TOKENS = 12
 CHOICES = 10  # next tokens considered for each unfinished clue
@@ -34,32 +35,31 @@ class Sample:
     row: int = 0  # of its parent, in the step before
 
 
-@torch.inference_mode()
 def search(
     model: LanguageModel, prompts: Sequence[str], beams: Sequence[Beam], allowed: Callable[[str], bool], seed: str
 ) -> list[Sample]:
     """Finished clues. `allowed` sees each as it grows, so no effort goes to one that is already ruled out."""
     chance, allowed = random.Random(seed), cache(allowed)
-    memory = model.read(prompts)
+    decoding = model.read(prompts)
     growing, finished = [Sample(beam) for beam in beams], list[Sample]()
-    ancestry = torch.zeros(1, 0, dtype=torch.bool)
+    ancestry = np.zeros((1, 0), bool)
     for position in range(MAX_TOKENS):
         # A token sees what its parent saw, and itself.
         inherited = ancestry[[sample.row for sample in growing]]
-        ancestry = torch.cat([inherited, torch.eye(len(growing), dtype=torch.bool)], dim=1)
-        logits = model.network.decode(
-            memory,
-            torch.tensor([sample.ids[-1] if sample.ids else START for sample in growing]),
-            owners=torch.tensor([sample.beam.prompt for sample in growing]),
-            positions=torch.full((len(growing),), position),
+        needed = np.asarray(inherited.any(0))
+        decoding.keep_only(needed)
+        ancestry = np.hstack([inherited[:, needed], np.eye(len(growing), dtype=bool)])
+        steps = decoding.next_tokens(
+            [sample.ids[-1] if sample.ids else START for sample in growing],
+            prompts=[sample.beam.prompt for sample in growing],
+            positions=[position] * len(growing),
             visible=ancestry,
-            styles=torch.tensor([style(sample.beam.kind, sample.beam.level) for sample in growing]),
+            styles=[style(sample.beam.kind, sample.beam.level) for sample in growing],
         )
-        best = logits.log_softmax(-1).topk(CHOICES)
         options: dict[Beam, list[tuple[float, float, int, int]]] = {beam: [] for beam in beams}
         for row, sample in enumerate(growing):
-            for step, token in zip(best.values[row].tolist(), best.indices[row].tolist(), strict=True):
-                total = sample.log_probability + step
+            for token in likeliest_tokens(steps[row], CHOICES):
+                total = sample.log_probability + float(steps[row, token])
                 if total > GIVE_UP_BELOW and (token == END or token > END + 1):  # 0 is padding, 2 unknown
                     options[sample.beam].append((total - NOISE * math.log(chance.expovariate(1)), total, row, token))
 
@@ -71,7 +71,7 @@ def search(
                 if room <= 0:
                     break
                 ids = (*parents[row].ids, token)
-                if allowed(text := model.tokenizer.decode(list(ids))):
+                if allowed(text := model.tokens.text(ids)):
                     (finished if token == END else growing).append(Sample(beam, ids, total, text, row))
                     room -= 1
         if not growing:

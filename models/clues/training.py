@@ -10,9 +10,8 @@ from models.api.clues import TrainDeepDown, Trained, TrainWriter
 from models.bank import files as bank
 from models.clues import deepdown_training, installation, pairs
 from models.clues.checkpoints import replacing, token_scores, training_device
-from models.clues.language import LanguageModel
 from models.clues.triples import triples
-from models.clues.tuning import passes_of, tune
+from models.clues.tuning import TunableModel, passes_of, tune
 from models.lexicon import dictionary
 from models.lexicon.clue_files import read_clues
 from models.lexicon.clues import Clue
@@ -32,7 +31,7 @@ def train_writer(request: TrainWriter, workspace: Workspace, on_progress: OnProg
     if not training or not held_out:
         raise ModelError("These files have too few plain clues for dictionary words to train on. It takes thousands.")
 
-    model = LanguageModel(folder, training_device())
+    model = TunableModel(folder, training_device())
     tensors = {name: torch.from_numpy(array) for name, array in start.items()}
     adapters = tune(model, training, request.epochs, path.with_suffix(".checkpoint"), on_progress, start=tensors)
     with replacing(path) as partial:

@@ -12,9 +12,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.api import OnProgress, Progress
+from models.clues import t5
 from models.clues.checkpoints import Checkpoint
-from models.clues.language import LanguageModel
 from models.clues.pairs import TrainingExample
+from models.clues.tokens import END, START, Tokens, style
+from models.precision import fastest_dtype
 
 EXAMPLES_IN_A_PASS = 8  # attention runs over all of a pass's tokens, so more would cost more for each
 PASSES_IN_A_STEP = 2
@@ -22,12 +24,35 @@ LEARNING_RATE = 1.5e-3
 WARM_UP_STEPS = 30
 
 
+class TunableModel:
+    """The pretrained T5 in torch, with its tokenizer."""
+
+    def __init__(self, folder: Path, device: torch.device, matrix_type: torch.dtype | None = None) -> None:
+        self.device, self.tokens = device, Tokens(folder)
+        self.network = t5.load(folder, matrix_type or fastest_dtype(device)).to(device)
+
+    def predict(self, examples: Sequence[TrainingExample]) -> tuple[Tensor, Tensor]:
+        """For each token of the examples' clues: the logits given the tokens before it, and the token itself."""
+        targets = [(owner, target) for owner, example in enumerate(examples) for target in example.targets]
+        rows = []
+        for clue, (owner, target) in enumerate(targets):
+            ids = [START, *self.tokens.of(target.text), END]
+            rows += [(ids[at], ids[at + 1], owner, clue, at) for at in range(len(ids) - 1)]
+        given, wanted, owners, clues, positions = torch.tensor(rows, device=self.device).T
+        styles = torch.tensor([style(target.kind, target.level) for _, target in targets], device=self.device)
+        visible = (clues[:, None] == clues) & (positions[:, None] >= positions)
+        prompts = torch.from_numpy(self.tokens.end_to_end([example.prompt for example in examples])).to(self.device)
+        read, visible_prompt = self.network.encode(*prompts), owners[:, None] == prompts[1]
+        logits, _ = self.network.decode(given, styles[clues], positions, positions, visible, visible_prompt, read)
+        return logits, wanted
+
+
 def passes_of(examples: Sequence[TrainingExample], size: int = EXAMPLES_IN_A_PASS) -> list[Sequence[TrainingExample]]:
     return [examples[at : at + size] for at in range(0, len(examples), size)]
 
 
 def tune(
-    model: LanguageModel,
+    model: TunableModel,
     examples: Sequence[TrainingExample],
     epochs: float,
     checkpoint_path: Path,

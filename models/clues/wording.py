@@ -54,13 +54,6 @@ def head_nouns(phrase: str) -> set[str]:
     return {*map(stem, lead[-2:] if trailing else lead[-1:])}
 
 
-def familiarity(text: str) -> float:
-    """Zipf frequency: 3 is once in a million words. A phrase is taken as rarer than its words suggest."""
-    from wordfreq import zipf_frequency  # slow to import, and the bank's process needs only the rest of this module
-
-    return float(zipf_frequency(text, "en")) - 1.2 * (len(words(text)) - 1)
-
-
 def repeats_itself(clue: str) -> bool:
     stems = [stem(word) for word in content_words(clue)]
     return len(set(stems)) < len(stems)

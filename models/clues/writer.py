@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
-import torch
-
 from models.api import ModelError, Workspace
 from models.api.clues import EVERY_SOURCE, Clue, Level, Source, Written
 from models.bank import choice
@@ -146,9 +144,7 @@ class Writer:
 
     @cached_property
     def _model(self) -> LanguageModel:
-        adapters = installation.read_adapters(self._workspace)
-        tensors = {name: torch.from_numpy(array) for name, array in adapters.items()}
-        return LanguageModel.for_writing(installation.base_model(self._workspace).locate(), tensors)
+        return LanguageModel(self._workspace, installation.read_adapters(self._workspace))
 
 
 def load(workspace: Workspace) -> Writer:

@@ -56,7 +56,7 @@ class Vocabulary:
 
     def __init__(self, bank: Bank) -> None:
         self.bank = bank
-        self.words = {answer: Word.of(entry) for answer, entry in bank.items() if FITS.fullmatch(answer)}
+        self.words = {answer: Word.of(bank[answer]) for answer in bank if FITS.fullmatch(answer)}
         self.answers = np.array(list(self.words), dtype=object)
         self.costs = np.array([word.cost for word in self.words.values()])
         self.scores = np.array([word.entry.score for word in self.words.values()])

@@ -3,53 +3,95 @@
 They come from the word list, the training answers, the clue bank and the corpus.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from models.bank.entries import BankEntry
-from models.difficulty.glossary import Page
-from models.difficulty.network import NO_MEMORY, WIDTH, Answers, Network
-from models.difficulty.pieces import GLOSS_PIECES, Splitter
+from models.difficulty.answer_inputs import NO_MEMORY, WIDTH, describe_answers
+from models.difficulty.glossary import Glossary
+from models.difficulty.networks import Halves, Networks
+from models.difficulty.pieces import GLOSS_PIECES
 from models.difficulty.vocabulary import USE_COUNTS, Vocabulary
-from models.lexicon.corpus import Published
-from models.lexicon.documents import Documents, Floats, clue_terms
-from models.lexicon.spelling import spell
-from models.matrices import fastest_dtype
+from models.lexicon import checked_arrays
+from models.lexicon.corpus import Corpus
+from models.lexicon.documents import Arrays, Documents, Floats, clue_terms, pack_texts, unpack_texts
+from models.loading import return_free_memory
+from models.runtime.prepared import remove_old_versions
 
 TRAITS = 11
 FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # columns of `CandidateSet.traits`
 _USUAL_CORPUS = 1_000_000  # clues; counts from a larger one are scaled down to it
+_WORDS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
 class CandidateSet:
     answers: list[str]
-    rows: dict[str, int]
+    spellings: list[str]
     letters: NDArray[np.uint8]  # [length, answers]
-    vectors: torch.Tensor  # [answers, WIDTH]
+    vectors: Halves  # [answers, WIDTH]
     traits: Floats  # [answers, TRAITS]: what makes a word likely, whatever the clue
-    entries: Documents
-    clues: Documents
-    banked: Documents = field(default_factory=lambda: Documents.index([]))  # the clue bank's clues
-    spellings: list[str] = field(default_factory=list)
+    entries: Documents  # the dictionary's
+    clues: Documents  # the corpus's
+    banked: Documents  # the clue bank's
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {answer: row for row, answer in enumerate(self.answers)}
+
+    def as_arrays(self) -> Arrays:
+        """All but the dictionary's entries, which the glossary stores."""
+        texts = {"answers": pack_texts(self.answers), "spellings": pack_texts(self.spellings)}
+        numbers: Arrays = {"letters": self.letters, "vectors": self.vectors, "traits": self.traits}
+        return texts | numbers | self.clues.as_arrays("clues.") | self.banked.as_arrays("banked.")
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, entries: Documents) -> "CandidateSet":
+        answers, spellings = unpack_texts(arrays["answers"]), unpack_texts(arrays["spellings"])
+        clues, banked = Documents.from_arrays(arrays, "clues."), Documents.from_arrays(arrays, "banked.")
+        letters = arrays["letters"].copy()  # a rating keeps these, and they would keep the whole file mapped
+        return cls(answers, spellings, letters, arrays["vectors"], arrays["traits"], entries, clues, banked)
 
 
 @dataclass(frozen=True)
-class CandidateBuilder:
-    network: Network
-    splitter: Splitter
-    vocabulary: Vocabulary
+class CandidateSource:
+    networks: Networks
+    vocabulary: Callable[[], Vocabulary]  # called only when a set must be built
+    glossary: Glossary
+    corpus: Corpus
+    bank: Mapping[str, BankEntry]
+    spell: Callable[[str], str]
+    folder: Path | None = None  # where built sets are kept. Its name must change when any of the above does
 
-    def build(
-        self, length: int, page: Page, published: Published, corpus_clues: int, bank: Sequence[BankEntry] = ()
-    ) -> CandidateSet:
-        taught = self.vocabulary.rows_by_length[length]
+    def load(self, length: int) -> CandidateSet:
+        """Building a set takes up to a second or two. Mapping a stored one takes a few hundredths."""
+        if self.folder is None:
+            return self._build(length)
+        path = self.folder / str(length)
+        with suppress(FileNotFoundError, checked_arrays.ChecksumError):
+            return CandidateSet.from_arrays(checked_arrays.mapped(path), self.glossary.page(length).entries)
+        built = self._build(length)
+        with suppress(OSError):  # on a full or read-only disk, the next process builds it again
+            checked_arrays.write(path, built.as_arrays())
+            remove_old_versions(self.folder.parent)
+        return_free_memory()
+        return built
+
+    def is_stored(self, length: int) -> bool:
+        return self.folder is not None and (self.folder / str(length)).exists()
+
+    def _build(self, length: int) -> CandidateSet:
+        page, published, vocabulary = self.glossary.page(length), self.corpus.published(length), self.vocabulary()
+        bank = [self.bank[answer] for answer in self.bank if len(answer) == length]
+        taught, corpus_clues = vocabulary.rows_by_length[length], self.corpus.status().clues
         spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, as its index refers to these rows
-        spellings |= {answer: self.vocabulary.spellings[row] for answer, row in taught.items()}
+        spellings |= {answer: vocabulary.spellings[row] for answer, row in taught.items()}
         for entry in bank:
             spellings.setdefault(entry.answer, entry.plain_spelling)
         for answer, spelling in zip(published.answers, published.spellings, strict=True):
@@ -61,8 +103,8 @@ class CandidateBuilder:
         clues = replace(published.clues, answer=places[published.clues.answer])
         uses, memory = np.zeros((len(rows), USE_COUNTS), np.float32), np.full(len(rows), NO_MEMORY)
         here, there = [rows[answer] for answer in taught], np.array(list(taught.values()), int)
-        uses[here] = self.vocabulary.uses[there]
-        memory[here] = np.where(there < self.vocabulary.memories, there, NO_MEMORY)
+        uses[here] = vocabulary.uses[there]
+        memory[here] = np.where(there < vocabulary.memories, there, NO_MEMORY)
         in_corpus = np.bincount(clues.answer, minlength=len(rows)) * _USUAL_CORPUS / max(corpus_clues, _USUAL_CORPUS)
         uses[:, 0] = np.maximum(uses[:, 0], in_corpus)
         scores = np.zeros(len(rows), np.float32)
@@ -72,31 +114,28 @@ class CandidateBuilder:
         written, gloss = list(spellings.values()), np.pad(page.gloss, ((0, extra), (0, 0)))
         return CandidateSet(
             answers=list(rows),
-            rows=rows,
+            spellings=written,
             letters=np.frombuffer("".join(rows).encode(), np.uint8).reshape(-1, length).T.copy(),
             vectors=self._vectors(written, gloss, memory),
             traits=_traits(written, uses, np.pad(page.zipf, (0, extra)), gloss, memory, scores),
             entries=page.entries,
             clues=clues,
             banked=Documents.index(banked),
-            spellings=written,
         )
 
-    def unlisted(self, answer: str) -> tuple[torch.Tensor, Floats]:
+    def unlisted(self, answer: str) -> tuple[Halves, Floats]:
         """The vector and traits of an answer that is on no list."""
-        written, gloss, memory = [spell(answer)], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
+        written, gloss, memory = [self.spell(answer)], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
         unused = np.zeros((1, USE_COUNTS), np.float32)
         traits = _traits(written, unused, unused[:, 0], gloss, memory, unused[:, 0])
         return self._vectors(written, gloss, memory)[0], traits[0]
 
-    @torch.no_grad()
-    def _vectors(self, spellings: list[str], gloss: NDArray[np.int32], memory: NDArray[np.int64]) -> torch.Tensor:
-        two_bytes = torch.bfloat16 if fastest_dtype() is torch.bfloat16 else torch.float16  # each query reads them all
-        vectors = torch.empty(len(spellings), WIDTH, dtype=two_bytes)
-        for first in range(0, len(spellings), 4096):
-            part = slice(first, first + 4096)
-            known = Answers.describe(self.splitter, spellings[part], torch.tensor(gloss[part]), memory[part].tolist())
-            vectors[part] = self.network.answers(known)
+    def _vectors(self, spellings: list[str], gloss: NDArray[np.int32], memory: NDArray[np.int64]) -> Halves:
+        vectors, splitter = np.empty((len(spellings), WIDTH), np.float16), self.networks.splitter
+        for first in range(0, len(spellings), _WORDS_AT_ONCE):
+            part = slice(first, first + _WORDS_AT_ONCE)
+            described = describe_answers(splitter, spellings[part], gloss[part], memory[part])
+            vectors[part] = self.networks.answers(described)
         return vectors
 
 

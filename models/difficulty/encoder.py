@@ -1,10 +1,11 @@
 """A pretrained BERT sentence encoder, with low-rank adapters on its upper layers.
 
-It is written out here, and not taken from `transformers`, for two reasons. Clues are a few tokens long, so running them
-end to end, with no padding, halves the work. And a new process need not wait for that library's slow import.
+It is written out here, and not taken from `transformers`, since clues are a few tokens long: running them end to end,
+with no padding, halves the work of training.
 """
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -13,7 +14,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.difficulty.pieces import PAD, Splitter
-from models.matrices import Product, fastest_dtype, pack_linear
 
 ADAPTED_LAYERS = 4
 RANK = 32
@@ -39,63 +39,37 @@ def new_adapters(width: int) -> nn.ModuleDict:
     )
 
 
-class Encoder:
-    def __init__(self, folder: Path) -> None:
+class Encoder(nn.Module):
+    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
+        super().__init__()
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.width: int = config["hidden_size"]
         self.vocabulary: int = config["vocab_size"]
-        self._heads, self._layers = config["num_attention_heads"], config["num_hidden_layers"]
-        self._dtype = fastest_dtype()
+        self._heads, self._layers, self._dtype = config["num_attention_heads"], config["num_hidden_layers"], dtype
         self.splitter = Splitter(folder)
         stored = load_file(folder / "model.safetensors")
-        tables = ("word", "position", "token_type")
-        self._words, self._places, self._kinds = (stored[f"embeddings.{name}_embeddings.weight"] for name in tables)
-
-        def part(*names: str) -> tuple[Tensor, Tensor]:
-            weight, bias = (torch.cat([stored[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
-            return weight.to(self._dtype), bias.to(self._dtype)
-
-        self._packed: dict[str, Product] = {}
-        self._parts = {"first_norm": part("embeddings.LayerNorm")}
+        self.words, self.places, self.kinds = (
+            nn.Parameter(stored[f"embeddings.{name}_embeddings.weight"]) for name in ("word", "position", "token_type")
+        )
+        parts = {"first_norm": ["embeddings.LayerNorm"]}
         for from_top in range(self._layers):
             layer = f"encoder.layer.{self._layers - 1 - from_top}"
-            self._parts |= {
-                f"qkv{from_top}": part(*(f"{layer}.attention.self.{name}" for name in ("query", "key", "value"))),
-                f"mix{from_top}": part(f"{layer}.attention.output.dense"),
-                f"mix_norm{from_top}": part(f"{layer}.attention.output.LayerNorm"),
-                f"widen{from_top}": part(f"{layer}.intermediate.dense"),
-                f"narrow{from_top}": part(f"{layer}.output.dense"),
-                f"narrow_norm{from_top}": part(f"{layer}.output.LayerNorm"),
+            parts |= {
+                f"qkv{from_top}": [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")],
+                f"mix{from_top}": [f"{layer}.attention.output.dense"],
+                f"mix_norm{from_top}": [f"{layer}.attention.output.LayerNorm"],
+                f"widen{from_top}": [f"{layer}.intermediate.dense"],
+                f"narrow{from_top}": [f"{layer}.output.dense"],
+                f"narrow_norm{from_top}": [f"{layer}.output.LayerNorm"],
             }
-
-    @torch.no_grad()
-    def absorb(self, adapters: nn.ModuleDict) -> None:
-        """Fold trained adapters into the frozen matrices, after which they cost nothing."""
-        for name, adapter in adapters.items():
-            weight, bias = self._parts[name]
-            down, up = adapter.parameters()
-            self._parts[name] = (torch.addmm(weight.float(), up, down).to(self._dtype), bias)
-
-    def pack(self) -> None:
-        """Make the matrices quicker to use, and the tables smaller. No training can follow."""
-        # All three are copied, or the whole file would stay mapped in memory.
-        self._words, self._places, self._kinds = self._words.half(), self._places.clone(), self._kinds.clone()
-        for name in [name for name, (weight, _) in self._parts.items() if weight.ndim == 2]:
-            self._packed[name] = pack_linear(*self._parts.pop(name))
+        self.weights, self.biases = nn.ParameterDict(), nn.ParameterDict()
+        for ours, theirs in parts.items():
+            for table, kind in ((self.weights, "weight"), (self.biases, "bias")):
+                table[ours] = torch.cat([stored[f"{name}.{kind}"] for name in theirs]).to(dtype)
+        self.requires_grad_(False)
 
     def encode(self, pieces: Tensor, adapters: nn.ModuleDict | None = None) -> Tensor:
-        """[texts, pieces] to the mean of each text's last hidden states, [texts, width]."""
-
-        def linear(x: Tensor, name: str) -> Tensor:
-            y = self._packed[name](x) if self._packed else functional.linear(x, *self._parts[name])
-            if adapters is None or name not in adapters:
-                return y
-            down, up = (matrix.to(x.dtype) for matrix in adapters[name].parameters())
-            return y.addmm_(x @ down.T, up.T)
-
-        def norm(x: Tensor, name: str) -> Tensor:
-            return functional.layer_norm(x, (self.width,), *self._parts[name], eps=1e-12)
-
+        """[texts, pieces], padded, to the mean of each text's last hidden states, [texts, width]."""
         # Sorted by length, texts of one length lie side by side and attend as one block, with no mask.
         lengths, order = ((pieces != PAD).sum(1) + 2).sort(stable=True)
         framed = functional.pad(pieces[order].long(), (1, 1))
@@ -105,16 +79,41 @@ class Encoder:
         sizes, counts = (values.tolist() for values in torch.unique_consecutive(lengths, return_counts=True))
         spans = [size * count for size, count in zip(sizes, counts, strict=True)]
 
-        x = self._words[framed[text, place]] + self._places[place] + self._kinds[0]  # [all pieces, width]
-        x = norm(x.to(self._dtype), "first_norm")
+        def attend(qkv: Tensor) -> Tensor:
+            return torch.cat([*map(self._attend, qkv.split_with_sizes(spans), sizes)])
+
+        states = self._states(framed[text, place], place, attend, adapters)
+        means = torch.zeros(len(pieces), self.width).index_add(0, text, states.float()) / lengths[:, None]
+        return means[order.argsort()]
+
+    def encode_block(self, framed: Tensor, adapters: nn.ModuleDict) -> Tensor:
+        """The same for texts of one length that already have their start and end. This form can be exported."""
+        size = framed.shape[1]
+        places = torch.arange(size).expand_as(framed)
+        states = self._states(framed.flatten(), places.flatten(), lambda qkv: self._attend(qkv, size), adapters)
+        return states.view(-1, size, self.width).mean(1)
+
+    def _states(
+        self, pieces: Tensor, places: Tensor, attend: Callable[[Tensor], Tensor], adapters: nn.ModuleDict | None
+    ) -> Tensor:
+        """[all pieces] to [all pieces, width]"""
+
+        def linear(x: Tensor, name: str) -> Tensor:
+            y = functional.linear(x, self.weights[name], self.biases[name])
+            if adapters is None or name not in adapters:
+                return y
+            down, up = (matrix.to(x.dtype) for matrix in adapters[name].parameters())
+            return torch.addmm(y, functional.linear(x, down), up.t())
+
+        def norm(x: Tensor, name: str) -> Tensor:
+            return functional.layer_norm(x, (self.width,), self.weights[name], self.biases[name], eps=1e-12)
+
+        x = norm((self.words[pieces] + self.places[places] + self.kinds[0]).to(self._dtype), "first_norm")
         for layer in reversed(range(self._layers)):
-            blocks = linear(x, f"qkv{layer}").split_with_sizes(spans)
-            attended = torch.cat([self._attend(block, size) for block, size in zip(blocks, sizes, strict=True)])
-            x = norm(x + linear(attended, f"mix{layer}"), f"mix_norm{layer}")
+            x = norm(x + linear(attend(linear(x, f"qkv{layer}")), f"mix{layer}"), f"mix_norm{layer}")
             wide = functional.gelu(linear(x, f"widen{layer}"))
             x = norm(x + linear(wide, f"narrow{layer}"), f"narrow_norm{layer}")
-        means = torch.zeros(len(pieces), self.width).index_add(0, text, x.float()) / lengths[:, None]
-        return means[order.argsort()]
+        return x
 
     def _attend(self, block: Tensor, size: int) -> Tensor:
         split = block.view(-1, size, 3, self._heads, self.width // self._heads).permute(2, 0, 3, 1, 4)

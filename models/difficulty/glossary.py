@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from models.api import ModelError, OnProgress, Progress, Workspace
@@ -18,7 +17,7 @@ from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.documents import Arrays, Documents, Floats, pack_texts, unpack_texts
 
 FORMAT = 1
-_LENGTHS = range(1, MAX_ANSWER_LETTERS + 1)
+LENGTHS = range(1, MAX_ANSWER_LETTERS + 1)
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Glossary:
 
     def page(self, length: int) -> Page:
         try:
-            arrays = checked_arrays.loads((self.folder / str(length)).read_bytes())
+            arrays = checked_arrays.mapped(self.folder / str(length))
         except (FileNotFoundError, checked_arrays.ChecksumError):
             raise ModelError("The difficulty model's word list is missing or damaged. Run `fiveby setup`.") from None
         answers, spellings = unpack_texts(arrays["answers"]), unpack_texts(arrays["spellings"])
@@ -48,9 +47,11 @@ class Glossary:
 
     def verify(self) -> int:
         """Read every page, and count the words."""
-        return sum(len(self.page(length).answers) for length in _LENGTHS)
+        return sum(len(self.page(length).answers) for length in LENGTHS)
 
     def prepare(self, on_progress: OnProgress) -> None:
+        from filelock import FileLock  # slow to import
+
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder.with_suffix(".lock")):
             try:
@@ -69,8 +70,8 @@ class Glossary:
         for answer in sorted(words):
             by_length[len(answer)].append(answer)
         folder.mkdir()
-        for length in _LENGTHS:
-            on_progress(Progress("Indexing the dictionary", length, len(_LENGTHS)))
+        for length in LENGTHS:
+            on_progress(Progress("Indexing the dictionary", length, len(LENGTHS)))
             listed = [words[answer] for answer in by_length[length]]
             entries = Documents.index((at, terms, 1) for at, word in enumerate(listed) for terms in word.entries())
             arrays: Arrays = {

@@ -1,27 +1,18 @@
 """Turning a clue and a length into a probability for every word, using the network, dictionary, bank and corpus."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from threading import Lock
 
 import numpy as np
-import torch
 from boltons.iterutils import chunked
-from torch import Tensor
 
-from models.bank.entries import BankEntry
-from models.difficulty.candidates import CandidateBuilder, CandidateSet
-from models.difficulty.encoder import Encoder
+from models.difficulty.candidates import CandidateSet, CandidateSource
 from models.difficulty.estimate import Distribution
-from models.difficulty.glossary import Glossary
-from models.difficulty.mixer import SHORTLIST, Evidence, Mixer, gather
-from models.difficulty.network import Network
-from models.difficulty.pieces import CLUE_PIECES
-from models.difficulty.vocabulary import Vocabulary
+from models.difficulty.evidence import SHORTLIST, Evidence, gather
 from models.lexicon.answers import UNKNOWN
-from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Floats
 from models.loading import return_free_memory
 
@@ -40,8 +31,8 @@ class Guess:
     """What the model makes of a clue, knowing the answer's length alone."""
 
     candidates: CandidateSet
-    encoded: Tensor  # [encoder width]
-    readings: Tensor  # [2, WIDTH]
+    encoded: Floats  # [encoder width]
+    readings: Floats  # [2, WIDTH]
     evidence: Evidence
     log_shift: float  # for a word that is not on the shortlist, log q is its linear score plus this
     distribution: Distribution
@@ -67,24 +58,12 @@ class Attempt:
 
 
 class Guesser:
-    def __init__(
-        self,
-        encoder: Encoder,
-        network: Network,
-        mixer: Mixer,
-        vocabulary: Vocabulary,
-        glossary: Glossary,
-        corpus: Corpus,
-        bank: Collection[BankEntry] = (),
-    ) -> None:
-        """`encoder` must have absorbed the network's adapters."""
-        self._encoder, self._network, self._mixer = encoder, network, mixer
-        self._glossary, self._corpus, self._bank = glossary, corpus, bank
-        self._builder = CandidateBuilder(network, encoder.splitter, vocabulary)
+    def __init__(self, source: CandidateSource) -> None:
+        self.networks, self.source = source.networks, source
         self._candidates: dict[int, CandidateSet] = {}
         self._locks: dict[int, Lock] = {}  # by length, so that a thread waits only for the length that it needs
         self._latest_long = 0
-        self.corpus_clues = corpus.status().clues
+        self.corpus_clues = source.corpus.status().clues
         # The corpus's size on a log scale from 0 to 1. It stops at a million clues, the most that the mixer has seen.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
@@ -93,24 +72,15 @@ class Guesser:
             self._latest_long = length
         with self._locks.setdefault(length, Lock()):
             if length not in self._candidates:
-                page, published = self._glossary.page(length), self._corpus.published(length)
-                banked = [entry for entry in self._bank if len(entry.answer) == length]
-                self._candidates[length] = self._builder.build(length, page, published, self.corpus_clues, banked)
+                self._candidates[length] = self.source.load(length)
             return self._candidates[length]
 
     def forget_long_answers(self) -> None:
-        """Keep a Mini's lengths and the latest other. Each takes up to 40 MB, and under a second to make again."""
+        """Keep a Mini's lengths and the latest other. Each takes up to 40 MB, and is quick to map again."""
         for length in [n for n in list(self._candidates) if n > _MINI_LETTERS and n != self._latest_long]:
             with self._locks[length]:
                 self._candidates.pop(length, None)
             return_free_memory()
-
-    @torch.no_grad()
-    def read(self, clues: list[str]) -> tuple[Tensor, Tensor]:
-        """Each clue as the encoder gives it, and its two readings."""
-        pieces = torch.from_numpy(self._encoder.splitter.split(clues, CLUE_PIECES))
-        encoded = self._encoder.encode(pieces)
-        return encoded, torch.stack([self._network.bag_reading(pieces), self._network.deep_reading(encoded)], 1)
 
     def guesses(self, questions: Sequence[tuple[str, int]], frugal: bool = False) -> Iterator[tuple[int, Guess]]:
         """For clues and lengths. They come in order of length, each with its place among the questions."""
@@ -118,31 +88,29 @@ class Guesser:
         for batch in chunked(order, _FRUGAL_BATCH if frugal else _BATCH):
             yield from zip(batch, self._guess_batch([questions[at] for at in batch]), strict=True)
 
-    @torch.no_grad()
     def attempt(self, guess: Guess, answer: str) -> Attempt:
         candidates = guess.candidates
         if (row := candidates.rows.get(answer)) is not None:
             vector, traits, spelling = candidates.vectors[row], candidates.traits[row].copy(), candidates.spellings[row]
         else:
-            row, (vector, traits), spelling = len(candidates.answers), self._builder.unlisted(answer), ""
-            score = self._mixer.sift(guess.readings[None], vector[None], torch.from_numpy(traits)[None]).item()
+            row, (vector, traits), spelling = len(candidates.answers), self.source.unlisted(answer), ""
+            score = self.networks.sift(guess.readings[None], vector[None], traits[None]).item()
             prior = math.exp(min(0.0, score + guess.log_shift))
             guess = replace(guess, distribution=guess.distribution.with_unlisted(row, prior))
-        lateness = self._network.lateness(guess.encoded[None], vector[None].float()).item()
+        lateness = self.networks.lateness(guess.encoded, vector)
         return Attempt(guess, row, traits, lateness, spelling)
 
-    @torch.no_grad()
     def _guess_batch(self, questions: list[tuple[str, int]]) -> list[Guess]:
-        encoded, readings = self.read([clue for clue, _ in questions])
+        encoded, readings = self.networks.read([clue for clue, _ in questions])
         evidence: list[Evidence] = []
         for length, group in groupby(questions, lambda question: question[1]):
             candidates, clues = self.candidates(length), [clue for clue, _ in group]
             theirs = readings[len(evidence) : len(evidence) + len(clues)]
-            scores = self._mixer.sift(theirs, candidates.vectors, torch.from_numpy(candidates.traits)).numpy()
+            scores = self.networks.sift(theirs, candidates.vectors, candidates.traits)
             evidence += [gather(*each, candidates, self.reach) for each in zip(clues, theirs, scores, strict=True)]
         features, context = np.stack([e.features for e in evidence]), np.stack([e.context for e in evidence])
-        log_q = self._mixer(torch.from_numpy(features), torch.from_numpy(context)).numpy()
-        strength = self._mixer.log_strength.exp().item()
+        log_q = self.networks.mix(features, context)
+        strength = self.networks.prior_strength
 
         guesses = []
         for at, found in enumerate(evidence):

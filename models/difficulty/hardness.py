@@ -11,7 +11,6 @@ from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from models.difficulty.candidates import FAMILIARITY, ZIPF
 from models.difficulty.guesser import Attempt
@@ -133,7 +132,8 @@ class Scales:
 
     def puzzle_hardness(self, puzzle: Puzzle, features: Vector) -> float:
         """The median of its distribution over the week, so that its level is the one least likely to be wrong."""
-        no_later = np.maximum.accumulate(expit(-self.puzzle_features(puzzle, features) @ self.puzzle))
+        odds_of_later = self.puzzle_features(puzzle, features) @ self.puzzle
+        no_later = np.maximum.accumulate(np.exp(-np.logaddexp(0, odds_of_later)))
         return float(np.interp(0.5, [0, *no_later, 1], np.arange(7) + 0.5))
 
     def time_factor(self, mini: Puzzle, features: Vector) -> float:

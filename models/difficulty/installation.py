@@ -1,18 +1,25 @@
-"""Getting the pretrained encoder and indexing the dictionary, and checking those, the weights and the corpus."""
+"""Setting up the difficulty model, and checking it and the corpus."""
 
 from collections.abc import Callable
 
-from models.api import ModelError, OnProgress, Workspace
+from models.api import ModelError, OnProgress, Progress, Workspace
 from models.api.installation import Finding
-from models.difficulty import weights
-from models.difficulty.glossary import Glossary
+from models.difficulty import networks, solver, weights
+from models.difficulty.glossary import LENGTHS, Glossary
 from models.difficulty.pieces import locate_encoder, pretrained_encoder
 from models.lexicon.corpus import Corpus
 
 
 def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
     pretrained_encoder(workspace).fetch(on_progress)
+    if not (graphs := networks.converted(workspace)).is_whole():
+        on_progress(Progress("Converting the difficulty model"))
+        graphs.make_afresh()
     Glossary(workspace).prepare(on_progress)
+    source = solver.load(workspace).guesser.source
+    for done, length in enumerate(missing := [length for length in LENGTHS if not source.is_stored(length)]):
+        on_progress(Progress("Making the answers' vectors", done, len(missing)))
+        source.load(length)
 
 
 def check(workspace: Workspace) -> list[Finding]:
@@ -29,6 +36,7 @@ def _finding(name: str, describe: Callable[[Workspace], str], workspace: Workspa
 def _model(workspace: Workspace) -> str:
     words, path = Glossary(workspace).verify(), weights.locate(workspace)
     weights.read(path).require_encoder(locate_encoder(workspace))
+    networks.converted(workspace).require_whole("The converted difficulty model")
     return f"{words:,} words, with {'the shipped weights' if path == weights.SHIPPED else f'the weights in {path}'}"
 
 

@@ -1,28 +1,12 @@
-"""Answers the requests of `models.api.difficulty`. Those about the corpus never load torch."""
+"""Answers the requests of `models.api.difficulty`. One clue does not wait for the file readers or torch to load."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from models.api import ModelError, OnProgress, Request, Workspace
+from models.api import OnProgress, Request, Workspace
 from models.api import difficulty as api
+from models.difficulty.solver import borrowed
 from models.lexicon.answers import read_answer, read_pattern
-from models.lexicon.clue_files import Skipped, read_all_clues, read_puzzles
-from models.lexicon.clues import Puzzle, read_clue
-from models.lexicon.corpus import Corpus
-from models.lexicon.download import download
-from models.lexicon.puzzle_files import parse_puzzle
-from models.lexicon.tables import Row, read_rows
-from models.streaming import in_parts
-
-if TYPE_CHECKING:
-    from models.difficulty.solver import Solver
-
-MAX_TABLE_ROWS = 250_000  # results are held in memory until the last is ready
-MAX_DOWNLOAD_BYTES = 500_000_000
+from models.lexicon.clues import read_clue
 
 
 def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress) -> Any:
@@ -31,89 +15,16 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
         case api.JudgeClue(clue, answer, pattern):
             clue, answer = read_clue(clue), read_answer(answer)
             pattern = pattern and read_pattern(pattern, answer)
-            with _borrowed(workspace) as solver:
+            with borrowed(workspace) as solver:
                 return solver.review(clue, answer, pattern)
-        case api.JudgeTable(path, thorough, encoding):
-            rows = list(read_rows(path, ("clue", "answer"), limit=MAX_TABLE_ROWS, encoding=encoding))
-            return in_parts("Judging clues", rows, partial(_judge, workspace, thorough), on_progress, _part(thorough))
         case api.SolveClue(clue, pattern):
             question = read_clue(clue), read_pattern(pattern)
-            with _borrowed(workspace) as solver:
+            with borrowed(workspace) as solver:
                 return solver.solve_one(*question)
-        case api.SolveTable(path, thorough, encoding):
-            table = read_rows(path, ("clue", "pattern"), limit=MAX_TABLE_ROWS, encoding=encoding)
-            questions = [(row["clue"], row["pattern"]) for row in table]
-            solve = partial(_solver(workspace).solve, thorough=thorough)
-            return in_parts("Solving clues", questions, solve, on_progress, _part(thorough))
-        case api.RateFile(path, thorough, encoding):
-            return _rate(read_puzzles(path, limit=MAX_TABLE_ROWS, encoding=encoding), workspace, on_progress, thorough)
-        case api.RateUpload(name, data):
-            return _rate_upload(parse_puzzle(data, name), workspace)
-        case api.AddClues(paths, encoding):
-            return _add(paths, encoding, workspace, on_progress)
-        case api.FetchClues(url, encoding):
-            return _fetch(url, encoding, workspace, on_progress)
-        case api.DescribeCorpus():
-            return Corpus(workspace.home).status()
         case api.Train():
             from models.difficulty.training.run import train
 
             return train(request, workspace, on_progress)
-    raise TypeError(request)
+    from models.difficulty import file_jobs
 
-
-def _solver(workspace: Workspace) -> "Solver":
-    from models.difficulty.solver import load
-
-    return load(workspace)
-
-
-def _borrowed(workspace: Workspace) -> "AbstractContextManager[Solver]":
-    from models.difficulty.solver import borrowed
-
-    return borrowed(workspace)
-
-
-def _part(thorough: bool) -> int:
-    """Rows for a few seconds' work. Quick readings are made together, since those of one length share much of it."""
-    return 1 if thorough else 256
-
-
-def _judge(workspace: Workspace, thorough: bool, rows: Sequence[Row]) -> list[api.Judgement]:
-    pairs, patterns = [(row["clue"], row["answer"]) for row in rows], [row.get("pattern", "") for row in rows]
-    return _solver(workspace).judge(pairs, patterns, thorough=thorough)
-
-
-def _rate(
-    puzzles: list[Puzzle], workspace: Workspace, on_progress: OnProgress, thorough: bool
-) -> list[api.PuzzleRating]:
-    from models.difficulty.puzzles import rate
-
-    solver = _solver(workspace)
-    return in_parts(
-        "Rating puzzles", puzzles, lambda part: [rate(solver, puzzle, thorough) for puzzle in part], on_progress
-    )
-
-
-def _rate_upload(puzzle: Puzzle, workspace: Workspace) -> api.PuzzleRating:
-    from models.difficulty.puzzles import rate
-
-    with _borrowed(workspace) as solver:
-        return rate(solver, puzzle, frugal=True)
-
-
-def _add(paths: list[Path], encoding: str | None, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
-    if missing := [path for path in paths if not path.exists()]:
-        raise ModelError(f"There is no file or folder {missing[0]}.")
-    corpus, skipped = Corpus(workspace.home), Skipped()
-    added, repeated = corpus.add(read_all_clues(paths, on_progress, skipped, encoding), on_progress)
-    return api.Addition(added, repeated, skipped.clues, skipped.files, corpus.status())
-
-
-def _fetch(url: str, encoding: str | None, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
-    if not url.lower().startswith(("http://", "https://")):
-        raise ModelError("The address must start with http:// or https://. For a file, use `fiveby corpus add`.")
-    workspace.cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=workspace.cache, prefix=".clues-") as scratch:
-        download(url, archive := Path(scratch, "clues.zip"), max_bytes=MAX_DOWNLOAD_BYTES, on_progress=on_progress)
-        return _add([archive], encoding, workspace, on_progress)
+    return file_jobs.handle(request, workspace, on_progress)

@@ -6,43 +6,13 @@ the world. An answer's vector is built from its spelling and its definitions, so
 answers add a learned embedding of their own, called a memory.
 """
 
-import zlib
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.difficulty.answer_inputs import NO_MEMORY, SHAPES, WIDTH, AnswerInputs
 from models.difficulty.encoder import new_adapters
-from models.difficulty.pieces import PAD, SPELLING_PIECES, Splitter
-
-WIDTH = 256
-SHAPES = 1024
-NO_MEMORY = -1
-
-
-@dataclass(frozen=True)
-class Answers:
-    """What the network is told about some answers, a row for each."""
-
-    spelling: Tensor  # [answers, SPELLING_PIECES]
-    gloss: Tensor  # [answers, GLOSS_PIECES]
-    shapes: Tensor  # [answers, 4]: endings, which mark number and tense, and the count of words
-    memory: Tensor  # [answers]: a row of `Network.memories`, or NO_MEMORY
-
-    @classmethod
-    def describe(cls, splitter: Splitter, spellings: list[str], gloss: Tensor, memory: list[int]) -> "Answers":
-        shapes = [[zlib.crc32(shape.encode()) % SHAPES for shape in _shapes(spelling)] for spelling in spellings]
-        pieces = torch.from_numpy(splitter.split(spellings, SPELLING_PIECES))
-        return cls(pieces, gloss, torch.tensor(shapes).view(-1, 4), torch.tensor(memory, dtype=torch.long))
-
-    def take(self, rows: Tensor) -> "Answers":
-        return Answers(self.spelling[rows], self.gloss[rows], self.shapes[rows], self.memory[rows])
-
-
-def _shapes(spelling: str) -> tuple[str, ...]:
-    first, *others = spelling.split(" ")
-    return f"-{spelling[-1:]}", f"-{spelling[-2:]}", f"-{spelling[-3:]}", f"{first[-1:]} {min(len(others), 3)}"
+from models.difficulty.pieces import PAD
 
 
 class Network(nn.Module):
@@ -59,12 +29,7 @@ class Network(nn.Module):
         self.log_sharpness = nn.Parameter(torch.full((2,), 2.8))  # of the softmax over each reading's cosines
         self.weekday = nn.Sequential(nn.Linear(encoder_width + 2 * WIDTH, 128), nn.GELU(), nn.Linear(128, 1))
 
-    def halve_tables(self) -> None:
-        """They are stored in four bits, so sixteen lose nothing that matters. No training can follow."""
-        for table in (self.pieces, self.memories):
-            table.data = table.data.half()
-
-    def answers(self, answers: Answers) -> Tensor:
+    def answers(self, answers: AnswerInputs[Tensor]) -> Tensor:
         """[answers, WIDTH]"""
         with torch.no_grad():  # definitions are long, and their gradient would cost more than all the rest
             gloss = self._bag(answers.gloss)
@@ -72,7 +37,7 @@ class Network(nn.Module):
         return functional.normalize(
             self.from_spelling(self._bag(answers.spelling))
             + self.from_gloss(gloss)
-            + functional.embedding_bag(answers.shapes, self.shapes, mode="sum")
+            + functional.embedding(answers.endings, self.shapes).sum(1)
             + remembered * (answers.memory != NO_MEMORY)[:, None]
         )
 
@@ -91,11 +56,13 @@ class Network(nn.Module):
         """How late in the week a clue for this answer sounds: -1 for Monday to 1 for Saturday. [clues]"""
         agreement = self.deep_reading(encoded).detach() * answers * WIDTH**0.5
         guess: Tensor = self.weekday(torch.cat([encoded, answers, agreement], 1))
-        return guess.squeeze(1)
+        return guess[:, 0]
 
     def _bag(self, pieces: Tensor) -> Tensor:
         present = pieces != PAD
+        if torch.onnx.is_in_onnx_export():  # embedding_bag would be exported as a loop over the rows
+            return functional.normalize((present[:, None].float() @ self.pieces[pieces])[:, 0])
         counts = present.sum(1)
         starts = (counts.cumsum(0) - counts).to(pieces.dtype)
         total = functional.embedding_bag(pieces[present], self.pieces, starts, mode="sum", sparse=True)
-        return functional.normalize(total.float())
+        return functional.normalize(total)

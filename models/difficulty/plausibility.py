@@ -17,7 +17,7 @@ def plausibility_features(attempt: Attempt, reader_score: float | None) -> Float
     """For an answer on the word list, with no letters known. `reader_score` comes from a thorough reading."""
     guess, row = attempt.guess, attempt.row
     bits = min(guess.distribution.estimate(row).surprisal_bits, _MOST_BITS)
-    bag_cosine, deep_cosine = (guess.readings @ guess.candidates.vectors[row].float()).tolist()
+    bag_cosine, deep_cosine = (guess.readings @ guess.candidates.vectors[row].astype(np.float32)).tolist()
     features = {
         "constant": 1.0,
         "bits": bits,

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
 from models.api.difficulty import PuzzleRating, RatedEntry
 from models.difficulty.candidates import CandidateSet
@@ -22,7 +21,7 @@ from models.lexicon.grids import MAX_ENTRIES
 from models.lexicon.layout import with_squares
 
 _SHOWN = 3
-_NO_VECTORS, _NO_DOCUMENTS = torch.empty(0), Documents.index([])
+_NO_VECTORS, _NO_DOCUMENTS = np.empty(0, np.float16), Documents.index([])
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
     nothing = np.empty(0, np.float32)
     evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
     candidates = CandidateSet(
-        [], {}, guess.candidates.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS
+        [], [], guess.candidates.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS
     )
     return replace(attempt, guess=replace(guess, candidates=candidates, distribution=few, evidence=evidence))
 

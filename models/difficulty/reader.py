@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import ArrayLike, NDArray
 
 from models.api import Workspace
 from models.api.clues import Kind, Level
 from models.clues import installation
-from models.clues.language import END, START, LanguageModel, style
-from models.clues.t5 import Memory
+from models.clues.language import Decoding, LanguageModel, likeliest_tokens
+from models.clues.tokens import END, START, style
 from models.difficulty.candidates import FAMILIARITY, ZIPF, CandidateSet
 from models.difficulty.guesser import Guess
 from models.lexicon.documents import Arrays, Floats, words_of
@@ -43,50 +42,49 @@ class Reader:
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
 
-    @torch.inference_mode()
     def read(self, clue: str, guess: Guess, extra_spellings: Sequence[str] = ()) -> SecondReading:
-        memory, candidates = self._model.read([prompt_for(clue)]), guess.candidates
-        opening = torch.tensor([START, *self._model.tokens(lead_in(clue))])
-        places = torch.arange(len(opening))
-        first = self._next_tokens(memory, opening, places, places[:, None] >= places)[-1]
+        decoding, candidates, tokens = self._model.read([prompt_for(clue)]), guess.candidates, self._model.tokens
+        opening = [START, *tokens.of(lead_in(clue))]
+        places = np.arange(len(opening))
+        first = _next_tokens(decoding, opening, places, places[:, None] >= places)[-1]
         rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(candidates.answers)]
         said = {word.upper() for word in words_of(clue)}
         proposed = (row for row in self._one_token_words(first, candidates) if candidates.answers[row] not in said)
         rows += [row for row in proposed if row not in rows][:PROPOSALS]
         spellings = [*(candidates.spellings[row] for row in rows), *extra_spellings]
-        texts = [[*self._model.tokens(self._model.cased(spelling)), END] for spelling in spellings]
-        scores, lengths = self._score(memory, first, texts), [len(text) - 1 for text in texts[: len(rows)]]
+        texts = [[*tokens.of(tokens.cased(spelling)), END] for spelling in spellings]
+        scores, lengths = _score(decoding, first, texts), [len(text) - 1 for text in texts[: len(rows)]]
         return SecondReading(clue, rows, scores[: len(rows)], lengths, scores[len(rows) :])
 
-    def _one_token_words(self, first: Tensor, candidates: CandidateSet) -> list[int]:
+    def _one_token_words(self, first: Floats, candidates: CandidateSet) -> list[int]:
         """The likeliest first. Most everyday words are one token, and the quick reading finds the rest."""
-        tokens = map(self._model.tokenizer.id_to_token, first.topk(_TOKENS_LOOKED_AT).indices.tolist())
-        words = (token[1:].upper() for token in tokens if token and token.startswith("▁"))
+        words = (
+            self._model.tokens.word_begun_by(token).upper() for token in likeliest_tokens(first, _TOKENS_LOOKED_AT)
+        )
         return list(dict.fromkeys(candidates.rows[word] for word in words if word in candidates.rows))
 
-    def _score(self, memory: Memory, first: Tensor, texts: list[list[int]]) -> Floats:
-        """All the words go through the decoder at once, each seeing the opening tokens and its own earlier ones."""
-        start = len(memory.positions)
-        steps = [(ids[at], ids[at + 1], n, start + at) for n, ids in enumerate(texts) for at in range(len(ids) - 1)]
-        if not steps:
-            return np.zeros(0, np.float32)
-        given, wanted, words, positions = torch.tensor(steps).T
-        own_past = (words[:, None] == words) & (positions[:, None] >= positions)
-        visible = torch.cat([torch.ones(len(steps), start, dtype=torch.bool), own_past], dim=1)
-        later = self._next_tokens(memory, given, positions, visible).gather(1, wanted[:, None])[:, 0]
-        scores: Floats = first[[ids[0] for ids in texts]].index_add(0, words, later).clamp(min=LEAST_SCORE).numpy()
-        return scores
 
-    def _next_tokens(self, memory: Memory, given: Tensor, positions: Tensor, visible: Tensor) -> Tensor:
-        """Log probabilities, [given, vocabulary]."""
-        owners, styles = torch.zeros_like(given), torch.tensor([style(*STYLE)])
-        decode = self._model.network.decode
-        return decode(memory, given, owners=owners, positions=positions, visible=visible, styles=styles).log_softmax(-1)
+def _score(decoding: Decoding, first: Floats, texts: list[list[int]]) -> Floats:
+    """All the words go through the decoder at once, each seeing the opening tokens and its own earlier ones."""
+    start = len(decoding.positions)
+    steps = [(ids[at], ids[at + 1], n, start + at) for n, ids in enumerate(texts) for at in range(len(ids) - 1)]
+    if not steps:
+        return np.zeros(0, np.float32)
+    given, wanted, words, positions = np.array(steps).T
+    own_past = (words[:, None] == words) & (positions[:, None] >= positions)
+    visible = np.hstack([np.ones((len(steps), start), bool), own_past])
+    later = _next_tokens(decoding, given, positions, visible)[np.arange(len(steps)), wanted]
+    scores = first[[ids[0] for ids in texts]] + np.bincount(words, later, len(texts))
+    return np.asarray(scores.clip(min=LEAST_SCORE), np.float32)
+
+
+def _next_tokens(decoding: Decoding, given: ArrayLike, positions: ArrayLike, visible: NDArray[np.bool_]) -> Floats:
+    prompts, styles = [0] * len(visible), [style(*STYLE)] * len(visible)
+    return decoding.next_tokens(given, prompts=prompts, positions=positions, visible=visible, styles=styles)
 
 
 def load_reader(workspace: Workspace, adapters: Arrays) -> Reader:
-    tensors = {name: torch.from_numpy(values) for name, values in adapters.items()}
-    return Reader(LanguageModel.for_writing(installation.base_model(workspace).locate(), tensors))
+    return Reader(LanguageModel(workspace, adapters))
 
 
 def base_fingerprint(workspace: Workspace) -> int:

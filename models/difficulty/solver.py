@@ -4,42 +4,39 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-import torch
 
 from models.api import ModelError, OnProgress, Progress, Workspace, ignore_progress
 from models.api.difficulty import Candidate, ClueReview, Judgement, Solution
 from models.bank import files as bank
 from models.difficulty import weights
-from models.difficulty.encoder import Encoder
+from models.difficulty.candidates import CandidateSource
 from models.difficulty.estimate import Distribution, Estimate, divergence_from_uniform
-from models.difficulty.format_1 import FirstScales
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
 from models.difficulty.hardness import Scales, Vector, clue_features, thorough_features, weekday_at
-from models.difficulty.mixer import Mixer, widened
-from models.difficulty.network import Network
+from models.difficulty.networks import Networks, converted
+from models.difficulty.old_formats import FirstScales, widened
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.plausibility import is_plausible
 from models.difficulty.reader import Reader, base_fingerprint, load_reader, rescored
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
-from models.difficulty.single import single_clue
 from models.difficulty.vocabulary import Vocabulary
+from models.lexicon import frequencies
 from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
 from models.lexicon.clues import read_clue
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
 from models.loading import loaded_once, return_free_memory
-
-Module = TypeVar("Module", bound=torch.nn.Module)
+from models.runtime.prepared import code, version_of
 
 CANDIDATES, RIVALS = 10, 5
 _CURVE_POINTS = 80
+_BUILDS_CANDIDATES = ("difficulty.candidates", "difficulty.answer_inputs", "lexicon.documents")
 # A clue misleads if it points firmly at another word.
 _MISLEADING_CHANCE, _MISLEADING_RATIO = 0.3, 10
 
@@ -99,7 +96,6 @@ class Solver:
                 on_progress(Progress("Judging clues", len(found), len(pairs)))
         return [found[place] for place in range(len(pairs))]
 
-    @single_clue()
     def review(self, clue: str, answer: str, pattern: str | None = None, thorough: bool = True) -> ClueReview:
         """One clue, with its whole distribution. Bad input is an error."""
         clue, answer, pattern = _read(clue, answer, pattern)
@@ -131,7 +127,6 @@ class Solver:
                 on_progress(Progress("Solving clues", len(found), len(questions)))
         return [found[place] for place in range(len(questions))]
 
-    @single_clue()
     def solve_one(self, clue: str, pattern: str) -> Solution:
         return self.solve([(clue, pattern)], thorough=True)[0]
 
@@ -233,37 +228,33 @@ def borrowed(workspace: Workspace) -> Iterator[Solver]:
 
 
 @loaded_once
-def _load(workspace: Workspace, path: Path, modified: int, _edition: tuple[int, int]) -> Solver:
-    encoder, network, mixer, vocabulary, scales, rereading = _load_weights(
-        replace(workspace, home=Path()), path, modified
-    )
-    guesser = Guesser(
-        encoder, network, mixer, vocabulary, Glossary(workspace), Corpus(workspace.home), bank.shipped().values()
-    )
-    return Solver(guesser, scales, rereading)
+def _load(workspace: Workspace, path: Path, modified: int, edition: tuple[int, int]) -> Solver:
+    stored, networks, scales, rereading = _load_weights(replace(workspace, home=Path()), path, modified)
+    glossary, corpus = Glossary(workspace), Corpus(workspace.home)
+    vocabulary = cache(partial(Vocabulary.from_arrays, stored.vocabulary, networks.memories))
+    sources = path, edition, glossary.folder.name, converted(workspace).folder.name, *sorted(bank.SHIPPED.glob("*.txt"))
+    # What is made from the user's own weights or corpus is kept with them, and so is deleted with them.
+    cache_folder = workspace.cache if path == weights.SHIPPED and not any(edition) else workspace.home / "cache"
+    folder = cache_folder / "candidates" / version_of(*sources, *code(*_BUILDS_CANDIDATES))
+
+    def spell(answer: str) -> str:
+        return frequencies.load(workspace).spell(answer)
+
+    source = CandidateSource(networks, vocabulary, glossary, corpus, bank.shipped(), spell, folder)
+    return Solver(Guesser(source), scales, rereading)
 
 
 @loaded_once
 def _load_weights(
     workspace: Workspace, path: Path, _modified: int
-) -> tuple[Encoder, Network, Mixer, Vocabulary, Scales, Rereading | None]:
+) -> tuple[weights.Weights, Networks, Scales, Rereading | None]:
     """Cached apart from the corpus, so that adding clues does not reload them. `workspace.home` is not used."""
-    stored, folder = weights.read(path), locate_encoder(workspace)
-    stored.require_encoder(folder)
-    encoder, memories = Encoder(folder), len(stored.network["memories"])
-    network = filled(Network(encoder.vocabulary, encoder.width, memories), stored.network)
-    encoder.absorb(network.adapters)
-    encoder.pack()
-    network.halve_tables()
-    mixer = filled(Mixer(), stored.mixer if stored.format >= 3 else widened(stored.mixer))
+    stored = weights.read(path)
+    stored.require_encoder(locate_encoder(workspace))
+    networks = Networks(workspace, stored.network, stored.mixer if stored.format >= 3 else widened(stored.mixer))
     scales = (FirstScales if stored.format == 1 else Scales).from_arrays(stored.scales)
     rereading = None
     # An operator who has tuned the writer on another base model keeps the quick reading until they train this too.
     if stored.reader and stored.rereading["base"][0] == base_fingerprint(workspace):
         rereading = Rereading(loaded_once(partial(load_reader, workspace, stored.reader)), stored.rereading)
-    return encoder, network, mixer, Vocabulary.from_arrays(stored.vocabulary, memories), scales, rereading
-
-
-def filled(module: Module, arrays: Arrays) -> Module:
-    module.load_state_dict({name: torch.from_numpy(values) for name, values in arrays.items()}, assign=True)
-    return module
+    return stored, networks, scales, rereading

@@ -1,9 +1,10 @@
-"""The weights file: everything fitted, in one safetensors file. Nothing here needs torch."""
+"""The weights file: everything fitted, in one safetensors file."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.api import ModelError, Workspace
 from models.difficulty.pieces import fingerprint
@@ -18,7 +19,7 @@ _STEP = 0.335  # of the 16 levels, in standard deviations: the least squared err
 
 @dataclass(frozen=True)
 class Weights:
-    network: Arrays
+    network: Arrays  # as `shrink` leaves it
     mixer: Arrays
     scales: Arrays
     vocabulary: Arrays
@@ -59,12 +60,11 @@ def read(path: Path) -> Weights:
         return {key.removeprefix(f"{name}."): values for key, values in arrays.items() if key.startswith(f"{name}.")}
 
     encoder = int(arrays["encoder"][0])
-    first_parts = expand(part("network")), part("mixer"), part("scales"), part("vocabulary")
+    first_parts = part("network"), part("mixer"), part("scales"), part("vocabulary")
     return Weights(*first_parts, encoder, version, part("reader"), part("rereading"))
 
 
 def write(path: Path, weights: Weights) -> None:
-    """The network must already be shrunk."""
     parts = {name: arrays for name, arrays in vars(weights).items() if isinstance(arrays, dict)}
     flat = {f"{name}.{key}": values for name, arrays in parts.items() for key, values in arrays.items()}
     checked_arrays.write(path, flat | {"format": np.array([weights.format]), "encoder": np.array([weights.encoder])})
@@ -79,9 +79,12 @@ def shrink(network: Arrays) -> Arrays:
     return small
 
 
-def expand(small: Arrays) -> dict[str, Floats]:
-    network = {name: values.astype(np.float32) for name, values in small.items() if name not in _TABLES}
-    for name in _TABLES:
-        levels = np.stack([small[name] >> 4, small[name] & 15], 2).reshape(len(small[name]), -1)
-        network[name] = (levels - np.float32(7.5)) * network.pop(f"{name}_steps")
-    return network
+def expand_layers(small: Arrays) -> Arrays:
+    """All of a shrunk network but its tables."""
+    return {name: values.astype(np.float32) for name, values in small.items() if not name.startswith(_TABLES)}
+
+
+def expand_rows(small: Arrays, table: str, rows: NDArray[np.integer]) -> Floats:
+    pairs = small[table][rows]
+    levels = np.stack([pairs >> 4, pairs & 15], 2).reshape(len(rows), -1)
+    return np.asarray((levels - np.float32(7.5)) * small[f"{table}_steps"][rows].astype(np.float32), np.float32)

@@ -7,15 +7,18 @@ from models.api.installation import Diagnose, Finding, Install
 from models.bank import installation as bank
 from models.clues import installation as clues
 from models.difficulty import installation as difficulty
+from models.lexicon import indexing
 from models.lexicon import installation as lexicon
+from models.loading import return_free_memory
 from models.screenshots import installation as screenshots
 from models.skill import installation as skill
 
 PARTS = {
     "Skill model": skill,
     "Dictionary": lexicon,
-    "Difficulty model": difficulty,
+    "Word tables": indexing,
     "Clue writer": clues,
+    "Difficulty model": difficulty,  # its second reader is the writer's language model
     "Clue bank": bank,
     "Screenshot reader": screenshots,
 }
@@ -26,6 +29,7 @@ def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnPro
         try:
             if isinstance(request, Install):
                 PARTS[name].prepare(workspace, on_progress)
+                return_free_memory()
             return list(PARTS[name].check(workspace))
         except ModelError as error:  # one part's failure should not keep the others from being set up
             return [Finding(name, ok=False, detail=str(error))]

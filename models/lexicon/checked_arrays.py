@@ -1,16 +1,19 @@
 """Saving and loading named arrays with a checksum, since safetensors does not notice damaged values."""
 
+import json
+import mmap
 import zlib
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 from boltons.fileutils import atomic_save
-from safetensors import SafetensorError
 
 from models.lexicon.documents import Arrays
 
 _CHECKSUM = "checksum"
+_HEADER_START = 8  # the bytes before it hold its length
+_TYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)}
 
 
 class ChecksumError(Exception):
@@ -29,10 +32,20 @@ def write(path: Path, arrays: Arrays) -> None:
         file.write(dumps(arrays))
 
 
-def loads(data: bytes) -> Arrays:
+def mapped(path: Path) -> Arrays:
+    """The arrays stay in their file, so the system can drop them when memory is short, and read them again."""
+    with path.open("rb") as file:
+        return loads(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b"")
+
+
+def loads(data: bytes | mmap.mmap) -> Arrays:
+    """Read-only views of `data`. The format's own library would copy them."""
+    start, arrays = _HEADER_START + int.from_bytes(data[:_HEADER_START], "little"), {}
     try:
-        arrays = safetensors.numpy.load(data)
-    except (SafetensorError, KeyError, ValueError) as error:
+        for name, about in json.loads(data[_HEADER_START:start]).items():
+            offset = start + about["data_offsets"][0]
+            arrays[name] = np.ndarray(about["shape"], _TYPES[about["dtype"]], data, offset)
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
         raise ChecksumError from error
     if arrays.pop(_CHECKSUM, np.empty(0)).tolist() != [_checksum(arrays)]:
         raise ChecksumError

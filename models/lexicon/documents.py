@@ -108,11 +108,11 @@ class Documents:
         return cls(np.asarray(answers), np.asarray(copies), norms, distinct, starts, postings)
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Documents":
-        return cls(*(arrays[field.name] for field in fields(cls)))
+    def from_arrays(cls, arrays: Arrays, prefix: str = "") -> "Documents":
+        return cls(*(arrays[prefix + field.name] for field in fields(cls)))
 
-    def as_arrays(self) -> Arrays:
-        return dict(vars(self))
+    def as_arrays(self, prefix: str = "") -> Arrays:
+        return {prefix + name: values for name, values in vars(self).items()}
 
     def match(self, clue: set[int], answers: int) -> Matches:
         found = Matches(*np.zeros((len(fields(Matches)), answers), np.float32))

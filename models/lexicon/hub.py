@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -71,6 +72,15 @@ class Pretrained:
 
 def is_whole(path: Path) -> bool:
     """Whether a model's file is there and can be parsed. For weights, only the header and the size are read."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return False
+    return _can_be_parsed(path, stat.st_mtime_ns, stat.st_size)
+
+
+@cache
+def _can_be_parsed(path: Path, _modified: int, _size: int) -> bool:
     try:
         if path.suffix == ".safetensors":
             with safe_open(path, "numpy"):

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,11 @@ Vectors = NDArray[np.float32]
 @cache
 def _load() -> tuple[Tokenizer, NDArray[np.float16]]:
     # WordLlama's own loader configures the root logger and may go to the network, so we open its files.
-    locate = distribution("wordllama").locate_file
-    tokenizer = Tokenizer.from_file(str(locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")))
-    return tokenizer, load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors")))["embedding.weight"]
+    package = find_spec("wordllama")
+    assert package
+    folder = Path(str(package.origin)).parent
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
+    return tokenizer, load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
 
 
 def embed(texts: Sequence[str]) -> Vectors:

@@ -9,7 +9,7 @@ from models.api import OnProgress, Progress
 from models.lexicon.answers import MAX_ANSWER_LETTERS, grid_form
 from models.lexicon.dictionary import Dictionary, Sense
 from models.lexicon.documents import WHOLE_CLUE, clue_terms, word_terms
-from models.lexicon.inflection import Form, forms_of
+from models.lexicon.inflection import Form
 from models.lexicon.spelling import zipf_frequencies
 from models.lexicon.wordnet import Link, Pos, Synset
 
@@ -73,7 +73,7 @@ def list_words(dictionary: Dictionary, on_progress: OnProgress) -> dict[str, Wor
         for sense in senses:
             meaning = meaning_of(sense.synset)
             word_for(sense.lemma).meanings.append(Meaning(meaning.gloss, (*meaning.terms, *_as_clues(sense))))
-            for form in _inflections(sense):
+            for form in _inflections(sense, dictionary):
                 inflected[form].append(meaning)
             if sense.rank == 0:
                 for part, phrase in _blanks(sense.lemma):
@@ -93,10 +93,10 @@ def _as_clues(sense: Sense) -> set[int]:
     return {term for phrase in long_enough for term in clue_terms(phrase) if term & 3 == WHOLE_CLUE}
 
 
-def _inflections(sense: Sense) -> set[str]:
+def _inflections(sense: Sense, dictionary: Dictionary) -> set[str]:
     if sense.pos is Pos.NOUN and (" " in sense.lemma or len(sense.lemma) > 12):
         return set()  # such plurals would swell the list, and seldom reach a grid
-    return {form for _, form in forms_of(sense.lemma, sense.pos)} - {sense.lemma}
+    return {form for _, form in dictionary.inflections.forms_of(sense.lemma, sense.pos)} - {sense.lemma}
 
 
 def _blanks(lemma: str) -> Iterator[tuple[str, str]]:

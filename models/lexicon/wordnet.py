@@ -1,5 +1,6 @@
 """Reading WordNet's database files (the format is described in wndb(5WN))."""
 
+import mmap
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -83,6 +84,11 @@ def _ends_with_newline(path: Path) -> bool:
         return False
 
 
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
 def cached_folder(workspace: Workspace) -> Path:
     return workspace.cache / "wordnet"
 
@@ -103,18 +109,17 @@ class WordNet:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._data = {pos: (folder / f"data.{pos}").read_bytes() for pos in Pos}
+        self._data = {pos: _mapped(folder / f"data.{pos}") for pos in Pos}
         self.synset = lru_cache(maxsize=20_000)(self._synset_at)
 
-    def index(self, pos: Pos) -> Iterator[str]:
-        """One line for each lemma. The lemma comes first, and `offsets` reads the rest."""
-        return self._lines(f"index.{pos}")
+    def synsets(self) -> Iterator[Synset]:
+        for pos in Pos:
+            yield from (self._parse(line) for line in self._lines(f"data.{pos}"))
 
-    @staticmethod
-    def offsets(index_line: str) -> list[int]:
-        """A lemma's synsets, commonest first."""
-        fields = index_line.split()
-        return [int(offset) for offset in fields[-int(fields[2]) :]]
+    def index(self, pos: Pos) -> Iterator[tuple[str, list[int]]]:
+        """Each lemma, with the offsets of its synsets, commonest first."""
+        for fields in map(str.split, self._lines(f"index.{pos}")):
+            yield fields[0], [int(offset) for offset in fields[-int(fields[2]) :]]
 
     def irregular_forms(self, pos: Pos) -> Iterator[tuple[str, list[str]]]:
         for line in self._lines(f"{pos}.exc"):

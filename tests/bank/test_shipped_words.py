@@ -25,6 +25,12 @@ def test_each_file_holds_its_letter_in_order():
         assert [answer for answer in answers if not re.fullmatch(f"{path.stem.upper()}[A-Z]{{2,}}", answer)] == []
 
 
+def test_entries_read_on_demand_are_those_that_parsing_the_files_gives():
+    lines = [line for path in sorted(files.SHIPPED.glob("*.txt")) for line in path.read_text("utf-8").splitlines()]
+    assert list(BANK.items()) == [(entry.answer, entry) for entry in parse_entries(lines, "")]
+    assert [answer for answer in ("", "7UP", "QQQQ") if answer in BANK] == []
+
+
 def test_every_answer_has_three_different_clues():
     assert [entry.answer for entry in BANK.values() if len(set(entry.clues.values())) != len(Level)] == []
 

@@ -3,17 +3,19 @@
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pytest
 import torch
 
 from models.api import ModelError, ignore_progress
 from models.api.clues import Kind, Level, Network, TrainDeepDown, TrainWriter
-from models.clues import checkpoints, deepdown_training, installation, jobs, pairs, t5
+from models.clues import checkpoints, deepdown_training, installation, jobs, pairs
 from models.clues.deepdown import PAD, DeepDown
-from models.clues.language import END, START, LanguageModel
+from models.clues.language import LanguageModel
 from models.clues.pairs import Target, TrainingExample
+from models.clues.tokens import END, START, style
 from models.clues.triples import Triple, Vocabulary, clue_words_of, triples
-from models.clues.tuning import tune
+from models.clues.tuning import TunableModel, tune
 from models.lexicon.clues import Clue
 
 CPU = torch.device("cpu")
@@ -38,19 +40,13 @@ def stop_at(step):
     return on_progress
 
 
-@pytest.fixture
-def exact(monkeypatch):
-    monkeypatch.setattr(t5, "fastest_type", lambda _: torch.float32)
-
-
-@pytest.mark.usefixtures("exact")
 def test_packed_texts_get_the_logits_that_transformers_gives_each_alone(tiny):
-    model, peer = LanguageModel(tiny[0], CPU), tiny[1]
+    model, peer = TunableModel(tiny[0], CPU, torch.float32), tiny[1]
     examples = [*EXAMPLES, replace(EXAMPLES[0], prompt="far apart and " * 20)]
     expected = [
         peer(
-            input_ids=torch.tensor([[*model.tokens(example.prompt), END]]),
-            decoder_input_ids=torch.tensor([[START, *model.tokens(target.text)]]),
+            input_ids=torch.tensor([[*model.tokens.of(example.prompt), END]]),
+            decoder_input_ids=torch.tensor([[START, *model.tokens.of(target.text)]]),
         ).logits[0]
         for example in examples
         for target in example.targets
@@ -58,30 +54,44 @@ def test_packed_texts_get_the_logits_that_transformers_gives_each_alone(tiny):
     torch.testing.assert_close(model.predict(examples)[0], torch.cat(expected), atol=1e-3, rtol=1e-3)
 
 
-@pytest.mark.usefixtures("exact")
-def test_the_model_for_writing_gives_the_tuned_ones_logits(tiny, tmp_path):
-    tuned = LanguageModel(tiny[0], CPU)
-    writing = LanguageModel.for_writing(tiny[0], tune(tuned, EXAMPLES * 8, 2, tmp_path / "checkpoint", ignore_progress))
-    untuned = LanguageModel.for_writing(tiny[0], {})
-    ours, exact, other = (model.predict(EXAMPLES)[0] for model in (writing, tuned, untuned))
-    assert (ours - exact).norm() < 0.05 * exact.norm()  # 8-bit matrices round a little
-    assert not torch.equal(ours, other)
-    assert writing.network.shared is untuned.network.shared
+def test_the_converted_model_gives_the_tuned_ones_predictions_a_token_at_a_time(tiny, workspace):
+    tuned = TunableModel(tiny[0], CPU, torch.float32)
+    torch.manual_seed(0)
+    adapters = {name: each.data.normal_(0, 0.1).numpy() for name, each in tuned.network.add_adapters().items()}
+    target = EXAMPLES[1].targets[1]
+    logits, wanted = tuned.predict([replace(EXAMPLES[1], targets=[target])])
+    exact = logits.log_softmax(-1).detach().numpy()
+
+    def error(adapters):
+        model = LanguageModel(replace(workspace, base_model=str(tiny[0])), adapters)
+        decoding, steps = model.read([example.prompt for example in EXAMPLES]), []
+        for at, token in enumerate([START, *wanted[:-1]]):
+            # Beside each token goes one of the other prompt's, which it must not see, and which is then forgotten.
+            visible = np.hstack([np.ones((2, at), bool), np.eye(2, dtype=bool)])
+            styles = [style(target.kind, target.level)] * 2
+            given = {"prompts": [1, 0], "positions": [at, at], "visible": visible, "styles": styles}
+            steps.append(decoding.next_tokens([token, 77], **given)[0])
+            decoding.keep_only(visible[0])
+        return np.linalg.norm(steps - exact) / np.linalg.norm(exact - exact.mean())
+
+    assert error(adapters) < 0.05  # 8-bit matrices round a little
+    assert error({name: 0 * values for name, values in adapters.items()}) > 0.3
 
 
-@pytest.mark.usefixtures("exact")
 def test_tuning_learns_and_resumes_exactly(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "SAVE_EVERY", 0)
     path, examples = tmp_path / "checkpoint", EXAMPLES * 8
-    tuned = LanguageModel(tiny[0], CPU)
+    tuned = TunableModel(tiny[0], CPU, torch.float32)
     before, _ = checkpoints.token_scores([tuned.predict(EXAMPLES)])
     straight = tune(tuned, examples, 8, path, ignore_progress)
     assert checkpoints.token_scores([tuned.predict(EXAMPLES)])[0] < before - 0.1
 
     with pytest.raises(StopError):
-        tune(LanguageModel(tiny[0], CPU), examples, 8, path, stop_at(3))
+        tune(TunableModel(tiny[0], CPU, torch.float32), examples, 8, path, stop_at(3))
     steps = []
-    resumed = tune(LanguageModel(tiny[0], CPU), examples, 8, path, lambda progress: steps.append(progress.done))
+    resumed = tune(
+        TunableModel(tiny[0], CPU, torch.float32), examples, 8, path, lambda progress: steps.append(progress.done)
+    )
     assert steps == [4, 5, 6, 7, 8]
     torch.testing.assert_close(resumed, straight)
     assert not path.exists()

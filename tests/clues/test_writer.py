@@ -88,7 +88,7 @@ def test_a_bad_request_is_refused(ask, request_):
 
 
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):
-    own = ask(WriteClues(("glacier",), count=2))[0].clues[1].text
+    own = ask(WriteClues(("glacier",), count=1))[0].clues[0].text
     clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("GLACIER", own)]
     Corpus(workspace.home).add(clues)
     unknown, glacier = jobs.handle(WriteClues(("xqzvwk", "glacier"), count=10), workspace, ignore_progress)

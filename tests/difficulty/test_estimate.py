@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from models.difficulty.estimate import Distribution, Estimate, divergence_from_uniform
 from models.difficulty.references import why_unjudgeable
-from models.difficulty.weights import expand, shrink
+from models.difficulty.weights import expand_layers, expand_rows, shrink
 
 
 def test_the_papers_formulas_with_its_prior_b3():
@@ -57,7 +57,8 @@ def test_clues_that_can(clue):
 
 def test_four_bit_tables_keep_their_directions():
     table = np.random.default_rng(0).normal(size=(50, 256)).astype(np.float32)
-    back = expand(shrink({"pieces": table, "memories": 0 * table, "other": table}))
+    small = shrink({"pieces": table, "memories": 0 * table, "other": table})
+    back = expand_layers(small) | {name: expand_rows(small, name, np.arange(50)) for name in ("pieces", "memories")}
     assert np.linalg.norm(back["pieces"] - table) < 0.11 * np.linalg.norm(table)
     assert not back["memories"].any()
     assert back["other"] == pytest.approx(table, abs=0.002)

@@ -33,6 +33,17 @@ def test_an_empty_cache_asks_for_setup(workspace, tmp_path):
     assert "fiveby setup" in fault
 
 
+def test_stored_candidates_are_those_that_were_built_and_a_damaged_file_is_built_again(solver, tmp_path):
+    source = replace(solver.guesser.source, folder=tmp_path / "0")
+    built, path = source.load(2), tmp_path / "0" / "2"
+    whole = path.read_bytes()
+    np.testing.assert_equal(replace(source, vocabulary=None).load(2).as_arrays(), built.as_arrays())
+    for damaged in (b"", whole[:-9], whole[:-1] + bytes([whole[-1] ^ 1])):
+        path.write_bytes(damaged)
+        source.load(2)
+        assert path.read_bytes() == whole
+
+
 def test_a_damaged_word_list_asks_for_setup(workspace, tmp_path):
     glossary = Glossary(replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace))))
     glossary.folder.mkdir()

@@ -50,7 +50,7 @@ def test_weights_of_format_1_give_the_ratings_that_they_gave(workspace):
         for at, (name, shape) in enumerate(FORMAT_1_SHAPES.items())
     }
     old_mixer = shipped.mixer | {name: np.zeros(shape, np.float32) for name, shape in OLD_MIXER_SHAPES.items()}
-    first = replace(shipped, network=weights.shrink(shipped.network), mixer=old_mixer, scales=made_up, format=1)
+    first = replace(shipped, mixer=old_mixer, scales=made_up, format=1)
     weights.write(weights.local_path(workspace), first)
 
     scales, features = load(workspace).scales, np.cos(np.arange(28)).reshape(2, 14)

@@ -3,15 +3,21 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 
-from models.api import ModelError
-from models.difficulty import mixer, reader
+from models.difficulty import reader, weights
+from models.difficulty.answer_inputs import NO_MEMORY, AnswerInputs, describe_answers
+from models.difficulty.candidates import TRAITS
 from models.difficulty.encoder import Encoder
-from models.difficulty.pieces import CLUE_PIECES, locate_encoder
+from models.difficulty.evidence import CONTEXT, FEATURES, SHORTLIST
+from models.difficulty.mixer import Mixer
+from models.difficulty.network import Network
+from models.difficulty.old_formats import widened
+from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
-from models.difficulty.solver import filled, load
+from models.difficulty.solver import load
 from models.difficulty.training import everyday
 from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
@@ -33,20 +39,49 @@ SLY = {
     "Rocks that won't last long?": "ICE",
     "Big spender on the Strip": "WHALE",
 }
+CLUES = ["Wild", "Café ___ lait, for one", "", "Tame"]
 
 
-@pytest.mark.parametrize("packed", [False, True])
-def test_the_encoder_computes_what_the_library_does(workspace, packed):
+def test_the_encoder_computes_what_the_library_does(workspace):
     from transformers import BertModel
 
     folder = locate_encoder(workspace)
-    encoder, reference = Encoder(folder), BertModel.from_pretrained(folder)
-    if packed:
-        encoder.pack()
-    pieces = torch.from_numpy(encoder.splitter.split(["Wild", "Café ___ lait, for one", "", "Tame"], CLUE_PIECES))
+    encoder, reference = Encoder(folder, torch.float32), BertModel.from_pretrained(folder)
+    pieces = torch.from_numpy(encoder.splitter.split(CLUES, CLUE_PIECES))
     for row, ours in zip(pieces, encoder.encode(pieces), strict=True):
         framed = torch.tensor([[encoder.splitter.start, *row[row > 0], encoder.splitter.end]])
         assert torch.cosine_similarity(ours, reference(framed).last_hidden_state[0].mean(0), 0) > 0.995
+
+
+def filled(module, arrays):
+    module.load_state_dict({name: torch.tensor(values) for name, values in arrays.items()})
+    return module.requires_grad_(False)
+
+
+def test_the_converted_networks_compute_what_torch_does(workspace, solver):
+    stored, served = weights.read(weights.SHIPPED), solver.guesser.networks
+    small, encoder = stored.network, Encoder(locate_encoder(workspace), torch.float32)
+    tables = {name: weights.expand_rows(small, name, np.arange(len(small[name]))) for name in ("pieces", "memories")}
+    network = filled(Network(encoder.vocabulary, encoder.width, served.memories), weights.expand_layers(small) | tables)
+    mixer, split = filled(Mixer(), stored.mixer), encoder.splitter.split
+
+    def assert_close(ours, theirs):
+        torch.testing.assert_close(torch.tensor(ours), theirs, atol=1e-3, rtol=1e-3)
+
+    pieces = torch.from_numpy(split(CLUES, CLUE_PIECES))
+    encoded = encoder.encode(pieces, network.adapters)
+    readings = torch.stack([network.bag_reading(pieces), network.deep_reading(encoded)], 1)
+    for ours, theirs in zip(served.read(CLUES), (encoded, readings), strict=True):
+        assert_close(ours, theirs)
+
+    answers = describe_answers(encoder.splitter, ["add to", "owl"], split(["", "bird"], GLOSS_PIECES), [NO_MEMORY, 9])
+    vectors = network.answers(AnswerInputs(*map(torch.from_numpy, answers)))
+    assert_close(served.answers(answers), vectors)
+    halves, traits = vectors.half(), torch.rand(2, TRAITS)
+    assert_close(served.lateness(encoded[0].numpy(), halves[0].numpy()), network.lateness(encoded[:1], vectors[:1])[0])
+    assert_close(served.sift(readings.numpy(), halves.numpy(), traits.numpy()), mixer.sift(readings, halves, traits))
+    inputs = torch.rand(2, SHORTLIST, FEATURES), torch.rand(2, CONTEXT)
+    assert_close(served.mix(*(each.numpy() for each in inputs)), mixer(*inputs))
 
 
 def test_plain_clues_are_solved_with_no_corpus(solver):
@@ -105,9 +140,9 @@ def test_an_answer_that_has_nothing_to_do_with_its_clue_is_doubted(solver, thoro
 
 def test_a_mixer_from_before_the_bank_gives_what_it_gave():
     torch.manual_seed(0)
-    new_features = [12, 13, *range(29, mixer.FEATURES)]
-    old_inputs = [at for at in range(mixer.FEATURES + 11) if at not in new_features]
-    current = mixer.Mixer().requires_grad_(False)
+    new_features = [12, 13, *range(29, FEATURES)]
+    old_inputs = [at for at in range(FEATURES + 11) if at not in new_features]
+    current = Mixer().requires_grad_(False)
     current.reweigh[0].weight[:, [*new_features, -1]] = current.remainder[0].weight[:, -1] = 0
     arrays = {name: values.numpy() for name, values in current.state_dict().items()}
     old = arrays | {
@@ -115,8 +150,8 @@ def test_a_mixer_from_before_the_bank_gives_what_it_gave():
         "reweigh.0.weight": arrays["reweigh.0.weight"][:, old_inputs],
         "remainder.0.weight": arrays["remainder.0.weight"][:, :11],
     }
-    inputs = torch.randn(2, mixer.SHORTLIST, mixer.FEATURES), torch.randn(2, mixer.CONTEXT)
-    torch.testing.assert_close(filled(mixer.Mixer(), mixer.widened(old))(*inputs), current(*inputs))
+    inputs = torch.randn(2, SHORTLIST, FEATURES), torch.randn(2, CONTEXT)
+    torch.testing.assert_close(filled(Mixer(), widened(old))(*inputs), current(*inputs))
 
 
 def test_a_rating_points_out_weak_fill_and_giveaways(solver):
@@ -161,25 +196,6 @@ def test_bad_input_keeps_its_place_with_a_reason(solver):
     assert [clue.judged for clue in found] == [False, False, True, False, False]
     assert all(clue.reason and 0 < clue.map <= 1 for clue in found if not clue.judged)
     assert [len(s.candidates) for s in solver.solve([("Cold", "%"), ("Cold", "QQQ"), ("Cold", "ICY")])] == [0, 0, 1]
-
-
-def test_one_clue_takes_one_thread_and_gives_the_others_back(solver, monkeypatch):
-    guesses, used, before = solver.guesser.guesses, [], torch.get_num_threads()
-    monkeypatch.setattr(
-        solver.guesser, "guesses", lambda *asked: used.append(torch.get_num_threads()) or guesses(*asked)
-    )
-    torch.set_num_threads(2)
-    try:
-        solver.review("Wild", "feral")
-        solver.solve_one("Wild", "5")
-        with pytest.raises(ModelError):
-            solver.review("", "feral")
-        solver.judge([("Wild", "feral"), ("Tame", "docile")])
-    finally:
-        torch.set_num_threads(before)
-    assert used == [1, 1, 2]
-    assert torch.backends.mkldnn.enabled
-    assert not torch.is_inference_mode_enabled()
 
 
 def test_a_length_first_used_for_one_clue_serves_a_table_alike(workspace):

@@ -50,8 +50,8 @@ def workspace(workspace, tmp_path, tiny, monkeypatch):
     monkeypatch.setattr(bank, "shipped", lambda: small_bank)
     monkeypatch.setattr(reader_stage, "_CLUES_OF_EACH_KIND", 40)
     monkeypatch.setattr(run, "_REREAD_CLUES", 40)
-    glossary = Glossary(workspace).folder
-    (tmp_path / glossary.name).symlink_to(glossary)
+    for name in (Glossary(workspace).folder.name, "converted", "frequencies"):
+        (tmp_path / name).symlink_to(workspace.cache / name)
     return replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)), base_model=str(tiny[0]))
 
 

@@ -3,10 +3,13 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordfreq import zipf_frequency
 
 from models.api import ModelError, Workspace
+from models.clues.wording import words as words_in
 from models.lexicon import dictionary, wordnet
-from models.lexicon.inflection import Form, inflect
+from models.lexicon.inflection import Form
+from models.lexicon.spelling import spell
 from models.lexicon.vectors import embed
 from models.lexicon.wordnet import Link, Pos
 
@@ -49,7 +52,7 @@ def test_every_sense_spells_the_answer(cache, text):
 def test_a_sense_has_its_gloss_relations_and_count(words):
     first, second, *_ = words.senses("dogs")
     assert first.count > second.count
-    assert "domestic dogs" in first.synonyms
+    assert "domestic dogs" in words.synonyms(first)
     assert '"' not in first.synset.definition
     assert "dog" in first.synset.examples[0]
     assert "canine" in words.related(first.synset, Link.HYPERNYM)[0].words
@@ -66,18 +69,34 @@ def test_a_sense_has_its_gloss_relations_and_count(words):
         ("CD", Pos.NOUN, Form.PLURAL, "CDs"),
         ("careful", Pos.ADJECTIVE, Form.COMPARATIVE, "more careful"),
         ("big", Pos.ADJECTIVE, Form.SUPERLATIVE, "biggest"),
+        ("zorble", Pos.VERB, Form.GERUND, "zorbling"),
         ("big", Pos.ADJECTIVE, Form.BASE, "big"),
     ],
 )
-def test_inflection(lemma, pos, form, expected):
-    assert inflect(lemma, pos, form) == expected
+def test_inflection(words, lemma, pos, form, expected):
+    assert words.inflections.inflect(lemma, pos, form) == expected
 
 
-def test_a_damaged_dictionary_is_named(workspace, tmp_path):
+def test_a_damaged_dictionary_is_named(workspace, words, tmp_path):
+    tables = dictionary.tables(workspace).get()
     folder = shutil.copytree(wordnet.locate(workspace), tmp_path / "wordnet")
     (folder / "data.noun").write_bytes(b"shifted\n" + (folder / "data.noun").read_bytes())
     with pytest.raises(ModelError, match=r"damaged.*fiveby setup"):
-        dictionary.Dictionary(folder).senses("glacier")
+        dictionary.Dictionary(wordnet.WordNet(folder), tables, words.frequencies).senses("glacier")
+
+
+@pytest.mark.parametrize(
+    "text", ["the", "Glacier", "café", "it's", "U.S.", "no-hit", "ice cream", "hot zzxqj", "7", ""]
+)
+def test_the_stored_frequencies_are_wordfreqs(words, text):
+    further_words = len(words_in(text)) - 1
+    expected = zipf_frequency(text, "en") - 1.2 * further_words
+    assert words.frequencies.familiarity(text) == pytest.approx(expected, abs=0.011)
+
+
+@given(st.from_regex("[A-Z0-9]{1,14}", fullmatch=True) | st.sampled_from(["SEESRED", "STAYOFEXECUTION"]))
+def test_the_stored_costs_spell_an_answer_as_the_list_does(cache, answer):
+    assert dictionary.load(Workspace(cache, cache)).frequencies.spell(answer) == spell(answer)
 
 
 def test_related_words_have_closer_vectors():

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from models.api import ModelError, OnProgress
 from models.api.clues import Level
 from models.bank.entries import BankEntry
+from models.difficulty.answer_inputs import NO_MEMORY, AnswerInputs, describe_answers
 from models.difficulty.glossary import Glossary
-from models.difficulty.network import NO_MEMORY, Answers
 from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, Splitter
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import MIDWEEK, is_mini
@@ -132,7 +133,7 @@ def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> Tr
         lateness=torch.tensor(
             [lateness_of(sum(w) / len(w)) if (w := weekdays.get(pair)) else math.nan for pair in eras]
         ),
-        answers=Answers.describe(splitter, spellings, gloss, memory),
+        answers=AnswerInputs(*map(torch.from_numpy, describe_answers(splitter, spellings, gloss, memory))),
         lengths=torch.tensor([len(answer) for answer in rows]),
     )
     uses = np.array([[count[answer] for count in counts] for answer in rows], np.float32)
@@ -149,7 +150,7 @@ def with_bank(
     new = {answer: at for at, answer in enumerate(sorted({answer for answer, _, _ in triples} - rows.keys()))}
     rows |= {answer: len(vocabulary.spellings) + at for answer, at in new.items()}
     spellings, gloss = _look_up(new, glossary, {entry.answer: entry.plain_spelling for entry in bank})
-    described = Answers.describe(splitter, spellings, gloss, [NO_MEMORY] * len(new))
+    described = describe_answers(splitter, spellings, gloss, [NO_MEMORY] * len(new))
     clues = [clue for _, _, clue in triples]
 
     def joined(before: torch.Tensor, added: object) -> torch.Tensor:
@@ -159,7 +160,7 @@ def with_bank(
         clues=joined(old.clues, splitter.split(clues, CLUE_PIECES)),
         answer=joined(old.answer, [rows[answer] for answer, _, _ in triples]),
         lateness=joined(old.lateness, [lateness_of(_WEEKDAY_OF_LEVEL[level]) for _, level, _ in triples]),
-        answers=Answers(*map(joined, vars(old.answers).values(), vars(described).values())),
+        answers=AnswerInputs(*map(joined, old.answers, described)),
         lengths=joined(old.lengths, [len(answer) for answer in new]),
     )
     return TrainingSet(
@@ -167,13 +168,13 @@ def with_bank(
     )
 
 
-def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) -> tuple[list[str], torch.Tensor]:
+def _look_up(rows: dict[str, int], glossary: Glossary, known: dict[str, str]) -> tuple[list[str], NDArray[np.int32]]:
     spellings, gloss = dict(known), np.zeros((len(rows), GLOSS_PIECES), np.int32)
     for page in map(glossary.page, {len(answer) for answer in rows}):
         for at, answer in enumerate(page.answers):
             if answer in rows:
                 spellings[answer], gloss[rows[answer]] = page.spellings[at], page.gloss[at]
-    return [spellings.get(answer) or spell(answer) for answer in rows], torch.from_numpy(gloss)
+    return [spellings.get(answer) or spell(answer) for answer in rows], gloss
 
 
 def stages(eras: torch.Tensor, effort: float) -> dict[str, Stage]:

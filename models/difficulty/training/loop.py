@@ -8,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.difficulty.answer_inputs import WIDTH, AnswerInputs
 from models.difficulty.encoder import Encoder
-from models.difficulty.network import WIDTH, Answers, Network
+from models.difficulty.network import Network
 from models.difficulty.pieces import PAD
-from models.matrices import fastest_dtype
+from models.precision import fastest_dtype
 
 _LONG = 9  # answers from this length on are few, and share their batches
 _RIVALS = 3000  # wrong answers sampled for each batch's softmax
@@ -25,7 +26,7 @@ class Examples:
     clues: Tensor  # [pairs, pieces]
     answer: Tensor  # [pairs]: a row of `answers`
     lateness: Tensor  # [pairs]: -1 for Monday to 1 for Saturday, or NaN
-    answers: Answers
+    answers: AnswerInputs[Tensor]
     lengths: Tensor  # [answers]
 
 
@@ -105,7 +106,7 @@ def teach(network: Network, encoder: Encoder, examples: Examples, stage: Stage) 
     for rows in batches:
         clues = examples.clues[rows]
         rivals, right, offsets = sample_rivals(examples.answer[rows])
-        answers = network.answers(examples.answers.take(rivals))
+        answers = network.answers(AnswerInputs(*(each[rivals] for each in examples.answers)))
         readings = [network.bag_reading(_thinned(clues))]
         loss = torch.zeros(())
         if stage.deep:

@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from models.difficulty.evidence import SHORTLIST
 from models.difficulty.guesser import Guesser
-from models.difficulty.mixer import SHORTLIST, Mixer
+from models.difficulty.mixer import Mixer
 from models.lexicon.clues import Entry
 
 _SIFTING_CLUES = 1200
@@ -37,9 +38,11 @@ def fit_sifting(mixer: Mixer, guesser: Guesser, entries: list[Entry]) -> None:
             by_length[len(entry.answer)].append(entry)
     groups = []
     for length, group in by_length.items():
-        candidates, (_, readings) = guesser.candidates(length), guesser.read([entry.clue for entry in group])
+        candidates, (_, readings) = guesser.candidates(length), guesser.networks.read([entry.clue for entry in group])
         right = torch.tensor([candidates.rows[entry.answer] for entry in group])
-        groups.append((readings, candidates.vectors.float(), torch.from_numpy(candidates.traits), right))
+        groups.append(
+            (*map(torch.from_numpy, (readings, candidates.vectors.astype(np.float32), candidates.traits)), right)
+        )
     optimiser = torch.optim.LBFGS(
         [mixer.reading_weights, mixer.trait_weights], max_iter=25, line_search_fn="strong_wolfe"
     )

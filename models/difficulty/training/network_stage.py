@@ -65,5 +65,5 @@ def _restore(network: Network, checkpoint: Path) -> bool:
         arrays = checked_arrays.loads(checkpoint.read_bytes())
     except (FileNotFoundError, checked_arrays.ChecksumError):
         return False
-    network.load_state_dict({name: torch.from_numpy(values) for name, values in arrays.items()})
+    network.load_state_dict({name: torch.tensor(values) for name, values in arrays.items()})
     return True

@@ -10,9 +10,8 @@ import numpy as np
 from models.api import OnProgress, Workspace
 from models.clues import installation
 from models.clues.checkpoints import training_device
-from models.clues.language import LanguageModel
 from models.clues.pairs import Target, TrainingExample
-from models.clues.tuning import tune
+from models.clues.tuning import TunableModel, tune
 from models.difficulty.reader import STYLE, lead_in, prompt_for
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import is_mini
@@ -43,11 +42,11 @@ def train_reader(
     kept = scratch / f"reader-{zlib.crc32(repr([(e.clue, e.answer) for e in entries]).encode()):08x}"
     if kept.exists():
         return checked_arrays.loads(kept.read_bytes())
-    model = LanguageModel(installation.base_model(workspace).locate(), training_device())
+    model = TunableModel(installation.base_model(workspace).locate(), training_device())
 
     def example(entry: Entry) -> TrainingExample:
         row = vocabulary.rows_by_length[len(entry.answer)].get(entry.answer)
-        spelling = model.cased(entry.answer if row is None else vocabulary.spellings[row])
+        spelling = model.tokens.cased(entry.answer if row is None else vocabulary.spellings[row])
         target = f"{lead_in(entry.clue)} {spelling}".strip()
         return TrainingExample(entry.answer, prompt_for(entry.clue), [Target(target, *STYLE)])
 

@@ -20,18 +20,20 @@ from models.api.difficulty import Train, Training
 from models.bank import files as bank
 from models.bank.entries import BankEntry
 from models.difficulty import weights
+from models.difficulty.candidates import CandidateSource
 from models.difficulty.encoder import Encoder
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Guesser
 from models.difficulty.hardness import Feature, Scales, Vector
 from models.difficulty.mixer import Mixer
+from models.difficulty.networks import Networks
 from models.difficulty.outline import grid_outline, outline
 from models.difficulty.pieces import fingerprint, locate_encoder
 from models.difficulty.puzzles import try_entries
 from models.difficulty.reader import base_fingerprint, load_reader
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import is_mini
-from models.difficulty.solver import Solver, filled
+from models.difficulty.solver import Solver
 from models.difficulty.training import everyday, examples, mixing, scaling
 from models.difficulty.training.network_stage import finish_network, train_network
 from models.difficulty.training.reader_stage import train_reader
@@ -39,6 +41,8 @@ from models.difficulty.training.rereading import HeldOut, fit_rereading
 from models.lexicon.clues import Clue, Entry, Puzzle
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
+from models.lexicon.spelling import spell
+from models.precision import fastest_dtype
 
 _CORPUS_STRIDES = (0, 20, 1)  # no puzzles, every twentieth, and all
 _MIXING_CLUES = 5000  # of each kind, daily and Mini, for each corpus
@@ -55,7 +59,8 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     base = base_fingerprint(workspace)
     effects = scaling.day_effects(request.times)
     taught, held_out = examples.split(request.paths, request.without_years, on_progress)
-    scratch, encoder, glossary = workspace.cache / "difficulty-training", Encoder(folder), Glossary(workspace)
+    scratch = workspace.cache / "difficulty-training"
+    encoder, glossary = Encoder(folder, fastest_dtype()), Glossary(workspace)
 
     on_progress(Progress("Preparing the examples"))
     training_set = examples.prepare(taught, glossary, encoder.splitter)
@@ -64,13 +69,16 @@ def train(request: Train, workspace: Workspace, on_progress: OnProgress) -> Trai
     finish_network(network, with_bank, encoder, request.effort, scratch, on_progress)
     adapters = train_reader(taught, training_set.vocabulary, workspace, request.effort, scratch, on_progress)
     shrunk = weights.shrink(_arrays(network))
-    filled(network, weights.expand(shrunk))  # what follows must see the network as users will
-    encoder.absorb(network.adapters)
 
     torch.manual_seed(0)
     mixer, corpora = Mixer(), _corpora(taught, scratch, on_progress)
     unbiased = _unbiased_bank(taught, held_out)
-    guessers = [Guesser(encoder, network, mixer, training_set.vocabulary, glossary, each, unbiased) for each in corpora]
+    # What follows sees the network as users will. The mixer's arrays share its memory, and so change as it is fitted.
+    networks = Networks(workspace, shrunk, _arrays(mixer))
+    guessers = [
+        Guesser(CandidateSource(networks, lambda: training_set.vocabulary, glossary, corpus, unbiased, spell))
+        for corpus in corpora
+    ]
     _fit_mixer(mixer, guessers, held_out, on_progress)
 
     on_progress(Progress("Fitting the wording and the outlines"))
@@ -127,7 +135,7 @@ def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> li
     return corpora
 
 
-def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> list[BankEntry]:
+def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> dict[str, BankEntry]:
     """The bank, less answers that may be in it only because a held-out Mini used them.
 
     With those left in, the mixer would learn that the bank has every answer, which is not true of new puzzles.
@@ -135,7 +143,7 @@ def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> list[BankEnt
     in_taught, in_held_out = ({e.answer for p in part if is_mini(p) for e in p.entries} for part in (taught, held_out))
     uses = Counter(e.answer for p in taught if p.date and p.date >= examples.MODERN_FROM for e in p.entries)
     owed = {answer for answer in in_held_out - in_taught if uses[answer] < _USES_OF_A_STAPLE}
-    return [entry for entry in bank.shipped().values() if entry.answer not in owed]
+    return {answer: entry for answer, entry in bank.shipped().items() if answer not in owed}
 
 
 def _judgeable(puzzles: list[Puzzle], *, minis: bool) -> list[Entry]:

@@ -1,17 +1,34 @@
-"""Reading the hardness scales of weights in format 1, so that weights that users trained give the ratings they did."""
+"""Reading the parts of weights in formats 1 and 2, so that weights that users trained give the ratings they did."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from models.difficulty.candidates import TRAITS
+from models.difficulty.evidence import CONTEXT, FEATURES
 from models.difficulty.hardness import Feature, Scales, Vector, puzzle_buckets
 from models.difficulty.wording import PAIRING_BUCKETS, WORDING_BUCKETS
 from models.lexicon.clues import Puzzle
 from models.lexicon.documents import Arrays
 
+_OLD_TRAITS, _OLD_FEATURES, _OLD_CONTEXT = 9, 27, 11  # in weights before format 3
+
+
+def widened(mixer: Arrays) -> Arrays:
+    """A mixer from before format 3, with a weight of zero for each input that it lacks."""
+    traits, context = (0, TRAITS - _OLD_TRAITS), (0, CONTEXT - _OLD_CONTEXT)
+    places = [3 + _OLD_TRAITS] * traits[1] + [_OLD_FEATURES] * (FEATURES - _OLD_FEATURES - traits[1])
+    return mixer | {
+        "trait_weights": np.pad(mixer["trait_weights"], traits),
+        "reweigh.0.weight": np.pad(np.insert(mixer["reweigh.0.weight"], places, 0, axis=1), ((0, 0), context)),
+        "remainder.0.weight": np.pad(mixer["remainder.0.weight"], ((0, 0), context)),
+    }
+
 
 @dataclass(frozen=True)
 class FirstScales(Scales):
+    """The scales of format 1."""
+
     puzzle_wording: Vector  # [BUCKETS]: as `wording`, but for whole puzzles
 
     @classmethod
