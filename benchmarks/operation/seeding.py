@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from bot.features.importing import service as imports
 from bot.history import Reading, Row
-from bot.services import imports
 from bot.services.app import App
 
 
@@ -28,4 +28,4 @@ def invented_rows(discord_ids: Sequence[int], days: int, last: date) -> list[Row
 async def seed(app: App, server: int, discord_ids: Sequence[int], days: int) -> None:
     """Up to the last closed puzzle."""
     rows = invented_rows(discord_ids, days, app.today - timedelta(1))
-    await imports.bring_in(app, server, None, Reading("", rows, []))
+    await imports.import_rows(app, server, None, Reading("", rows, []))

@@ -24,7 +24,6 @@ from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
 from bot.chat.replies import OUT_OF_DATE, Interaction, RefusedError, refuse
-from bot.chat.uploads import Uploads
 from bot.services.app import App
 from storage.leagues import League
 
@@ -91,8 +90,6 @@ class Fiveby(commands.AutoShardedBot):
         self.app = app
         self.limits = Limits()
         self.actions: dict[str, Action] = {}
-        self.uploads = Uploads(app)
-        self.actions["import"] = self.uploads.confirm
         self.recorder = Recorder(app, self)
         self.catch_up = CatchUp(app, self, self.recorder)
         self.connected_shards: set[int] = set()

@@ -4,6 +4,7 @@
 """
 
 FEATURES = (
+    "importing",
     "reports",
     "year",
     "reminder",

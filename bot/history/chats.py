@@ -9,8 +9,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
+from bot.history.collector import RowCollector, distinct_names, usual_spellings
 from bot.history.days import ORDER_NOTES, DateOrderError, in_order, order_of, read_written
-from bot.history.ledger import Ledger, distinct_names, usual_spellings
 from bot.history.limits import Meter
 from bot.history.reading import DateOrder, NoTimesError, Options, Reading, Row, option, quoted
 from bot.history.stamps import zone_named
@@ -135,25 +135,25 @@ def _tally(posts: list[_Post], reader: _Reader, notes: list[str], meter: Meter) 
     latest = {message.user: message.sender for message, *_ in posts if message.user and not message.discord_id}
     names = distinct_names(latest) | {message.user: message.sender for message, *_ in posts if message.discord_id}
     posts.sort(key=lambda post: (isinstance(post.reading, Unsure), not _is_share(post.reading)))
-    ledger, unsure, finishes = Ledger([]), Counter[str](), defaultdict[str, list[tuple[date, int]]](list)
+    collector, unsure, finishes = RowCollector([]), Counter[str](), defaultdict[str, list[tuple[date, int]]](list)
     for post in posts:
         place, name = post.message.place, names.get(post.message.user) or spellings[post.message.sender]
         row = reader.row(post, name[: meter.limits.name_length])
         if isinstance(row, str):
-            ledger.skip(place, row)
+            collector.skip(place, row)
         elif not isinstance(post.reading, Unsure):
-            ledger.add(place, row)
+            collector.add(place, row)
             finishes[row.player] += [(row.puzzle, row.seconds)] if row.seconds else []
-        elif not ledger.has(row) and _is_usual_for_sender(post.reading, finishes[row.player]):
-            ledger.add(place, row)
-        elif not ledger.has(row):
+        elif not collector.has(row) and _is_usual_for_sender(post.reading, finishes[row.player]):
+            collector.add(place, row)
+        elif not collector.has(row):
             unsure[row.player] += 1
             seconds = format_seconds(row.seconds)
-            ledger.skip(place, f"It is not sure that {seconds} is the time of {quoted(name)} for {row.puzzle}.")
+            collector.skip(place, f"It is not sure that {seconds} is the time of {quoted(name)} for {row.puzzle}.")
     if unsure:
         counts = ", ".join(f"{count:,} of {quoted(name)}" for name, count in unsure.most_common(6))
         notes.append(f"Messages that may or may not be times were skipped: {counts}{' and more' * (len(unsure) > 6)}.")
-    return ledger.reading(notes)
+    return collector.reading(notes)
 
 
 def _is_usual_for_sender(reading: Unsure, finishes: list[tuple[date, int]]) -> bool:

@@ -10,9 +10,9 @@ from statistics import median
 
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
+from bot.history.collector import RowCollector, name_key, usual_spellings
 from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with_years
 from bot.history.export import ID_PREFIX, unguarded
-from bot.history.ledger import Ledger, name_key, usual_spellings
 from bot.history.limits import Meter
 from bot.history.marks import games_named, is_titled_for_another, unknown_game_in
 from bot.history.reading import NoTimesError, Options, Reading, Row, Skipped, listed, option, quoted
@@ -77,26 +77,28 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
     ids = {cell: discord_id_in(cell) for cell in {*entries.ids, ""}}
     late = {cell: folded(cell) in _YES for cell in {*entries.late, ""}}
     date_faults = {game: _date_faults(puzzles, GAMES[game], options) for game in times}
-    ledger = Ledger(entries.skipped)
+    collector = RowCollector(entries.skipped)
     cells = zip(puzzles, entries.names, entries.times, entries.ids or repeat(""), entries.late or repeat(""))  # noqa: B905
     for index, (puzzle, name, seconds_cell, id_cell, late_cell) in enumerate(cells):
         place, game = entries.places[index], games[index]
         if game is None:
-            ledger.skip(place, f"{quoted(entries.games[index])} is not a game that this fiveby knows.")
+            collector.skip(place, f"{quoted(entries.games[index])} is not a game that this fiveby knows.")
         elif puzzle is None:
             day = entries.days[index]
-            ledger.skip(place, f"{quoted(day)} is not a date like the others." if clean(day) else "There is no date.")
+            collector.skip(
+                place, f"{quoted(day)} is not a date like the others." if clean(day) else "There is no date."
+            )
         elif isinstance(seconds := times[game.id][seconds_cell], str):
-            ledger.skip(place, seconds)
+            collector.skip(place, seconds)
         elif fault := date_faults[game.id][puzzle] or name_faults.get(name):
-            ledger.skip(place, fault)
+            collector.skip(place, fault)
         else:
-            ledger.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell], game.id))
+            collector.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell], game.id))
         if not index % 8192:
             meter.progress(0.5 + index / len(puzzles) / 2)
-    if options.player and ledger.conflicts > max(1, len(ledger.rows) / 4):
+    if options.player and collector.conflicts > max(1, len(collector.rows) / 4):
         raise UserError("Many days have several times, so the file is not one player's in one game.")
-    reading = ledger.reading([*entries.notes, *date_notes, *time_notes])
+    reading = collector.reading([*entries.notes, *date_notes, *time_notes])
     if options.game_assumed and not entries.exported:
         _check_game(reading.rows, entries, options.game)
     return reading

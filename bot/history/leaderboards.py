@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from bot.errors import UserError
 from bot.games import Game
 from bot.history import words
+from bot.history.collector import distinct_names
 from bot.history.entries import Entries
-from bot.history.ledger import distinct_names
 from bot.history.limits import Meter
 from bot.history.marks import (
     GAME_HEADINGS,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from bot.errors import UserError
-from bot.history.ledger import Ledger, usual_spellings
+from bot.history.collector import RowCollector, usual_spellings
 from bot.history.marks import is_titled_for_another
 from bot.history.reading import NoTimesError, Options, Reading, Skipped, listed, option, quoted
 from bot.history.words import folded
@@ -48,17 +48,17 @@ def read_parts(parts: _Parts, kind: str, options: Options) -> Reading:
 
 def _merge(readings: dict[str, Reading], kind: str) -> Reading:
     names = usual_spellings(Counter(row.player for reading in readings.values() for row in reading.rows))
-    ledger = Ledger([])
+    collector = RowCollector([])
     for name, reading in readings.items():
-        where, conflicts = f"{kind} {quoted(name)}", ledger.conflicts
-        ledger.skipped += (Skipped(f"{where}, {place}", reason) for place, reason in reading.skipped)
+        where, conflicts = f"{kind} {quoted(name)}", collector.conflicts
+        collector.skipped += (Skipped(f"{where}, {place}", reason) for place, reason in reading.skipped)
         for row in reading.rows:
-            ledger.add(where, row if len(readings) == 1 else row._replace(player=names[row.player]))
-        if ledger.conflicts - conflicts > max(1, len(reading.rows) / 4):
+            collector.add(where, row if len(readings) == 1 else row._replace(player=names[row.player]))
+        if collector.conflicts - conflicts > max(1, len(reading.rows) / 4):
             raise UserError(
                 f"The {kind}s {listed(list(readings))} give different times for the same players and days. "
                 f"Choose one with {option('sheet', 'NAME')}."
             )
     used = f"Used the {kind}{'s' * (len(readings) > 1)} {listed(list(readings))}."
     descriptions = list(dict.fromkeys(reading.description for reading in readings.values()))
-    return ledger.reading([used, *descriptions[:3]])
+    return collector.reading([used, *descriptions[:3]])

@@ -33,10 +33,12 @@ _SAVE_AS = "Save it as .xlsx or CSV, without a password."
 _CHATS = "The chats that can be read are WhatsApp's export, Telegram's JSON, and DiscordChatExporter's JSON or CSV."
 _NYT_SHARE = re.compile(r"New York Times \w+ Crossword in \d|nytimes\.com\W+badges")
 
+NO_OPTIONS = Options()
+
 
 def read_history(
     source: Path | tuple[str, bytes],
-    options: Options,
+    options: Options = NO_OPTIONS,
     limits: Limits = FILE_LIMITS,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Reading:

@@ -1,11 +1,11 @@
 """The types for reading a history file: the options that go in, and the rows and reasons for skipping that come out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import UserError
-from bot.games import Game
+from bot.games import MINI, Game
 from bot.rules.calendar import open_puzzle
 
 DateOrder = Literal["mdy", "dmy"]
@@ -37,7 +37,7 @@ class Options:
     sheet: str | None = None  # or a file in a zip
     today: date | None = None  # the open puzzle; later ones are skipped
     unit: Unit | None = None  # of times that are plain numbers
-    game: Game = field(kw_only=True)  # the game that the times are for, unless the file is an export
+    game: Game = MINI  # the game that the times are for, unless the file is an export
     main: Game | None = None  # the game of a chat's times that name none, if that is not `game`
     encoding: str | None = None  # of a text file
     player: str | None = None  # whose times these are, if the file does not say

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from bot.errors import UserError
-from bot.history.ledger import name_key
+from bot.history.collector import name_key
 from bot.services.app import App
 from bot.services.claims import derive_many
 from storage import audit, leagues, members

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from bot.history.ledger import name_key
+from bot.history.collector import name_key
 from bot.services import hooks, puzzles
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find

@@ -13,8 +13,9 @@ from bot.chat import replies
 from bot.chat.client import Fiveby
 from bot.chat.run import point_at
 from bot.errors import UserError
+from bot.features.importing import service as imports
 from bot.scheduler import Scheduler
-from bot.services import fits, imports, leagues
+from bot.services import fits, leagues
 from tests.fakecord import FakeDiscord, text_of
 
 

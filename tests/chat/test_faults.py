@@ -26,7 +26,7 @@ async def scan(server):
     return reply.text
 
 
-async def bring_in(server, text):
+async def import_rows(server, text):
     preview = await server.ask(server.admin, "admin import", file=("times.csv", text.encode()))
     if " 0 times to add" not in preview.text.replace("*", " "):
         await server.click(server.admin, preview.original, "Import")
@@ -199,7 +199,7 @@ async def test_a_forgotten_members_new_times_import(server):
     await server.post(server.ada, "0:33")
     rows = "".join(f"{day},Ada,33,id:{server.ada},,mini\n" for day in (YESTERDAY, TODAY))
     await admin(server, "remove", member=server.ada)
-    assert "asked to be forgotten" in await bring_in(server, f"date,player,seconds,discord_id,late,game\n{rows}")
+    assert "asked to be forgotten" in await import_rows(server, f"date,player,seconds,discord_id,late,game\n{rows}")
     assert await server.times() == {(TODAY, "Ada", "33")}
 
 
@@ -232,7 +232,7 @@ async def test_a_server_that_only_imported_is_deleted_a_month_after_it_removes_t
     server.channel = await server.discord.add_channel(server.guild, "mini")
     await server.discord.add_member(server.guild, "admin", admin=True)
     await server.settle()
-    await bring_in(server, f"date,player,seconds\n{YESTERDAY},ann,40\n")
+    await import_rows(server, f"date,player,seconds\n{YESTERDAY},ann,40\n")
     await fill(server.app, {"ben": [40]}, server=77)  # from the command line, for a server yet to add the bot
     await server.stop()
     await server.discord.remove_guild(server.guild)

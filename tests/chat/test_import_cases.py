@@ -2,7 +2,8 @@
 
 from itertools import count
 
-from bot.services import imports, leagues
+from bot.features.importing import service as imports
+from bot.services import leagues
 from tests.history.cases import CASES, CAUSES, expected, is_refused, needs_player
 from tests.history.samples import LEAGUE, long, zipped
 

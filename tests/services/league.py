@@ -3,8 +3,9 @@
 import io
 from datetime import date, timedelta
 
+from bot.features.importing import service as imports
 from bot.history import Reading, Row
-from bot.services import imports, leagues
+from bot.services import leagues
 from bot.services.members import Person
 
 SERVER = 1
@@ -20,7 +21,7 @@ async def fill(app, times, *, last=MONDAY, server=SERVER, **options):
         for back, seconds in enumerate(reversed(history))
         if seconds != 0
     ]
-    await imports.bring_in(app, server, None, Reading("", rows, []), **options)
+    await imports.import_rows(app, server, None, Reading("", rows, []), **options)
     return await leagues.choose(app, server)
 
 

@@ -6,13 +6,14 @@ from datetime import timedelta
 
 import pytest
 
+from bot.features.importing import service as imports
 from bot.features.reports import service as reports
 from bot.games import GAMES, MINI
 from bot.history import Reading, Row
 from bot.render.admin import status_page
 from bot.render.ratings import ratings_table
 from bot.scheduler import Scheduler
-from bot.services import fits, games, imports, leagues, privacy, ratings, status, times
+from bot.services import fits, games, leagues, privacy, ratings, status, times
 from storage import fits as stored_fits
 from tests.services.league import ADA, BO, MONDAY, SERVER, fill
 
@@ -85,7 +86,7 @@ async def test_the_daily_crosswords_fit_learns_each_weekday_and_leaves_the_minis
         for name, usual in (("ann", 600), ("ben", 900), ("cat", 1400))
     ]
     league = await fill(app, {ADA: [30]})
-    await imports.bring_in(app, SERVER, None, Reading("", rows, []))
+    await imports.import_rows(app, SERVER, None, Reading("", rows, []))
     assert (await fits.refit(app, league, game=daily)).published
     _, learnt, _ = await stored_fits.parameters(app.db, league.id, "daily")
     assert learnt[f"class_{daily.class_of_weekday[0]}"] < -0.65

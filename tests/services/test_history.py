@@ -12,10 +12,11 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import UserError
+from bot.features.importing import service as imports
 from bot.games import GAMES
 from bot.history import Reading, Row
 from bot.rules.calendar import closes_at, open_puzzle
-from bot.services import claims, games, imports, leagues, members, posts, privacy, times
+from bot.services import claims, games, leagues, members, posts, privacy, times
 from bot.services.app import open_app
 from bot.services.posts import Message
 from storage import audit
@@ -144,7 +145,7 @@ class Run:
             self.set: 1,
             self.remove: 3,
         }
-        acts |= {self.bring_in: 4, self.undo: 2, self.link: 2, self.unlink: 1, self.exclude: 1, self.scan: 2}
+        acts |= {self.import_rows: 4, self.undo: 2, self.link: 2, self.unlink: 1, self.exclude: 1, self.scan: 2}
         acts[self.forget] = 0.4
         act = self.random.choices(list(acts), acts.values())[0]
         await act()
@@ -222,7 +223,7 @@ class Run:
             with pytest.raises(UserError):
                 await removing
 
-    async def bring_in(self):
+    async def import_rows(self):
         model, named, replacing = self.model, self.random.random() < 0.5, self.random.random() < 0.5
         if not named and self.who.name in model.forgotten_at:
             return
@@ -234,7 +235,7 @@ class Run:
             model.name_is_known |= named
         player = (NAME, None) if named else (self.who.name, self.who.discord_id)
         row = Row(self.puzzle, player[0], self.seconds, player[1], False, self.game.id)
-        await imports.bring_in(self.app, SERVER, None, Reading("", [row], []), replace=replacing)
+        await imports.import_rows(self.app, SERVER, None, Reading("", [row], []), replace=replacing)
 
     async def undo(self):
         if self.model.batches:

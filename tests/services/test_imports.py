@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from bot.config import Settings
 from bot.errors import UserError
+from bot.features.importing import service as imports
 from bot.games import MINI
 from bot.history import Options, Reading, Row, read_history
-from bot.services import imports, leagues, members, times
+from bot.services import leagues, members, times
 from bot.services.app import open_app
 from storage.errors import StorageError
 from tests.services.league import ADA, BO, MONDAY, SERVER, exported, fill, stored
@@ -23,7 +24,7 @@ async def test_a_stored_time_beats_an_imported_one_and_the_clash_is_listed(app):
         Row(date(2026, 11, 15), "ann", 40, None, False, "mini"),
         Row(MONDAY, "ann", None, None, False, "mini"),
     ]
-    result = await imports.bring_in(app, SERVER, None, Reading("", rows, []))
+    result = await imports.import_rows(app, SERVER, None, Reading("", rows, []))
     assert (result.added, result.already_stored, result.replaced) == (1, 1, 0)
     assert result.skipped == [("ann, 2026-11-16", "The stored 0:41 stands; the file has dnf.")]
 
@@ -75,7 +76,7 @@ async def test_a_name_is_tied_to_a_member_only_by_a_link(app):
     reading = Reading(
         "", [Row(date(2026, 11, 15), "ada", 40, None, False, "mini"), Row(MONDAY, "ada", 99, None, False, "mini")], []
     )
-    assert (await imports.bring_in(app, SERVER, None, reading)).namesakes == ["ada"]
+    assert (await imports.import_rows(app, SERVER, None, reading)).namesakes == ["ada"]
 
     linked = await members.link(app, await leagues.find(app, SERVER), None, "ADA", ADA)
     assert (linked.moved, linked.differing) == (1, 1)
@@ -124,8 +125,8 @@ def test_export_then_import_gives_back_the_same_league(tmp_path, league):
 
     async def round_trip(first, second):
         async with open_app(Settings(fiveby_home=tmp_path)) as app:
-            await imports.bring_in(app, first, None, Reading("", rows, []))
-            await imports.bring_in(
+            await imports.import_rows(app, first, None, Reading("", rows, []))
+            await imports.import_rows(
                 app, second, None, read_history(("a.csv", (await exported(app, first)).encode()), Options(game=MINI))
             )
             return read_history(("b.csv", (await exported(app, second)).encode()), Options(game=MINI)).rows

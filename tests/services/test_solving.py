@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 from bot.errors import UserError
+from bot.features.importing import service as imports
 from bot.features.reports import service as reports
 from bot.games import FIVEBY
 from bot.rules import records
@@ -16,7 +17,6 @@ from bot.services import (
     announcements,
     boards,
     games,
-    imports,
     instance,
     leagues,
     members,

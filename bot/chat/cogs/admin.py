@@ -1,7 +1,5 @@
 """The /admin commands, for members with the Manage Server permission."""
 
-import dataclasses
-
 import discord
 from discord import app_commands
 
@@ -24,14 +22,11 @@ from bot.chat.permissions import channel_of, fault_in
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
 from bot.chat.scan import Scanner
-from bot.chat.uploads import Upload
 from bot.errors import UserError
-from bot.history.reading import DateOrder, Unit
 from bot.render import admin as text
-from bot.render import imports as import_text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
-from bot.services import chosen_words, fits, games, imports, leagues, members, puzzles, status, times
+from bot.services import chosen_words, fits, games, leagues, members, puzzles, status, times
 from storage.leagues import League
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
@@ -140,68 +135,6 @@ async def unsure(interaction: Interaction, member: discord.User | None = None) -
         await show_backlog(
             interaction.client.app, await league_of(interaction), person_of(member) if member else None, reply
         )
-
-
-@app_commands.command(name="import", description="Add past times from a file, after a preview")
-@app_commands.describe(
-    file="CSV, TSV, xlsx, JSON, a chat's export, or a zip of them",
-    replace="Let the file's times replace stored ones",
-    date_order="How to read 03/04/2025, if the file leaves it open",
-    year="The year of the first date, if the file has none",
-    timezone="The zone of a chat export's clock",
-    sheet="Which sheet of a workbook, or file of a zip",
-    unit="What plain numbers stand for",
-    game=WHICH_GAME,
-    encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
-    player="Whose times these are, if the file has no names",
-    columns="Which columns hold what, like date=A,player=Name,time=D",
-)
-@app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
-async def import_(
-    interaction: Interaction,
-    file: discord.Attachment,
-    replace: bool = False,
-    date_order: DateOrder | None = None,
-    year: app_commands.Range[int, 1900, 2100] | None = None,
-    timezone: Short | None = None,
-    sheet: Short | None = None,
-    unit: Unit | None = None,
-    game: Short | None = None,
-    encoding: Short | None = None,
-    player: Short | None = None,
-    columns: Short | None = None,
-) -> None:
-    async with answering(interaction, private=True, heavy=True) as reply:
-        league = await leagues.choose(interaction.client.app, server_of(interaction))
-        options = dataclasses.replace(
-            imports.for_game(interaction.client.app, league, game),
-            date_order=date_order,
-            year=year,
-            timezone=timezone,
-            sheet=sheet,
-            unit=unit,
-            encoding=encoding,
-            player=player,
-            columns=columns,
-        )
-        await interaction.client.uploads.preview(interaction, reply, Upload(file, options, replace))
-
-
-@app_commands.command(name="undo-import", description="Take back the latest import")
-async def undo_import(interaction: Interaction) -> None:
-    async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        await reply.send(
-            import_text.undone(*await imports.undo(interaction.client.app, await league_of(interaction), admin))
-        )
-
-
-@app_commands.command(description="Get all of the league's times as a CSV file")
-async def export(interaction: Interaction) -> None:
-    async with answering(interaction, private=True, heavy=True) as reply:
-        admin = person_of(interaction.user)
-        file = await interaction.client.uploads.export(await league_of(interaction), admin, interaction.filesize_limit)
-        await reply.send("All of the league's times. `/admin import` reads this file back.", files=[file])
 
 
 @app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
@@ -338,9 +271,6 @@ EXTENSION = Extension(
         games_,
         scan,
         unsure,
-        import_,
-        undo_import,
-        export,
         link,
         unlink,
         set_time,

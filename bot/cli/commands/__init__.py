@@ -4,7 +4,6 @@ CORE_COMMANDS = {
     "operate": ("setup", "doctor", "run", "health", "backup", "restore"),
     "standings": ("leaderboard", "ratings", "stats", "versus", "puzzles", "records"),
     "admin": ("admin", "privacy", "status", "refit"),
-    "history": ("import", "export"),
     "backtest": ("backtest",),
     "construction": ("make",),
     "play": ("play",),

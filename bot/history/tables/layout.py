@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
+from bot.history.collector import no_times
 from bot.history.entries import Entries
-from bot.history.ledger import no_times
 from bot.history.limits import Meter
 from bot.history.reading import NoTimesError, Options, Skipped
 from bot.history.tables.frame import TOP, export_frame, find_frame

@@ -13,7 +13,7 @@ from typing import NamedTuple, TextIO
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.history import Options, Reading, Row, Skipped, read_history, write_history
-from bot.history.ledger import name_key
+from bot.history.collector import name_key
 from bot.rules.calendar import open_puzzle
 from bot.rules.durations import format_seconds
 from bot.services.app import App
@@ -101,7 +101,7 @@ def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> 
     return Reading(" ".join(descriptions), list(rows.values()), skipped)
 
 
-async def bring_in(
+async def import_rows(
     app: App,
     server_id: int,
     actor: Person | None,

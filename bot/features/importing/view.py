@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from bot.features.importing.service import Imported
 from bot.games import MINI
 from bot.render import words
 from bot.render.card import Card, escape, one_line
-from bot.services.imports import Imported
 
 SKIPPED_SHOWN = 6
 

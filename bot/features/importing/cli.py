@@ -11,11 +11,11 @@ import typer
 from bot.cli.leagues import GameId, Server, with_league
 from bot.cli.support import LEAGUE_PANEL, Encoding, JsonFlag, emit, note, progress_bars, show
 from bot.errors import UserError
+from bot.features.importing import service as imports
+from bot.features.importing import view as text
 from bot.games import game_named
 from bot.history.reading import DateOrder, Unit
-from bot.render import imports as text
 from bot.render.card import unmarked
-from bot.services import imports
 from bot.services.app import App
 from storage.leagues import League
 
@@ -49,7 +49,7 @@ def import_(
     if not files:
         raise UserError("Name the files to import.")
 
-    async def bring_in(app: App, league: League) -> imports.Imported:
+    async def run(app: App, league: League) -> imports.Imported:
         options = dataclasses.replace(
             imports.for_game(app, league, game),
             date_order=date_order,
@@ -63,11 +63,11 @@ def import_(
         )
         with progress_bars() as on_progress:
             reading = imports.read_files(files, options, on_progress)
-            return await imports.bring_in(
+            return await imports.import_rows(
                 app, league.server_id, None, reading, replace=replace, dry_run=dry_run, on_progress=on_progress
             )
 
-    result = with_league(server, bring_in)
+    result = with_league(server, run)
     if result.skipped:
         note("\n".join(f"Skipped {line}" for line in text.skipped_lines(result)))
     if as_json:

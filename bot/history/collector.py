@@ -9,7 +9,7 @@ from bot.history.words import clean, folded
 from bot.rules.durations import format_seconds
 
 
-class Ledger:
+class RowCollector:
     """The rows kept so far. A player's first time for a puzzle is kept, and later ones are skipped with a reason."""
 
     def __init__(self, skipped: list[Skipped]) -> None:
