@@ -198,7 +198,7 @@ class Workers:
         )
         self.bank = Worker("clue bank", workspace, warm=True, deadline=30, queue_limit=64)
         self.fit_lanes = [  # as many as keep every core busy at night
-            Worker("Stan fit", workspace, deadline=30 * 60, queue_limit=8, niceness=15)
+            Worker("Stan fit", workspace, deadline=3 * 3600, queue_limit=8, niceness=15)
             for _ in range(0, usable_cores(), CHAINS)
         ]
         self.fits = self.fit_lanes[0]

@@ -69,7 +69,8 @@ def refit(
         try:
             found = stan.posterior(compiled, times, effort, seed + attempt, priors=priors)
         except TimeoutError:
-            fault: str | None = f"A Stan chain took over {effort.chain_seconds:g} seconds. The machine may be too busy."
+            fault: str | None = f"A Stan chain took over {effort.chain_seconds:g} seconds of processor time."
+            break  # the safer settings are slower still
         except (RuntimeError, ValueError) as error:  # cmdstanpy's, for a chain that died and for cut-off output
             log.warning("Stan failed: %s", error)
             fault = "Stan stopped with an error, which the log has. Check the disk's free space and `fiveby doctor`."

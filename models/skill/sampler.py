@@ -2,12 +2,15 @@
 
 import logging
 import tempfile
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from models.api.skill import CHAINS, usable_cores
 from models.skill.arrays import Floats
@@ -19,7 +22,7 @@ class Effort:
     warmup: int
     draws: int  # in each chain
     acceptance: float
-    chain_seconds: float  # after which a chain is stopped
+    chain_seconds: float  # of processor time, after which a chain is stopped
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,8 @@ class Sample:
 
 
 def sample(compiled: Path, data: Mapping[str, Any], effort: Effort, seed: int) -> Sample:
-    """Raises TimeoutError if a chain runs too long, and RuntimeError if one fails."""
-    with scratch_folder() as scratch:
+    """Raises TimeoutError if a chain takes too much processor time, and RuntimeError if one fails."""
+    with scratch_folder() as scratch, _processor_limit(compiled, effort.chain_seconds):
         # On import cmdstanpy makes a folder that only a clean exit removes. It stays unused while we name every file.
         tempfile.tempdir, usual = str(scratch), tempfile.tempdir
         try:
@@ -52,10 +55,38 @@ def sample(compiled: Path, data: Mapping[str, Any], effort: Effort, seed: int) -
             iter_warmup=effort.warmup,
             iter_sampling=effort.draws,
             adapt_delta=effort.acceptance,
-            timeout=effort.chain_seconds,
             output_dir=scratch,
             show_progress=False,
         )
         table = fit.draws()
         draws = {name: variable.extract_reshape(table) for name, variable in fit.metadata.stan_vars.items()}
         return Sample(draws, int(fit.method_variables()["divergent__"].sum()))
+
+
+@contextmanager
+def _processor_limit(compiled: Path, seconds: float) -> Iterator[None]:
+    """Stop every chain once one has used that much processor time.
+
+    cmdstanpy's own limit is on the wall clock, so on a busy host it would stop a sound chain that is only waiting.
+    """
+    is_over, has_overrun = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        while not is_over.wait(min(seconds, 1)):
+            for child in psutil.Process().children():
+                with suppress(psutil.Error):
+                    if child.cmdline()[:1] == [str(compiled.resolve())]:
+                        if sum(child.cpu_times()[:2]) > seconds:
+                            has_overrun.set()
+                        if has_overrun.is_set():
+                            child.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except RuntimeError:
+        if has_overrun.is_set():
+            raise TimeoutError from None
+        raise
+    finally:
+        is_over.set()

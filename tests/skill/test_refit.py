@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -86,3 +89,20 @@ def test_any_one_diagnostic_fails_a_fit(figures, reason):
 def test_an_empty_history_is_refused(workspace):
     with pytest.raises(ModelError, match="no times"):
         handle(Refit(history_of([])), workspace, ignore_progress)
+
+
+def test_a_chain_that_only_waits_for_the_processor_is_not_stopped(workspace, monkeypatch):
+    start = subprocess.Popen.__init__
+
+    def start_and_hold(process, command, *args, **kwargs):
+        start(process, command, *args, **kwargs)
+        if "id=1" in command:
+            process.send_signal(signal.SIGSTOP)
+            threading.Timer(4, process.send_signal, [signal.SIGCONT]).start()
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", start_and_hold)
+    assert fit_with(workspace, replace(HASTY, chain_seconds=2)).max_rhat
+
+
+def test_a_chain_that_overruns_is_not_run_again_with_slower_settings(workspace):
+    assert fit_with(workspace, replace(HASTY, warmup=10**8, chain_seconds=0.1), HASTY).attempts == 1
