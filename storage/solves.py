@@ -92,6 +92,19 @@ async def put(tx: Transaction, solve: Solve) -> None:
     )
 
 
+async def under_way(db: Reader, discord_id: int, since: date) -> list[tuple[int, date]]:
+    """The league and the puzzle of each solve that a user has begun and not ended, in any server."""
+    rows = await db.rows(
+        """SELECT puzzles.league_id, puzzle FROM puzzles
+           CROSS JOIN members ON members.league_id = puzzles.league_id AND discord_id = ?
+           CROSS JOIN solves ON puzzle_id = puzzles.id AND member_id = members.id
+           WHERE puzzle >= ? AND started_at IS NOT NULL AND ended_at IS NULL""",
+        discord_id,
+        since.toordinal(),
+    )
+    return [(league_id, date.fromordinal(day)) for league_id, day in rows]
+
+
 async def is_any_racing(db: Reader, league_id: int, day: date, started_after: datetime) -> bool:
     """Whether a solve that was started after that moment is unfinished, and could still take a place."""
     return bool(

@@ -23,7 +23,7 @@ from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
-from bot.chat.replies import OUT_OF_DATE, Interaction, RefusedError, refuse
+from bot.chat.replies import OUT_OF_DATE, Interaction, RefusedError, reason_for, refuse
 from bot.services.app import App
 from storage.leagues import League
 
@@ -46,6 +46,9 @@ class Tree(app_commands.CommandTree["Fiveby"]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Commands report their own errors, so this handles only a command that could not be started."""
         if isinstance(error, RefusedError):
+            return
+        if isinstance(error, app_commands.CommandInvokeError):
+            await refuse(interaction, reason_for(error.original))
             return
         log.warning("A command could not be started: %s", error)
         await refuse(interaction, OUT_OF_DATE)

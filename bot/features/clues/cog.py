@@ -7,6 +7,7 @@ from bot.chat.context import LEVELS, Short
 from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
 from bot.features.clues import service, view
+from bot.features.own_mini import spoilers
 from models.api.clues import DEFAULT_COUNT, MAX_COUNT, Level
 
 
@@ -29,7 +30,10 @@ async def more(interaction: Interaction, answer: str, shown: int, level: Level |
 
 
 async def _post(interaction: Interaction, answer: str, count: int, level: Level | None, *, update: bool) -> None:
-    async with answering(interaction, heavy=True, update=update) as reply:
+    asker = interaction.client.app, interaction.guild_id, interaction.user.id
+    private = await spoilers.would_spoil(*asker, answer=answer)
+    async with answering(interaction, private=private, heavy=True, update=update) as reply:
+        await spoilers.refuse_help(*asker)
         async for offer in service.offers(interaction.client.app, answer, count, level):
             if update and offer.is_first_of_more:
                 continue  # the message shows it already

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
+from bot.features.own_mini import spoilers
 from bot.services.app import App, Memo
 from models.api import ModelError
 from models.api.clues import MAX_COUNT, Level, PickClue, Source, WriteClues, Written
+from storage.leagues import League
 
 log = logging.getLogger(__name__)
 REPORT_WAITS_SECONDS = 45  # after this, a report is posted without its clue of the day
@@ -63,8 +65,14 @@ class _Pick:
 _PICKS = Memo[dict[date, _Pick]]("clues of the day")  # shared by all leagues, so kept under league id 0
 
 
-async def clue_of_the_day(app: App, puzzle: date) -> Written | None:
-    """The clue is the same for every league, so all callers share one request to the bank."""
+async def clue_of_the_day(app: App, league: League, puzzle: date) -> Written | None:
+    """The clue is the same for every league, unless it would give away an answer of the league's own Mini."""
+    shared, avoid = await _shared_clue(app, puzzle), await spoilers.answers_to_avoid(app, league)
+    return await _pick(app, puzzle, avoid) if shared and shared.answer in avoid else shared
+
+
+async def _shared_clue(app: App, puzzle: date) -> Written | None:
+    """All callers share one request to the bank."""
     picks = _PICKS.get(app, 0) or _PICKS.put(app, 0, {})
     pick = picks.get(puzzle)
     if pick is None or (_failed(pick) and app.clock() >= pick.asked_at + RETRY_AFTER):
@@ -78,10 +86,10 @@ def _failed(pick: _Pick) -> bool:
     return pick.task.done() and pick.task.result() is None
 
 
-async def _pick(app: App, puzzle: date) -> Written | None:
+async def _pick(app: App, puzzle: date, avoid: frozenset[str] = frozenset()) -> Written | None:
     try:
         async with asyncio.timeout(REPORT_WAITS_SECONDS):
-            return await app.workers.bank.ask(PickClue(seed=puzzle.toordinal()))
+            return await app.workers.bank.ask(PickClue(seed=puzzle.toordinal(), avoid=avoid))
     except (ModelError, TimeoutError) as error:
         log.warning("There is no clue of the day for %s: %s", puzzle, str(error) or "the clue bank was too slow.")
         return None

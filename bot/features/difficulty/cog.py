@@ -19,6 +19,7 @@ from bot.features.difficulty.view import (
     puzzle_table,
     solution_card,
 )
+from bot.features.own_mini import spoilers
 
 _PUBLIC = "Show the reply to the whole channel"
 
@@ -30,7 +31,9 @@ _PUBLIC = "Show the reply to the whole channel"
     pattern="Letters already known, like F???L",
 )
 async def difficulty(interaction: Interaction, clue: str, answer: str, pattern: str | None = None) -> None:
-    async with answering(interaction, heavy=True) as reply:
+    asker = interaction.client.app, interaction.guild_id, interaction.user.id
+    async with answering(interaction, private=await spoilers.would_spoil(*asker, clue, answer), heavy=True) as reply:
+        await spoilers.refuse_help(*asker, clue)
         review = await service.review(interaction.client.app, clue, answer, pattern)
         buttons = [details_of_clue("Details", *clue_figures(review.judgement))] if review.judgement.judged else []
         await reply.send(clue_card(review), buttons=buttons)
@@ -39,7 +42,11 @@ async def difficulty(interaction: Interaction, clue: str, answer: str, pattern: 
 @app_commands.command(description="List the likeliest answers for a clue")
 @app_commands.describe(clue="The clue as printed", pattern="Like F???L, or the number of letters", public=_PUBLIC)
 async def solve(interaction: Interaction, clue: str, pattern: str, public: bool = False) -> None:
-    async with answering(interaction, private=not public, heavy=True) as reply:
+    asker = interaction.client.app, interaction.guild_id, interaction.user.id
+    async with answering(
+        interaction, private=not public or await spoilers.would_spoil(*asker, clue), heavy=True
+    ) as reply:
+        await spoilers.refuse_help(*asker, clue)
         await reply.send(solution_card(await service.solve(interaction.client.app, clue, pattern)))
 
 
@@ -47,6 +54,7 @@ async def solve(interaction: Interaction, clue: str, pattern: str, public: bool 
 @app_commands.describe(file="A .puz, .ipuz, .jpz, .xd or NYT JSON file", public=_PUBLIC)
 async def rate(interaction: Interaction, file: discord.Attachment, public: bool = False) -> None:
     async with answering(interaction, private=not public, heavy=True) as reply:
+        await spoilers.refuse_help(interaction.client.app, interaction.guild_id, interaction.user.id)
         rating = await service.rate(interaction.client.app, file.filename, file.size, file.read)
         if not rating.judged:
             await reply.send(puzzle_card(rating))

@@ -9,6 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from bot.errors import UserError
+from bot.features.own_mini import spoilers
 from bot.services.app import App
 from bot.services.hooks import Hooks
 from models.api.clues import Level, PickClue, Written
@@ -73,7 +74,7 @@ async def start(app: App, player: Player, level: Level | None = None, round_leng
     league = await leagues.of_server(app.db, player.server_id)
     if league:
         await _replaceable(app, app.db, league.id, player.channel_id)
-    written = await _draw(app, league.id if league else None, level)
+    written = await _draw(app, league, level)
     async with app.db.transaction() as tx:
         league = await leagues.ensure(tx, player.server_id)
         previous = await _replaceable(app, tx, league.id, player.channel_id)  # check again, in case of a race
@@ -83,7 +84,8 @@ async def start(app: App, player: Player, level: Level | None = None, round_leng
 async def advance(app: App, player: Player, quiz_id: int) -> Started | Results:
     """Close a quiz. Then comes the next clue of its round or, after the last, the round's results."""
     quiz = await _closable(app, app.db, player, quiz_id)
-    written = await _draw(app, quiz.league_id, Level(quiz.level)) if quiz.number < quiz.round_length else None
+    league = await leagues.by_id(app.db, quiz.league_id)
+    written = await _draw(app, league, Level(quiz.level)) if quiz.number < quiz.round_length else None
     async with app.db.transaction() as tx:
         await _closable(app, tx, player, quiz_id)  # check again, in case of a race
         await quizzes.end(tx, quiz.id)
@@ -137,8 +139,12 @@ async def _results(db: Reader, quiz: Quiz, *, closed: bool) -> Results:
     return Results(quiz, await quizzes.solvers(db, quiz.id), closed, *scores)
 
 
-async def _draw(app: App, league_id: int | None, level: Level | None) -> Written:
-    used = await quizzes.answers(app.db, league_id) if league_id else frozenset()
+async def _draw(app: App, league: League | None, level: Level | None) -> Written:
+    used = (
+        await quizzes.answers(app.db, league.id) | await spoilers.answers_to_avoid(app, league)
+        if league
+        else frozenset()
+    )
     written = await app.workers.bank.ask(PickClue(random.getrandbits(32), level, used))
     if written is None:
         raise UserError("The clue bank has no clue of that level that this server has not had.")

@@ -175,7 +175,7 @@ async def contents_of(app: App, league: League, report: DueReport) -> DailyPost 
     main, others = await daily(app, league, report.puzzle, report.game), await briefs(app, league, report.briefs)
     if main is None and not others:
         return None
-    clue = await clue_of_the_day(app, report.puzzle) if league.daily_clue else None
+    clue = await clue_of_the_day(app, league, report.puzzle) if league.daily_clue else None
     failed = {"clue of the day": league.daily_clue and not clue, "ratings": main and not main.review}
     return DailyPost(main, others, clue, [part for part, has_failed in failed.items() if has_failed])
 

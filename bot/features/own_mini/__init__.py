@@ -1,0 +1,1 @@
+"""The league's own daily Mini, which the bot makes and times."""
