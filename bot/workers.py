@@ -22,8 +22,6 @@ IDLE_SECONDS = 8 * 60  # a warm process then exits, and its memory is free until
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 # Makes glibc return freed arrays to the system. Otherwise loading the models leaves 300 MB of unused heap.
 _FRUGAL_HEAP = {"MALLOC_MMAP_THRESHOLD_": "1000000", "MALLOC_ARENA_MAX": "1"}
-# Torch keeps a matrix kernel for every size of batch that it meets, in two caches. Left alone, they grow past 100 MB.
-_FEW_KERNELS = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64", "LRU_CACHE_CAPACITY": "64"}
 
 
 class BusyError(ModelError):
@@ -193,7 +191,7 @@ class Workers:
             deadline=5 * 60,
             queue_limit=64,
             niceness=10,
-            environment=ONE_THREAD | _FRUGAL_HEAP | _FEW_KERNELS,
+            environment=ONE_THREAD | _FRUGAL_HEAP,
             quick_lane=True,
         )
         self.bank = Worker("clue bank", workspace, warm=True, deadline=30, queue_limit=64)

@@ -1,10 +1,11 @@
-"""One beam search in our decoder, in transformers and in CTranslate2: the same weights, prompts, width and length.
+"""Our beam search beside those of transformers and CTranslate2, with the same weights, prompts, width and length.
 
     python -m benchmarks.clues.search
 
-It needs the `peers` extra. Neither library takes a style vector or a filter, so ours runs without noise or filter too.
+It needs the `peers` extra. Neither library takes a style vector or a filter, so ours has neither, and no noise.
 """
 
+import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,7 +19,8 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 from bot.config import load_settings
 from models.api.clues import Kind, Level
 from models.clues import drafts, installation, search
-from models.clues.language import END, LanguageModel
+from models.clues.language import LanguageModel
+from models.clues.tokens import END
 from models.lexicon import dictionary
 
 WORDS = ("GLACIER", "STORM", "EMBER", "PILOT", "LANTERN")
@@ -38,11 +40,13 @@ def tuned_peer(folder: Path, adapters: dict[str, torch.Tensor]) -> T5ForConditio
 
 def main() -> None:
     torch.set_num_threads(1)
+    os.environ["OMP_NUM_THREADS"] = "1"  # our graphs read it as they load
     workspace = load_settings().workspace
     folder = installation.base_model(workspace).locate()
-    adapters = {name: torch.from_numpy(array) for name, array in installation.read_adapters(workspace).items()}
+    adapters = {name: torch.tensor(array) for name, array in installation.read_adapters(workspace).items()}
     adapters["styles"] = torch.zeros_like(adapters["styles"])
-    ours, peer = LanguageModel.for_writing(folder, adapters), tuned_peer(folder, adapters)
+    ours = LanguageModel(workspace, {name: values.numpy() for name, values in adapters.items()})
+    peer = tuned_peer(folder, adapters)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     with tempfile.TemporaryDirectory() as scratch:
         converter = ctranslate2.converters.TransformersConverter(str(folder))
@@ -62,7 +66,7 @@ def main() -> None:
         return tokenizer.batch_decode(found, skip_special_tokens=True)
 
     def in_ctranslate2(prompts: list[str]) -> list[str]:
-        pieces = [tokenizer.convert_ids_to_tokens([*ours.tokens(prompt), END]) for prompt in prompts]
+        pieces = [tokenizer.convert_ids_to_tokens([*ours.tokens.of(prompt), END]) for prompt in prompts]
         # Like ours, it goes on until twice its width have finished. Stopping at the first half gives no long clue.
         settings = {"beam_size": WIDTH, "patience": 2, "num_hypotheses": 2 * WIDTH}
         found = translator.translate_batch(pieces, max_decoding_length=search.MAX_TOKENS, **settings)

@@ -126,7 +126,8 @@ class Writer:
             if not (key in kept or copied) and form_filter.is_well_formed(text, entry, giveaways, self._dictionary):
                 kept[key] = replace(draft, text=text)
         texts = list(dict.fromkeys(each.text for each in kept.values()))
-        judgements = solver.load(self._workspace).judge([(text, answer) for text in texts]) if texts else []
+        pairs = [(text, answer) for text in texts]
+        judgements = solver.load(self._workspace).judge(pairs, frugal=True) if pairs else []
         judged = {text: judgement for text, judgement in zip(texts, judgements, strict=True) if judgement.judged}
         return [Rated(each, judged[each.text]) for each in kept.values() if each.text in judged]
 

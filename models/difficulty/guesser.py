@@ -14,10 +14,8 @@ from models.difficulty.estimate import Distribution
 from models.difficulty.evidence import SHORTLIST, Evidence, gather
 from models.lexicon.answers import UNKNOWN
 from models.lexicon.documents import Floats
-from models.loading import return_free_memory
 
-_MINI_LETTERS = 5
-_BATCH, _FRUGAL_BATCH = 64, 16  # each guess holds a megabyte of arrays
+_BATCH, _FRUGAL_BATCH = 64, 8  # each guess holds a megabyte of arrays
 # The least prior shared by the answers that this exact clue is known to have. The mixer would give them too little,
 # since in its training the network had already learnt every such clue.
 _LEAST_PRIOR_OF_A_REPEAT = 0.7
@@ -62,25 +60,23 @@ class Guesser:
         self.networks, self.source = source.networks, source
         self._candidates: dict[int, CandidateSet] = {}
         self._locks: dict[int, Lock] = {}  # by length, so that a thread waits only for the length that it needs
-        self._latest_long = 0
+        self._latest = 0
         self.corpus_clues = source.corpus.status().clues
         # The corpus's size on a log scale from 0 to 1. It stops at a million clues, the most that the mixer has seen.
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
     def candidates(self, length: int) -> CandidateSet:
-        if length > _MINI_LETTERS:
-            self._latest_long = length
+        self._latest = length
         with self._locks.setdefault(length, Lock()):
             if length not in self._candidates:
                 self._candidates[length] = self.source.load(length)
             return self._candidates[length]
 
-    def forget_long_answers(self) -> None:
-        """Keep a Mini's lengths and the latest other. Each takes up to 40 MB, and is quick to map again."""
-        for length in [n for n in list(self._candidates) if n > _MINI_LETTERS and n != self._latest_long]:
+    def forget_other_lengths(self) -> None:
+        """Keep only the latest length's candidates. Each length takes up to 40 MB, and is quick to map again."""
+        for length in set(self._candidates) - {self._latest}:
             with self._locks[length]:
                 self._candidates.pop(length, None)
-            return_free_memory()
 
     def guesses(self, questions: Sequence[tuple[str, int]], frugal: bool = False) -> Iterator[tuple[int, Guess]]:
         """For clues and lengths. They come in order of length, each with its place among the questions."""

@@ -109,9 +109,8 @@ class Scales:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Scales":
-        stored = {name: values.astype(float) for name, values in arrays.items()}
-        stored["wording"] *= stored.pop("wording_step")
-        return cls(**stored)
+        small = {name: values.astype(float) for name, values in arrays.items() if not name.startswith("wording")}
+        return cls(np.multiply(arrays["wording"], arrays["wording_step"], dtype=np.float32), **small)
 
     def as_arrays(self) -> Arrays:
         """The wording is stored in a byte a bucket."""

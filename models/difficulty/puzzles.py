@@ -38,7 +38,7 @@ class Tried:
 def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> list[Tried]:
     """Every entry that has an answer, in the puzzle's order.
 
-    They are tried shortest first. If `frugal`, the words of each length past a Mini's are let go once it is done.
+    They are tried shortest first. If `frugal`, the words of each length are let go once it is done.
     """
     entries = [entry for entry in puzzle.entries if 0 < len(entry.answer) <= MAX_ANSWER_LETTERS]
     clues = [entry.clue[:MAX_CLUE_LENGTH] for entry in entries]
@@ -50,7 +50,7 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: 
         features = None if why_unjudgeable(clue) else solver.features(clue, entry.answer, attempt, estimate)
         tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, features, plausible)
         if frugal:
-            solver.guesser.forget_long_answers()
+            solver.guesser.forget_other_lengths()
     return [tried[at] for at in range(len(entries))]
 
 

@@ -80,6 +80,7 @@ class Solver:
         patterns: Sequence[str] | None = None,
         on_progress: OnProgress = ignore_progress,
         thorough: bool = False,
+        frugal: bool = False,
     ) -> list[Judgement]:
         """A judgement for each clue and answer, in order. Bad input gets one too, with `judged` false."""
         found: dict[int, Judgement] = {}
@@ -89,7 +90,8 @@ class Solver:
                 asked.append((place, *_read(clue, answer, pattern)))
             except ModelError as error:
                 found[place] = _unjudged(clue, answer, pattern, str(error), fitting=1)
-        for at, attempt, plausible in self.attempts([(clue, answer) for _, clue, answer, _ in asked], thorough):
+        usable = [(clue, answer) for _, clue, answer, _ in asked]
+        for at, attempt, plausible in self.attempts(usable, thorough, frugal):
             place, clue, answer, pattern = asked[at]
             found[place] = self._judge(clue, answer, pattern, attempt, plausible, thorough)
             if len(found) % 256 == 0:
@@ -223,7 +225,7 @@ def borrowed(workspace: Workspace) -> Iterator[Solver]:
     try:
         yield solver
     finally:
-        solver.guesser.forget_long_answers()
+        solver.guesser.forget_other_lengths()
         return_free_memory()
 
 

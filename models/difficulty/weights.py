@@ -49,7 +49,7 @@ def locate(workspace: Workspace) -> Path:
 def read(path: Path) -> Weights:
     fix = "Reinstall fiveby." if path == SHIPPED else "Delete the file to use the shipped ones, or train again."
     try:
-        arrays = checked_arrays.loads(path.read_bytes())
+        arrays = checked_arrays.mapped(path)
         version = int(arrays["format"][0])
     except (FileNotFoundError, KeyError, checked_arrays.ChecksumError):
         raise ModelError(f"The difficulty model's weights in {path} are missing or damaged. {fix}") from None

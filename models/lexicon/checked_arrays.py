@@ -33,18 +33,32 @@ def write(path: Path, arrays: Arrays) -> None:
 
 
 def mapped(path: Path) -> Arrays:
-    """The arrays stay in their file, so the system can drop them when memory is short, and read them again."""
+    """The arrays stay in their file. Only the parts in use take memory, which the system can take back when short."""
+    data = map_file(path)
+    arrays = loads(data)
+    if isinstance(data, mmap.mmap):
+        data.madvise(mmap.MADV_DONTNEED)  # the checksum has read it all
+    return arrays
+
+
+def map_file(path: Path) -> bytes | mmap.mmap:
     with path.open("rb") as file:
-        return loads(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b"")
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+
+
+def views(data: bytes | mmap.mmap) -> Arrays:
+    """The arrays of any safetensors file, read-only and unchecked. The format's own library would copy them."""
+    start = _HEADER_START + int.from_bytes(data[:_HEADER_START], "little")
+    return {
+        name: np.ndarray(about["shape"], _TYPES[about["dtype"]], data, start + about["data_offsets"][0])
+        for name, about in json.loads(data[_HEADER_START:start]).items()
+        if name != "__metadata__"
+    }
 
 
 def loads(data: bytes | mmap.mmap) -> Arrays:
-    """Read-only views of `data`. The format's own library would copy them."""
-    start, arrays = _HEADER_START + int.from_bytes(data[:_HEADER_START], "little"), {}
     try:
-        for name, about in json.loads(data[_HEADER_START:start]).items():
-            offset = start + about["data_offsets"][0]
-            arrays[name] = np.ndarray(about["shape"], _TYPES[about["dtype"]], data, offset)
+        arrays = views(data)
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
         raise ChecksumError from error
     if arrays.pop(_CHECKSUM, np.empty(0)).tolist() != [_checksum(arrays)]:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer
+
+from models.lexicon.checked_arrays import map_file, views
 
 WIDTH = 256
 Vectors = NDArray[np.float32]
@@ -21,7 +22,7 @@ def _load() -> tuple[Tokenizer, NDArray[np.float16]]:
     assert package
     folder = Path(str(package.origin)).parent
     tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
-    return tokenizer, load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+    return tokenizer, views(map_file(folder / "weights/l2_supercat_256.safetensors"))["embedding.weight"]
 
 
 def embed(texts: Sequence[str]) -> Vectors:

@@ -1,6 +1,5 @@
 """Reading WordNet's database files (the format is described in wndb(5WN))."""
 
-import mmap
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -84,11 +83,6 @@ def _ends_with_newline(path: Path) -> bool:
         return False
 
 
-def _mapped(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
-
 def cached_folder(workspace: Workspace) -> Path:
     return workspace.cache / "wordnet"
 
@@ -109,8 +103,7 @@ class WordNet:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._data = {pos: _mapped(folder / f"data.{pos}") for pos in Pos}
-        self.synset = lru_cache(maxsize=20_000)(self._synset_at)
+        self.synset = lru_cache(maxsize=5_000)(self._synset_at)
 
     def synsets(self) -> Iterator[Synset]:
         for pos in Pos:
@@ -140,8 +133,9 @@ class WordNet:
             yield from (line for line in file if not line[0].isspace())  # the licence is indented
 
     def _synset_at(self, pos: Pos, offset: int) -> Synset:
-        data = self._data[pos]
-        line = data[offset : data.find(b"\n", offset)].decode(errors="replace")
+        with (self.folder / f"data.{pos}").open("rb") as file:
+            file.seek(offset)
+            line = file.readline().decode(errors="replace")
         if not line.startswith(f"{offset:08d} "):
             raise self._damaged()
         return self._parse(line)

@@ -245,16 +245,12 @@ def test_a_puzzle_of_pointers_is_not_rated(solver):
     assert not rate(solver, Puzzle("", [Entry("1-Across", "See 1-Down", "ICE")])).judged
 
 
-def test_a_frugal_rating_is_the_same_and_keeps_only_a_minis_lengths_and_the_latest(solver):
+def test_a_frugal_rating_is_the_same_and_keeps_only_the_latest_length(solver):
     clues = {"PUPPY": "Baby dog", "KITTEN": "Baby cat", "UMBRELLA": "Rainy-day gear"}
     puzzle = Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items(), 1)])
     rating, kept = rate(solver, puzzle), {length: solver.guesser.candidates(length) for length in (5, 6, 8)}
     assert rate(solver, puzzle, frugal=True) == rating
-    assert [solver.guesser.candidates(length) is candidates for length, candidates in kept.items()] == [
-        True,
-        False,
-        True,
-    ]
+    assert [length for length, before in kept.items() if solver.guesser.candidates(length) is before] == [8]
 
 
 @pytest.mark.parametrize(
