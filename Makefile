@@ -16,7 +16,7 @@ run: setup
 
 # If no Chromium can be had, the tests that need one are skipped, and pytest's summary says so.
 browser: .venv/dev-installed
-	-$(BIN)/python -m tests.web.chromium
+	-$(BIN)/python -m tests.features.own_mini.web.chromium
 
 test: .venv/dev-installed setup browser
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 -rfEs

@@ -8,7 +8,8 @@ from collections.abc import Awaitable
 import psutil
 
 from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summary
-from bot.services import games, puzzles
+from bot.features.own_mini import service as puzzles
+from bot.services import games
 from storage.puzzles import Puzzle
 from tests.fakecord import FakeDiscord, Reply, text_of
 from tests.operation.deployment import Deployment

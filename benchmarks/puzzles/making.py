@@ -15,8 +15,9 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from bot.config import Settings
+from bot.features.own_mini import service as puzzles
 from bot.games import FIVEBY
-from bot.services import leagues, puzzles
+from bot.services import leagues
 from bot.services.app import open_app
 from models.api.construction import MakeMinis, level_of
 from models.bank.files import shipped

@@ -9,10 +9,13 @@ import aiohttp
 import psutil
 
 from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summary
-from bot.services import leagues, links, puzzles, solving
+from bot.features.own_mini import service as puzzles
+from bot.features.own_mini import solving
+from bot.features.own_mini.sheets import Way
+from bot.features.own_mini.web import tokens as links
+from bot.features.own_mini.web.files import PAGE
+from bot.services import leagues
 from bot.services.members import Person
-from bot.services.sheets import Way
-from bot.web.files import PAGE
 from tests.operation.deployment import Deployment
 
 SAVES_A_SECOND = 1  # as the page sends them

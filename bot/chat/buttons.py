@@ -3,7 +3,6 @@
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import date
 from typing import Any, Self, cast
 
 import discord
@@ -40,8 +39,3 @@ class ActionButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], t
             return
         with suppress(RefusedError):
             await cast(Interaction, interaction).client.actions[action](interaction, *arguments)
-
-
-def play_button(day: date, label: str = "Play") -> ActionButton:
-    """Opens the league's own Mini of that day."""
-    return ActionButton.of(label, "play", day, style=discord.ButtonStyle.success)

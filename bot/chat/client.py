@@ -28,7 +28,7 @@ from bot.services.app import App
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_CORE_COGS = ("listening", "times", "answers", "standings", "admin", "privacy", "help", "play")
+_CORE_COGS = ("listening", "times", "answers", "standings", "admin", "privacy", "help")
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 

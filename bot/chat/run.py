@@ -5,11 +5,12 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextlib import AsyncExitStack, suppress
 
 import discord
 import yarl
 
+from bot import discovery
 from bot.chat.client import Fiveby
 from bot.chat.permissions import invite_url
 from bot.chat.replies import DISCORD_ERRORS, describe
@@ -18,7 +19,6 @@ from bot.errors import UserError
 from bot.scheduler import Scheduler
 from bot.services import instance
 from bot.services.app import App, Clock, open_app, system_clock
-from bot.web import server
 from storage import schema
 from storage.errors import StorageError
 
@@ -58,7 +58,9 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     schema.prepare(settings.fiveby_home)
     with instance.sole_use(settings.fiveby_home):
-        async with open_app(settings, clock) as app, _page(app):
+        async with open_app(settings, clock) as app, AsyncExitStack() as lifespans:
+            for extension in discovery.declared("cog", "EXTENSION"):
+                await lifespans.enter_async_context(extension.lifespan(app))
             serving = asyncio.create_task(_serve(app, settings.discord_token.get_secret_value()))
             for stop in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
@@ -68,20 +70,6 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
             finally:
                 instance.clear_health(settings.fiveby_home)
     log.info("Stopped")
-
-
-def _page(app: App) -> AbstractAsyncContextManager[object]:
-    """Serve the puzzle's page, if it is switched on. It runs even while Discord is down, so solvers can play on."""
-    settings = app.settings
-    if settings.fiveby_public_url is None:
-        return nullcontext()
-    log.info(
-        "Serving the page for %s on %s, port %d",
-        settings.fiveby_public_url,
-        settings.fiveby_web_host,
-        settings.fiveby_web_port,
-    )
-    return server.serving(app, settings.fiveby_web_host, settings.fiveby_web_port)
 
 
 async def _serve(app: App, token: str) -> None:

@@ -4,6 +4,7 @@
 """
 
 FEATURES = (
+    "own_mini",
     "importing",
     "reports",
     "year",

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from bot.games import FIVEBY, GAMES
+from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
 from bot.rules.zones import writes_day_first
-from bot.services.chosen_words import Choice
 from bot.services.games import followed
 from bot.services.members import Linked, Unlinked
 from bot.services.status import Status
@@ -70,19 +69,6 @@ def report_time(league: League) -> str:
     if league.report_time is None:
         return "when each puzzle closes"
     return f"at {league.report_time:%H:%M}, {escape(league.timezone)} time"
-
-
-def puzzle_level(league: League) -> str:
-    level = f"is **{league.puzzle_level}** every day" if league.puzzle_level else "runs **from easy to hard** each week"
-    return f"{FIVEBY.name} {level}. A puzzle that is out, or has a chosen word, stays as it is."
-
-
-def chosen_word(choice: Choice) -> str:
-    puzzle = f"The {FIVEBY.name} of {words.day(choice.day)}"
-    if choice.answer is None:
-        return f"{puzzle} is an ordinary one again."
-    replaced = f" It replaces the puzzle built around **{choice.replaced}**." if choice.replaced else ""
-    return f"{puzzle} has **{choice.answer}** in it, with the clue “{escape(choice.clue or '', 200)}”.{replaced}"
 
 
 def games_page(league: League) -> Card:

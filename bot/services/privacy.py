@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from bot.history.collector import name_key
-from bot.services import hooks, puzzles
+from bot.services import hooks
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
 from storage import (
@@ -20,7 +20,6 @@ from storage import (
     members,
     posts,
     register,
-    solves,
     times,
 )
 from storage.database import Reader
@@ -58,7 +57,6 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "fitted_parameters": fitted.get(league.main_game),
         "fitted_parameters_by_game": fitted,
         "log": [{"at": entry.at, "action": entry.action} for entry in await audit.of_member(app.db, member.id)],
-        "solves": await solves.of_member(app.db, member.id),
     }
     for feature in hooks.of_features():
         held |= await feature.export(app, league, member) if feature.export else {}
@@ -129,7 +127,6 @@ async def delete_expired(app: App) -> None:
     now, home, expired = app.clock(), app.settings.fiveby_home, []
     async with app.db.transaction() as tx:
         await audit.delete_before(tx, now - LOG_KEPT_FOR)
-        await puzzles.delete_expired(app, tx)
         for feature in hooks.of_features():
             if feature.expire:
                 await feature.expire(app, tx)

@@ -4,16 +4,16 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat import announcer
+from bot.features.own_mini import announcer
 from bot.services import members
 from bot.services.members import Person
 from storage import times
 from storage.times import Time
-from tests.chat.test_play import fill as fill_in
-from tests.chat.test_play import play
 from tests.chat.test_recording import TODAY, share
+from tests.features.own_mini.known_puzzle import ANSWERS, give_puzzle
+from tests.features.own_mini.test_board import fill as fill_in
+from tests.features.own_mini.test_board import play
 from tests.services.league import MONDAY, fill
-from tests.services.own_puzzle import ANSWERS, give_puzzle
 
 
 @pytest.fixture

@@ -13,10 +13,12 @@ import aiohttp
 import pytest
 
 from bot.config import Settings
-from bot.services import leagues, links, solving
+from bot.features.own_mini import solving
+from bot.features.own_mini.sheets import Way
+from bot.features.own_mini.web import tokens as links
+from bot.features.own_mini.web.server import serving
+from bot.services import leagues
 from bot.services.app import open_app
-from bot.services.sheets import Way
-from bot.web.server import serving
 from storage import puzzles, times
 from storage.puzzles import Puzzle, Word
 from tests.clock import new_york

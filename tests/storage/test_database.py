@@ -12,7 +12,8 @@ import pytest
 
 from bot.config import Settings
 from bot.errors import UserError
-from bot.services import instance, leagues, posts, privacy, ratings, solving, status
+from bot.features.own_mini import solving
+from bot.services import instance, leagues, posts, privacy, ratings, status
 from bot.services.app import open_app
 from bot.services.posts import Message
 from storage import backups, schema, times

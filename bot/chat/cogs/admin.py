@@ -7,7 +7,6 @@ from bot.chat import linking, suggestions
 from bot.chat.backlog import show_backlog
 from bot.chat.client import Fiveby
 from bot.chat.context import (
-    LEVELS,
     WHICH_GAME,
     Short,
     league_and_game,
@@ -26,7 +25,7 @@ from bot.errors import UserError
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
-from bot.services import chosen_words, fits, games, leagues, members, puzzles, status, times
+from bot.services import fits, games, leagues, members, status, times
 from storage.leagues import League
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
@@ -72,35 +71,6 @@ async def _welcome(bot: Fiveby, league: League) -> bool:
             return False
         await leagues.note_welcome(bot.app, league, channel.id)
     return True
-
-
-@app_commands.command(description="Fix how hard the league's own daily Mini is")
-@app_commands.describe(level="It holds from the next puzzle that nobody has seen")
-@app_commands.choices(
-    level=[app_commands.Choice(name="easy to hard through the week", value=puzzles.BY_WEEKDAY), *LEVELS]
-)
-async def level(interaction: Interaction, level: str) -> None:
-    async with answering(interaction, private=True) as reply:
-        league = await puzzles.set_level(
-            interaction.client.app, server_of(interaction), person_of(interaction.user), level
-        )
-        await reply.send(text.puzzle_level(league))
-
-
-@app_commands.command(description="Build a coming Mini of the league's own around a name or an in-joke")
-@app_commands.describe(
-    word="3 to 5 letters. Leave it out to get an ordinary puzzle back",
-    clue="Its clue. Without one, a word that the bot does not know is clued as an anagram",
-    date="The puzzle's date, if not tomorrow",
-)
-async def word(
-    interaction: Interaction, word: Short | None = None, clue: Short | None = None, date: Short | None = None
-) -> None:
-    async with answering(interaction, private=True, heavy=True) as reply:
-        admin, league = person_of(interaction.user), await league_of(interaction)
-        await reply.send(
-            text.chosen_word(await chosen_words.choose(interaction.client.app, league, admin, word, clue, date))
-        )
 
 
 @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
@@ -266,8 +236,6 @@ async def log(interaction: Interaction) -> None:
 EXTENSION = Extension(
     admin_commands=[
         setup,
-        level,
-        word,
         games_,
         scan,
         unsure,

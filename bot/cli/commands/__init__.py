@@ -5,6 +5,4 @@ CORE_COMMANDS = {
     "standings": ("leaderboard", "ratings", "stats", "versus", "puzzles", "records"),
     "admin": ("admin", "privacy", "status", "refit"),
     "backtest": ("backtest",),
-    "construction": ("make",),
-    "play": ("play",),
 }

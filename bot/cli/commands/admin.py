@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import chosen_words, fits, games, members, privacy, puzzles, times
+from bot.services import fits, games, members, privacy, times
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -128,26 +128,6 @@ def exclude(
     """Leave a member out of boards, reports and ratings. Their times are kept."""
     found = with_league(server, lambda app, league: members.exclude(app, league, None, member, not undo))
     say(text.excluded(found, not undo))
-
-
-@admin.command()
-def level(
-    level: Annotated[str, typer.Argument(help="easy, medium or hard; or week, to run from easy to hard each week.")],
-    server: Server = None,
-) -> None:
-    """Fix how hard the league's own daily Mini is."""
-    say(text.puzzle_level(with_league(server, lambda app, at: puzzles.set_level(app, at.server_id, None, level))))
-
-
-@admin.command()
-def word(
-    word: Annotated[str | None, typer.Argument(help="3 to 5 letters. Without it, a chosen word goes.")] = None,
-    clue: Annotated[str | None, typer.Option(help="By default the bank's, or else an anagram.")] = None,
-    date: Annotated[str | None, typer.Option(help="The puzzle's date. By default, tomorrow.")] = None,
-    server: Server = None,
-) -> None:
-    """Build a coming Mini of the league's own around a name or an in-joke."""
-    say(text.chosen_word(with_league(server, lambda app, at: chosen_words.choose(app, at, None, word, clue, date))))
 
 
 @admin.command()

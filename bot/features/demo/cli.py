@@ -14,12 +14,14 @@ from bot.errors import UserError
 from bot.features.clues import view as clues
 from bot.features.demo import service as league_demo
 from bot.features.difficulty import view as difficulty
+from bot.features.own_mini import files as mini_files
+from bot.features.own_mini import view as construction
 from bot.features.reports import service as reports
 from bot.features.reports import view as report_text
 from bot.features.year import service as years
 from bot.features.year.view import league_year
 from bot.games import MINI
-from bot.render import admin, construction, mini_files
+from bot.render import admin
 from bot.render import ratings as rating_text
 from bot.render.card import Card, unmarked
 from bot.services import fits, ratings

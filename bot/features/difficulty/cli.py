@@ -9,7 +9,7 @@ import typer
 
 from bot.cli.support import CLUES_PANEL, Encoding, JsonFlag, ask_model, emit, note, show, stream_model, train
 from bot.errors import UserError
-from bot.features.difficulty import view as render
+from bot.features.difficulty import view
 from bot.features.difficulty.chart import distribution_chart
 from bot.features.difficulty.view import (
     addition_line,
@@ -59,12 +59,12 @@ def difficulty(
 ) -> None:
     """Say how hard a clue is."""
     if file and (clue, answer, pattern, chart) == (None,) * 4:
-        _print_each(JudgeTable(file, thorough, encoding), render.clue_line, as_json)
+        _print_each(JudgeTable(file, thorough, encoding), view.clue_line, as_json)
         return
     if file or clue is None or answer is None:
         raise UserError("Give a clue and its answer, as in `fiveby difficulty Wild feral`, or else --file alone.")
     review = ask_model(JudgeClue(clue, answer, pattern))
-    emit(asdict(review.judgement)) if as_json else show(render.clue_card(review))
+    emit(asdict(review.judgement)) if as_json else show(view.clue_card(review))
     if details and not as_json and review.judgement.judged:
         typer.echo(f"\n{clue_details(*clue_figures(review.judgement)).as_text()}")
     if chart and review.curve:
@@ -84,12 +84,12 @@ def solve(
 ) -> None:
     """List the ten likeliest answers for a clue."""
     if file and clue is None:
-        _print_each(SolveTable(file, thorough, encoding), render.solution_line, as_json)
+        _print_each(SolveTable(file, thorough, encoding), view.solution_line, as_json)
         return
     if file or clue is None or pattern is None:
         raise UserError("Give a clue and a pattern, as in `fiveby solve Wild 'F???L'`, or else --file alone.")
     solution = ask_model(SolveClue(clue, pattern))
-    emit(asdict(solution)) if as_json else show(render.solution_card(solution))
+    emit(asdict(solution)) if as_json else show(view.solution_card(solution))
 
 
 @app.command(rich_help_panel=CLUES_PANEL)
@@ -103,9 +103,9 @@ def rate(
     """Say how hard a whole puzzle is."""
 
     def as_text(rating: PuzzleRating) -> str:
-        blocks = [render.puzzle_card(rating).as_text()]
+        blocks = [view.puzzle_card(rating).as_text()]
         if details and rating.judged:
-            blocks += [puzzle_details(*puzzle_figures(rating)).as_text(), render.puzzle_table(rating)]
+            blocks += [puzzle_details(*puzzle_figures(rating)).as_text(), view.puzzle_table(rating)]
         return "\n\n".join(blocks) + "\n"
 
     if not _print_each(RateFile(file, thorough, encoding), as_text, as_json):

@@ -11,8 +11,7 @@ import typer
 from bot.cli.leagues import GameId, Server, with_league
 from bot.cli.support import LEAGUE_PANEL, Encoding, JsonFlag, emit, note, progress_bars, show
 from bot.errors import UserError
-from bot.features.importing import service as imports
-from bot.features.importing import view as text
+from bot.features.importing import service, view
 from bot.games import game_named
 from bot.history.reading import DateOrder, Unit
 from bot.render.card import unmarked
@@ -44,14 +43,14 @@ def import_(
     if undo:
         if files or dry_run:
             raise UserError("`--undo` takes back the latest import, and goes with neither files nor `--dry-run`.")
-        typer.echo(unmarked(text.undone(*with_league(server, lambda app, league: imports.undo(app, league, None)))))
+        typer.echo(unmarked(view.undone(*with_league(server, lambda app, league: service.undo(app, league, None)))))
         return
     if not files:
         raise UserError("Name the files to import.")
 
-    async def run(app: App, league: League) -> imports.Imported:
+    async def run(app: App, league: League) -> service.Imported:
         options = dataclasses.replace(
-            imports.for_game(app, league, game),
+            service.for_game(app, league, game),
             date_order=date_order,
             year=year,
             timezone=timezone,
@@ -62,21 +61,21 @@ def import_(
             columns=columns,
         )
         with progress_bars() as on_progress:
-            reading = imports.read_files(files, options, on_progress)
-            return await imports.import_rows(
+            reading = service.read_files(files, options, on_progress)
+            return await service.import_rows(
                 app, league.server_id, None, reading, replace=replace, dry_run=dry_run, on_progress=on_progress
             )
 
     result = with_league(server, run)
     if result.skipped:
-        note("\n".join(f"Skipped {line}" for line in text.skipped_lines(result)))
+        note("\n".join(f"Skipped {line}" for line in view.skipped_lines(result)))
     if as_json:
         counts = {key: getattr(result, key) for key in ("added", "replaced", "already_stored", "players", "dry_run")}
         ids = [each.id for each in result.games]
         games = {"game": ids[0] if len(ids) == 1 else None, "games": ids}
         emit(counts | {"skipped": len(result.skipped), "description": result.description} | games)
     else:
-        show(text.summary(result, list_skipped=False))
+        show(view.summary(result, list_skipped=False))
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -87,7 +86,7 @@ def export(
     out = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
     try:
         with_league(
-            server, lambda app, league: imports.export(app, league, None, out, game_named(game) if game else None)
+            server, lambda app, league: service.export(app, league, None, out, game_named(game) if game else None)
         )
     finally:
         out.detach()

@@ -7,8 +7,8 @@ from datetime import timedelta
 from difflib import SequenceMatcher
 
 from bot.errors import UserError
+from bot.features.own_mini import service
 from bot.rules.calendar import in_play_until
-from bot.services import puzzles
 from bot.services.app import App
 from storage import leagues, solves
 from storage import puzzles as stored
@@ -28,7 +28,7 @@ async def refuse_help(app: App, server_id: int | None, discord_id: int, clue: st
     """
     for league_id, day in await solves.under_way(app.db, discord_id, app.clock().date() - 2 * _DAY):
         league = await leagues.by_id(app.db, league_id)
-        if league and app.clock() < in_play_until(day, puzzles.game_of(league)):
+        if league and app.clock() < in_play_until(day, service.game_of(league)):
             raise UserError(_SOLVING)
     for puzzle in await _in_play(app, server_id) if clue else ():
         if _has_clue(puzzle, clue) and not await _has_finished(app, puzzle, discord_id):
@@ -55,7 +55,7 @@ async def _in_play(app: App, server_id: int | None) -> list[Puzzle]:
 
 
 async def _puzzles(app: App, league: League, *, days_ahead: int) -> list[Puzzle]:
-    game = puzzles.game_of(league)
+    game = service.game_of(league)
     days = (app.today_in(game) + offset * _DAY for offset in range(-1, days_ahead + 1))
     found = [await stored.get(app.db, league.id, day) for day in days if app.clock() < in_play_until(day, game)]
     return [puzzle for puzzle in found if puzzle]

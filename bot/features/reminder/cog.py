@@ -5,13 +5,13 @@ from datetime import date
 
 from discord import app_commands
 
-from bot.chat.buttons import play_button
 from bot.chat.client import Fiveby
 from bot.chat.components import button
 from bot.chat.context import league_of, person_of
 from bot.chat.extension import Extension
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once, where_caught_up
 from bot.chat.replies import Interaction, answering
+from bot.features.own_mini.board import play_button
 from bot.features.reminder import service, view
 from bot.rules.calendar import opens_at
 from storage.leagues import League
@@ -42,7 +42,7 @@ async def post_reminders(bot: Fiveby) -> None:
 async def _post(bot: Fiveby, league: League, puzzle: date) -> None:
     """This is the only message in which the bot pings anyone."""
     if reminder := await service.compose(bot.app, league, puzzle):
-        buttons = [play_button(puzzle)] if reminder.game.is_own else []
+        buttons = [play_button("Play", puzzle)] if reminder.game.is_own else []
         try:
             await post_once(
                 channel_to_post_in(bot, league),

@@ -6,8 +6,7 @@ import typer
 
 from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, present, standing_as_json, with_game
 from bot.cli.support import LEAGUE_PANEL, JsonFlag
-from bot.features.reports import service as on_demand
-from bot.features.reports import view as report_text
+from bot.features.reports import service, view
 from bot.rules.periods import Period
 
 app = typer.Typer()
@@ -18,7 +17,7 @@ def report(
     day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
 ) -> None:
     """The daily report of the last closed puzzle that anyone played. Nothing is posted."""
-    asked = with_game(server, game, lambda app, league, of: on_demand.report(app, league, day, of))
+    asked = with_game(server, game, lambda app, league, of: service.report(app, league, day, of))
     daily = asked.daily
     fields = {
         "date": daily.puzzle,
@@ -27,7 +26,7 @@ def report(
         "group_streak": daily.group_streak,
         "game": daily.game.id,
     }
-    present(report_text.report_on_demand(asked), chart, fields if as_json else None)
+    present(view.report_on_demand(asked), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -40,7 +39,7 @@ def recap(
     game: GameId = None,
 ) -> None:
     """The recap of the last full week or month that anyone played in, or of a date's. Nothing is posted."""
-    board = with_game(server, game, lambda app, league, of: on_demand.recap(app, league, Period(period), day, of))
+    board = with_game(server, game, lambda app, league, of: service.recap(app, league, Period(period), day, of))
     fields = {
         "period": board.period,
         "first": board.first,
@@ -48,4 +47,4 @@ def recap(
         "results": [standing_as_json(standing, board.names) for standing in board.standings],
         "game": board.game.id,
     }
-    present(report_text.recap_on_demand(board), chart, fields if as_json else None)
+    present(view.recap_on_demand(board), chart, fields if as_json else None)

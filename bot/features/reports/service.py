@@ -8,6 +8,7 @@ from datetime import date, timedelta
 
 from bot.errors import UserError
 from bot.features.clues.service import clue_of_the_day
+from bot.features.own_mini.service import solution
 from bot.features.reports.rules import RECAPS, DueReport, Kind, due_reports, report_key
 from bot.features.year.service import LeagueYear, if_played
 from bot.games import Game
@@ -24,7 +25,6 @@ from bot.services.evidence import if_in_time, ledger_of, studying
 from bot.services.games import no_times
 from bot.services.hooks import Hooks, StatusLines
 from bot.services.leagues import timetable
-from bot.services.puzzles import solution
 from bot.services.times import period_named, puzzle_named
 from models.api.clues import Written
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle

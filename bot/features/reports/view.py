@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 
 from bot.features.clues.view import daily_clue_section
+from bot.features.own_mini.view import solution_picture, solution_section
 from bot.features.reports.rules import RECAPS, DueReport, Kind
 from bot.features.reports.service import AskedReport, Brief, DailyPost, Report
 from bot.features.year.service import LeagueYear
@@ -15,7 +16,6 @@ from bot.render import words
 from bot.render.boards import against_usual, average_lines, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card, Drawing
 from bot.render.people_charts import places_chart
-from bot.render.play import solution_picture, solution_section
 from bot.render.skill_charts import results_chart
 from bot.rules.durations import format_seconds
 from bot.rules.periods import span

@@ -6,8 +6,7 @@ import typer
 
 from bot.cli.leagues import Chart, GameId, Server, present, with_game
 from bot.cli.support import LEAGUE_PANEL
-from bot.features.year import service as years
-from bot.features.year import view as year_text
+from bot.features.year import service, view
 from bot.games import Game
 from bot.render.card import Card
 from bot.services.app import App
@@ -28,7 +27,7 @@ def year(
 
     async def build(app: App, league: League, of: Game) -> Card:
         if member:
-            return year_text.member_year(await years.of_member(app, league, member, which, of))
-        return year_text.league_year(await years.of_league(app, league, which, of))
+            return view.member_year(await service.of_member(app, league, member, which, of))
+        return view.league_year(await service.of_league(app, league, which, of))
 
     present(with_game(server, game, build), chart, None)

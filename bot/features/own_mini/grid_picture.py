@@ -1,0 +1,63 @@
+"""A picture of a grid.
+
+Unlike a chart, it takes milliseconds and is drawn in the bot's own process, since the solver's clock is running.
+"""
+
+import io
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from bot.features.own_mini.fills import EMPTY, Fill
+from bot.features.own_mini.sheets import Slot
+from bot.render.canvas import BLUE, GREY, INK, PAPER, VERMILION
+from models.api.construction import BLACK
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+    from PIL.ImageFont import FreeTypeFont, ImageFont
+
+_SQUARE, _LINE, _FRAME = 72, 2, 4  # in pixels
+_PITCH = _SQUARE + _LINE
+
+
+def grid_picture(fill: Fill, width: int, slots: Iterable[Slot]) -> bytes:
+    """A PNG. A wrong letter is struck through, and a revealed one has a flag, so neither relies on colour."""
+    from PIL import Image  # imported late, to save memory if no league plays
+
+    numbers = {slot.squares[0]: slot.number for slot in slots}
+    wrong, revealed = fill.wrong, fill.revealed
+    mode = "RGB" if wrong or revealed else "L"  # grey leaves a third as much to compress
+    across, down = (count * _PITCH - _LINE + 2 * _FRAME for count in (width, len(fill.letters) // width))
+    picture = Image.new(mode, (across, down), GREY)
+    for square, letter in enumerate(fill.letters):
+        row, column = divmod(square, width)
+        tile = _tile(letter, numbers.get(square), square in wrong, square in revealed)
+        picture.paste(tile, (_FRAME + column * _PITCH, _FRAME + row * _PITCH))
+    picture.save(png := io.BytesIO(), "png", compress_level=1)
+    return png.getvalue()
+
+
+@lru_cache(maxsize=256)
+def _tile(letter: str, number: int | None, wrong: bool, revealed: bool) -> "Image":
+    from PIL import Image, ImageDraw
+
+    tile = Image.new("RGB", (_SQUARE, _SQUARE), "black" if letter == BLACK else PAPER)
+    pen = ImageDraw.Draw(tile)
+    if wrong:
+        pen.line((_SQUARE, 0, 0, _SQUARE), VERMILION, 3)
+    if revealed:
+        pen.polygon((_SQUARE - 18, 0, _SQUARE, 0, _SQUARE, 18), BLUE)
+    if number:
+        pen.text((4, 1), str(number), INK, _font(18))
+    if letter not in (BLACK, EMPTY):
+        colour = BLUE if revealed else INK
+        pen.text((_SQUARE / 2, _SQUARE - 13), letter, colour, _font(48), anchor="ms", stroke_width=0.4)
+    return tile
+
+
+@cache
+def _font(size: int) -> "FreeTypeFont | ImageFont":
+    from PIL import ImageFont
+
+    return ImageFont.load_default(size)

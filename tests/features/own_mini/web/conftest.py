@@ -1,0 +1,105 @@
+"""The page served from a real database, and a real browser to open it in."""
+
+import os
+from contextlib import AsyncExitStack
+
+import aiohttp
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+from bot.config import Settings
+from bot.features.own_mini import service as puzzles
+from bot.features.own_mini import solving
+from bot.features.own_mini.sheets import Way
+from bot.features.own_mini.web import tokens as links
+from bot.features.own_mini.web.server import serving
+from bot.services import leagues
+from bot.services.app import open_app
+from bot.services.members import Person
+from storage import puzzles as stored
+from tests.features.own_mini.web import chromium
+from tests.features.own_mini.web.devices import Device, RunningClock
+from tests.features.own_mini.web.sample import DESKTOP, sample_puzzle, typed
+
+ADA, BO = Person(11, "Ada"), Person(12, "Bo")
+
+
+class Site:
+    """A league whose puzzle of the day is the sample."""
+
+    def __init__(self, app, http):
+        self.app, self.http, self.port = app, http, 0
+        self._running = AsyncExitStack()
+
+    async def create(self):
+        self.league = await leagues.set_up(self.app, 1, None, 1, None, None)
+        async with self.app.db.transaction() as tx:
+            await stored.add(tx, sample_puzzle(self.league.id, await puzzles.open_day(self.app, tx, self.league)))
+
+    async def start(self, another=None):
+        self.app.memo.clear()
+        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port, another))
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    async def stop(self):
+        await self._running.aclose()
+
+    async def link(self, person=ADA):
+        sheet = await solving.join(self.app, self.league, person, Way.BROWSER)
+        return links.link_for(self.app, self.league, person, sheet.day, self.url)
+
+    async def ask(self, link, action="sync", status=200, letters=None, **body):
+        body |= {"moves": [*typed(letters), *body.get("moves", [])]} if letters else {}
+        headers = {"Authorization": f"Bearer {link.partition('#')[2]}"}
+        async with self.http.post(f"{self.url}/api/{action}", json=body, headers=headers) as response:
+            assert response.status == status, await response.text()
+            return await response.json()
+
+
+@pytest.fixture
+async def site(app):
+    async with aiohttp.ClientSession() as http:
+        site = Site(app, http)
+        await site.create()
+        await site.start()
+        yield site
+        await site.stop()
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    async with async_playwright() as playwright:
+        if not (path := chromium.find(playwright)):
+            (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(chromium.MISSING)
+        async with await playwright.chromium.launch(executable_path=path) as browser:
+            yield browser
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def live(workspace):
+    """A Site on a running clock, as a page's is. It is in the browser's event loop, which a module's tests share."""
+    settings = Settings(fiveby_home=workspace.home, fiveby_cache=workspace.cache)
+    async with open_app(settings, RunningClock()) as app, aiohttp.ClientSession() as http:
+        site = Site(app, http)
+        await site.create()
+        await site.start()
+        yield site
+        await site.stop()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def device(browser):
+    """Makes a device. The test fails if a page on it has an error, breaks its policy, or asks another site."""
+    async with AsyncExitStack() as contexts:
+        faults = []
+
+        async def device(kind=DESKTOP, **options):
+            context = await contexts.enter_async_context(await browser.new_context(**kind | options))
+            context.on("weberror", lambda fault: faults.append(fault.error))
+            context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+            return Device(context)
+
+        yield device
+    assert not faults
