@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     fiveby_web_port: int = Field(default=8055, ge=1, le=65535)
     fiveby_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     fiveby_clue_models: bool = True
+    fiveby_memory_mb: int | None = Field(default=None, ge=300)
     fiveby_wordnet: Path | None = None
     fiveby_base_model: str | None = None
     fiveby_encoder_model: str | None = None
@@ -66,12 +67,18 @@ class Settings(BaseSettings):
         return model
 
     @property
+    def megabytes(self) -> int:
+        """What all the bot's processes together aim to stay within."""
+        return self.fiveby_memory_mb or (900 if self.fiveby_clue_models else 450)
+
+    @property
     def workspace(self) -> Workspace:
         base, model, key = self.fiveby_clue_api_base, self.fiveby_clue_api_model, self.fiveby_clue_api_key
         return Workspace(
             home=self.fiveby_home,
             cache=self.fiveby_cache,
             cmdstan=self.cmdstan,
+            clue_models=self.fiveby_clue_models,
             wordnet=self.fiveby_wordnet,
             base_model=self.fiveby_base_model,
             encoder_model=self.fiveby_encoder_model,

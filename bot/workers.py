@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from bot.child import Child
 from bot.fair_queue import FairQueue
+from bot.memory_budget import MemoryBudget
 from bot.tasks import cancel_all
 from models.api import ModelError, OnProgress, Request, Workspace, ignore_progress
 from models.api.skill import CHAINS, usable_cores
@@ -17,6 +19,7 @@ from models.api.skill import CHAINS, usable_cores
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
+_BOTS_OWN_MEGABYTES = 100
 IDLE_SECONDS = 8 * 60  # a warm process then exits, and its memory is free until the next request
 # One thread for each numeric library. More would busy-wait for each other, which is slower on a loaded machine.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -69,7 +72,12 @@ class Worker:
         niceness: int = 0,
         environment: dict[str, str] | None = None,
         quick_lane: bool = False,
+        megabytes: int = 0,
+        budget: MemoryBudget | None = None,
     ) -> None:
+        self.megabytes, self._budget = megabytes, budget or MemoryBudget(megabytes)
+        self.idle_since: float | None = None
+        self._asked_to_stop = asyncio.Event()
         self.name, self.deadline = name, deadline
         self.idle_seconds: float = IDLE_SECONDS
         self._workspace, self._warm, self._niceness, self._queue_limit = workspace, warm, niceness, queue_limit
@@ -98,6 +106,8 @@ class Worker:
         lane.jobs.add(_Job(request, on_progress, result))
         if self._idling:
             self._idling.cancel()
+        self.idle_since = None
+        self._asked_to_stop.clear()
         lane.serving = lane.serving or asyncio.create_task(self._serve(lane))
         return await result
 
@@ -125,9 +135,16 @@ class Worker:
         lane.serving = None
         if self._child and not any(other.serving for other in self._lanes):
             self._idling = asyncio.create_task(self._stop_when_idle())
+            self.idle_since = time.monotonic()
+            self._budget.review()
+
+    def stop_soon(self) -> None:
+        """End an idle process now, unless a request comes first."""
+        self._asked_to_stop.set()
 
     async def _stop_when_idle(self) -> None:
-        await asyncio.sleep(self.idle_seconds)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._asked_to_stop.wait(), self.idle_seconds)
         await self._stop(self._child)
 
     async def _run(self, job: _Job, lane: _Lane) -> Any:
@@ -153,18 +170,23 @@ class Worker:
         async with self._changing_child:
             if self._child and self._child.process.returncode is not None:
                 await self._stop(self._child)
+            if self._child:
+                return self._child
+            await self._budget.reserve(self)
             try:
-                self._child = self._child or await Child.start(
-                    self.MODULE, len(self._lanes), self._niceness, self._environment
-                )
+                self._child = await Child.start(self.MODULE, len(self._lanes), self._niceness, self._environment)
             except OSError as error:
                 raise ModelError(f"The {self.name} could not be started: {error.strerror}.") from error
+            finally:
+                if self._child is None:
+                    self._budget.release(self)
             return self._child
 
     async def _stop(self, child: Child | None) -> None:
         """Does nothing if the child has been stopped already, as the other lane may have done."""
         if child and child is self._child:
             self._child = None
+            self._budget.release(self)
             await child.stop()
 
 
@@ -182,36 +204,43 @@ class FunctionWorker(Worker):
 class Workers:
     """All the child processes. Each kind of work has its own, so that a report never waits behind a fit."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.ratings = Worker("rating model", workspace, warm=True, deadline=120, queue_limit=64, niceness=5)
+    def __init__(self, workspace: Workspace, megabytes: int) -> None:
+        """`megabytes` is for the whole bot. Each worker's own figure is its measured peak, rounded up."""
+        shared: dict[str, Any] = {"workspace": workspace, "budget": MemoryBudget(megabytes - _BOTS_OWN_MEGABYTES)}
+        warm, frugal = shared | {"warm": True, "queue_limit": 64}, ONE_THREAD | _FRUGAL_HEAP
+        self.ratings = Worker("rating model", **warm, megabytes=80, deadline=120, niceness=5)
+        self.charts = FunctionWorker("chart drawer", **warm, megabytes=80, deadline=30, niceness=5)
+        self.bank = Worker("clue bank", **warm, megabytes=40, deadline=30)
+        self.constructor = Worker("puzzle constructor", **warm, megabytes=210, deadline=60)
         self.words = Worker(
-            "clue model",
-            workspace,
-            warm=True,
-            deadline=5 * 60,
-            queue_limit=64,
-            niceness=10,
-            environment=ONE_THREAD | _FRUGAL_HEAP,
-            quick_lane=True,
+            "clue model", **warm, megabytes=500, deadline=5 * 60, niceness=10, environment=frugal, quick_lane=True
         )
-        self.bank = Worker("clue bank", workspace, warm=True, deadline=30, queue_limit=64)
+        self.screenshots = Worker(
+            "screenshot reader",
+            **shared,
+            warm=True,
+            queue_limit=8,
+            megabytes=230,
+            deadline=120,
+            niceness=10,
+            environment=frugal,
+        )
+        self.files = FunctionWorker("file reader", **shared, queue_limit=8, megabytes=180, deadline=60, niceness=10)
         self.fit_lanes = [  # as many as keep every core busy at night
-            Worker("Stan fit", workspace, deadline=3 * 3600, queue_limit=8, niceness=15)
+            Worker("Stan fit", **shared, queue_limit=8, megabytes=170, deadline=3 * 3600, niceness=15)
             for _ in range(0, usable_cores(), CHAINS)
         ]
         self.fits = self.fit_lanes[0]
-        self.charts = FunctionWorker("chart drawer", workspace, warm=True, deadline=30, queue_limit=64, niceness=5)
-        self.files = FunctionWorker("file reader", workspace, deadline=60, queue_limit=8, niceness=10)
-        self.screenshots = Worker(
-            "screenshot reader",
-            workspace,
-            warm=True,
-            deadline=120,
-            queue_limit=8,
-            niceness=10,
-            environment=ONE_THREAD | _FRUGAL_HEAP,
-        )
-        self.all = self.ratings, self.words, self.bank, *self.fit_lanes, self.charts, self.files, self.screenshots
+        self.all = [
+            self.ratings,
+            self.charts,
+            self.bank,
+            self.constructor,
+            self.words,
+            self.screenshots,
+            self.files,
+            *self.fit_lanes,
+        ]
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self.all))

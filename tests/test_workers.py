@@ -10,6 +10,7 @@ import pytest
 
 from bot.errors import UserError
 from bot.fair_queue import asking_member
+from bot.memory_budget import MemoryBudget
 from bot.rules.durations import parse_time
 from bot.workers import BusyError, CrashError, FunctionWorker, Worker
 from models.api import ModelError
@@ -118,3 +119,42 @@ async def test_models_use_one_thread_unless_the_operator_says_otherwise(chores, 
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "3")
     assert [await chores.call(os.getenv, f"{library}_NUM_THREADS") for library in ("OMP", "OPENBLAS")] == ["1", "3"]
+
+
+@pytest.fixture
+async def tenants(workspace):
+    """Any two of them fit in the budget, and all three do not."""
+    budget = MemoryBudget(250)
+    workers = [FunctionWorker(name, workspace, warm=True, megabytes=100, budget=budget) for name in "abc"]
+    yield workers
+    await asyncio.gather(*(worker.close() for worker in workers))
+
+
+async def test_the_process_that_has_been_idle_the_longest_makes_room(tenants):
+    for worker in tenants:
+        await worker.call(os.getpid)
+    assert [worker.pid is not None for worker in tenants] == [False, True, True]
+    await tenants[0].call(os.getpid)
+    assert [worker.pid is not None for worker in tenants] == [True, False, True]
+
+
+async def test_a_busy_process_is_waited_for_and_not_stopped(tenants, tmp_path):
+    busy = []
+    for worker in tenants[:2]:
+        os.mkfifo(pipe := tmp_path / worker.name)
+        busy.append(asyncio.create_task(worker.call(pipe.read_text)))
+    waiting = asyncio.create_task(tenants[2].call(os.getpid))
+    with await asyncio.to_thread((tmp_path / "a").open, "w") as first:
+        await asyncio.sleep(0.2)
+        assert tenants[2].pid is None
+        first.write("one")
+    assert await waiting == tenants[2].pid
+    await asyncio.to_thread((tmp_path / "b").write_text, "two")
+    assert await asyncio.gather(*busy) == ["one", "two"]
+
+
+async def test_a_process_that_is_larger_than_the_budget_runs_alone(tenants):
+    tenants[1].megabytes = 999
+    for worker in tenants[:2]:
+        await worker.call(os.getpid)
+    assert [worker.pid is not None for worker in tenants] == [False, True, False]

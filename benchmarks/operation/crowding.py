@@ -51,7 +51,7 @@ def busy_loops() -> Iterator[None]:
 
 
 async def cost(home: Path) -> None:
-    workers = Workers(replace(load_settings().workspace, home=home))
+    workers = Workers(replace(load_settings().workspace, home=home), load_settings().megabytes)
 
     async def seconds_a_word(seed: int) -> float:
         """Another seed is another search, so nothing is remembered."""

@@ -56,18 +56,18 @@ async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, 
         joined = [await leagues.set_up(app, server, None, server, None, None) for server in range(1, count + 1)]
         today = app.today_in(puzzles.game_of(joined[0]))
         dates = [today - timedelta(back) for back in reversed(range(days))]
-        app.workers.bank.deadline = None
-        past = await app.workers.bank.ask(MakeMinis(1, tuple(map(level_of, dates))))
+        app.workers.constructor.deadline = None
+        past = await app.workers.constructor.ask(MakeMinis(1, tuple(map(level_of, dates))))
         words = [tuple(Word(**vars(entry)) for entry in mini.entries) for mini in past]
         for league in joined:
             async with app.db.transaction() as tx:
                 await stored_leagues.save_settings(tx, replace(league, games=(*league.games, FIVEBY.id)))
                 for day, mini, its_words in zip(dates, past, words, strict=True):
                     await stored.add(tx, Puzzle(league.id, day, mini.level, "".join(mini.grid), its_words))
-        await app.workers.bank.close()
+        await app.workers.constructor.close()
         with timed(costs, "ours"):
             await puzzles.make_ahead(app)
-            await app.workers.bank.close()
+            await app.workers.constructor.close()
         made = [await stored.get(app.db, league.id, today + timedelta(1)) for league in joined]
         print(
             f"{len({puzzle.grid for puzzle in made}):,} different grids for {count:,} leagues with {days} days of past"

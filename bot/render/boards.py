@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 
-from bot.features.reports.service import SURPRISING
 from bot.games import MINI, Game
 from bot.render import words
 from bot.render.card import Card
@@ -13,7 +12,7 @@ from bot.render.pages import Listing
 from bot.rules.durations import format_seconds
 from bot.rules.periods import Period
 from bot.rules.standings import AllRounder, Standing
-from bot.services.boards import AllRound, Board
+from bot.services.boards import SURPRISING, AllRound, Board
 from models.api.skill import Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."

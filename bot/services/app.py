@@ -68,7 +68,7 @@ def drop_memos(app: App, league_id: int) -> None:
 @asynccontextmanager
 async def open_app(settings: Settings, clock: Clock = system_clock) -> AsyncIterator[App]:
     async with open_database(settings.fiveby_home) as db:
-        workers = Workers(settings.workspace)
+        workers = Workers(settings.workspace, settings.megabytes)
         try:
             yield App(settings, db, workers, clock)
         finally:

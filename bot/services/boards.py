@@ -117,3 +117,6 @@ async def _of_period(app: App, league: League, game: Game, period: Period, puzzl
         ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game))
     is_open = last >= app.today_in(game)
     return Board(period, first, last, is_open, ranked, minimum_games=minimum, puzzles=puzzles, times=ledger)
+
+
+SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast

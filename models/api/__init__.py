@@ -61,4 +61,9 @@ class Workspace:
     wordnet: Path | None = None
     base_model: str | None = None  # hub name or folder of the clue writer's pretrained model
     encoder_model: str | None = None  # the same for the difficulty model
+    clue_models: bool = True  # if not, the language models and the dictionary are neither fetched nor used
     clue_endpoint: ClueEndpoint | None = None
+
+    def require_clue_models(self) -> None:
+        if not self.clue_models:
+            raise ModelError("That needs the clue models, which FIVEBY_CLUE_MODELS=false switches off.")

@@ -38,10 +38,12 @@ def handle(
         case PickClue():
             return choice.pick(bank.load(workspace.home), request.seed, request.level, request.avoid)
         case TrainWriter():
+            workspace.require_clue_models()
             from models.clues.training import train_writer
 
             return train_writer(request, workspace, on_progress)
         case TrainDeepDown():
+            workspace.require_clue_models()
             from models.clues.training import train_deepdown
 
             return train_deepdown(request, workspace, on_progress)
@@ -59,12 +61,15 @@ def _write(
     if not 1 <= request.count <= MAX_COUNT:
         raise ModelError(f"Ask for 1 to {MAX_COUNT} clues.")
 
+    if Source.BANK not in request.sources:
+        workspace.require_clue_models()
+
     def write(typed: str) -> Written:
         try:
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
-        if request.sources == {Source.BANK}:
+        if request.sources == {Source.BANK} or not workspace.clue_models:
             clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
             return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
         from models.difficulty.solver import borrowed

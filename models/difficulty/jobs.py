@@ -11,6 +11,7 @@ from models.lexicon.clues import read_clue
 
 def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress) -> Any:
     """Input is read before the model is loaded, so that a refusal is quick."""
+    workspace.require_clue_models()
     match request:
         case api.JudgeClue(clue, answer, pattern):
             clue, answer = read_clue(clue), read_answer(answer)

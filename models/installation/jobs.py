@@ -13,15 +13,13 @@ from models.loading import return_free_memory
 from models.screenshots import installation as screenshots
 from models.skill import installation as skill
 
-PARTS = {
-    "Skill model": skill,
+_CLUE_MODELS = {
     "Dictionary": lexicon,
     "Word tables": indexing,
     "Clue writer": clues,
     "Difficulty model": difficulty,  # its second reader is the writer's language model
-    "Clue bank": bank,
-    "Screenshot reader": screenshots,
 }
+PARTS = {"Skill model": skill, **_CLUE_MODELS, "Clue bank": bank, "Screenshot reader": screenshots}
 
 
 def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnProgress) -> list[Finding]:
@@ -35,7 +33,7 @@ def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnPro
             return [Finding(name, ok=False, detail=str(error))]
 
     # Compiling Stan takes as long as all the rest, and needs none of it.
-    first, *rest = PARTS
+    first, *rest = (name for name in PARTS if workspace.clue_models or name not in _CLUE_MODELS)
     with ThreadPoolExecutor(1) as beside:
         stan = beside.submit(look_at, first)
         others = [finding for name in rest for finding in look_at(name)]

@@ -73,7 +73,7 @@ async def _league(app: App, out: Path, seed: int) -> None:
 
 
 async def _clues(app: App, out: Path) -> None:
-    for clue, answer in CLUES_TO_RATE:
+    for clue, answer in CLUES_TO_RATE if app.settings.fiveby_clue_models else ():
         review = await app.workers.words.ask(JudgeClue(clue, answer))
         _present(difficulty.clue_card(review), out / f"difficulty-{answer.lower()}.png")
     for written in await app.workers.words.ask(WriteClues(WORDS_TO_CLUE)):
@@ -81,7 +81,7 @@ async def _clues(app: App, out: Path) -> None:
 
 
 async def _puzzle(app: App, out: Path, seed: int) -> None:
-    mini, title = await app.workers.bank.ask(MakeMini(seed, Level.MEDIUM)), "A Mini of our own"
+    mini, title = await app.workers.constructor.ask(MakeMini(seed, Level.MEDIUM)), "A Mini of our own"
     _present(construction.mini_card(mini, title))
     (out / "mini.ipuz").write_bytes(mini_files.as_ipuz(mini, title))
 

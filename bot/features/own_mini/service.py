@@ -91,7 +91,7 @@ async def construct(app: App, league: League, day: date, word: str | None = None
         word,
         clue,
     )
-    mini = await app.workers.bank.ask(request)
+    mini = await app.workers.constructor.ask(request)
     words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
     grid, width = "".join(mini.grid), len(mini.grid[0])
     return Puzzle(league.id, day, mini.level, grid, tuple(words), chosen_word=mini.chosen_word, width=width)

@@ -20,7 +20,7 @@ from bot.rules.records import NewBest
 from bot.rules.standings import Standing
 from bot.services import boards, games, members
 from bot.services.app import App
-from bot.services.boards import Board
+from bot.services.boards import SURPRISING, Board
 from bot.services.evidence import if_in_time, ledger_of, studying
 from bot.services.games import no_times
 from bot.services.hooks import Hooks, StatusLines
@@ -34,7 +34,6 @@ from storage.puzzles import Puzzle
 
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
-SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast
 # Prefix of keys in the reports table, such as "without chart", that note the latest report to lack that part.
 _WITHOUT = "without "
 

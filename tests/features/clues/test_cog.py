@@ -67,3 +67,13 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
     daily = await clues.clue_of_the_day(server.app, date(2026, 11, 17))
     assert await clues.clue_of_the_day(server.app, date(2026, 11, 17)) is daily
     assert f"||{daily.answer}||" in daily_clue_section(daily)[1]
+
+
+async def test_without_the_clue_models_the_bank_serves_and_nobody_is_told_to_run_setup(server):
+    await server.stop()
+    await server.start(fiveby_clue_models=False)
+    assert not {"difficulty", "solve", "rate"} & {command.name for command in server.bot.tree.get_commands()}
+    assert "/solve" not in (await server.ask(server.ada, "help")).text
+    assert (await server.ask(server.ada, "clue", answer="towel")).text.count("from the clue bank") == 3
+    assert "does not write new clues" in (await server.ask(server.ada, "clue", answer="zzxqy")).text
+    assert server.app.workers.words.pid is None

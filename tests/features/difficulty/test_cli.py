@@ -88,3 +88,12 @@ def test_the_corpus_is_fetched_added_to_and_described(fiveby, tmp_path):
 def test_bad_input_is_explained(fiveby, args, cause):
     with pytest.raises((UserError, ModelError), match=cause):
         fiveby(*args)
+
+
+def test_without_the_clue_models_nothing_asks_for_them(fiveby, monkeypatch, tmp_path):
+    monkeypatch.setenv("FIVEBY_CLUE_MODELS", "false")
+    assert "Clue writer" not in fiveby("setup")
+    monkeypatch.setenv("FIVEBY_CACHE", str(tmp_path / "empty"))
+    assert "from the clue bank" in fiveby("clue", "towel")
+    for command in (("difficulty", "Wild", "feral"), ("clue", "towel", "--source", "model")):
+        assert "FIVEBY_CLUE_MODELS=false" in fiveby(*command, status=1)
