@@ -18,11 +18,13 @@ _NEAREST_FIRST = {
 
 
 def clues_of(entry: BankEntry | None, level: Level | None) -> list[Clue]:
-    """The clue of that level comes first. Each carries the level that it was written for."""
-    texts = entry.clues if entry else {}
-    return [
-        Clue(texts[each], Source.BANK, each, kind_of(texts[each])) for each in _NEAREST_FIRST[level] if each in texts
-    ]
+    """Those of that level come first. Each carries the level that it was written for."""
+    if entry is None:
+        return []
+    first = [(each, entry.clues[each]) for each in _NEAREST_FIRST[level] if each in entry.clues]
+    more = [(Level.EASY, text) for text in entry.more_easy]
+    ordered = [*first[:1], *more, *first[1:]] if level is Level.EASY else [*first, *more]
+    return [Clue(text, Source.BANK, each, kind_of(text)) for each, text in ordered]
 
 
 def pick(bank: Bank, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:

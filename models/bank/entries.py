@@ -1,4 +1,7 @@
-"""An entry of the clue bank, and the line of text that holds it: `spelling | score | easy | medium | hard`."""
+"""An entry of the clue bank, and the line of text that holds it: `spelling | score | easy | medium | hard`.
+
+Any further cells are more easy clues.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +24,11 @@ class BankEntry:
     spelling: str  # as people write it: "I'm out"
     score: int
     clues: dict[Level, str]  # the easiest first. An operator's own entry may lack some
+    more_easy: tuple[str, ...] = ()  # blanks, speech and chatty clues, for the answers that grids use most
+
+    @property
+    def every_clue(self) -> list[tuple[Level, str]]:
+        return [*self.clues.items(), *((Level.EASY, clue) for clue in self.more_easy)]
 
     @property
     def plain_spelling(self) -> str:
@@ -77,8 +85,8 @@ def parse_entry(line: str) -> BankEntry:
     if not score.isdecimal() or len(score) > 1 or int(score) not in SCORES:
         raise ModelError(f"The score must be a whole number from {SCORES[0]} to {SCORES[-1]}.")
     clues = {level: text for level, text in zip(Level, texts, strict=False) if text}
-    if not clues or any(texts[len(Level) :]):
-        raise ModelError(f"It needs one to three clues: {_FORM}.")
+    if not clues:
+        raise ModelError(f"It needs an easy, a medium or a hard clue: {_FORM}.")
     if max(map(len, texts)) > MAX_CLUE_CHARACTERS:
         raise ModelError(f"A clue can have at most {MAX_CLUE_CHARACTERS} characters.")
-    return BankEntry(read_answer(spelling), spelling, int(score), clues)
+    return BankEntry(read_answer(spelling), spelling, int(score), clues, tuple(filter(None, texts[len(Level) :])))

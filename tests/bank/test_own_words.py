@@ -34,7 +34,7 @@ OLDER = [("cp1252", "\n"), ("cp1252", "\r\n"), ("mac-roman", "\r")]
 
 @pytest.mark.parametrize(("encoding", "line_end"), UNICODE + OLDER)
 def test_own_words_are_added_and_replace_the_shipped_ones(workspace, encoding, line_end):
-    assert len(clues(workspace, "towel")) == 3
+    assert len(clues(workspace, "towel")) >= 3
     save(workspace, OWN.replace("\n", line_end).encode(encoding))
     assert clues(workspace, "zoes van", Level.HARD) == [("hard", "Rolling pub?"), ("easy", "Ride to every quiz night")]
     assert clues(workspace, "towel") == [("easy", "What Bo always forgets")]
@@ -54,8 +54,7 @@ def test_a_guessed_encoding_is_stated(workspace, caplog, encoding, line_end):
         ("van | Ride | Wheels", "Write it as"),
         ("van | 50 | Ride", "from 1 to 5"),
         ("van | 4,5 | Ride", "from 1 to 5"),
-        ("van | 5 | |", "one to three clues"),
-        ("van | 5 | a | b | c | d", "one to three clues"),
+        ("van | 5 | |", "an easy, a medium or a hard clue"),
         ("van | 5 | " + "x" * 201, "at most 200"),
         ('"van | 5 | Ride, ""mostly"""', "stray quotation mark"),
         ("van | 5 | Ride\0", "control character"),
@@ -73,8 +72,14 @@ def test_a_faulty_line_is_named_and_the_others_are_used(workspace, caplog, line,
 
 def test_a_file_over_the_limit_leaves_the_shipped_words(workspace):
     save(workspace, b"#" * (files.MAX_OWN_BYTES + 1))
-    assert len(clues(workspace, "towel")) == 3
+    assert len(clues(workspace, "towel")) >= 3
     assert "over the limit" in files.faults(workspace.home)[0]
+
+
+def test_further_cells_are_more_easy_clues(workspace):
+    save(workspace, b"van | 5 | a | b | c | d | e")
+    assert [text for _, text in clues(workspace, "van")] == list("abcde")
+    assert [text for _, text in clues(workspace, "van", Level.EASY)] == list("adebc")
 
 
 @given(st.lists(st.text("aé1 5|#\t.-²", max_size=20), max_size=4))

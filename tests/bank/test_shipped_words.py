@@ -14,11 +14,12 @@ from models.lexicon import dictionary
 BANK = files.shipped()
 # Names and plain words in the bank, though each can be a slur elsewhere.
 INNOCENT_HERE = {"dyke", "hillbillies", "homo", "jerry", "kraut", "mickey", "pom", "poms", "poof", "runt", "wop"}
-CLUES = [(entry, clue) for entry in BANK.values() for clue in entry.clues.values()]
+INNOCENT_HERE |= {"greaser", "mick", "poofs", "ragtag"}
+CLUES = [(entry, clue) for entry in BANK.values() for _, clue in entry.every_clue]
 
 
 def test_each_file_holds_its_letter_in_order():
-    assert len(BANK) >= 8000
+    assert len(BANK) >= 24_000
     for path in files.SHIPPED.glob("*.txt"):
         answers = [entry.answer for entry in parse_entries(path.read_text("utf-8").splitlines(), path.name)]
         assert answers == sorted(answers), path.name

@@ -96,4 +96,5 @@ def test_without_the_clue_models_nothing_asks_for_them(fiveby, monkeypatch, tmp_
     monkeypatch.setenv("FIVEBY_CACHE", str(tmp_path / "empty"))
     assert "from the clue bank" in fiveby("clue", "towel")
     for command in (("difficulty", "Wild", "feral"), ("clue", "towel", "--source", "model")):
-        assert "FIVEBY_CLUE_MODELS=false" in fiveby(*command, status=1)
+        with pytest.raises(ModelError, match="FIVEBY_CLUE_MODELS=false"):
+            fiveby(*command)
