@@ -14,7 +14,7 @@ from datetime import UTC, date, datetime, timedelta
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.errors import UserError
-from bot.services import EXPLAINED_ERRORS, fits, instance, leagues, privacy
+from bot.services import EXPLAINED_ERRORS, data_folder, fits, leagues, privacy
 from bot.services.app import App
 from bot.tasks import cancel_all, run_all
 from bot.workers import Worker
@@ -62,7 +62,7 @@ class Scheduler:
                 self._running[name] = asyncio.create_task(self._guard(name, duty))
         fault = next(iter(self._faults.values()), None) if self._is_connected() else "Not connected to Discord."
         try:
-            instance.report_health(self._app.settings.fiveby_home, fault)
+            data_folder.report_health(self._app.settings.fiveby_home, fault)
         except OSError as error:
             log.error("Cannot write to the data folder: %s", error.strerror)
 

@@ -12,7 +12,7 @@ _ENTRIES = """SELECT at, actor.name, member.name, action FROM audit
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     at: datetime
     actor: str | None
     member: str | None
@@ -58,14 +58,14 @@ async def removed_from(db: Reader, member_id: int) -> list[Removed]:
     return [Removed(game, date.fromordinal(puzzle), seconds, bool(late)) for game, puzzle, seconds, late in rows]
 
 
-async def latest(db: Reader, league_id: int, count: int) -> list[Entry]:
+async def latest(db: Reader, league_id: int, count: int) -> list[LogEntry]:
     rows = await db.rows(f"{_ENTRIES} WHERE audit.league_id = ? ORDER BY audit.id DESC LIMIT ?", league_id, count)
-    return [Entry(moment(at), *rest) for at, *rest in rows]
+    return [LogEntry(moment(at), *rest) for at, *rest in rows]
 
 
-async def of_member(db: Reader, member_id: int) -> list[Entry]:
+async def of_member(db: Reader, member_id: int) -> list[LogEntry]:
     rows = await db.rows(f"{_ENTRIES} WHERE member_id = ?1 OR actor_id = ?1 ORDER BY audit.id", member_id)
-    return [Entry(moment(at), *rest) for at, *rest in rows]
+    return [LogEntry(moment(at), *rest) for at, *rest in rows]
 
 
 async def delete_before(tx: Transaction, at: datetime) -> None:

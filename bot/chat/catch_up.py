@@ -11,7 +11,7 @@ from bot.chat.history import messages_in, places_in
 from bot.chat.permissions import TO_READ, channel_of, fault_in
 from bot.chat.recorder import Recorder
 from bot.chat.replies import DISCORD_ERRORS, describe
-from bot.services import leagues, reading
+from bot.services import leagues, read_positions
 from bot.services.app import App
 from storage.errors import StorageError
 from storage.leagues import League
@@ -41,7 +41,7 @@ class CatchUp:
     async def save(self) -> None:
         if newest := self._newest:
             self._newest = {}
-            await reading.mark_read(self._app, newest)
+            await read_positions.mark_read(self._app, newest)
 
     async def everywhere(self) -> None:
         # The command line can change a league's games under a running bot.

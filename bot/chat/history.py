@@ -9,7 +9,7 @@ from itertools import groupby
 import discord
 
 from bot.chat.recorder import Recorder
-from bot.services import reading
+from bot.services import read_positions
 from bot.services.app import App
 from storage.leagues import League
 
@@ -46,7 +46,7 @@ async def messages_in(
     At the end, any stored post that was not among them must have been deleted. Their ids go to `on_missing`. Without it
     their times are withdrawn, unless they look deleted in bulk.
     """
-    missing, surviving = await reading.known_messages(app, place.id, after), []
+    missing, surviving = await read_positions.known_messages(app, place.id, after), []
     try:
         async for message in place.history(limit=None, after=discord.Object(after), oldest_first=True):
             missing.discard(message.id)
@@ -66,7 +66,7 @@ async def messages_in(
     # A bulk deletion may have begun before the part that was read.
     earlier = [message.id async for message in place.history(limit=1, before=discord.Object(after + 1))]
     gone_before = {
-        known for known in await reading.known_messages(app, place.id, max(earlier, default=0)) if known <= after
+        known for known in await read_positions.known_messages(app, place.id, max(earlier, default=0)) if known <= after
     }
     runs = [list(run) for _, run in groupby(sorted(missing | gone_before), lambda gone: bisect(surviving, gone))]
     cleared = {gone for run in runs if len(run) >= CLEARED_FROM for gone in run}

@@ -16,10 +16,10 @@ from bot.render import admin as admin_text
 from bot.render import linking as text
 from bot.render import words
 from bot.render.card import one_line
-from bot.services import linking, members
+from bot.services import name_linking
 from bot.services.app import Memo
-from bot.services.linking import Page
 from bot.services.members import Person
+from bot.services.name_linking import Page
 from storage.members import Alias
 
 _SEARCH = Memo[MemberSearch]("member search")
@@ -31,8 +31,8 @@ async def show(
     """`place` is the index of the unlinked name to ask about. `new` has the names just linked, to offer for undoing."""
     app, league = interaction.client.app, await league_of(interaction)
     search = _SEARCH.get(app, league.id) or _SEARCH.put(app, league.id, MemberSearch())
-    page = await linking.page(app, league, place, partial(search.like, interaction.guild))
-    linked = sorted(await members.linked_names(app.db, league), key=lambda alias: alias.name not in new)
+    page = await name_linking.page(app, league, place, partial(search.like, interaction.guild))
+    linked = sorted(await name_linking.linked_names(app.db, league), key=lambda alias: alias.name not in new)
     await reply.send(text.screen(page, notes), buttons=_controls(page, linked))
 
 
@@ -76,9 +76,11 @@ async def link_all(interaction: Interaction, place: int) -> None:
 async def undo(interaction: Interaction, picked: list[str], place: int) -> None:
     async with answering(interaction, update=True) as reply:
         app, league, note = interaction.client.app, await league_of(interaction), text.OUT_OF_DATE
-        for alias in await members.linked_names(app.db, league):
+        for alias in await name_linking.linked_names(app.db, league):
             if alias.id == int(picked[0]):
-                note = admin_text.unlinked(await members.unlink(app, league, person_of(interaction.user), alias.name))
+                note = admin_text.unlinked(
+                    await name_linking.unlink(app, league, person_of(interaction.user), alias.name)
+                )
         await show(interaction, reply, place, [note])
 
 
@@ -87,7 +89,7 @@ COMPONENTS: list[Component[...]] = [go_to, skip, pick_name, link_person, link_so
 
 async def _link(interaction: Interaction, reply: Reply, place: int, people: dict[int, Person]) -> None:
     league, admin = await league_of(interaction), person_of(interaction.user)
-    done = await members.link_many(interaction.client.app, league, admin, people)
+    done = await name_linking.link_many(interaction.client.app, league, admin, people)
     notes = text.linked(done) + [text.OUT_OF_DATE] * (len(done) < len(people))
     await show(interaction, reply, place, notes, {each.name for each in done})
 

@@ -9,7 +9,7 @@ import discord
 from bot.chat.context import person_of
 from bot.chat.replies import DISCORD_ERRORS
 from bot.rules.matching import stem
-from bot.services.linking import Candidate
+from bot.services.name_linking import Candidate
 
 WAIT_SECONDS: float = 5
 _REMEMBERED_SECONDS = 600  # each search counts toward the gateway's 120 requests a minute

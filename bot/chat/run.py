@@ -17,7 +17,7 @@ from bot.chat.replies import DISCORD_ERRORS, describe
 from bot.config import Settings
 from bot.errors import UserError
 from bot.scheduler import Scheduler
-from bot.services import instance
+from bot.services import data_folder
 from bot.services.app import App, Clock, open_app, system_clock
 from storage import schema
 from storage.errors import StorageError
@@ -57,7 +57,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
     gc.freeze()  # imported modules are never garbage, and scanning them would stall the event loop
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     schema.prepare(settings.fiveby_home)
-    with instance.sole_use(settings.fiveby_home):
+    with data_folder.sole_use(settings.fiveby_home):
         async with open_app(settings, clock) as app, AsyncExitStack() as lifespans:
             for extension in discovery.declared("cog", "EXTENSION"):
                 await lifespans.enter_async_context(extension.lifespan(app))
@@ -68,7 +68,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
                 with suppress(asyncio.CancelledError):
                     await serving
             finally:
-                instance.clear_health(settings.fiveby_home)
+                data_folder.clear_health(settings.fiveby_home)
     log.info("Stopped")
 
 

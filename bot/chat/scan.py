@@ -15,7 +15,7 @@ from bot.errors import UserError
 from bot.render import admin as text
 from bot.render import unsure
 from bot.render.admin import ScanTally
-from bot.services import backlog, fits, games, leagues, posts, reading
+from bot.services import backlog, fits, games, leagues, posts, read_positions
 from bot.services.app import Memo
 from bot.services.members import Person
 from storage.leagues import League
@@ -40,8 +40,10 @@ class Scanner:
             raise UserError("A scan of this league is already under way.")
         _UNDER_WAY.put(self._app, league.id, True)
         try:
-            tally, played = await self._read(league, channel, await reading.begin_scan(self._app, league, actor), reply)
-            await reading.finish_scan(self._app, league)
+            tally, played = await self._read(
+                league, channel, await read_positions.begin_scan(self._app, league, actor), reply
+            )
+            await read_positions.finish_scan(self._app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
         finally:
@@ -84,7 +86,7 @@ class Scanner:
                         tally.times += 1
                         tally.new += outcome.news
                 if tally.messages % SAVE_EVERY == 0:
-                    await reading.advance_scan(self._app, league, place.id, message.id)
+                    await read_positions.advance_scan(self._app, league, place.id, message.id)
                 if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS and not reply.expired:
                     shown_at = time.monotonic()
                     with suppress(*DISCORD_ERRORS):

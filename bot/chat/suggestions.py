@@ -20,7 +20,7 @@ from bot.render.boards import period_name
 from bot.render.card import one_line
 from bot.rules.dates import OPEN_NOW, AmbiguousDateError
 from bot.rules.periods import Period, span
-from bot.services import games, leagues, members, times
+from bot.services import games, leagues, members, name_linking
 from storage.leagues import League
 from storage.members import Member
 
@@ -78,7 +78,7 @@ async def dates(interaction: Interaction, typed: str) -> list[Choice[str]]:
     recent = [today - timedelta(days=back) for back in range(MOST)]
     found = [day for day in recent if typed.strip().lower() in f"{day} {words.day(day)} {day:%A %B}".lower()]
     try:
-        found.insert(0, times.puzzle_named(interaction.client.app, typed, game, league))
+        found.insert(0, games.puzzle_named(interaction.client.app, typed, game, league))
     except AmbiguousDateError as error:
         found[:0] = (day for day in error.readings if day <= today)
     except UserError:
@@ -94,7 +94,7 @@ async def periods(interaction: Interaction, typed: str) -> list[Choice[str]]:
     league, game = await _league_and_game(interaction)
     names = [name for name in _RECENT_PERIODS if typed.strip().lower() in name]
     with suppress(UserError):
-        period, puzzle = times.period_named(interaction.client.app, league, Period.DAY, typed, game)
+        period, puzzle = games.period_named(interaction.client.app, league, Period.DAY, typed, game)
         if period is not Period.DAY and not names:
             names = [period_name(period, span(period, puzzle, game)[0])]
     return [*(Choice(name=name, value=name) for name in names), *await dates(interaction, typed)][:MOST]
@@ -111,7 +111,7 @@ async def timezones(_: Interaction, typed: str) -> list[Choice[str]]:
 async def imported_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
     db, league = interaction.client.app.db, await _league(interaction)
     uses = Counter((await members.names(db, league)).values())
-    found = [member for member in await members.imported(db, league) if typed.casefold() in member.name.casefold()]
+    found = [member for member in await name_linking.imported(db, league) if typed.casefold() in member.name.casefold()]
     return [
         Choice(name=_label(member, is_shared=uses[member.name] > 1), value=f"#{member.id}") for member in found[:MOST]
     ]
@@ -126,6 +126,6 @@ def _label(member: Member, *, is_shared: bool) -> str:
 
 
 async def linked_names(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    linked = await members.linked_names(interaction.client.app.db, await _league(interaction))
+    linked = await name_linking.linked_names(interaction.client.app.db, await _league(interaction))
     found = [alias.name for alias in linked if alias.name and typed.casefold() in alias.name.casefold()]
     return [Choice(name=name[:LONGEST], value=name[:LONGEST]) for name in found[:MOST]]

@@ -8,9 +8,9 @@ from bot.render import words
 from bot.render.card import Card, escape, prose
 from bot.rules.zones import writes_day_first
 from bot.services.games import followed
-from bot.services.members import Linked, Unlinked
+from bot.services.name_linking import Linked, Unlinked
 from bot.services.status import Status
-from storage.audit import Entry
+from storage.audit import LogEntry
 from storage.fits import FitRecord
 from storage.leagues import League
 from storage.members import Member
@@ -162,7 +162,7 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
     )
 
 
-def audit_log(entries: list[Entry]) -> Card:
+def audit_log(entries: list[LogEntry]) -> Card:
     lines = [
         f"{entry.at:%Y-%m-%d %H:%M} **{words.name(entry.actor or 'The operator')}** {escape(entry.action)}"
         + (f" ({words.name(entry.member)})" if entry.member else "")

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from bot.render import admin, words
 from bot.render.card import Card
 from bot.rules.matching import Likeness
-from bot.services.linking import ImportedName, Page
-from bot.services.members import Linked
+from bot.services.name_linking import ImportedName, Linked, Page
 
 REASONS = {
     Likeness.SAME_TIMES: "same times",

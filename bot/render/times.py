@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.games import GAMES, MINI
 from bot.render import words
 from bot.rules.durations import format_seconds
-from bot.services.times import Change
+from bot.services.corrections import Change
 from storage.posts import Post
 from storage.times import Mark, Time
 

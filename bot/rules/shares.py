@@ -17,10 +17,10 @@ from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
 from bot.rules.durations import read_duration, why_impossible
 from bot.rules.habits import fits_game
-from bot.rules.links import LINK, is_invitation
 from bot.rules.share_shapes import looks_like_a_share
 from bot.rules.talk import Occasion, Said, named_times, times_said, with_caption
 from bot.rules.tokens import split_at_games, times_in
+from bot.rules.urls import LINK, is_invitation
 
 
 @dataclass(frozen=True)
@@ -94,13 +94,13 @@ def read_games(
     at: datetime,
     main: Game = MINI,
     *,
-    insist: bool = False,
+    lenient: bool = False,
     timezone: str | None = None,
     after_other_game: bool = False,
 ) -> list[Reading]:
     """What a message sent at `at` says about its author's times: at most one reading for each game.
 
-    A typed time that names no game is for the `main` one. `insist` is for a message that someone has said holds a
+    A typed time that names no game is for the `main` one. `lenient` is for a message that someone has said holds a
     time: it takes whatever looks like one, and is never unsure. `timezone` is the league's. `after_other_game` says
     that the author has just posted about another game.
     """
@@ -113,18 +113,18 @@ def read_games(
     shared = [_judge(found, game.in_zone(timezone), at) for game, found in shares]
 
     def judged(said: list[Said]) -> list[Reading]:
-        return [reading for each in said if (reading := judge_said(each, at, insist=insist))]
+        return [reading for each in said if (reading := judge_said(each, at, lenient=lenient))]
 
     if any(share.time or not share.is_link for _, found in shares for share in found):
         return shared + judged(_beside_shares(lines, shares, occasion))
-    if not insist and looks_like_a_share(lines):
+    if not lenient and looks_like_a_share(lines):
         return judged(_beside_shares(lines, [], occasion))
-    typed = judged(times_said("\n".join(lines), occasion, insist=insist))
-    return typed or ([] if shared and not insist and is_invitation(text) else shared)
+    typed = judged(times_said("\n".join(lines), occasion, lenient=lenient))
+    return typed or ([] if shared and not lenient and is_invitation(text) else shared)
 
 
 def add_pictured(
-    readings: list[Reading], pictured: list[Said], text: str, at: datetime, *, insist: bool = False
+    readings: list[Reading], pictured: list[Said], text: str, at: datetime, *, lenient: bool = False
 ) -> list[Reading]:
     """Add the times from a message's screenshots to the readings of its text. A sure time in the text is preferred."""
     by_game = {reading.game.id: reading for reading in readings}
@@ -132,16 +132,16 @@ def add_pictured(
         first, *others = sorted((said for said in pictured if said.game == game), key=lambda said: not said.is_sure)
         if any(other.seconds != first.seconds for other in others):
             first = first._replace(is_sure=False)
-        reading = judge_said(with_caption(first, "\n".join(_own_lines(text)), at), at, insist=insist, pictured=True)
+        reading = judge_said(with_caption(first, "\n".join(_own_lines(text)), at), at, lenient=lenient, pictured=True)
         if reading and not isinstance(by_game.get(game.id), Posted):
             by_game[game.id] = reading
     return list(by_game.values())
 
 
-def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool = False) -> Reading | None:
+def judge_said(said: Said, at: datetime, *, lenient: bool = False, pictured: bool = False) -> Reading | None:
     """Check a typed or pictured time against its game's limits. If it is impossible and was unsure, it is ignored."""
     game, today = said.game, open_puzzle(at, said.game)
-    puzzle, is_sure = said.puzzle or today, said.is_sure or insist
+    puzzle, is_sure = said.puzzle or today, said.is_sure or lenient
     if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
         puzzle, today, game
     ):
@@ -149,7 +149,7 @@ def judge_said(said: Said, at: datetime, *, insist: bool = False, pictured: bool
     posted = Posted(puzzle, said.seconds, False, game, pictured)
     if not is_sure:
         return Unsure(posted)
-    if insist or pictured or said.seconds is None or fits_game(said.seconds, game, is_ambiguous=said.is_ambiguous):
+    if lenient or pictured or said.seconds is None or fits_game(said.seconds, game, is_ambiguous=said.is_ambiguous):
         return posted
     return Unsure(posted, is_only_wild=True)
 

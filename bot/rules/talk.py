@@ -17,8 +17,8 @@ from bot.rules.belief import Belief, Setting, belief_in, by_form, is_distinctive
 from bot.rules.calendar import open_puzzle
 from bot.rules.clauses import Clause, clauses_in, words_of
 from bot.rules.dates import read_date, read_weekday
-from bot.rules.links import LINK, NO_LINKS, Links, links_in
 from bot.rules.tokens import Form, Token, time_alone
+from bot.rules.urls import LINK, NO_LINKS, Links, links_in
 
 SHORT_REMARK = 200  # characters, without links; a time in a longer message is never sure
 LONGEST_TALK = 500  # characters; a longer message is not searched for times
@@ -57,17 +57,17 @@ class _Mention(NamedTuple):
     is_ambiguous: bool = False
 
 
-def times_said(text: str, occasion: Occasion, *, insist: bool = False) -> list[Said]:
-    """At most one time for each game, from text in lower case. `insist` takes the likeliest, however unlikely."""
+def times_said(text: str, occasion: Occasion, *, lenient: bool = False) -> list[Said]:
+    """At most one time for each game, from text in lower case. `lenient` takes the likeliest, however unlikely."""
     if (time := time_alone(text)) and time.form is not Form.GAVE_UP:
         mentions = [_Mention(by_form(time), time, occasion.main, is_ambiguous=time.form is Form.CLOCK)]
     else:
         links, text = links_in(text), LINK.sub(",", text)
-        if len(text) > (_LONGEST_MESSAGE if insist else LONGEST_TALK):
+        if len(text) > (_LONGEST_MESSAGE if lenient else LONGEST_TALK):
             return []
         mentions = _Talk(clauses_in(text), links, occasion).mentions()
     believed = [mention for mention in mentions if mention.belief]
-    if insist and not believed:
+    if lenient and not believed:
         believed = sorted(mentions, key=lambda mention: by_form(mention.time), reverse=True)[:1]
     return _best_for_each_game(believed, is_short=len(text) <= SHORT_REMARK)
 

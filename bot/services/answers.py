@@ -8,9 +8,9 @@ from bot.rules.durations import format_seconds
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import withdraw
+from bot.services.corrections import Change, derive_and_log
 from bot.services.members import Person
 from bot.services.posts import REMOVED, claim_of, post_behind
-from bot.services.times import Change, derive_and_log
 from storage import claims, posts, questions, times
 from storage.claims import Claim, Key
 from storage.database import Transaction

@@ -12,8 +12,8 @@ from bot.rules.periods import Period, minimum_games, span
 from bot.rules.standings import AllRounder, Standing
 from bot.services import games, members
 from bot.services.app import App, Memo
-from bot.services.evidence import if_in_time, ledger_of, studying
-from bot.services.times import period_named
+from bot.services.games import period_named
+from bot.services.league_times import if_in_time, ledger_of, studying
 from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
 from storage import leagues
 from storage.leagues import League

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.rules.schedule import last_fit_slot
 from bot.services.app import App, Memo
-from bot.services.evidence import history_of, ledger_of, priors_of
+from bot.services.league_times import history_of, ledger_of, priors_of
 from bot.services.members import Person, log_action
 from bot.workers import BusyError, CrashError, Worker
 from models.api import ModelError, OnProgress, ignore_progress

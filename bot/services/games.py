@@ -1,9 +1,13 @@
-"""The games that a league follows."""
+"""The games that a league follows, and which game and puzzle a command means."""
 
 from dataclasses import replace
+from datetime import date
 
 from bot.errors import UserError
-from bot.games import GAMES, Game, game_named
+from bot.games import GAMES, MINI, Game, game_named
+from bot.rules.dates import parse_puzzle_date
+from bot.rules.periods import Period, parse_period
+from bot.rules.zones import writes_day_first
 from bot.services.app import App
 from bot.services.members import Person, log_action
 from storage import leagues
@@ -101,3 +105,19 @@ NO_TIMES = "This league has no times yet."
 
 def no_times(league: League, game: Game) -> str:
     return NO_TIMES if league.games == (game.id,) else f"This league has no {game.name} times yet."
+
+
+def puzzle_named(app: App, day: str | None, game: Game = MINI, league: League | None = None) -> date:
+    """The league's time zone settles whether 10/12 is in October or December."""
+    today = app.today_in(game)
+    if not day:
+        return today
+    return parse_puzzle_date(day, today, game, day_first=league is not None and writes_day_first(league.timezone))
+
+
+def period_named(app: App, league: League, asked: Period, day: str | None, game: Game) -> tuple[Period, date]:
+    """The period that a command's `period` and `date` options name together, and a puzzle in it."""
+    today = app.today_in(game)
+    if not day:
+        return asked, today
+    return parse_period(day, today, game, asked=asked, day_first=writes_day_first(league.timezone))

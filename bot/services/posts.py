@@ -18,10 +18,10 @@ from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import derive
 from bot.services.claims import withdraw as withdraw_claim
+from bot.services.corrections import Change, derive_and_log, note_deletion
 from bot.services.leagues import NOT_SET_UP
 from bot.services.members import Person
 from bot.services.records import Feat, feat_of
-from bot.services.times import Change, derive_and_log, note_deletion
 from storage import claims, forgotten, images, leagues, posts, times
 from storage.claims import Claim, Key
 from storage.database import Reader, Transaction
@@ -114,7 +114,7 @@ def _read(league: League, message: Message, main: str, *, lenient: bool) -> list
         message.text,
         message.created_at,
         GAMES[main],
-        insist=lenient,
+        lenient=lenient,
         timezone=league.timezone,
         after_other_game=message.after_other_game,
     )
@@ -143,7 +143,7 @@ async def _with_images(
     pictured = [Said(GAMES[each.game], each.seconds, each.puzzle, each.sure) for each in shown if each.game]
     if lenient and pictured:  # a number in a caption does not outweigh the screenshot
         readings = _read(league, message, league.main_game, lenient=False)
-    return add_pictured(readings, pictured, message.text, message.created_at, insist=lenient)
+    return add_pictured(readings, pictured, message.text, message.created_at, lenient=lenient)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bot.rules.ledger import Ledger
 from bot.rules.records import HeadToHead, Record, Result, head_to_head, latest_results, record_of
 from bot.services import members
 from bot.services.app import App
-from bot.services.evidence import studying
+from bot.services.league_times import studying
 from bot.services.members import Who
 from models.api.skill import (
     Matchup,

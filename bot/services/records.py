@@ -11,8 +11,8 @@ from bot.rules.league_records import LeagueRecords, league_records
 from bot.rules.records import FINISHES_BEFORE_A_BEST
 from bot.services import members
 from bot.services.app import App
-from bot.services.evidence import studying
 from bot.services.games import no_times
+from bot.services.league_times import studying
 from storage import bests
 from storage.claims import Key
 from storage.database import Reader

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.services import hooks, instance
+from bot.services import data_folder, hooks
 from bot.services.app import App
 from bot.services.hooks import StatusLines
 from storage import audit, backups, fits, members, scans, times
@@ -39,7 +39,7 @@ async def status(app: App, league: League) -> Status:
         last_good_fit=await fits.last_good(app.db, league.id, league.main_game),
         last_backup=max((at for at, _ in backups.listing(app.settings.fiveby_home)), default=None),
         scan_unfinished=bool(await scans.positions(app.db, league.id)),
-        bot_fault=instance.reported_fault(app.settings.fiveby_home),
+        bot_fault=data_folder.reported_fault(app.settings.fiveby_home),
         other_fits={
             game: fit
             for game in league.games
@@ -49,5 +49,5 @@ async def status(app: App, league: League) -> Status:
     )
 
 
-async def recent_actions(app: App, league: League) -> list[audit.Entry]:
+async def recent_actions(app: App, league: League) -> list[audit.LogEntry]:
     return await audit.latest(app.db, league.id, LOG_ENTRIES)

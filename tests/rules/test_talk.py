@@ -258,7 +258,7 @@ def test_yesterday_is_unsure_once_tomorrows_puzzle_is_open():
     ],
 )
 def test_insisting_takes_whatever_looks_like_a_time(text, expected):
-    assert read(text, insist=True) == expected
+    assert read(text, lenient=True) == expected
 
 
 PIECES = ["0:42", "7:30", "42", "1.05", "mini", "midi", "yesterday", "than", "I got", "dnf", "11/16", "<@1>", PAGE]
@@ -269,10 +269,10 @@ PIECES += "ms?,()-:'\n ٣"
 @settings(max_examples=300)
 @example(["42", PAGE], "", False)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=10), st.sampled_from(["", " "]), st.booleans())
-def test_whatever_is_read_is_in_the_message(pieces, between, insist):
+def test_whatever_is_read_is_in_the_message(pieces, between, lenient):
     text = between.join(pieces)
-    for reading in read_games(text, AT, insist=insist):
-        assert not (insist and isinstance(reading, Unsure))
+    for reading in read_games(text, AT, lenient=lenient):
+        assert not (lenient and isinstance(reading, Unsure))
         if isinstance(posted := getattr(reading, "posted", reading), Posted):
             assert posted.puzzle <= AT.date()
             assert still_says(text, posted.seconds)

@@ -13,7 +13,7 @@ from bot.history import Reading, Row
 from bot.render.admin import status_page
 from bot.render.ratings import ratings_table
 from bot.scheduler import Scheduler
-from bot.services import fits, games, leagues, privacy, ratings, status, times
+from bot.services import corrections, fits, games, leagues, privacy, ratings, status
 from storage import fits as stored_fits
 from tests.services.league import ADA, BO, MONDAY, SERVER, fill
 
@@ -26,7 +26,7 @@ async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     assert good.times == 60
 
     for seconds in range(fits.CHANGES_WORTH_A_FIT):
-        await times.record(app, league, ADA, f"0:3{seconds}", None)
+        await corrections.record(app, league, ADA, f"0:3{seconds}", None)
     assert await fits.owed(app) == []  # not before the night
     clock.set("2026-11-18 03:00")
     assert await fits.owed(app) == [SERVER]
@@ -63,12 +63,12 @@ async def test_a_fit_that_does_not_converge_never_displaces_a_good_one(app):
 async def test_each_followed_game_is_due_its_own_fit_but_not_nightly_for_a_few_new_times(app, clock):
     await fill(app, {ADA: [30]})
     league = await games.change(app, SERVER, None, "zip", True, None)
-    await times.record(app, league, ADA, "0:30", None, GAMES["zip"])
+    await corrections.record(app, league, ADA, "0:30", None, GAMES["zip"])
     assert {game.id for _, game in await fits.due(app)} == {"mini", "zip"}
     async with app.db.transaction() as tx:
         good = stored_fits.FitRecord(app.clock(), True, 1, 1.0, 1.0, 900.0, 0, None)
         await stored_fits.add(tx, league.id, 1, good, "zip")
-    await times.record(app, league, BO, "0:31", None, GAMES["zip"])
+    await corrections.record(app, league, BO, "0:31", None, GAMES["zip"])
     clock.advance(days=6)
     assert [game.id for _, game in await fits.due(app)] == ["mini"]
     clock.advance(days=1)

@@ -16,7 +16,7 @@ from bot.features.importing import service as imports
 from bot.games import GAMES
 from bot.history import Reading, Row
 from bot.rules.calendar import closes_at, open_puzzle
-from bot.services import claims, games, leagues, members, posts, privacy, times
+from bot.services import claims, corrections, games, leagues, members, name_linking, posts, privacy
 from bot.services.app import open_app
 from bot.services.posts import Message
 from storage import audit
@@ -207,15 +207,15 @@ class Run:
         best = prevailing([said for said in self.model.said[self.key] if not said.gone_at], close)
         if not (best and best.kind in ("command", "admin") and best.seconds == self.seconds):
             self.model.said[self.key].append(Said("command", self.seconds, self.clock()))
-        await times.record(self.app, self.league, self.who, str(self.seconds), str(self.puzzle), self.game)
+        await corrections.record(self.app, self.league, self.who, str(self.seconds), str(self.puzzle), self.game)
 
     async def set(self):
         self.model.said[self.key].append(Said("admin", self.seconds, self.clock()))
-        await times.set_for(self.app, self.league, None, self.who, str(self.seconds), str(self.puzzle), self.game)
+        await corrections.set_for(self.app, self.league, None, self.who, str(self.seconds), str(self.puzzle), self.game)
 
     async def remove(self):
         actor = self.random.choice((self.who, None))
-        removing = times.remove(self.app, self.league, actor, self.who, str(self.puzzle), self.game)
+        removing = corrections.remove(self.app, self.league, actor, self.who, str(self.puzzle), self.game)
         if self.model.time(self.key):
             self.model.said[self.key].append(Said("undo" if actor else "removal", None, self.clock()))
             await removing
@@ -248,12 +248,12 @@ class Run:
     async def link(self):
         if self.model.name_is_known:
             self.model.link(self.who.name)
-            await members.link(self.app, self.league, None, NAME.upper(), self.who)
+            await name_linking.link(self.app, self.league, None, NAME.upper(), self.who)
 
     async def unlink(self):
         if self.model.linked_to:
             self.model.unlink()
-            await members.unlink(self.app, self.league, None, NAME)
+            await name_linking.unlink(self.app, self.league, None, NAME)
 
     async def exclude(self):
         self.model.excluded ^= {self.who.name}

@@ -10,7 +10,7 @@ from bot.features.reports.view import daily_report
 from bot.games import MINI
 from bot.render import ratings as rating_text
 from bot.rules.periods import Period
-from bot.services import boards, leagues, members, ratings, times
+from bot.services import boards, corrections, leagues, members, ratings
 from bot.services.members import Person
 from tests.services.league import ADA, BO, CY, MONDAY, SERVER, fill
 
@@ -43,7 +43,7 @@ async def test_the_all_time_board_follows_corrections_and_exclusions(app):
         return order(await boards.board(app, await leagues.find(app, SERVER), Period.ALL, app.today))[0][1]
 
     assert await leader() == "Ada"
-    await times.set_for(app, league, None, BO, "0:30", "yesterday")
+    await corrections.set_for(app, league, None, BO, "0:30", "yesterday")
     assert await leader() == "Bo"
     await members.exclude(app, league, None, BO, True)
     assert await leader() == "Ada"
@@ -77,7 +77,7 @@ async def test_a_slow_player_can_win_the_surprise_and_set_a_best(app):
 
 async def test_a_saturday_added_on_monday_is_compared_with_saturdays(app):
     league = await fill(app, {ADA: [*weeks(50, 100)[:-3], 0, 50, 50], BO: weeks(45, 90)})
-    await times.record(app, league, ADA, "1:30", "saturday")
+    await corrections.record(app, league, ADA, "1:30", "saturday")
     text = await report_text(app, date(2026, 11, 14))
     assert "a usual Saturday" in text
     assert "1:30 Ada (late)" in text
@@ -87,25 +87,25 @@ async def test_a_saturday_added_on_monday_is_compared_with_saturdays(app):
 async def test_filling_a_gap_mends_the_streak_without_a_second_cheer(app):
     league = await fill(app, {ADA: [40, 40, 0, *[40] * 11]}, last=MONDAY - timedelta(1))
     assert "Ada reaches 10 days" in await report_text(app, MONDAY - timedelta(2))
-    await times.record(app, league, ADA, "0:40", "2026-11-04")
+    await corrections.record(app, league, ADA, "0:40", "2026-11-04")
     assert (await ratings.stats(app, league, ADA)).record.longest_streak == 14
-    await times.record(app, league, ADA, "0:40", "yesterday")
+    await corrections.record(app, league, ADA, "0:40", "yesterday")
     assert "reaches" not in await report_text(app)
 
 
 async def test_forty_old_puzzles_in_one_night_change_no_winner(app):
     league = await fill(app, {ADA: [40] * 40})
     for back in range(40):
-        await times.record(app, league, CY, "0:10", str(MONDAY - timedelta(back)))
+        await corrections.record(app, league, CY, "0:10", str(MONDAY - timedelta(back)))
     ada, cy = [(await ratings.stats(app, league, who)).record for who in (ADA, CY)]
     assert (ada.wins, cy.wins, cy.games, cy.best.seconds) == (40, 0, 40, 10)
 
 
 async def test_a_correction_after_the_close_cannot_win_but_need_not_lose(app):
     league = await fill(app, {ADA: [40], BO: [50]})
-    assert (await times.record(app, league, BO, "0:30", "yesterday")).after.late
-    assert not (await times.record(app, league, ADA, "0:42", "yesterday")).after.late
-    assert not (await times.set_for(app, league, None, BO, "0:30", "yesterday")).after.late
+    assert (await corrections.record(app, league, BO, "0:30", "yesterday")).after.late
+    assert not (await corrections.record(app, league, ADA, "0:42", "yesterday")).after.late
+    assert not (await corrections.set_for(app, league, None, BO, "0:30", "yesterday")).after.late
 
 
 async def test_ratings_mark_newcomers_and_set_the_idle_aside(app):

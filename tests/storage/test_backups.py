@@ -5,7 +5,7 @@ import pytest
 from bot.config import Settings
 from bot.errors import UserError
 from bot.features.winner_role import service as winners
-from bot.services import instance, leagues, privacy
+from bot.services import data_folder, leagues, privacy
 from bot.services.app import open_app
 from storage import backups, forgotten, register, schema
 from storage import winners as stored_winners
@@ -35,13 +35,13 @@ async def test_restoring_brings_back_times_but_not_the_forgotten(settings, clock
     home = settings.fiveby_home
     async with open_app(settings, clock) as app:
         league = await fill(app, {ADA: [40], BO: [50]})
-        backup = instance.back_up(home, None)
+        backup = data_folder.back_up(home, None)
         await fill(app, {"later": [60]})
         await privacy.forget(app, league, BO)
-    with instance.sole_use(home), pytest.raises(UserError, match="already running"):
-        instance.restore(home, backup)
+    with data_folder.sole_use(home), pytest.raises(UserError, match="already running"):
+        data_folder.restore(home, backup)
 
-    restored = instance.restore(home, backup)
+    restored = data_folder.restore(home, backup)
     async with open_app(settings, clock) as app:
         assert await stored(app) == {(16, "Ada", "40")}
     assert backups.verify(restored.replaced)
@@ -50,9 +50,9 @@ async def test_restoring_brings_back_times_but_not_the_forgotten(settings, clock
 async def test_restoring_keeps_a_member_forgotten_in_every_server(settings, clock):
     async with open_app(settings, clock) as app:
         await fill(app, {ADA: [40], BO: [50]})
-        backup = instance.back_up(settings.fiveby_home, None)
+        backup = data_folder.back_up(settings.fiveby_home, None)
         await privacy.forget_everywhere(app, BO.discord_id)
-    instance.restore(settings.fiveby_home, backup)
+    data_folder.restore(settings.fiveby_home, backup)
     async with open_app(settings, clock) as app:
         await fill(app, {ADA: [40], BO: [50]}, server=2)
         assert await stored(app) == await stored(app, 2) == {(16, "Ada", "40")}
@@ -62,13 +62,13 @@ async def test_a_damaged_database_says_so_and_can_be_restored(settings):
     home = settings.fiveby_home
     async with open_app(settings) as app:
         await fill(app, {ADA: [40]})
-    backup = instance.back_up(home, None)
+    backup = data_folder.back_up(home, None)
     database_path(home).write_bytes(b"rubbish" * 1000)
     with pytest.raises(StorageError, match="fiveby restore"):
         schema.prepare(home)
-    assert not instance.check_data(home).ok
+    assert not data_folder.check_data(home).ok
 
-    assert instance.restore(home, backup).replaced.read_bytes().startswith(b"rubbish")
+    assert data_folder.restore(home, backup).replaced.read_bytes().startswith(b"rubbish")
     async with open_app(settings) as app:
         assert await stored(app) == {(16, "Ada", "40")}
 
@@ -76,10 +76,10 @@ async def test_a_damaged_database_says_so_and_can_be_restored(settings):
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: b"date,player"])
 def test_a_bad_backup_changes_nothing(tmp_path, damage):
     schema.prepare(tmp_path)
-    backup, before = instance.back_up(tmp_path, None), database_path(tmp_path).read_bytes()
+    backup, before = data_folder.back_up(tmp_path, None), database_path(tmp_path).read_bytes()
     backup.write_bytes(damage(backup.read_bytes()))
     with pytest.raises(StorageError):
-        instance.restore(tmp_path, backup)
+        data_folder.restore(tmp_path, backup)
     assert database_path(tmp_path).read_bytes() == before
 
 
@@ -88,7 +88,7 @@ async def test_the_forgotten_stay_so_whichever_file_is_lost(settings, clock, los
     home = settings.fiveby_home
     async with open_app(settings, clock) as app:
         league = await fill(app, {ADA: [40], BO: [50], "Cy": [60]})
-        backup = instance.back_up(home, None)
+        backup = data_folder.back_up(home, None)
         await privacy.forget(app, league, BO)
         await privacy.forget(app, league, "Cy")
     if lost in ("damaged", "register"):
@@ -99,16 +99,16 @@ async def test_the_forgotten_stay_so_whichever_file_is_lost(settings, clock, los
         async with open_app(settings, clock) as app:
             await privacy.delete_expired(app)
 
-    assert instance.restore(home, backup).forgotten == 2
+    assert data_folder.restore(home, backup).forgotten == 2
     async with open_app(settings, clock) as app:
         assert await stored(app) == {(16, "Ada", "40")}
 
 
 async def test_a_backup_from_before_the_league_began_keeps_its_forgotten(settings, clock):
     async with open_app(settings, clock) as app:
-        backup = instance.back_up(settings.fiveby_home, None)
+        backup = data_folder.back_up(settings.fiveby_home, None)
         await privacy.forget(app, await fill(app, {ADA: [40], BO: [50]}), BO)
-    instance.restore(settings.fiveby_home, backup)
+    data_folder.restore(settings.fiveby_home, backup)
     async with open_app(settings, clock) as app:
         await fill(app, {ADA: [40], BO: [50]})
         assert await stored(app) == {(16, "Ada", "40")}
@@ -119,8 +119,8 @@ async def test_a_member_who_came_back_before_the_backup_is_kept(settings, clock)
         await privacy.forget(app, await fill(app, {BO: [50]}), BO)
         clock.advance(days=3)
         league = await fill(app, {BO: [45]}, last=clock().date())
-        before, backup = await stored(app), instance.back_up(settings.fiveby_home, None)
-    assert instance.restore(settings.fiveby_home, backup).forgotten == 0
+        before, backup = await stored(app), data_folder.back_up(settings.fiveby_home, None)
+    assert data_folder.restore(settings.fiveby_home, backup).forgotten == 0
     async with open_app(settings, clock) as app:
         assert await stored(app) == before != set()
         assert await forgotten.when(app.db, league.id, BO.discord_id)
@@ -130,11 +130,11 @@ async def test_a_role_that_was_given_after_the_backup_is_taken_back(settings, cl
     async with open_app(settings, clock) as app:
         league = await fill(app, {ADA: [40]})
         await winners.note_given(app, league, old := Holding(ADA.discord_id, 7))
-        backup = instance.back_up(settings.fiveby_home, None)
+        backup = data_folder.back_up(settings.fiveby_home, None)
         await winners.note_taken(app, league, old)
         await winners.note_attempt(app, league, new := Holding(BO.discord_id, 7))
     database_path(settings.fiveby_home).write_bytes(b"rubbish" * 1000)
-    instance.restore(settings.fiveby_home, backup)
+    data_folder.restore(settings.fiveby_home, backup)
     async with open_app(settings, clock) as app:
         assert await stored_winners.holdings(app.db, league.id) == {old: False, new: False}
         assert new in (await winners.handover(app, await leagues.find(app, SERVER))).take
@@ -153,15 +153,15 @@ async def test_the_register_lets_go_of_a_server_that_removed_the_bot(settings, c
 def test_own_words_are_in_each_backup_and_newer_ones_are_not_overwritten(tmp_path, clock):
     schema.prepare(tmp_path)
     (words := own_words_path(tmp_path)).write_bytes(saved := "Zoë | 5 | Our captain".encode("utf-16"))
-    for backup in (backups.back_up_daily(tmp_path, clock()), instance.back_up(tmp_path, tmp_path / "copy.db")):
+    for backup in (backups.back_up_daily(tmp_path, clock()), data_folder.back_up(tmp_path, tmp_path / "copy.db")):
         words.unlink()
-        assert instance.restore(tmp_path, backup).own_words.read_bytes() == words.read_bytes() == saved
+        assert data_folder.restore(tmp_path, backup).own_words.read_bytes() == words.read_bytes() == saved
     words.write_text("newer")
-    assert instance.restore(tmp_path, backup).own_words.read_bytes() == saved
+    assert data_folder.restore(tmp_path, backup).own_words.read_bytes() == saved
     assert words.read_text() == "newer"
 
 
 def test_a_backup_with_no_name_has_a_day_on_which_it_goes(tmp_path):
     schema.prepare(tmp_path)
-    assert backups.expiry_of(tmp_path, instance.back_up(tmp_path, None))
-    assert backups.expiry_of(tmp_path, instance.back_up(tmp_path, tmp_path / "mine.db")) is None
+    assert backups.expiry_of(tmp_path, data_folder.back_up(tmp_path, None))
+    assert backups.expiry_of(tmp_path, data_folder.back_up(tmp_path, tmp_path / "mine.db")) is None

@@ -13,7 +13,7 @@ import pytest
 from bot.config import Settings
 from bot.errors import UserError
 from bot.features.own_mini import solving
-from bot.services import instance, leagues, posts, privacy, ratings, status
+from bot.services import data_folder, leagues, posts, privacy, ratings, status
 from bot.services.app import open_app
 from bot.services.posts import Message
 from storage import backups, schema, times
@@ -110,14 +110,14 @@ def test_a_migration_is_atomic_and_comes_after_a_backup(tmp_path, monkeypatch):
 
 def test_a_database_is_not_upgraded_under_a_running_bot(tmp_path):
     shutil.copy(FORMATS / "format-2.db", database_path(tmp_path))
-    with instance.sole_use(tmp_path), pytest.raises(StorageError, match="Stop that bot first"):
+    with data_folder.sole_use(tmp_path), pytest.raises(StorageError, match="Stop that bot first"):
         schema.prepare(tmp_path)
     assert schema.version_of(database_path(tmp_path)) == 2
 
 
 def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    assert "SQLite 3.35" in instance.check_data(tmp_path).detail
+    assert "SQLite 3.35" in data_folder.check_data(tmp_path).detail
     with pytest.raises(StorageError, match=r"SQLite 3\.35"):
         schema.prepare(tmp_path)
 

@@ -25,7 +25,7 @@ from bot.errors import UserError
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
-from bot.services import fits, games, leagues, members, status, times
+from bot.services import corrections, fits, games, leagues, members, name_linking, status
 from storage.leagues import League
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
@@ -114,7 +114,7 @@ async def link(interaction: Interaction, name: Short | None = None, member: disc
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
         if name and member:
-            linked = await members.link(
+            linked = await name_linking.link(
                 interaction.client.app, await league_of(interaction), admin, name, human(member)
             )
             await reply.send(text.linked(linked))
@@ -131,7 +131,7 @@ async def unlink(interaction: Interaction, name: Short) -> None:
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
         await reply.send(
-            text.unlinked(await members.unlink(interaction.client.app, await league_of(interaction), admin, name))
+            text.unlinked(await name_linking.unlink(interaction.client.app, await league_of(interaction), admin, name))
         )
 
 
@@ -149,7 +149,9 @@ async def set_time(
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await times.set_for(interaction.client.app, league, admin, picked(member, name), time, date, chosen)
+        change = await corrections.set_for(
+            interaction.client.app, league, admin, picked(member, name), time, date, chosen
+        )
         await reply.send(time_text.changed(change))
 
 
@@ -166,7 +168,7 @@ async def remove(
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await times.remove(interaction.client.app, league, admin, picked(member, name), date, chosen)
+        change = await corrections.remove(interaction.client.app, league, admin, picked(member, name), date, chosen)
         await reply.send(time_text.changed(change))
 
 
@@ -183,7 +185,7 @@ async def restore(
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await times.restore(
+        change = await corrections.restore(
             interaction.client.app, league, admin, picked(member, name), date, chosen if game else None
         )
         await reply.send(time_text.changed(change))

@@ -16,7 +16,7 @@ from bot.render.pages import PAGE_SIZE
 from bot.render.records import records_page
 from bot.rules.periods import Period
 from bot.services import boards, games, members, ratings, records
-from bot.services.times import period_named
+from bot.services.games import period_named
 from storage.leagues import FIRST_GAME, League
 
 RATINGS = "ratings"  # in a page button's id, this stands in place of a leaderboard's period

@@ -15,7 +15,7 @@ from bot.games import GAMES, MINI
 from bot.render import times as text
 from bot.render.card import prose
 from bot.render.records import cheer
-from bot.services import games, posts, records, times
+from bot.services import corrections, games, posts, records
 from bot.services.posts import Outcome
 
 _NO_TIME = "I found no time to record in that message."
@@ -30,7 +30,9 @@ _SCREENSHOTS_OFF = "This league's admins have switched screenshots off. Use `/ti
 async def time(interaction: Interaction, time: Short, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction) as reply:
         league, chosen = await league_and_game(interaction, game)
-        change = await times.record(interaction.client.app, league, person_of(interaction.user), time, date, chosen)
+        change = await corrections.record(
+            interaction.client.app, league, person_of(interaction.user), time, date, chosen
+        )
         feat = await records.feat_of(interaction.client.app.db, change.member.id, chosen.id, change.puzzle)
         await reply.send(text.changed(change) + (f"\n{cheer(feat, chosen, change.puzzle)}" if feat else ""))
 
@@ -42,7 +44,7 @@ async def undo(interaction: Interaction, date: Short | None = None, game: Short 
     async with answering(interaction, private=True) as reply:
         person = person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await times.undo(interaction.client.app, league, person, date, chosen)
+        change = await corrections.undo(interaction.client.app, league, person, date, chosen)
         await reply.send(text.changed(change))
 
 

@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import fits, games, members, privacy, times
+from bot.services import corrections, fits, games, members, name_linking, privacy
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -65,14 +65,16 @@ def set_time(
     game: GameId = None,
 ) -> None:
     """Set a member's time. It counts toward that day's win."""
-    change = with_game(server, game, lambda app, league, of: times.set_for(app, league, None, member, time, day, of))
+    change = with_game(
+        server, game, lambda app, league, of: corrections.set_for(app, league, None, member, time, day, of)
+    )
     say(time_text.changed(change))
 
 
 @admin.command()
 def remove(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Remove a member's time."""
-    change = with_game(server, game, lambda app, league, of: times.remove(app, league, None, member, day, of))
+    change = with_game(server, game, lambda app, league, of: corrections.remove(app, league, None, member, day, of))
     say(time_text.changed(change))
 
 
@@ -80,7 +82,11 @@ def remove(member: Name, day: Day = None, server: Server = None, game: GameId = 
 def restore(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Put back a member's latest removed time, or that of one date or game."""
     of = game_named(game) if game else None
-    say(time_text.changed(with_league(server, lambda app, league: times.restore(app, league, None, member, day, of))))
+    say(
+        time_text.changed(
+            with_league(server, lambda app, league: corrections.restore(app, league, None, member, day, of))
+        )
+    )
 
 
 @admin.command("games")
@@ -110,13 +116,13 @@ def games_(
 @admin.command()
 def link(name: Annotated[str, typer.Argument(help="The imported name.")], member: Name, server: Server = None) -> None:
     """Merge an imported name's history into a member's, or into another imported name's."""
-    say(text.linked(with_league(server, lambda app, league: members.link(app, league, None, name, member))))
+    say(text.linked(with_league(server, lambda app, league: name_linking.link(app, league, None, name, member))))
 
 
 @admin.command()
 def unlink(name: Annotated[str, typer.Argument(help="The imported name.")], server: Server = None) -> None:
     """Undo a link: the imported name gets its times back."""
-    say(text.unlinked(with_league(server, lambda app, league: members.unlink(app, league, None, name))))
+    say(text.unlinked(with_league(server, lambda app, league: name_linking.unlink(app, league, None, name))))
 
 
 @admin.command()

@@ -16,7 +16,7 @@ from bot.history import Options, Row, read_history
 from bot.history.export import csv_field
 from bot.history.reading import DateOrder, Unit
 from bot.render.backtest import backtest_card
-from bot.services.evidence import priors_of
+from bot.services.league_times import priors_of
 from models.api.skill import DNF, Backtest, History, Predictions
 
 app = typer.Typer()

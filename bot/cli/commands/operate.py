@@ -11,7 +11,7 @@ from bot.cli.support import BOT_PANEL, ask_model, note
 from bot.config import load_settings
 from bot.errors import UserError
 from bot.render import words
-from bot.services import instance
+from bot.services import data_folder
 from models.api.installation import Diagnose, Finding, Install
 from storage import backups
 from storage.files import own_words_path
@@ -30,7 +30,9 @@ def doctor() -> None:
     """Say what is missing, and how to mend it."""
     settings = load_settings()
     token = "set" if settings.discord_token else "not set; only `fiveby run` needs it (see .env.example)"
-    _judge([instance.check_data(settings.fiveby_home), *ask_model(Diagnose()), Finding("DISCORD_TOKEN", True, token)])
+    _judge(
+        [data_folder.check_data(settings.fiveby_home), *ask_model(Diagnose()), Finding("DISCORD_TOKEN", True, token)]
+    )
 
 
 def _judge(findings: list[Finding]) -> None:
@@ -53,7 +55,7 @@ def run() -> None:
 @app.command(rich_help_panel=BOT_PANEL)
 def health() -> None:
     """Exit with 0 if the bot on this data folder is connected and well, or say what is wrong."""
-    if fault := instance.health_fault(load_settings().fiveby_home):
+    if fault := data_folder.health_fault(load_settings().fiveby_home):
         raise UserError(fault)
     typer.echo("The bot is well.")
 
@@ -64,7 +66,7 @@ def backup(
 ) -> None:
     """Make a consistent copy of the database and your own words, also while the bot runs, and print its path."""
     home = load_settings().fiveby_home
-    path = instance.back_up(home, file)
+    path = data_folder.back_up(home, file)
     typer.echo(path)
     if expiry := backups.expiry_of(home, path):
         note(f"The bot deletes this copy on {expiry.date()}. To keep one, name a file: `fiveby backup FILE`.")
@@ -74,7 +76,7 @@ def backup(
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
     """Put a backup in the database's place. Stop the bot first."""
     home = load_settings().fiveby_home
-    restored = instance.restore(home, file)
+    restored = data_folder.restore(home, file)
     typer.echo(f"Restored {file}.")
     if restored.replaced:
         expiry = f"{backups.KEPT_FOR.days} days"

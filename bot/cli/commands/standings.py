@@ -17,8 +17,8 @@ from bot.rules.periods import Period
 from bot.services import boards, games
 from bot.services import ratings as rating_service
 from bot.services.app import App
+from bot.services.games import period_named
 from bot.services.records import book
-from bot.services.times import period_named
 from models.api.skill import Rating
 from storage.leagues import League
 

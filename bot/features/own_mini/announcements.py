@@ -10,7 +10,7 @@ from bot.games import FIVEBY
 from bot.rules.calendar import closes_at, in_play_until
 from bot.rules.standings import on_one_puzzle
 from bot.services.app import App
-from bot.services.evidence import ledger_of
+from bot.services.league_times import ledger_of
 from bot.services.records import Feat, feat_of
 from storage import leagues, members, solves
 from storage import puzzles as stored_puzzles

@@ -21,11 +21,10 @@ from bot.rules.standings import Standing
 from bot.services import boards, games, members
 from bot.services.app import App
 from bot.services.boards import SURPRISING, Board
-from bot.services.evidence import if_in_time, ledger_of, studying
-from bot.services.games import no_times
+from bot.services.games import no_times, period_named, puzzle_named
 from bot.services.hooks import Hooks, StatusLines
+from bot.services.league_times import if_in_time, ledger_of, studying
 from bot.services.leagues import timetable
-from bot.services.times import period_named, puzzle_named
 from models.api.clues import Written
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle
 from storage import leagues, reports, times

@@ -15,8 +15,8 @@ from bot.rules.standings import Standing
 from bot.services import boards, ratings
 from bot.services.app import App
 from bot.services.boards import Board
-from bot.services.evidence import ledger_of, studying
 from bot.services.games import no_times
+from bot.services.league_times import ledger_of, studying
 from bot.services.members import Who
 from models.api.skill import Trace, TraceMembers
 from storage import times

@@ -11,7 +11,7 @@ from bot.errors import UserError
 from bot.features.importing import service as imports
 from bot.games import MINI
 from bot.history import Options, Reading, Row, read_history
-from bot.services import leagues, members, times
+from bot.services import corrections, leagues, members, name_linking
 from bot.services.app import open_app
 from storage.errors import StorageError
 from tests.services.league import ADA, BO, MONDAY, SERVER, exported, fill, stored
@@ -48,8 +48,8 @@ async def test_undo_takes_back_one_import_at_a_time_and_ignores_repeats(app):
 async def test_undo_leaves_what_was_corrected_or_removed_since(app):
     await fill(app, {ADA: [40, 41]})
     league = await fill(app, {ADA: [50, 51]}, replace=True)
-    await times.record(app, league, ADA, "1:00", "2026-11-16")
-    await times.remove(app, league, ADA, ADA, "2026-11-15")
+    await corrections.record(app, league, ADA, "1:00", "2026-11-16")
+    await corrections.remove(app, league, ADA, ADA, "2026-11-15")
     await imports.undo(app, league, None)
     assert await stored(app) == {(16, "Ada", "60")}
 
@@ -78,7 +78,7 @@ async def test_a_name_is_tied_to_a_member_only_by_a_link(app):
     )
     assert (await imports.import_rows(app, SERVER, None, reading)).namesakes == ["ada"]
 
-    linked = await members.link(app, await leagues.find(app, SERVER), None, "ADA", ADA)
+    linked = await name_linking.link(app, await leagues.find(app, SERVER), None, "ADA", ADA)
     assert (linked.moved, linked.differing) == (1, 1)
     await fill(app, {"ada": [38, 0, 0]})
     assert await stored(app) == {(14, "Ada", "38"), (15, "Ada", "40"), (16, "Ada", "41"), (16, "Bo", "60")}

@@ -16,10 +16,10 @@ from bot.features.reports import service as reports
 from bot.games import FIVEBY
 from bot.rules import records
 from bot.rules.periods import Period
-from bot.services import boards, games, instance, leagues, members, posts, privacy, ratings, times
+from bot.services import boards, corrections, data_folder, games, leagues, members, posts, privacy, ratings
 from bot.services import records as record_book
 from bot.services.app import open_app
-from bot.services.evidence import ledger_of
+from bot.services.league_times import ledger_of
 from bot.services.members import Person
 from bot.services.posts import Message
 from storage.files import database_path
@@ -93,8 +93,8 @@ async def test_a_helped_solve_is_marked_and_is_no_win_and_no_best(app, league, c
     assert (helped.stage, helped.helped, helped.place) == (Stage.SOLVED, True, None)
     assert (await do(app, cy, Action.GIVE_UP)).solution == GRID
 
-    await times.remove(app, league, None, BO, None, FIVEBY)
-    await times.restore(app, league, None, BO, None)
+    await corrections.remove(app, league, None, BO, None, FIVEBY)
+    await corrections.restore(app, league, None, BO, None)
     ledger = await ledger_of(app, league, game=FIVEBY)
     shown = boards.standings.on_one_puzzle(ledger)
     assert [(each.seconds, each.rank, each.helped) for each in shown] == [(40, 1, 0), (9, None, 1), (None, None, 0)]
@@ -191,8 +191,8 @@ async def test_how_marked_solves_count(app, league, clock):
     clock.advance(minutes=5)
     await save(app, ada, GRID)
     await solving.play(app, cy, [Move(Action.TYPE, (at,), letter, clock=50) for at, letter in enumerate(GRID)])
-    await times.remove(app, league, None, ADA, None, FIVEBY)
-    await times.restore(app, league, None, ADA, None)
+    await corrections.remove(app, league, None, ADA, None, FIVEBY)
+    await corrections.restore(app, league, None, ADA, None)
 
     report = await reports.daily(app, league, today, game)
     assert [(each.seconds, each.rank, each.mark) for each in report.standings] == [
@@ -228,9 +228,9 @@ async def test_only_the_clock_makes_its_times(app, league, clock):
         outcome = await posts.see(app, league, Message(len(text), 1, ADA, text, clock()))
         assert "own clock" in outcome.rejected
     with pytest.raises(UserError, match="own clock"):
-        await times.record(app, league, ADA, "0:05", None, FIVEBY)
+        await corrections.record(app, league, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):
-        await times.set_for(app, league, None, ADA, "0:05", None, FIVEBY)
+        await corrections.set_for(app, league, None, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):
         imports.for_game(app, league, "fiveby")
     assert await stored(app) == set()
@@ -273,10 +273,10 @@ async def test_a_restore_gives_no_ranked_second_try(app, league, clock, tmp_path
         await give_puzzle(first, league)
         if had_begun:
             await begin(first, league, ADA)
-        instance.back_up(settings.fiveby_home, tmp_path / "backup.db")
+        data_folder.back_up(settings.fiveby_home, tmp_path / "backup.db")
         await do(first, await begin(first, league, ADA), Action.GIVE_UP)
     database_path(settings.fiveby_home).write_bytes(b"damaged")
-    instance.restore(settings.fiveby_home, tmp_path / "backup.db")
+    data_folder.restore(settings.fiveby_home, tmp_path / "backup.db")
     async with open_app(settings, clock) as restored:
         assert (await solving.join(restored, league, ADA, Way.BROWSER)).mark is Mark.REPEAT
         assert (await solve(restored, league, ADA, 5)).place is None
@@ -286,7 +286,7 @@ async def test_a_restore_gives_no_ranked_second_try(app, league, clock, tmp_path
 async def test_a_member_cannot_undo_a_time_that_the_bot_kept(app, league):
     await solve(app, league, ADA, 400)
     with pytest.raises(UserError, match="only an admin"):
-        await times.undo(app, league, ADA, None, FIVEBY)
+        await corrections.undo(app, league, ADA, None, FIVEBY)
     assert await stored(app) == {(17, "Ada", "400")}
 
 

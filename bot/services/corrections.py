@@ -7,13 +7,11 @@ from bot.errors import UserError
 from bot.games import MINI, Game
 from bot.rules.calendar import closes_at
 from bot.rules.claims import standing
-from bot.rules.dates import parse_puzzle_date
 from bot.rules.durations import format_seconds, parse_time
-from bot.rules.periods import Period, parse_period
-from bot.rules.zones import writes_day_first
 from bot.services import games, members
 from bot.services.app import App
 from bot.services.claims import derive
+from bot.services.games import puzzle_named
 from bot.services.members import Person, Who
 from storage import audit, claims, leagues, times
 from storage.claims import Claim, Key
@@ -38,22 +36,6 @@ def is_late(puzzle: date, seconds: int | None, at: datetime, replacing: Time | N
     if replacing and replacing.puzzle == puzzle:
         claimed.append(Claim("command", replacing.seconds, replacing.recorded_at, replacing.late))
     return standing(claimed, closes_at(puzzle, game)).late
-
-
-def puzzle_named(app: App, day: str | None, game: Game = MINI, league: League | None = None) -> date:
-    """The league's time zone settles whether 10/12 is in October or December."""
-    today = app.today_in(game)
-    if not day:
-        return today
-    return parse_puzzle_date(day, today, game, day_first=league is not None and writes_day_first(league.timezone))
-
-
-def period_named(app: App, league: League, asked: Period, day: str | None, game: Game) -> tuple[Period, date]:
-    """The period that a command's `period` and `date` options name together, and a puzzle in it."""
-    today = app.today_in(game)
-    if not day:
-        return asked, today
-    return parse_period(day, today, game, asked=asked, day_first=writes_day_first(league.timezone))
 
 
 def _require_trust(game: Game) -> None:
