@@ -20,10 +20,10 @@ from typing import Any
 
 from PIL import Image, ImageOps
 
+from bot.features.screenshots.service import find_time
 from bot.games import MINI
 from bot.rules.shares import Posted, Unsure, judge_said
 from bot.rules.talk import Said
-from bot.services.screenshots import find_time
 from models.api import Workspace, ignore_progress
 from models.api.screenshots import Line, ReadImage, Refusal
 from models.screenshots.jobs import handle

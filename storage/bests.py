@@ -6,8 +6,8 @@ It is asked of every new time, so each search stops at the first time that is as
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from storage.claims import Key
 from storage.database import Reader
+from storage.times import Key
 
 _SET_NO_RECORD = "('paused', 'interrupted', 'repeat', 'helped')"
 

@@ -8,25 +8,13 @@ import sqlite3
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from storage.database import Reader, Transaction
 from storage.leagues import moment
-from storage.times import Source
+from storage.times import Key, Source
 
 Removal = Literal["undo", "removal"]  # by the member, and by an admin
-
-
-class Key(NamedTuple):
-    """Which time a claim is about: one member's, for one puzzle."""
-
-    member_id: int
-    game: str
-    puzzle: date
-
-    @property
-    def stored(self) -> tuple[int, str, int]:
-        return self.member_id, self.game, self.puzzle.toordinal()
 
 
 @dataclass(frozen=True)
@@ -50,10 +38,11 @@ def _claim(row: sqlite3.Row) -> Claim:
     return Claim(row["source"], row["seconds"], moment(row["at"]), late, row["message_id"], withdrawn_at, row["id"])
 
 
-async def add(tx: Transaction, key: Key, claim: Claim) -> None:
-    await tx.execute(
+async def add(tx: Transaction, key: Key, claim: Claim) -> int:
+    """Returns the id that it is stored under."""
+    (row,) = await tx.rows(
         """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         *key.stored,
         claim.source,
         claim.seconds,
@@ -61,6 +50,7 @@ async def add(tx: Transaction, key: Key, claim: Claim) -> None:
         claim.late,
         claim.message_id,
     )
+    return int(row[0])
 
 
 async def on(db: Reader, key: Key) -> list[Claim]:

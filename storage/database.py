@@ -73,7 +73,6 @@ class _Inline(Transaction):
         return self._underlying.execute(sql, parameters).fetchall()
 
     async def execute(self, sql: str, *parameters: Any) -> int:
-        await asyncio.sleep(0)  # or nothing else, such as the last batch's replies, would run until the commit
         return self._underlying.execute(sql, parameters).rowcount
 
 
@@ -127,6 +126,7 @@ class Database(Reader):
 
     async def _attempt(self, work: Callable[[Transaction], Awaitable[Any]]) -> Any:
         """Returns the result or the error. A disk or lock error is raised, as it may have ended the whole batch."""
+        await asyncio.sleep(0)  # or nothing else, such as the last batch's replies, would run until the commit
         await self._inline.execute("SAVEPOINT attempt")
         try:
             with explained():

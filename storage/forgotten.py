@@ -7,6 +7,7 @@ from storage.database import Reader, Transaction
 from storage.leagues import moment
 
 _IN_LEAGUE = "(SELECT digest, at FROM forgotten WHERE league_id = ?1 UNION ALL SELECT * FROM forgotten_everywhere)"
+WHEN = f"SELECT max(at) FROM {_IN_LEAGUE} WHERE digest = ?2"  # takes a league's id and a digest
 
 
 def digest(identity: int | str) -> str:
@@ -32,7 +33,7 @@ async def add_everywhere(tx: Transaction, discord_id: int, at: datetime) -> None
 
 
 async def when(db: Reader, league_id: int, identity: int | str) -> datetime | None:
-    at = await db.value(f"SELECT max(at) FROM {_IN_LEAGUE} WHERE digest = ?2", league_id, digest(identity))
+    at = await db.value(WHEN, league_id, digest(identity))
     return moment(at) if at else None
 
 

@@ -8,9 +8,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from storage.claims import Key, key_of
+from storage.claims import key_of
 from storage.database import Transaction
 from storage.leagues import FIRST_GAME
+from storage.times import Key
 
 # Staged rows, each beside the stored time that it would displace.
 _CONFLICTING = """staged CROSS JOIN players USING (player)
@@ -107,7 +108,7 @@ async def move_in(tx: Transaction, league_id: int, import_id: int, at: datetime)
 
 
 async def undo_latest(
-    tx: Transaction, league_id: int, derive: Callable[[set[Key]], Awaitable[set[Key]]] | None = None
+    tx: Transaction, league_id: int, derive: Callable[[set[Key]], Awaitable[set[Key]]]
 ) -> tuple[int, int] | None:
     """Returns how many times were taken out, and how many of those gave way to the time they had replaced.
 
@@ -142,5 +143,5 @@ async def undo_latest(
     )
     await tx.execute(f"DELETE FROM claims WHERE {_OF_IMPORT}", league_id, import_id)
     await tx.execute("DELETE FROM imports WHERE id = ?", import_id)
-    standing = await derive(set(map(key_of, contested))) if derive else set()
+    standing = await derive(set(map(key_of, contested)))
     return removed, len(standing & {key_of(row) for row in contested if row["stood"]})

@@ -10,7 +10,6 @@ from storage.database import Reader, Transaction
 
 LOCAL = 0  # the server id of a league that lives on the command line alone
 FIRST_GAME = "mini"  # the game that a new league follows, and the only one of formats 1 and 2
-MANY = 1000  # an import or an exclusion counts as this many changes, which is enough to make a fit due
 
 
 @dataclass(frozen=True)
@@ -25,8 +24,6 @@ class League:
     set_up_at: datetime | None = None
     removed_at: datetime | None = None
     read_up_to: int | None = None
-    revision: int = 0
-    past_revision: int = 0
     fault: str | None = None
     main_game: str = FIRST_GAME
     games: tuple[str, ...] = (FIRST_GAME,)  # those followed, the main one among them
@@ -60,6 +57,7 @@ def _league(row: sqlite3.Row) -> League:
         "screenshots": bool(row["screenshots"]),
     }
     fields = dict(row)
+    del fields["revision"], fields["past_revision"]  # unused since each game has had its own, in `revisions`
     day, opens_at, closes_at = (fields.pop(f"kept_{name}") for name in ("puzzle", "opens_at", "closes_at"))
     kept_hours = day and (date.fromordinal(day), moment(opens_at), moment(closes_at))
     return League(**fields | converted, kept_hours=kept_hours)
@@ -75,12 +73,6 @@ async def on_discord(db: Reader) -> list[League]:
            WHERE joined OR channel_id OR removed_at OR id IN (SELECT league_id FROM quizzes) ORDER BY id"""
     )
     return [_league(row) for row in rows]
-
-
-async def games(db: Reader, league_id: int) -> tuple[str, list[str]] | None:
-    """The main game and those followed. None if the league has been deleted."""
-    row = await db.row("SELECT main_game, games FROM leagues WHERE id = ?", league_id)
-    return (row[0], row[1].split()) if row else None
 
 
 async def of_server(db: Reader, server_id: int) -> League | None:
@@ -128,12 +120,9 @@ async def keep_hours(tx: Transaction, league_id: int, day: date, opens_at: datet
     await tx.execute(sql, day.toordinal(), opens_at.timestamp(), closes_at.timestamp(), league_id)
 
 
-async def revise(
-    tx: Transaction, league_id: int, *, past: bool = True, game: str | None = None, changes: int = MANY
-) -> None:
+async def revise(tx: Transaction, league_id: int, game: str | None, changes: int, *, past: bool) -> None:
     """Note a change to one game's times, or to all. `past` is false if it touched the open puzzle alone."""
     step = "revision = revision + ?2, past_revision = past_revision + ?3"
-    await tx.execute(f"UPDATE leagues SET {step} WHERE id = ?1", league_id, 1, past)
     if game is None:
         await tx.execute(f"UPDATE revisions SET {step} WHERE league_id = ?1", league_id, changes, past)
     else:

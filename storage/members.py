@@ -5,8 +5,9 @@ import sqlite3
 from dataclasses import dataclass
 
 from storage import forgotten
-from storage.claims import Key, key_of
+from storage.claims import key_of
 from storage.database import Reader, Transaction
+from storage.times import Key
 
 _COLUMNS = "id, discord_id, name, excluded"
 

@@ -3,15 +3,18 @@
 import sqlite3
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from storage import forgotten
 from storage.database import Reader, Transaction
-from storage.leagues import FIRST_GAME, moment
+from storage.leagues import moment
+from storage.members import Member
+from storage.times import Key
 
 # Only a sure post makes a claim. An unsure one waits to be confirmed, and a declined one was turned down or undone.
 Status = Literal["sure", "unsure", "declined"]
 # Of `posts` joined to `members`: it is unsure, and its member has no time for that puzzle, nor had one removed since.
-STILL_OPEN = """status = 'unsure'
+_STILL_OPEN = """status = 'unsure'
     AND NOT EXISTS (SELECT 1 FROM times WHERE (times.league_id, times.game, times.puzzle, times.member_id)
                                             = (members.league_id, posts.game, posts.puzzle, posts.member_id))
     AND NOT EXISTS (SELECT 1 FROM claims WHERE (claims.member_id, claims.game, claims.puzzle)
@@ -28,10 +31,43 @@ class Post:
     seconds: int | None
     dated: bool
     written_at: datetime
-    moved: bool = False
-    game: str = FIRST_GAME
+    game: str
+    moved: bool = False  # its author put it back a day
     status: Status = "sure"
-    pictured: bool = False  # it was read from a screenshot
+    pictured: bool = False  # it was read from an image
+
+    @property
+    def key(self) -> Key | None:
+        """The member, game and puzzle that it claims a time for. None unless it is a sure time."""
+        return Key(self.member_id, self.game, self.puzzle) if self.puzzle and self.status == "sure" else None
+
+
+class Context(NamedTuple):
+    """What is stored about a message's league and its author."""
+
+    main_game: str
+    games: list[str]
+    member: Member | None
+    forgotten_at: datetime | None  # when the author last asked to be forgotten
+    has_posts: bool  # whether the message has been read before
+
+
+async def context(db: Reader, league_id: int, discord_id: int, message_id: int) -> Context | None:
+    """None if the league has been deleted. It is one query, since it is asked for every posted time."""
+    row = await db.row(
+        f"""SELECT main_game, games, members.id, name, excluded, ({forgotten.WHEN}),
+                   EXISTS (SELECT 1 FROM posts WHERE message_id = ?4)
+            FROM leagues LEFT JOIN members ON (league_id, discord_id) = (?1, ?3) WHERE leagues.id = ?1""",
+        league_id,
+        forgotten.digest(discord_id),
+        discord_id,
+        message_id,
+    )
+    if row is None:
+        return None
+    main_game, games, member_id, name, excluded, forgotten_at, has_posts = row
+    member = member_id and Member(member_id, discord_id, name, bool(excluded))
+    return Context(main_game, games.split(), member, forgotten_at and moment(forgotten_at), bool(has_posts))
 
 
 def _post(row: sqlite3.Row) -> Post:
@@ -43,14 +79,14 @@ def _post(row: sqlite3.Row) -> Post:
         row["seconds"],
         bool(row["dated"]),
         moment(row["written_at"]),
-        bool(row["moved"]),
         row["game"],
+        bool(row["moved"]),
         row["status"],
         bool(row["pictured"]),
     )
 
 
-async def get(db: Reader, message_id: int, game: str = FIRST_GAME) -> Post | None:
+async def get(db: Reader, message_id: int, game: str) -> Post | None:
     return (await of_message(db, message_id)).get(game)
 
 
@@ -86,31 +122,10 @@ async def still_open(db: Reader, league_id: int) -> list[Post]:
     """The unsure posts that would give their member a time, newest first."""
     rows = await db.rows(
         f"""SELECT posts.* FROM members JOIN posts ON member_id = members.id
-            WHERE league_id = ? AND {STILL_OPEN} ORDER BY message_id DESC""",
+            WHERE league_id = ? AND {_STILL_OPEN} ORDER BY message_id DESC""",
         league_id,
     )
     return [_post(row) for row in rows]
-
-
-async def next_in_line(db: Reader, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Post | None:
-    """The best of the posts whose claims came after any decision on this puzzle: shares first, then the earliest."""
-    row = await db.row(
-        """WITH live AS (SELECT id, message_id FROM claims WHERE (member_id, game, puzzle) = (?1, ?2, ?3)
-                         AND withdrawn_at IS NULL AND NOT parked)
-           SELECT posts.* FROM live JOIN posts USING (message_id)
-           WHERE game = ?2 AND id > (SELECT coalesce(max(id), 0) FROM live WHERE message_id IS NULL)
-           ORDER BY dated DESC, message_id LIMIT 1""",
-        member_id,
-        game,
-        puzzle.toordinal(),
-    )
-    return _post(row) if row else None
-
-
-async def overrule(tx: Transaction, member_id: int, puzzle: date, game: str = FIRST_GAME) -> None:
-    """Drop the claims of a member's posts on this puzzle. The posts stay, so reading them again revives nothing."""
-    sql = "DELETE FROM claims WHERE (member_id, game, puzzle) = (?, ?, ?) AND message_id IS NOT NULL"
-    await tx.execute(sql, member_id, game, puzzle.toordinal())
 
 
 async def ids_after(db: Reader, channel_id: int, message_id: int) -> set[int]:
@@ -125,3 +140,29 @@ async def ids_after(db: Reader, channel_id: int, message_id: int) -> set[int]:
 
 async def of_member(db: Reader, member_id: int) -> list[Post]:
     return [_post(row) for row in await db.rows("SELECT * FROM posts WHERE member_id = ? ORDER BY 1", member_id)]
+
+
+class Question(NamedTuple):
+    """The bot's reply that asks about an unsure post. It is stored until it is deleted from the channel."""
+
+    reply_id: int
+    channel_id: int
+
+
+async def add_question(tx: Transaction, question: Question, message_id: int, at: datetime) -> None:
+    await tx.execute("INSERT OR REPLACE INTO questions VALUES (?, ?, ?, ?)", *question, message_id, at.timestamp())
+
+
+async def stale_questions(db: Reader, asked_before: datetime) -> list[Question]:
+    """Those that are old, or whose message has since been settled, edited or deleted."""
+    rows = await db.rows(
+        f"""SELECT reply_id, channel_id FROM questions WHERE asked_at < ? OR NOT EXISTS (
+                SELECT 1 FROM posts JOIN members ON members.id = member_id
+                WHERE message_id = questions.message_id AND {_STILL_OPEN})""",
+        asked_before.timestamp(),
+    )
+    return [Question(*row) for row in rows]
+
+
+async def delete_question(tx: Transaction, reply_id: int) -> None:
+    await tx.execute("DELETE FROM questions WHERE reply_id = ?", reply_id)

@@ -39,6 +39,18 @@ _PUT = """INSERT OR REPLACE INTO times
           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 
 
+class Key(NamedTuple):
+    """Which time is meant: one member's, for one puzzle."""
+
+    member_id: int
+    game: str
+    puzzle: date
+
+    @property
+    def stored(self) -> tuple[int, str, int]:
+        return self.member_id, self.game, self.puzzle.toordinal()
+
+
 @dataclass(frozen=True)
 class Time:
     member_id: int
@@ -47,8 +59,8 @@ class Time:
     late: bool
     source: Source
     recorded_at: datetime
-    message_id: int | None = None
-    game: str = FIRST_GAME
+    message_id: int | None
+    game: str
 
 
 class Columns(NamedTuple):
@@ -93,8 +105,8 @@ async def recent(
     return [(date.fromordinal(puzzle), seconds) for puzzle, seconds in rows]
 
 
-async def get(db: Reader, league_id: int, member_id: int, puzzle: date, game: str = FIRST_GAME) -> Time | None:
-    row = await db.row(f"SELECT * FROM times WHERE {_ONE}", league_id, member_id, game, puzzle.toordinal())
+async def get(db: Reader, league_id: int, key: Key) -> Time | None:
+    row = await db.row(f"SELECT * FROM times WHERE {_ONE}", league_id, *key.stored)
     return _time(row) if row else None
 
 
@@ -102,8 +114,8 @@ async def put(tx: Transaction, league_id: int, time: Time) -> None:
     await tx.execute(_PUT, *_values(league_id, time))
 
 
-async def delete(tx: Transaction, league_id: int, member_id: int, puzzle: date, game: str = FIRST_GAME) -> None:
-    await tx.execute(f"DELETE FROM times WHERE {_ONE}", league_id, member_id, game, puzzle.toordinal())
+async def delete(tx: Transaction, league_id: int, key: Key) -> None:
+    await tx.execute(f"DELETE FROM times WHERE {_ONE}", league_id, *key.stored)
 
 
 async def replace_many(

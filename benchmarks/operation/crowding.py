@@ -28,8 +28,8 @@ from bot.workers import Workers
 from models.api.clues import WriteClues
 from models.bank import files
 from tests.fakecord import FakeDiscord
+from tests.features.screenshots.drawing import phone
 from tests.operation.deployment import Deployment
-from tests.screenshots.drawing import phone
 
 WORDS = ("storm", "ember", "pilot", "lantern", "harvest", "mirror", "ticket", "forest", "anchor", "pepper")
 BUSY_LOOPS, IDLE_SECONDS, SIDE = 4, 600, 50

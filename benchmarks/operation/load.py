@@ -17,8 +17,8 @@ import psutil
 from benchmarks.operation.seeding import seed
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
+from tests.features.screenshots.drawing import phone
 from tests.operation.deployment import Deployment
-from tests.screenshots.drawing import phone
 
 LARGE_MEMBERS, SMALL_MEMBERS, DAYS = 5000, 5, 100
 COMMANDS = (

@@ -18,7 +18,7 @@ from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
 from bot.chat.components import Form
 from bot.chat.context import NOT_ADMIN, is_admin
-from bot.chat.extension import Extension
+from bot.chat.extension import Extension, ImageReader
 from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
@@ -28,7 +28,7 @@ from bot.services.app import App
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_CORE_COGS = ("listening", "times", "answers", "standings", "admin", "privacy", "help")
+_CORE_COGS = ("listening", "times", "unsure", "standings", "admin", "scan", "linking", "privacy", "help")
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 
@@ -93,13 +93,14 @@ class Fiveby(commands.AutoShardedBot):
         self.app = app
         self.limits = Limits()
         self.actions: dict[str, Action] = {}
-        self.recorder = Recorder(app, self)
-        self.catch_up = CatchUp(app, self, self.recorder)
         self.connected_shards: set[int] = set()
         declared: list[Extension] = [import_module(f"bot.chat.cogs.{name}").EXTENSION for name in _CORE_COGS]
         declared += discovery.declared("cog", "EXTENSION")
         self.components = [component for each in declared for component in each.components]
         self.offered = [each for each in declared if each.is_offered(app.settings)]
+        images = next((each.image_reader(self) for each in self.offered if each.image_reader), ImageReader())
+        self.recorder = Recorder(app, self, images)
+        self.catch_up = CatchUp(app, self, self.recorder)
 
     async def setup_hook(self) -> None:
         await self.recorder.load()
@@ -116,11 +117,14 @@ class Fiveby(commands.AutoShardedBot):
         await self.tree.sync()
 
     async def close(self) -> None:
-        await self.recorder.screenshots.close()
+        await self.recorder.close()
         await super().close()
 
-    async def on_message(self, _: discord.Message, /) -> None:
-        """There are no prefix commands to look for."""
+    async def on_message(self, message: discord.Message, /) -> None:
+        """This replaces the search for prefix commands. A listener beside it would cost each message a second task."""
+        if self.intents.message_content and (league := self.recorder.league_reading(message)):
+            await self.recorder.record_live(league, message)
+            self.catch_up.saw(league, message.id)
 
     async def on_interaction(self, interaction: Interaction, /) -> None:
         if interaction.type is discord.InteractionType.modal_submit:

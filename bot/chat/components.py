@@ -52,13 +52,16 @@ class Component(Generic[State]):
             await refuse(interaction, NOT_ADMIN)
             return
         try:
-            texts = match[1].split(":")[1:]
-            state = [parser.validate_python(text or None) for parser, text in zip(self._parsers, texts, strict=False)]
+            state = self.state_in(match)
         except ValidationError:
             await refuse(interaction, OUT_OF_DATE)
             return
         with suppress(RefusedError):
             await self._handler(interaction, *[given] * self.TAKES_INPUT, *state)
+
+    def state_in(self, match: re.Match[str]) -> list[Any]:
+        texts = match[1].split(":")[1:]
+        return [parser.validate_python(text or None) for parser, text in zip(self._parsers, texts, strict=False)]
 
     @cached_property
     def _parsers(self) -> list[TypeAdapter[Any]]:

@@ -41,13 +41,6 @@ async def league_and_game(interaction: Interaction, game: str | None) -> tuple[L
     return league, games.chosen(league, game)
 
 
-def admin_of(interaction: Interaction) -> Person:
-    """The user, who must be an admin. A server can show admin commands to anyone, so each checks when it runs."""
-    if not is_admin(interaction):
-        raise UserError(NOT_ADMIN)
-    return person_of(interaction.user)
-
-
 def is_admin(interaction: Interaction) -> bool:
     return interaction.permissions.manage_guild or interaction.permissions.administrator
 

@@ -1,53 +1,138 @@
-"""Composing the bot's reply to a posted time: a line for each game that needs one, and buttons such as Undo."""
+"""The bot's reply to a posted time: a line for each game that needs one, and buttons such as Record and Undo."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import discord
 
-from bot.chat.buttons import ActionButton
+from bot.chat.components import Button, Component, button
+from bot.chat.context import league_of, person_of
+from bot.chat.replies import Interaction, answering
 from bot.render import times as text
 from bot.render.card import prose
-from bot.services.posts import Outcome
-from storage.posts import Post
+from bot.services import games, post_buttons
+from bot.services.app import App
+from bot.services.members import Person
+from bot.services.post_buttons import Shown, Swap
+from bot.services.recording import Counted, Outcome, Outranked, Refused, Retracted, Unfollowed
+from storage.leagues import FIRST_GAME, League
+from storage.posts import Post, Question
 
 _MOST_BUTTONS = 25  # Discord's limit
+Seconds = int | Literal["dnf"]
 
 
 @dataclass
 class Note:
     lines: list[str] = field(default_factory=list)
-    buttons: list[ActionButton] = field(default_factory=list)
+    buttons: list[discord.ui.Item[Any]] = field(default_factory=list)
 
-    def add(self, line: str, *buttons: ActionButton) -> None:
+    def add(self, line: str, *buttons: discord.ui.Item[Any]) -> None:
         self.lines.append(line)
         self.buttons = [*self.buttons, *buttons][:_MOST_BUTTONS]
 
 
-def _button(label: str, action: str, post: Post, style: discord.ButtonStyle = discord.ButtonStyle.grey) -> ActionButton:
-    return ActionButton.of(label, action, post.message_id, post.game, post.seconds or "dnf", style=style)
-
-
-def explanation(outcomes: list[Outcome]) -> Note:
+def explanation(outcomes: Sequence[Outcome]) -> Note:
+    """What to tell a message's author unasked. A time that simply counts gets only a reaction."""
     note = Note()
     for outcome in outcomes:
-        time, post = outcome.counted, outcome.post
-        if outcome.removed:
-            note.add(text.edited_away(outcome.removed))
-        if outcome.rejected:
-            note.add(prose(outcome.rejected))
-        elif outcome.standing and post:
-            note.add(text.stands(outcome.standing), _button(text.replace_label(post), "prefer", post))
-        elif time and post and time.message_id == post.message_id:
-            buttons = [_button("Undo", "undo-post", post)] if post.pictured else []
-            if outcome.doubtful:
-                buttons.append(ActionButton.of(text.move_back_label(time), "move-back", post.message_id, time.game))
-            if post.pictured:
-                note.add(text.read_from_screenshot(time), *buttons)
-            elif buttons:
-                note.add(text.doubtful(time), *buttons)
+        match outcome:
+            case Retracted(removed) if removed:
+                note.add(text.edited_away(removed))
+            case Refused(reason):
+                note.add(prose(reason))
+            case Outranked(standing, post):
+                note.add(text.stands(standing), _about(post, prefer, text.replace_label(post)))
+            case Counted(time, post, is_new=True) if time.message_id == post.message_id:
+                back = [move_back(text.move_back_label(time), post.message_id, time.game)] * outcome.may_be_previous
+                if post.pictured:
+                    note.add(text.read_from_image(time), _about(post, undo, "Undo"), *back)
+                elif back:
+                    note.add(text.doubtful(time), *back)
     return note
 
 
+def receipt(outcomes: Sequence[Outcome]) -> Note:
+    """The times that a message has, for someone who asked for it to be recorded."""
+    outranked = explanation([each for each in outcomes if isinstance(each, Outranked)])
+    recorded = [text.recorded(each.time) for each in outcomes if isinstance(each, Counted)]
+    return Note(recorded + outranked.lines, outranked.buttons)
+
+
+def refusals(outcomes: Sequence[Outcome]) -> list[str]:
+    """Why its other times do not count, in plain text."""
+    refused = [each.reason for each in outcomes if isinstance(each, Refused)]
+    return refused + [games.not_followed(each.game) for each in outcomes if isinstance(each, Unfollowed)]
+
+
 def question(post: Post) -> Note:
-    record = _button(text.record_label(post), "confirm", post, discord.ButtonStyle.success)
-    return Note([text.question(post)], [record, _button("No", "decline", post)])
+    return Note([text.question(post)], [_about(post, confirm, text.record_label(post)), _about(post, decline, "No")])
+
+
+def _about(post: Post, action: Button[[int, str, Seconds]], label: str) -> discord.ui.Item[Any]:
+    return action(label, post.message_id, post.game, "dnf" if post.seconds is None else post.seconds)
+
+
+def _shown(message_id: int, game: str, seconds: Seconds) -> Shown:
+    return Shown(message_id, game, None if seconds == "dnf" else seconds)
+
+
+@button("confirm", discord.ButtonStyle.success)
+async def confirm(interaction: Interaction, message_id: int, game: str, seconds: Seconds) -> None:
+    async with answering(interaction, update=True) as reply:
+        bot, league, person = interaction.client, await league_of(interaction), person_of(interaction.user)
+        confirmed = await post_buttons.confirm(bot.app, league, person, _shown(message_id, game, seconds))
+        await reply.defer()
+        await bot.recorder.reactions.add(confirmed)
+        await _remove_question(interaction)
+
+
+@button("decline")
+async def decline(interaction: Interaction, message_id: int, game: str, seconds: Seconds) -> None:
+    async with answering(interaction, update=True) as reply:
+        league, person = await league_of(interaction), person_of(interaction.user)
+        await post_buttons.decline(interaction.client.app, league, person, _shown(message_id, game, seconds))
+        await reply.defer()
+        await _remove_question(interaction)
+
+
+async def _remove_question(interaction: Interaction) -> None:
+    if asked := interaction.message:
+        await interaction.client.recorder.remove_question(Question(asked.id, asked.channel.id))
+
+
+@button("undo-post")
+async def undo(interaction: Interaction, message_id: int, game: str, seconds: Seconds) -> None:
+    await _swap(interaction, post_buttons.undo, _shown(message_id, game, seconds))
+
+
+@button("prefer")
+async def prefer(interaction: Interaction, message_id: int, game: str, seconds: Seconds) -> None:
+    await _swap(interaction, post_buttons.prefer, _shown(message_id, game, seconds))
+
+
+async def _swap(
+    interaction: Interaction, action: Callable[[App, League, Person, Shown], Awaitable[Swap]], shown: Shown
+) -> None:
+    async with answering(interaction, update=True) as reply:
+        bot = interaction.client
+        swap = await action(bot.app, await league_of(interaction), person_of(interaction.user), shown)
+        await reply.send(text.changed(swap.correction))
+        if swap.displaced:
+            await bot.recorder.reactions.remove(swap.displaced)
+        if swap.promoted:
+            await bot.recorder.reactions.add(swap.promoted)
+
+
+@button("move-back")
+async def move_back(interaction: Interaction, message_id: int, game: str = FIRST_GAME) -> None:
+    async with answering(interaction, update=True) as reply:
+        bot, league, person = interaction.client, await league_of(interaction), person_of(interaction.user)
+        moved, promoted = await post_buttons.move_back(bot.app, league, person, message_id, game)
+        await reply.send(text.recorded(moved))
+        if promoted:
+            await bot.recorder.reactions.add(promoted)
+
+
+COMPONENTS: list[Component[...]] = [confirm, decline, undo, prefer, move_back]

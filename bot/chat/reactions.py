@@ -10,7 +10,7 @@ from bot.chat.retries import with_retries
 from bot.render.records import EMOJI
 from bot.services import records
 from bot.services.app import App
-from bot.services.posts import Outcome
+from bot.services.recording import Counted, Outcome, is_new
 from storage.posts import Post
 
 COUNTED = "✅"
@@ -27,22 +27,21 @@ class Reactions:
 
     async def show(self, message: discord.Message, outcomes: Sequence[Outcome]) -> None:
         """Add or remove a message's reactions to match its outcomes. Raises NotFound if it has been deleted."""
-        counted = any(each.counted for each in outcomes)
-        is_news = any(each.news for each in outcomes)
+        counted = [each for each in outcomes if isinstance(each, Counted)]
         marked = any(reaction.me and reaction.emoji == COUNTED for reaction in message.reactions)
         if counted and not marked:
             await with_retries(lambda: message.add_reaction(COUNTED))
         # An edit's event may leave the reactions out.
-        elif not counted and (marked or (message.edited_at and is_news)) and (me := self._client.user):
+        elif not counted and (marked or (message.edited_at and is_new(outcomes))) and (me := self._client.user):
             await with_retries(lambda: message.remove_reaction(COUNTED, me))
-        if is_news:
-            await self._cheer(message, {EMOJI[each.feat] for each in outcomes if each.feat})
+        if is_new(outcomes):
+            await self._cheer(message, {EMOJI[each.feat] for each in counted if each.feat})
 
     async def add(self, post: Post) -> None:
         message = partial_message(self._client, post.channel_id, post.message_id)
         with suppress(discord.NotFound):
             await with_retries(lambda: message.add_reaction(COUNTED))
-            if post.puzzle and (feat := await records.feat_of(self._app.db, post.member_id, post.game, post.puzzle)):
+            if post.key and (feat := await records.feat_of(self._app.db, post.key)):
                 await with_retries(lambda: message.add_reaction(EMOJI[feat]))
 
     async def remove(self, post: Post) -> None:

@@ -1,10 +1,13 @@
 """What the recorder remembers of recent messages, in memory and without their text."""
 
 from collections import OrderedDict
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple, TypeVar
 
-from bot.services.posts import Message
+from bot.games import Game
+from bot.rules.posts import Message
+from bot.rules.shares import is_about_another_game
 
 _MOST_REMEMBERED = 10_000  # of each kind: far more than can happen while a page of history or an image is being fetched
 _STRAIGHT_AFTER = timedelta(minutes=10)
@@ -46,13 +49,13 @@ class Recent:
         is_later = latest and latest.written_at >= message.written_at
         return set(message.images).difference(latest.images) if latest and is_later else set()
 
-    def note_other_game(self, message: Message) -> None:
-        _remember(self._other_games, (message.channel_id, message.author.discord_id), (message.id, message.created_at))
-
-    def is_after_other_game(self, message: Message) -> bool:
-        """Whether its author posted about another game just before, in the same channel."""
-        last = self._other_games.get((message.channel_id, message.author.discord_id))
-        return last is not None and last[0] < message.id and message.created_at - last[1] <= _STRAIGHT_AFTER
+    def in_context(self, message: Message, author_id: int, main: Game) -> Message:
+        """The message, marked if its author posted about another game just before it in the same channel."""
+        last = self._other_games.get((message.channel_id, author_id))
+        if is_about_another_game(message.text, main):
+            _remember(self._other_games, (message.channel_id, author_id), (message.id, message.created_at))
+        is_after = last and last[0] < message.id and message.created_at - last[1] <= _STRAIGHT_AFTER
+        return replace(message, after_other_game=True) if is_after else message
 
 
 def _remember(memory: OrderedDict[K, V], key: K, value: V) -> None:

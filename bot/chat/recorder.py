@@ -1,57 +1,71 @@
 """Passing a league's Discord messages to the services that record times, and answering with a reaction or a note."""
 
+import asyncio
 import logging
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import discord
 
-from bot.chat import notes, reactions
+from bot.chat import notes
 from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
+from bot.chat.extension import ImageReader
 from bot.chat.limits import NOTICES_A_MINUTE
 from bot.chat.reactions import Reactions, partial_message
 from bot.chat.recent import Recent
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
 from bot.chat.retries import with_retries
-from bot.chat.screenshots import Screenshots, images_in
 from bot.rates import RateLimit
 from bot.render.card import prose
-from bot.rules.shares import is_about_another_game
-from bot.services import answers, games, leagues, posts, screenshots
+from bot.rules.posts import Message
+from bot.services import games, leagues, post_buttons, recording
 from bot.services.app import App
-from bot.services.posts import Message, Outcome
+from bot.services.recording import Counted, Doubted, Outcome, Outranked, Retracted, Unfollowed
+from bot.tasks import cancel_all
 from storage.errors import StorageError
 from storage.leagues import League
-from storage.posts import Post
-from storage.questions import Question
+from storage.posts import Question
 
 log = logging.getLogger(__name__)
-COUNTED = reactions.COUNTED  # public under this name too
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/webp", "image/avif")
 
 
-def message_of(message: discord.Message) -> Message | None:
+def images_in(message: discord.Message) -> list[discord.Attachment]:
+    return [file for file in message.attachments if (file.content_type or "").startswith(_IMAGE_TYPES) or is_heic(file)]
+
+
+def is_heic(file: discord.Attachment) -> bool:
+    """The name is tried too, since Discord gives some files no type."""
+    return (file.content_type or "").startswith("image/hei") or file.filename.lower().endswith((".heic", ".heif"))
+
+
+def message_of(message: discord.Message, *, awaits_images: bool = False) -> Message | None:
     """The services' form of a Discord message, or None if it is from a bot, a webhook or the system.
 
     A forwarded message's text is not in `content`, so it reads as empty.
     """
     if message.author.bot or message.webhook_id or message.is_system():
         return None
-    author, images = person_of(message.author), tuple(file.id for file in images_in(message))
+    images = tuple(file.id for file in images_in(message))
     return Message(
-        message.id, message.channel.id, author, message.content, message.created_at, message.edited_at, images
+        message.id, message.channel.id, message.content, message.created_at, message.edited_at, images, awaits_images
     )
 
 
 class Recorder:
-    def __init__(self, app: App, client: discord.Client) -> None:
+    def __init__(self, app: App, client: discord.Client, images: ImageReader) -> None:
         self._app, self._client = app, client
         self._notices = RateLimit(NOTICES_A_MINUTE)
-        self.screenshots, self.reactions = Screenshots(app), Reactions(app, client)
+        self.images, self.reactions, self.recent = images, Reactions(app, client), Recent()
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
         self.behind: set[int] = set()  # servers in which something may have been missed; only this class changes it
-        self._recent = Recent()
+        self.awaiting_images: set[asyncio.Task[None]] = set()  # in the background, so that no report waits for them
+
+    async def close(self) -> None:
+        """Images that are still unread are found again when the bot next catches up."""
+        await cancel_all([*self.awaiting_images])
+        await self.images.close()
 
     async def load(self) -> None:
         for league in await leagues.on_discord(self._app):
@@ -74,121 +88,109 @@ class Recorder:
         places = message.channel.id, getattr(message.channel, "parent_id", None)
         return league if league and league.channel_id and league.channel_id in places else None
 
-    async def record(self, league: League, message: discord.Message) -> None:
-        """Record a live message. If that fails, the next catch-up reads the message again."""
-        if (message.edited_at or self.screenshots.is_reading(message.id)) and (plain := message_of(message)):
-            self._recent.note_edit(plain)
+    async def record_live(self, league: League, message: discord.Message) -> None:
+        """Record a message that has just arrived. If that fails, the next catch-up reads the message again."""
+        if (message.edited_at or self.images.is_reading(message.id)) and (plain := message_of(message)):
+            self.recent.note_edit(plain)
         try:
-            await self.take(league, message, is_new=True)
+            await self.record_and_answer(league, message, explain=True, is_live=True)
         except (StorageError, *DISCORD_ERRORS) as error:
             self._note_failure(league, error)
 
-    async def see(
-        self, league: League, message: discord.Message, *, insist: bool = False, vouched: bool = False
+    async def record(
+        self, league: League, message: discord.Message, *, by_author: bool = False, by_admin: bool = False
     ) -> list[Outcome]:
         """Store a message's times without answering it. A copy that a deletion or an edit has overtaken is skipped."""
-        plain = message_of(message)
-        if plain is None or self._recent.is_deleted(plain.id) or self._recent.is_superseded(plain):
+        plain = message_of(message, awaits_images=not self.images.why_off(league))
+        if plain is None or self.recent.is_deleted(plain.id) or self.recent.is_superseded(plain):
             return []
-        if self._recent.is_after_other_game(plain):
-            plain = replace(plain, after_other_game=True)
-        if is_about_another_game(plain.text, games.main(league)):
-            self._recent.note_other_game(plain)
-        return await posts.see_all(self._app, league, plain, insist=insist, vouched=vouched)
+        plain, author = self.recent.in_context(plain, message.author.id, games.main(league)), person_of(message.author)
+        return await recording.record_message(self._app, league, author, plain, by_author=by_author, by_admin=by_admin)
 
-    async def read_images(
-        self, league: League, message: discord.Message, *, is_new: bool, insist: bool = False
-    ) -> list[str]:
-        """Read a message's images and store what they show, for `see` to record. Returns why any could not be read."""
-        if not ((plain := message_of(message)) and plain.images):
-            return []
-        await self.screenshots.read(league, message, plain, is_new=is_new, insist=insist)
-        await screenshots.drop(self._app, message.id, self._recent.images_taken_off(plain))
-        if self._recent.is_deleted(message.id):
-            await posts.let_go(self._app, [message.id])
-        return [] if self._recent.is_superseded(plain) else await screenshots.faults_in(self._app, plain)
-
-    async def take(
-        self, league: League, message: discord.Message, *, explain: bool = True, is_new: bool = False
+    async def record_and_answer(
+        self, league: League, message: discord.Message, *, explain: bool, is_live: bool
     ) -> None:
-        """Record a message and answer it.
-
-        An unsure time is asked about only if the message `is_new`, not from history.
-        """
+        """An unsure time is asked about only if the message `is_live`, not from history."""
         # Asked first, since a reading that is under way for an earlier version may finish while this one is stored.
-        plain = message_of(message) if message.attachments else None
-        has_unread = plain and plain.images and await screenshots.to_read(self._app, league, plain)
-        await self._answer(league, message, explain=explain, ask=is_new)
+        has_unread = message.attachments and await self.images.has_unread(league, message)
+        await self._answer(league, message, explain=explain, ask=is_live)
         if has_unread:
-            self.screenshots.in_background(lambda: self._take_images(league, message, explain=explain, is_new=is_new))
+            task = asyncio.create_task(self._answer_images(league, message, explain=explain, is_live=is_live))
+            self.awaiting_images.add(task)
+            task.add_done_callback(self.awaiting_images.discard)
 
-    async def _take_images(self, league: League, message: discord.Message, *, explain: bool, is_new: bool) -> None:
+    async def _answer_images(self, league: League, message: discord.Message, *, explain: bool, is_live: bool) -> None:
         try:
-            faults = await self.read_images(league, message, is_new=is_new)
-            await self._answer(league, message, explain=explain, ask=is_new, faults=faults if is_new else ())
+            faults = await self.images.read(league, message, is_live=is_live, by_author=False)
+            await self._answer(league, message, explain=explain, ask=is_live, image_faults=faults if is_live else [])
         except (StorageError, *DISCORD_ERRORS) as error:
             self._note_failure(league, error)
+        except Exception:
+            log.exception("An image could not be dealt with")
 
     async def _answer(
-        self, league: League, message: discord.Message, *, explain: bool, ask: bool, faults: Sequence[str] = ()
+        self,
+        league: League,
+        message: discord.Message,
+        *,
+        explain: bool,
+        ask: bool,
+        image_faults: list[str] | None = None,
     ) -> None:
-        if outcomes := await self.see(league, message):
-            await self.mark(league, message, *outcomes)
-        if not explain or not (outcomes or faults):
+        """`image_faults` is given only once the message's images have been read."""
+        if outcomes := await self.record(league, message):
+            await self.mark(league, message, outcomes)
+        if not explain or not (outcomes or image_faults):
             return
-        news = [outcome for outcome in outcomes if outcome.news]
-        note, to_ask = notes.explanation(news), [outcome.to_ask for outcome in news if outcome.to_ask and ask]
-        unfollowed = [outcome.unfollowed for outcome in news if outcome.unfollowed]
-        note.lines += [
-            games.not_followed(game) for game in unfollowed if await games.take_hint(self._app, league, game)
-        ]
-        if not (to_ask or any(outcome.counted or outcome.standing for outcome in outcomes)):
-            note.lines += map(prose, faults)
-        await self._reply(
-            message, note, "i" if faults or any(each.post and each.post.pictured for each in news) else ""
+        note, to_ask = (
+            notes.explanation(outcomes),
+            [each.post for each in outcomes if isinstance(each, Doubted) and ask],
         )
+        for each in outcomes:
+            if isinstance(each, Unfollowed) and await games.take_hint(self._app, league, each.game):
+                note.add(games.not_followed(each.game))
+        if image_faults and not (to_ask or any(isinstance(each, Counted | Outranked) for each in outcomes)):
+            note.lines += map(prose, image_faults)
+        await self._reply(message, note, "" if image_faults is None else "i")
         for place, post in enumerate(to_ask):
             if reply := await self._reply(message, notes.question(post), f"{place:X}"):
-                await answers.note_question(self._app, Question(reply.id, message.channel.id), message.id)
+                await post_buttons.note_question(self._app, Question(reply.id, message.channel.id), message.id)
 
-    async def let_go(self, league: League, message_ids: Collection[int]) -> None:
+    async def untrack(self, league: League, message_ids: Collection[int]) -> None:
         """Stop following messages that were deleted in bulk. Their times stay."""
         try:
-            await posts.let_go(self._app, message_ids)
+            await recording.untrack(self._app, message_ids)
         except StorageError as error:
             self._note_failure(league, error)
 
     async def withdraw(self, league: League, message_ids: set[int]) -> None:
         """Take back the times of deleted messages, and mark any posts that now count in their place."""
         for message_id in message_ids:
-            self._recent.note_deletion(message_id)
+            self.recent.note_deletion(message_id)
         try:
-            for post in await posts.withdraw(self._app, league, message_ids):
-                await self.mark_post(post)
+            for post in await recording.withdraw(self._app, league, message_ids):
+                await self.reactions.add(post)
         except (StorageError, *DISCORD_ERRORS) as error:
             self._note_failure(league, error)
 
-    async def mark(self, league: League, message: discord.Message, outcome: Outcome, *others: Outcome) -> None:
+    async def mark(self, league: League, message: discord.Message, outcomes: Sequence[Outcome]) -> None:
         """Add or remove the ✅, to show whether the message counts in any of its games."""
-        outcomes = outcome, *others
         try:
             await self.reactions.show(message, outcomes)
         except discord.NotFound:  # it was deleted after its page of history was fetched
             await self.withdraw(league, {message.id})
-        for promoted in filter(None, (each.promoted for each in outcomes)):
-            await self.mark_post(promoted)
-
-    async def mark_post(self, post: Post) -> None:
-        await self.reactions.add(post)
+        for each in outcomes:
+            if isinstance(each, Retracted) and each.promoted:
+                await self.reactions.add(each.promoted)
 
     async def remove_question(self, question: Question) -> None:
         with suppress(discord.NotFound):
             await with_retries(partial_message(self._client, question.channel_id, question.reply_id).delete)
-        await answers.drop_question(self._app, question.reply_id)
+        await post_buttons.drop_question(self._app, question.reply_id)
 
     async def remove_stale_questions(self) -> None:
         with suppress(*DISCORD_ERRORS):  # the rest go in a minute
-            for question in await answers.stale_questions(self._app):
+            for question in await post_buttons.stale_questions(self._app):
                 await self.remove_question(question)
 
     async def _reply(self, message: discord.Message, note: notes.Note, kind: str) -> discord.Message | None:

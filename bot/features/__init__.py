@@ -6,6 +6,7 @@
 FEATURES = (
     "own_mini",
     "importing",
+    "screenshots",
     "reports",
     "year",
     "reminder",

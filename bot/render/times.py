@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.games import GAMES, MINI
 from bot.render import words
 from bot.rules.durations import format_seconds
-from bot.services.corrections import Change
+from bot.services.corrections import Correction
 from storage.posts import Post
 from storage.times import Mark, Time
 
@@ -20,8 +20,8 @@ def _options(time: Time) -> str:
     return f"`date: {time.puzzle}`" + ("" if time.game == MINI.id else f" and `game: {time.game}`")
 
 
-def changed(change: Change) -> str:
-    whose, puzzle = words.name(change.member.name), words.puzzle(change.game, change.puzzle)
+def changed(change: Correction) -> str:
+    whose, puzzle = words.name(change.member.name), words.puzzle(GAMES[change.key.game], change.key.puzzle)
     before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
     if change.after is None:
         return f"Removed {whose}'s **{before}** for {puzzle}."
@@ -59,7 +59,7 @@ def move_back_label(time: Time) -> str:
     return f"It was {time.puzzle - timedelta(days=1):%A}'s"
 
 
-def read_from_screenshot(time: Time) -> str:
+def read_from_image(time: Time) -> str:
     text = f"Read **{format_seconds(time.seconds)}** for {_puzzle(time)} from your screenshot."
     return f"{text}\n-# {_LATE}" if time.late else text
 

@@ -6,7 +6,7 @@ from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card
 from bot.rules.durations import format_seconds
-from bot.services.backlog import Backlog
+from bot.services.unsure import Uncounted
 
 _MEMBERS_SHOWN = 10
 _LINKS_SHOWN = 7  # a field holds 1,024 characters, and each line takes up to 140
@@ -17,13 +17,13 @@ def _counts(unsure: int, unread: int) -> str:
     return " and ".join(words.count(number, noun) for noun, number in counts.items() if number)
 
 
-def by_member(backlog: Backlog) -> str:
-    if not (backlog.unsure or backlog.unread):
+def by_member(uncounted: Uncounted) -> str:
+    if not (uncounted.unsure or uncounted.unread):
         return "No message was unsure, and no image unread."
-    unsure = Counter(post.member_id for post in backlog.unsure)
-    unread = Counter(image.member_id or 0 for image in backlog.unread)
+    unsure = Counter(post.member_id for post in uncounted.unsure)
+    unread = Counter(image.member_id or 0 for image in uncounted.unread)
     lines = [
-        f"- {words.name_of(backlog.names, member)}: {_counts(unsure[member], unread[member])}"
+        f"- {words.name_of(uncounted.names, member)}: {_counts(unsure[member], unread[member])}"
         for member, _ in (unsure + unread).most_common()
     ]
     return (
@@ -33,17 +33,17 @@ def by_member(backlog: Backlog) -> str:
     )
 
 
-def listing(backlog: Backlog, server_id: int, name: str) -> Card:
+def listing(uncounted: Uncounted, server_id: int, name: str) -> Card:
     def link(channel_id: int, message_id: int) -> str:
         return f"https://discord.com/channels/{server_id}/{channel_id}/{message_id}"
 
     unsure = [
         f"**{format_seconds(post.seconds)}** for [{words.puzzle(GAMES[post.game], post.puzzle)}]"
         f"({link(post.channel_id, post.message_id)})"
-        for post in backlog.unsure
+        for post in uncounted.unsure
         if post.puzzle
     ]
-    unread = [link(image.channel_id, image.message_id) for image in backlog.unread]
+    unread = [link(image.channel_id, image.message_id) for image in uncounted.unread]
     if not (unsure or unread):
         return Card(f"Not counted for {name}", "Nothing: no message is unsure, and no image unread.")
     return Card(

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from bot.errors import UserError
 from bot.history.collector import name_key
+from bot.services import results
 from bot.services.app import App
 from storage import audit, leagues, members
 from storage.database import Reader, Transaction
@@ -73,10 +74,17 @@ async def log_action(
     app: App, tx: Transaction, league: League, actor: Person | None, action: str, member: Member | None = None
 ) -> None:
     """Add an entry to the audit log. `action` must name nobody, so that forgetting a member leaves no trace of them."""
-    actor_id = (await enrol(tx, league, actor)).id if actor else None
-    if actor:  # an actor is a Discord user, which shows that the bot is in this server
-        await leagues.set_joined(tx, league.id)
-    await audit.add(tx, league.id, app.clock(), actor_id, action, member.id if member else None)
+    await audit.add(
+        tx, league.id, app.clock(), await actor_id(tx, league, actor), action, member.id if member else None
+    )
+
+
+async def actor_id(tx: Transaction, league: League, actor: Person | None) -> int | None:
+    """The member whom the audit log names for an action. None is the command line."""
+    if actor is None:
+        return None
+    await leagues.set_joined(tx, league.id)  # an actor is a Discord user, which shows that the bot is in this server
+    return (await enrol(tx, league, actor)).id
 
 
 async def exclude(app: App, league: League, actor: Person | None, who: Who, excluded: bool) -> Member:
@@ -85,6 +93,6 @@ async def exclude(app: App, league: League, actor: Person | None, who: Who, excl
         member = await enrol(tx, league, who) if isinstance(who, Person) else await find(tx, league, who)
         if member.excluded != excluded:
             await members.set_excluded(tx, member.id, excluded)
-            await leagues.revise(tx, league.id)
+            await results.note_change(tx, league)
             await log_action(app, tx, league, actor, "excluded" if excluded else "included again", member)
     return member

@@ -8,10 +8,10 @@ from bot.errors import UserError
 from bot.history.collector import name_key
 from bot.rules import matching
 from bot.rules.matching import Likeness, Overlap
+from bot.services import results
 from bot.services.app import App
-from bot.services.claims import derive_many
 from bot.services.members import Person, Who, enrol, log_action, named
-from storage import leagues, members
+from storage import members
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.members import Alias, Member
@@ -154,7 +154,7 @@ async def _merge(
     app: App, tx: Transaction, league: League, actor: Person | None, source: Member, target: Member
 ) -> Linked:
     moved, differing = await members.merge(tx, source.id, target.id)
-    await leagues.revise(tx, league.id)
+    await results.note_change(tx, league)
     await log_action(app, tx, league, actor, f"linked an imported name, with {moved} times", target)
     return Linked(source.name, target, moved, differing, was_excluded=source.excluded)
 
@@ -178,8 +178,7 @@ async def _unlink(app: App, tx: Transaction, league: League, actor: Person | Non
         await members.add(tx, league.id, None, alias.name),
     )
     keys = await members.split_off(tx, alias, freed.id)
-    count = len(await derive_many(tx, league, keys))
-    await derive_many(tx, league, {key._replace(member_id=holder.id) for key in keys})
-    await leagues.revise(tx, league.id)
+    count = len(await results.recompute(tx, league, keys))
+    await results.recompute(tx, league, {key._replace(member_id=holder.id) for key in keys})
     await log_action(app, tx, league, actor, f"unlinked an imported name, with {count} times", holder)
     return Unlinked(freed, holder, count)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from bot.history.collector import name_key
-from bot.services import hooks
+from bot.services import hooks, results
 from bot.services.app import App, drop_memos
 from bot.services.members import Person, Who, find
 from storage import (
@@ -15,7 +15,6 @@ from storage import (
     claims,
     fits,
     forgotten,
-    images,
     leagues,
     members,
     posts,
@@ -47,11 +46,10 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "name": member.name,
         "excluded": member.excluded,
         "imported_as": [alias for alias, of in (await members.aliases(app.db, league.id)).items() if of == member.id],
-        "times": [_without_member(time) for time in await times.of_member(app.db, member.id)],
-        "messages_read": [_without_member(post) for post in await posts.of_member(app.db, member.id)],
-        "images_read": [_without_member(image) for image in await images.of_member(app.db, member.id)],
+        "times": [exported(time) for time in await times.of_member(app.db, member.id)],
+        "messages_read": [exported(post) for post in await posts.of_member(app.db, member.id)],
         "claims": [
-            {"game": key.game, "puzzle": key.puzzle, **_without_member(claim)}
+            {"game": key.game, "puzzle": key.puzzle, **exported(claim)}
             for key, claim in await claims.of_member(app.db, member.id)
         ],
         "fitted_parameters": fitted.get(league.main_game),
@@ -63,8 +61,8 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
     return held
 
 
-def _without_member(record: Any) -> dict[str, Any]:
-    """Discord's ids are written as text, since many JSON readers would round them."""
+def exported(record: Any) -> dict[str, Any]:
+    """A stored row as the export shows it. Discord's ids are text, since many JSON readers would round them."""
     return {
         key: str(value) if key.endswith("_id") and value else value
         for key, value in asdict(record).items()
@@ -93,7 +91,7 @@ async def forget(app: App, league: League, who: Who) -> int:
                 if feature.forget:
                     await feature.forget(app, tx, league, member)
             await members.delete(tx, member.id)
-            await leagues.revise(tx, league.id)
+            await results.note_change(tx, league)
         for identity in filter(None, identities):
             await forgotten.add(tx, league.id, identity, app.clock(), member.excluded if member else None)
     await asyncio.to_thread(register.update, app.settings.fiveby_home, league.id)

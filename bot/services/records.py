@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import date
 from enum import Enum, auto
 
 from bot.errors import UserError
@@ -14,9 +13,9 @@ from bot.services.app import App
 from bot.services.games import no_times
 from bot.services.league_times import studying
 from storage import bests
-from storage.claims import Key
 from storage.database import Reader
 from storage.leagues import League
+from storage.times import Key
 
 
 class Feat(Enum):
@@ -40,10 +39,10 @@ async def book(app: App, league: League, game: Game) -> RecordBook:
     return RecordBook(game, records, await members.names(app.db, league))
 
 
-async def feat_of(db: Reader, member_id: int, game: str, puzzle: date) -> Feat | None:
+async def feat_of(db: Reader, key: Key) -> Feat | None:
     """The greatest record that a stored time sets, if any. Equalling a best sets none, nor does beating only a few."""
-    weekdays = GAMES[game].day_class(puzzle).weekdays
-    beaten = await bests.beaten_by(db, Key(member_id, game, puzzle), weekdays, FINISHES_BEFORE_A_BEST)
+    weekdays = GAMES[key.game].day_class(key.puzzle).weekdays
+    beaten = await bests.beaten_by(db, key, weekdays, FINISHES_BEFORE_A_BEST)
     if beaten.league:
         return Feat.LEAGUE_RECORD
     if beaten.league_on_weekday:

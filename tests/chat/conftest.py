@@ -69,8 +69,8 @@ class Server:
         while calm < 3:
             await asyncio.sleep(0.02)
             calm = 0 if any(task.get_name().startswith("discord.py: ") for task in asyncio.all_tasks()) else calm + 1
-        if self.bot:
-            await self.bot.recorder.screenshots.settle()
+        while self.bot and self.bot.recorder.awaiting_images:
+            await asyncio.wait(self.bot.recorder.awaiting_images)
 
     async def post(self, user, text, channel=None, **details):
         message = await self.discord.say(user, channel or self.channel, text, **details)

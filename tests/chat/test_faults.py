@@ -96,7 +96,7 @@ async def test_a_message_deleted_while_a_scans_page_is_on_its_way_is_not_stored(
     async def slow_history(*arguments, **options):
         page = [each async for each in history(*arguments, **options)]
         await server.discord.delete(message)
-        await server.discord.until(lambda: server.bot.recorder._recent.is_deleted(int(message["id"])))
+        await server.discord.until(lambda: server.bot.recorder.recent.is_deleted(int(message["id"])))
         for each in page:
             yield each
 

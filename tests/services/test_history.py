@@ -16,9 +16,9 @@ from bot.features.importing import service as imports
 from bot.games import GAMES
 from bot.history import Reading, Row
 from bot.rules.calendar import closes_at, open_puzzle
-from bot.services import claims, corrections, games, leagues, members, name_linking, posts, privacy
+from bot.rules.posts import Message
+from bot.services import corrections, games, leagues, members, name_linking, privacy, recording, results
 from bot.services.app import open_app
-from bot.services.posts import Message
 from storage import audit
 from storage import times as stored_times
 from storage.claims import key_of
@@ -128,6 +128,7 @@ class Run:
     def __init__(self, clock, seed):
         self.clock, self.random, self.model = clock, random.Random(seed), Model()
         self.channel, self.sent = {}, 0  # by id: the message, its key, its kind and its seconds
+        self.authors = {}
 
     async def step(self, app):
         self.app, self.league = app, await leagues.find(app, SERVER)
@@ -160,15 +161,16 @@ class Run:
             "queens": f"Queens #{(puzzle - game.first).days + 1} | 0:{self.seconds}",
         }
         text = shares[game.id] if kind == "share" else f"{game.id} 0:{self.seconds}"
-        return replace(message, text=text), (message.author.name, game.id, puzzle), kind, self.seconds
+        return replace(message, text=text), (self.authors[message.id].name, game.id, puzzle), kind, self.seconds
 
     async def see(self, entry):
         self.model.see(*entry)
-        await posts.see_all(self.app, self.league, entry[0])
+        await recording.record_message(self.app, self.league, self.authors[entry[0].id], entry[0])
 
     async def post(self):
         self.sent += 1
-        self.channel[self.sent] = self.write(Message(self.sent, 1, self.who, "", self.clock()))
+        self.authors[self.sent] = self.who
+        self.channel[self.sent] = self.write(Message(self.sent, 1, "", self.clock()))
         if self.random.random() < 0.85:  # or it is missed until a scan
             await self.see(self.channel[self.sent])
 
@@ -192,10 +194,10 @@ class Run:
         if self.channel:
             del self.channel[gone := self.recent()]
             self.model.retract(gone, self.clock())
-            await posts.withdraw(self.app, self.league, {gone})
+            await recording.withdraw(self.app, self.league, {gone})
 
     async def purge(self):
-        await posts.let_go(self.app, set(self.channel))
+        await recording.untrack(self.app, set(self.channel))
         self.channel.clear()
 
     async def scan(self):
@@ -284,7 +286,7 @@ async def assert_times_follow_from_claims(app, league):
         keys = await tx.rows(
             "SELECT member_id, game, puzzle FROM claims UNION SELECT member_id, game, puzzle FROM times"
         )
-        await claims.derive_many(tx, league, set(map(key_of, keys)))
+        await results.recompute(tx, league, set(map(key_of, keys)))
         assert list(map(tuple, await tx.rows("SELECT * FROM times"))) == before
         tx.discard()
 

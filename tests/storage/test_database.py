@@ -13,9 +13,9 @@ import pytest
 from bot.config import Settings
 from bot.errors import UserError
 from bot.features.own_mini import solving
-from bot.services import data_folder, leagues, posts, privacy, ratings, status
+from bot.rules.posts import Message
+from bot.services import data_folder, leagues, privacy, ratings, recording, status
 from bot.services.app import open_app
-from bot.services.posts import Message
 from storage import backups, schema, times
 from storage import leagues as stored_leagues
 from storage import posts as stored_posts
@@ -62,11 +62,11 @@ async def test_an_edit_to_a_message_that_format_2_stored_is_followed(settings, c
     async with open_app(settings, clock) as app:
         league = await leagues.find(app, SERVER)
         post = (await stored_posts.of_member(app.db, 1))[0]
-        assert (await stored_posts.next_in_line(app.db, 1, post.puzzle)) == post
-        assert await stored_posts.next_in_line(app.db, 1, post.puzzle, "zip") is None
         clock.advance(hours=1)
-        await posts.see(app, league, Message(post.message_id, post.channel_id, ADA, "1:39", post.written_at, clock()))
-        assert (await times.get(app.db, league.id, 1, post.puzzle)).seconds == 99
+        await recording.record_message(
+            app, league, ADA, Message(post.message_id, post.channel_id, "1:39", post.written_at, clock())
+        )
+        assert (await times.get(app.db, league.id, post.key)).seconds == 99
 
 
 async def test_solves_from_before_pauses_keep_their_times_and_letters(settings, clock):

@@ -3,8 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.chat import linking, suggestions
-from bot.chat.backlog import show_backlog
+from bot.chat import suggestions
 from bot.chat.client import Fiveby
 from bot.chat.context import (
     WHICH_GAME,
@@ -16,16 +15,13 @@ from bot.chat.context import (
     server_of,
 )
 from bot.chat.extension import Extension
-from bot.chat.linking import human
 from bot.chat.permissions import channel_of, fault_in
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
-from bot.chat.scan import Scanner
-from bot.errors import UserError
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
-from bot.services import corrections, fits, games, leagues, members, name_linking, status
+from bot.services import corrections, fits, games, leagues, members, status
 from storage.leagues import League
 
 _WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
@@ -89,50 +85,6 @@ async def games_(
         )
         interaction.client.recorder.listen_to(league)
         await reply.send(text.games_page(league))
-
-
-@app_commands.command(description="Read the channel's whole history for times. An interrupted scan resumes")
-async def scan(interaction: Interaction) -> None:
-    async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        await Scanner(interaction.client).run(await league_of(interaction), admin, reply)
-
-
-@app_commands.command(description="Messages that may hold a time but were not counted, to record in bulk")
-@app_commands.describe(member="Whose to list; without it, a count for each member")
-async def unsure(interaction: Interaction, member: discord.User | None = None) -> None:
-    async with answering(interaction, private=True) as reply:
-        await show_backlog(
-            interaction.client.app, await league_of(interaction), person_of(member) if member else None, reply
-        )
-
-
-@app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
-@app_commands.describe(name="The name in the imported file", member="Who that is")
-@app_commands.autocomplete(name=suggestions.imported_names)
-async def link(interaction: Interaction, name: Short | None = None, member: discord.User | None = None) -> None:
-    async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        if name and member:
-            linked = await name_linking.link(
-                interaction.client.app, await league_of(interaction), admin, name, human(member)
-            )
-            await reply.send(text.linked(linked))
-        elif name or member:
-            raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
-        else:
-            await linking.show(interaction, reply)
-
-
-@app_commands.command(description="Undo a link: the imported name gets its times back")
-@app_commands.describe(name="The name in the imported file")
-@app_commands.autocomplete(name=suggestions.linked_names)
-async def unlink(interaction: Interaction, name: Short) -> None:
-    async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        await reply.send(
-            text.unlinked(await name_linking.unlink(interaction.client.app, await league_of(interaction), admin, name))
-        )
 
 
 @app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
@@ -239,10 +191,6 @@ EXTENSION = Extension(
     admin_commands=[
         setup,
         games_,
-        scan,
-        unsure,
-        link,
-        unlink,
         set_time,
         remove,
         restore,
@@ -251,5 +199,4 @@ EXTENSION = Extension(
         status_,
         log,
     ],
-    components=linking.COMPONENTS,
 )

@@ -1,4 +1,4 @@
-"""Gateway events: messages, edits and deletions, and the bot joining or leaving a server."""
+"""Gateway events: edits and deletions, and the bot joining or leaving a server."""
 
 import discord
 from discord.ext import commands
@@ -13,16 +13,10 @@ class Listening(commands.Cog):
         self.bot, self.recorder = bot, bot.recorder
 
     @commands.Cog.listener()
-    async def on_message(self, message: discord.Message) -> None:
-        if self.bot.intents.message_content and (league := self.recorder.league_reading(message)):
-            await self.recorder.record(league, message)
-            self.bot.catch_up.saw(league, message.id)
-
-    @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         # With no time of editing it is a link preview arriving, or at most an image being taken off.
-        if event.message.edited_at or self.recorder.screenshots.is_reading(event.message_id):
-            await self.on_message(event.message)
+        if event.message.edited_at or self.recorder.images.is_reading(event.message_id):
+            await self.bot.on_message(event.message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -32,7 +26,7 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         if league := self.recorder.leagues.get(event.guild_id or 0):
-            await self.recorder.let_go(league, event.message_ids)
+            await self.recorder.untrack(league, event.message_ids)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:

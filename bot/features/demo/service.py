@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 from bot.rules.calendar import opens_at
 from bot.rules.durations import format_seconds
-from bot.services import leagues, posts
+from bot.rules.posts import Message
+from bot.services import leagues, recording
 from bot.services.app import App
 from bot.services.members import Person
-from bot.services.posts import Message
 from models.api import OnProgress, Progress
 from models.api.skill import DNF, Simulate
 from storage.leagues import League
@@ -37,5 +37,6 @@ async def play(app: App, seed: int, on_progress: OnProgress) -> League:
         on_progress(Progress("Reading messages", number, len(history.days)))
         puzzle, author = date.fromordinal(day), Person(member + 1, NAMES[member])
         posted_at = opens_at(puzzle) + timedelta(hours=10 + member)
-        await posts.see(app, league, Message(number + 1, _CHANNEL, author, share(member, puzzle, seconds), posted_at))
+        message = Message(number + 1, _CHANNEL, share(member, puzzle, seconds), posted_at)
+        await recording.record_message(app, league, author, message)
     return await leagues.find(app, _SERVER)

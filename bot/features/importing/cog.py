@@ -9,10 +9,10 @@ import discord
 from discord import app_commands
 
 from bot.chat import suggestions
+from bot.chat.cogs.linking import go_to
 from bot.chat.components import button
 from bot.chat.context import WHICH_GAME, Short, league_of, person_of, server_of
 from bot.chat.extension import Extension
-from bot.chat.linking import go_to
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
 from bot.features.importing import service, view

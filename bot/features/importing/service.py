@@ -16,8 +16,8 @@ from bot.history import Options, Reading, Row, Skipped, read_history, write_hist
 from bot.history.collector import name_key
 from bot.rules.calendar import open_puzzle
 from bot.rules.durations import format_seconds
+from bot.services import results
 from bot.services.app import App
-from bot.services.claims import derive_many
 from bot.services.games import chosen, main, not_on_trust
 from bot.services.members import Person, log_action
 from models.api import OnProgress, Progress, ignore_progress
@@ -135,7 +135,7 @@ async def import_rows(
             replaced = await imports.set_aside_conflicts(tx, league.id, import_id) if replace else 0
             stored = await imports.move_in(tx, league.id, import_id, app.clock())
             for each in games:
-                await leagues.revise(tx, league.id, game=each.id, changes=stored)
+                await results.note_change(tx, league, each.id, stored)
             await log_action(app, tx, league, actor, f"imported {stored} times, replacing {replaced}")
             roster = await members.of_league(tx, league.id)
             if dry_run or not stored:  # a repeat must not become the import that `undo` takes back
@@ -235,11 +235,10 @@ async def _assign(tx: Transaction, league: League, players: dict[_Player, int]) 
 async def undo(app: App, league: League, actor: Person | None) -> tuple[int, int]:
     """Take back the latest import. Returns how many times went, and how many that it had replaced came back."""
     async with app.db.transaction() as tx:
-        undone = await imports.undo_latest(tx, league.id, partial(derive_many, tx, league))
+        undone = await imports.undo_latest(tx, league.id, partial(results.recompute, tx, league))
         if undone is None:
             raise UserError("There is no import to undo.")
         await members.delete_empty_imported(tx, league.id)
-        await leagues.revise(tx, league.id)
         await log_action(app, tx, league, actor, f"undid an import of {undone[0]} times")
     return undone
 

@@ -16,6 +16,7 @@ from storage import leagues, members, solves
 from storage import puzzles as stored_puzzles
 from storage.leagues import League
 from storage.solves import Solve
+from storage.times import Key
 
 _DAY = timedelta(days=1)
 
@@ -98,7 +99,7 @@ async def _news(app: App, puzzle_id: int, finished: list[Solve]) -> tuple[League
         Finish(
             member.name,
             await sheet_of(app.db, league, puzzle, solve, app.clock()),
-            await feat_of(app.db, member.id, FIVEBY.id, puzzle.day),
+            await feat_of(app.db, Key(member.id, FIVEBY.id, puzzle.day)),
         )
         for solve in finished
         if (member := roster.get(solve.member_id)) and not member.excluded

@@ -17,19 +17,18 @@ from bot.features.own_mini.rules import Arrival, Move
 from bot.features.own_mini.sheets import Sheet, Stage, Way, sheet_of
 from bot.games import FIVEBY
 from bot.rules.calendar import closes_at, in_play_until
-from bot.services import games, members
+from bot.services import games, members, results
 from bot.services.app import App, Memo
-from bot.services.claims import derive
 from bot.services.members import Person
-from storage import claims, leagues, register, solves, tries
+from storage import leagues, register, solves, tries
 from storage import puzzles as stored_puzzles
-from storage.claims import Claim, Key
+from storage.claims import Claim
 from storage.database import Reader, Transaction
 from storage.errors import StorageError
 from storage.leagues import League
 from storage.puzzles import Puzzle
 from storage.solves import Solve
-from storage.times import Mark, Source
+from storage.times import Key, Mark, Source
 
 _GONE = "That puzzle is not one that you are playing. `/play` has today's."
 log = logging.getLogger(__name__)
@@ -152,10 +151,7 @@ async def _record(app: App, tx: Transaction, league: League, puzzle: Puzzle, sol
     else:
         source: Source = solve.mark.value if solve.mark else "solve"
         claim = Claim(source, seconds, at, late=solve.mark not in (None, Mark.PAGE))
-    await claims.add(tx, key, claim)
-    await derive(tx, league, key)
-    has_closed = app.clock() >= closes_at(puzzle.day, service.game_of(league))
-    await leagues.revise(tx, league.id, past=has_closed, game=FIVEBY.id, changes=1)
+    await results.change(app, tx, league, key, claim)
     return replace(solve, seconds=seconds, unannounced=not solve.gave_up)
 
 

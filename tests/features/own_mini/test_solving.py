@@ -16,14 +16,14 @@ from bot.features.reports import service as reports
 from bot.games import FIVEBY
 from bot.rules import records
 from bot.rules.periods import Period
-from bot.services import boards, corrections, data_folder, games, leagues, members, posts, privacy, ratings
+from bot.rules.posts import Message
+from bot.services import boards, corrections, data_folder, games, leagues, members, privacy, ratings, recording
 from bot.services import records as record_book
 from bot.services.app import open_app
 from bot.services.league_times import ledger_of
 from bot.services.members import Person
-from bot.services.posts import Message
 from storage.files import database_path
-from storage.times import Mark
+from storage.times import Key, Mark
 from tests.features.own_mini.known_puzzle import ANSWERS, GRID, give_puzzle, save
 from tests.services.league import ADA, BO, CY, SERVER, exported, stored
 from tests.services.test_history import assert_times_follow_from_claims
@@ -203,8 +203,8 @@ async def test_how_marked_solves_count(app, league, clock):
     ]
     assert ([best.seconds for best in report.bests], len(report.streaks), len(report.expectations)) == ([50], 4, 2)
     assert [each.seconds for each in (await record_book.book(app, league, game)).records.fastest] == [50, 60, 60]
-    assert [await record_book.feat_of(app.db, member, "fiveby", today) for member in (1, 2)] == [None, None]
-    assert await record_book.feat_of(app.db, 3, "fiveby", today) is record_book.Feat.LEAGUE_RECORD
+    assert [await record_book.feat_of(app.db, Key(member, "fiveby", today)) for member in (1, 2)] == [None, None]
+    assert await record_book.feat_of(app.db, Key(3, "fiveby", today)) is record_book.Feat.LEAGUE_RECORD
     week = await boards.board(app, league, Period.WEEK, today, game)
     assert [week.names[each.member] for each in week.standings] == ["Ada", "Cy"]
     for person, average in ((ADA, 370 / 7), (BO, 60)):
@@ -225,8 +225,8 @@ async def test_the_first_to_come_settles_how_a_puzzle_is_played(app, league):
 async def test_only_the_clock_makes_its_times(app, league, clock):
     league = await games.change(app, SERVER, None, "fiveby", None, True)
     for text in ("0:05", "fiveby 0:05"):
-        outcome = await posts.see(app, league, Message(len(text), 1, ADA, text, clock()))
-        assert "own clock" in outcome.rejected
+        (outcome,) = await recording.record_message(app, league, ADA, Message(len(text), 1, text, clock()))
+        assert "own clock" in outcome.reason
     with pytest.raises(UserError, match="own clock"):
         await corrections.record(app, league, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
+from bot.features.screenshots.rules import NO_DATE, NO_ROW, NO_TIME, read_screenshot
 from bot.games import GAMES, MINI
-from bot.rules.screenshots import NO_DATE, NO_ROW, NO_TIME, read_screenshot
 from bot.rules.shares import Posted, Unsure, add_pictured, read_games
 from bot.rules.talk import Said
 from models.api.screenshots import Line

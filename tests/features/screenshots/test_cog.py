@@ -5,12 +5,13 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat.limits import IMAGES_A_MINUTE
-from bot.services import privacy, screenshots
+from bot.features.screenshots import service
+from bot.features.screenshots.cog import IMAGES_A_MINUTE
+from bot.services import privacy
 from bot.services.members import Person
 from models.api.screenshots import MAX_BYTES
 from tests.chat.test_recording import TODAY, share
-from tests.screenshots.drawing import dialog, phone, saved
+from tests.features.screenshots.drawing import dialog, phone, saved
 
 SOLVED = "shot.png", phone("You solved The Mini\nin 0:42.")
 DAMAGED = "shot.png", SOLVED[1][:500]
@@ -97,14 +98,14 @@ async def test_avif_is_read_and_heic_is_refused_by_name(server):
 
 @pytest.mark.parametrize("file", [SOLVED, DAMAGED], ids=["solved", "damaged"])
 async def test_an_image_taken_off_while_it_is_read_gives_nothing(server, monkeypatch, file):
-    fetched, taken_off, find_time = asyncio.Event(), asyncio.Event(), screenshots.find_time
+    fetched, taken_off, find_time = asyncio.Event(), asyncio.Event(), service.find_time
 
     async def slowly(*arguments):
         fetched.set()
         await taken_off.wait()
         return await find_time(*arguments)
 
-    monkeypatch.setattr(screenshots, "find_time", slowly)
+    monkeypatch.setattr(service, "find_time", slowly)
     message = await server.discord.say(server.ada, server.channel, "look", files=[file])
     await fetched.wait()
     server.clock.advance(seconds=1)

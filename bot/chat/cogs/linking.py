@@ -1,14 +1,16 @@
-"""The screen on which an admin links imported names to members. All its state is in its menus and buttons."""
+"""/admin link and /admin unlink. All the state of the linking screen is in its menus and buttons."""
 
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
 import discord
-from discord import SelectOption
+from discord import SelectOption, app_commands
 
-from bot.chat.components import MOST_OPTIONS, Component, button, menu
-from bot.chat.context import league_of, person_of
+from bot.chat import suggestions
+from bot.chat.components import MOST_OPTIONS, button, menu
+from bot.chat.context import Short, league_of, person_of
+from bot.chat.extension import Extension
 from bot.chat.member_search import MemberSearch
 from bot.chat.replies import Interaction, Reply, answering
 from bot.errors import UserError
@@ -23,6 +25,36 @@ from bot.services.name_linking import Page
 from storage.members import Alias
 
 _SEARCH = Memo[MemberSearch]("member search")
+
+
+@app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
+@app_commands.describe(name="The name in the imported file", member="Who that is")
+@app_commands.autocomplete(name=suggestions.imported_names)
+async def link(interaction: Interaction, name: Short | None = None, member: discord.User | None = None) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        if name and member:
+            linked = await name_linking.link(
+                interaction.client.app, await league_of(interaction), admin, name, _human(member)
+            )
+            await reply.send(admin_text.linked(linked))
+        elif name or member:
+            raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
+        else:
+            await show(interaction, reply)
+
+
+@app_commands.command(description="Undo a link: the imported name gets its times back")
+@app_commands.describe(name="The name in the imported file")
+@app_commands.autocomplete(name=suggestions.linked_names)
+async def unlink(interaction: Interaction, name: Short) -> None:
+    async with answering(interaction, private=True) as reply:
+        admin = person_of(interaction.user)
+        await reply.send(
+            admin_text.unlinked(
+                await name_linking.unlink(interaction.client.app, await league_of(interaction), admin, name)
+            )
+        )
 
 
 async def show(
@@ -53,7 +85,7 @@ async def pick_name(interaction: Interaction, picked: list[str]) -> None:
 @menu("link-person", admin=True)
 async def link_person(interaction: Interaction, picked: list[discord.Member], place: int, name_id: int) -> None:
     async with answering(interaction, update=True) as reply:
-        await _link(interaction, reply, place, {name_id: human(picked[0])})
+        await _link(interaction, reply, place, {name_id: _human(picked[0])})
 
 
 async def _link_suggested(interaction: Interaction, picked: list[str], place: int) -> None:
@@ -84,9 +116,6 @@ async def undo(interaction: Interaction, picked: list[str], place: int) -> None:
         await show(interaction, reply, place, [note])
 
 
-COMPONENTS: list[Component[...]] = [go_to, skip, pick_name, link_person, link_some, link_all, undo]
-
-
 async def _link(interaction: Interaction, reply: Reply, place: int, people: dict[int, Person]) -> None:
     league, admin = await league_of(interaction), person_of(interaction.user)
     done = await name_linking.link_many(interaction.client.app, league, admin, people)
@@ -94,7 +123,7 @@ async def _link(interaction: Interaction, reply: Reply, place: int, people: dict
     await show(interaction, reply, place, notes, {each.name for each in done})
 
 
-def human(user: discord.User | discord.Member) -> Person:
+def _human(user: discord.User | discord.Member) -> Person:
     if user.bot:
         raise UserError("That is a bot. Pick a person.")
     return person_of(user)
@@ -137,3 +166,8 @@ def _controls(page: Page, linked: Sequence[Alias]) -> list[discord.ui.Item[Any]]
 
 def _label(name: str) -> str:
     return one_line(name, words.NAME_LIMIT) or "?"
+
+
+EXTENSION = Extension(
+    admin_commands=[link, unlink], components=[go_to, skip, pick_name, link_person, link_some, link_all, undo]
+)

@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.services import members
-from bot.services.answers import make_sure
+from bot.services import members, results
 from bot.services.app import App
-from bot.services.claims import derive_many
 from bot.services.members import Person, log_action
-from bot.services.posts import key_of
-from storage import images, leagues, posts
+from bot.services.post_buttons import make_sure
+from storage import images, posts
 from storage import members as stored_members
 from storage.database import Transaction
 from storage.images import Image
@@ -19,7 +17,7 @@ from storage.posts import Post
 
 
 @dataclass(frozen=True)
-class Backlog:
+class Uncounted:
     """What the bot was unsure of or could not read, newest first. None of it counts."""
 
     unsure: list[Post]
@@ -31,11 +29,11 @@ class Backlog:
         return max((post.message_id for post in self.unsure), default=0)
 
 
-async def backlog_of(app: App, league: League, whose: Person | None = None) -> Backlog:
-    """One member's backlog, or without `whose` the whole league's."""
+async def uncounted(app: App, league: League, whose: Person | None = None) -> Uncounted:
+    """One member's, or without `whose` the whole league's."""
     unsure, unread = await posts.still_open(app.db, league.id), await images.unread(app.db, league.id)
     member_id = await members.id_of(app.db, league, whose)
-    return Backlog(
+    return Uncounted(
         [post for post in unsure if post.game in league.games and (not whose or post.member_id == member_id)],
         [image for image in unread if not whose or image.member_id == member_id],
         await members.names(app.db, league),
@@ -58,22 +56,21 @@ async def settle_all(
             and post.game in league.games
             and (not whose or (member and post.member_id == member.id))
         ]
-        chosen = await _accept(tx, league, waiting) if accept else await _dismiss(tx, waiting)
+        chosen = await _accept(app, tx, league, waiting) if accept else await _dismiss(tx, waiting)
         if chosen:
             action = f"{'recorded' if accept else 'dismissed'} {chosen:,} of the unsure times"
             await log_action(app, tx, league, actor, action, member)
     return chosen, len(waiting) - chosen
 
 
-async def _accept(tx: Transaction, league: League, waiting: Collection[Post]) -> int:
-    keyed = [(key, post) for post in waiting if (key := key_of(replace(post, status="sure")))]
+async def _accept(app: App, tx: Transaction, league: League, waiting: Collection[Post]) -> int:
+    keyed = [(key, post) for post in waiting if (key := replace(post, status="sure").key)]
     different = Counter(key for key, _ in {(key, post.seconds) for key, post in keyed})
     clear = [(key, post) for key, post in keyed if different[key] == 1]
     for key, post in clear:
-        await make_sure(tx, key, post)
-    await derive_many(tx, league, {key for key, _ in clear})
-    for game in {key.game for key, _ in clear}:
-        await leagues.revise(tx, league.id, game=game)
+        await make_sure(app, tx, league, key, post)
+    for game in {key.game for key, _ in clear}:  # so that a fit is due, however few they were
+        await results.note_change(tx, league, game)
     return len(clear)
 
 

@@ -7,16 +7,16 @@ from datetime import date
 import pytest
 from PIL import Image, ImageOps
 
+from bot.features.screenshots.rules import read_screenshot
+from bot.features.screenshots.service import find_time
 from bot.games import MINI
-from bot.rules.screenshots import read_screenshot
 from bot.rules.talk import Said
-from bot.services.screenshots import find_time
 from models.api import ignore_progress
 from models.api.screenshots import DAMAGED, MAX_BYTES, TOO_LARGE, ReadImage
 from models.screenshots import installation
 from models.screenshots.jobs import handle
 from tests.clock import new_york
-from tests.screenshots.drawing import dialog, leaderboard, phone, saved
+from tests.features.screenshots.drawing import dialog, leaderboard, phone, saved
 
 
 def lines_in(data):

@@ -1,0 +1,1 @@
+"""Reading a member's time from a screenshot of the NYT's finish dialog or leaderboard."""
