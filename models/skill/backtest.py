@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -58,7 +59,8 @@ def backtest(history: History, on_progress: OnProgress, priors: Priors = DEFAULT
     if counted:
         on_progress(Progress("Replaying the simpler methods"))
         size = len(times.members)
-        others: dict[str, Method] = {"TrueSkill": TrueSkill(size), "Elo": Elo(size), "Average time": AverageTime(size)}
+        others: dict[str, Method] = {"TrueSkill": TrueSkill(size)} if find_spec("trueskill") else {}
+        others |= {"Elo": Elo(size), "Average time": AverageTime(size)}
         scores = [pairs.score(times, "fiveby", ours)]
         scores += [pairs.score(times, name, replay(times, method)) for name, method in others.items()]
     columns = times.day[pairs.first], times.member_id[pairs.first], times.member_id[pairs.second]

@@ -3,7 +3,6 @@
 from typing import Protocol
 
 import numpy as np
-import trueskill
 from scipy import special
 
 from models.skill.arrays import Floats, Ints
@@ -55,6 +54,8 @@ class TrueSkill:
     """With the package's default settings. A day is one free-for-all."""
 
     def __init__(self, members: int) -> None:
+        import trueskill  # an extra, since it is for non-commercial use only
+
         self._rules = trueskill.TrueSkill()
         self._mean, self._deviation = np.full(members, self._rules.mu), np.full(members, self._rules.sigma)
 
@@ -68,7 +69,7 @@ class TrueSkill:
     def learn(self, members: Ints, seconds: Floats) -> None:
         if len(members) < 2:
             return
-        before = [(trueskill.Rating(float(self._mean[m]), float(self._deviation[m])),) for m in members]
+        before = [(self._rules.create_rating(float(self._mean[m]), float(self._deviation[m])),) for m in members]
         try:
             after = self._rules.rate(before, ranks=seconds.tolist())
         except FloatingPointError:  # the package's answer to an upset that it thinks impossible

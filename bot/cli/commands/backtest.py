@@ -36,7 +36,7 @@ def backtest(
     encoding: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
     columns: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
 ) -> None:
-    """How well the model predicts a history, beside TrueSkill, Elo and plain averages. Stores nothing."""
+    """How well the model predicts a history, beside Elo, averages and TrueSkill (if installed). Stores nothing."""
     chosen = game_named(game)
     options = Options(date_order, year, timezone, sheet, unit=unit, game=chosen, encoding=encoding, columns=columns)
     reading = read_history(file, options)
