@@ -16,7 +16,7 @@ from statistics import median
 from bot.games import MINI
 from bot.history import Options, Row, read_history, write_history
 from bot.rules.durations import format_seconds
-from bot.rules.shares import read_message
+from bot.rules.shares import read_games
 
 PLAYERS = 500
 FIRST_DAY = date(2019, 1, 1)
@@ -101,7 +101,7 @@ def main() -> None:
     print(f"\n{'message':12}{'4,000':>10}{'40,000':>11}{'growth':>8}")
     for name, piece in MESSAGES.items():
         texts = ((piece * length)[:length] for length in (4_000, 40_000))
-        small, large = costs(*(partial(read_message, text, datetime.now(UTC)) for text in texts), rounds=15)
+        small, large = costs(*(partial(read_games, text, datetime.now(UTC), MINI) for text in texts), rounds=15)
         growths.append(large / small)
         print(f"{name:12}{small:10.4f}{large:11.4f}{large / small:8.1f}")
     sys.exit(max(growths) > GROWTH_LIMIT)

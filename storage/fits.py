@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from storage.database import Reader, Transaction
-from storage.leagues import FIRST_GAME, moment
+from storage.leagues import moment
 
 KEPT = 30  # of each league and game
 Values = dict[str, float]
@@ -30,7 +30,7 @@ def _record(row: sqlite3.Row) -> FitRecord:
     return FitRecord(moment(row["at"]), bool(row["published"]), *figures)
 
 
-async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord, game: str = FIRST_GAME) -> int:
+async def add(tx: Transaction, league_id: int, revision: int, fit: FitRecord, game: str) -> int:
     fit_id = await tx.value(
         """INSERT INTO fits
            (league_id, game, revision, at, published, times, seconds, max_rhat, min_ess, divergences, fault)
@@ -74,19 +74,17 @@ async def set_parameters(
     )
 
 
-async def latest(db: Reader, league_id: int, game: str = FIRST_GAME) -> FitRecord | None:
+async def latest(db: Reader, league_id: int, game: str) -> FitRecord | None:
     row = await db.row("SELECT * FROM fits WHERE league_id = ? AND game = ? ORDER BY id DESC LIMIT 1", league_id, game)
     return _record(row) if row else None
 
 
-async def last_good(db: Reader, league_id: int, game: str = FIRST_GAME) -> FitRecord | None:
+async def last_good(db: Reader, league_id: int, game: str) -> FitRecord | None:
     row = await db.row(f"SELECT * FROM fits WHERE id = {_LAST_GOOD}", league_id, game)
     return _record(row) if row else None
 
 
-async def parameters(
-    db: Reader, league_id: int, game: str = FIRST_GAME
-) -> tuple[int, Values, dict[int, Values]] | None:
+async def parameters(db: Reader, league_id: int, game: str) -> tuple[int, Values, dict[int, Values]] | None:
     """The last good fit's: their version, the league's and each member's."""
     row = await db.row(
         f"""SELECT version, parameters, (SELECT json_group_object(CAST(member_id AS TEXT), json(parameters))

@@ -10,7 +10,6 @@ from datetime import date, datetime
 
 from storage.claims import key_of
 from storage.database import Transaction
-from storage.leagues import FIRST_GAME
 from storage.times import Key
 
 # Staged rows, each beside the stored time that it would displace.
@@ -27,7 +26,7 @@ class Conflict:
     puzzle: date
     stored: int | None
     imported: int | None
-    game: str = FIRST_GAME
+    game: str
 
 
 async def clear_stage(tx: Transaction) -> None:
@@ -40,7 +39,7 @@ async def clear_stage(tx: Transaction) -> None:
     await tx.execute("CREATE TEMP TABLE players (player INTEGER PRIMARY KEY, member_id INTEGER, alias_id INTEGER)")
 
 
-async def stage(tx: Transaction, rows: Iterable[tuple[int, int, int | None, bool]], game: str = FIRST_GAME) -> None:
+async def stage(tx: Transaction, rows: Iterable[tuple[int, int, int | None, bool]], game: str) -> None:
     """Rows are (date ordinal, the file's own number for the player, seconds, late)."""
     await tx.execute("SAVEPOINT staging")
     try:

@@ -9,7 +9,8 @@ from typing import Any
 from storage.database import Reader, Transaction
 
 LOCAL = 0  # the server id of a league that lives on the command line alone
-FIRST_GAME = "mini"  # the game that a new league follows, and the only one of formats 1 and 2
+# The game that a new league follows. It was the first release's only one, so old buttons that name no game mean it.
+FIRST_GAME = "mini"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.database import Reader, Transaction
-from storage.leagues import FIRST_GAME, moment
+from storage.leagues import moment
 
 
 class Mark(StrEnum):
@@ -151,9 +151,7 @@ async def latest_puzzle(db: Reader, league_id: int, last: date, game: str) -> da
     return date.fromordinal(found) if found else None
 
 
-async def columns(
-    db: Reader, league_id: int, first: date = date.min, last: date = date.max, game: str = FIRST_GAME
-) -> Columns:
+async def columns(db: Reader, league_id: int, game: str, first: date = date.min, last: date = date.max) -> Columns:
     """The times that count, which leaves out excluded members'. A time that is only shown has no seconds here.
 
     SQLite packs each time into one integer and returns them as one string, so that no Python object is made for a row.
@@ -208,9 +206,7 @@ async def place(db: Reader, league_id: int, member_id: int, puzzle: date, game: 
     return row[0], row[1]
 
 
-async def pages(
-    db: Reader, league_id: int, game: str = FIRST_GAME
-) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
+async def pages(db: Reader, league_id: int, game: str) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
     """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once.
 
     A helped solve is given as giving up, as it counts. Its seconds would come back from an export as a real finish.

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from bot.rules.calendar import NEW_YORK
+from bot.games.game import NEW_YORK
 
 
 def new_york(text):

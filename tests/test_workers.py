@@ -10,6 +10,7 @@ import pytest
 
 from bot.errors import UserError
 from bot.fair_queue import asking_member
+from bot.games import MINI
 from bot.memory_budget import MemoryBudget
 from bot.rules.durations import parse_time
 from bot.workers import BusyError, CrashError, FunctionWorker, Worker
@@ -29,7 +30,7 @@ async def chores(workspace):
 async def test_a_warm_process_survives_errors_and_callers_that_give_up(chores):
     pid = await chores.call(os.getpid)
     with pytest.raises(UserError, match="not a time"):
-        await chores.call(parse_time, "soon")
+        await chores.call(parse_time, "soon", MINI)
     with pytest.raises(ModelError, match="ValueError"):
         await chores.call(int, "soon")
     with pytest.raises(TimeoutError):

@@ -13,7 +13,9 @@ import psutil
 
 from bot.features.reports.rules import Kind
 from bot.features.reports.view import title
-from bot.rules.calendar import NEW_YORK, closes_at
+from bot.games import MINI
+from bot.games.game import NEW_YORK
+from bot.rules.calendar import closes_at
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
 
@@ -24,7 +26,7 @@ PLAYERS = 3
 
 def due(puzzle: date, report_time: str | None) -> datetime:
     """Worked out here, apart from the bot's own rule."""
-    close = closes_at(puzzle)
+    close = closes_at(puzzle, MINI)
     if report_time is None:
         return close
     slots = (datetime.combine(puzzle + timedelta(n), time.fromisoformat(report_time), NEW_YORK) for n in (0, 1))

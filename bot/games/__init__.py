@@ -8,7 +8,7 @@ from bot.games.game import Game
 from bot.games.nyt import MINI
 from bot.games.own import FIVEBY
 
-__all__ = ["FIVEBY", "GAMES", "MINI", "Game", "game_named"]
+__all__ = ["FIVEBY", "GAMES", "MINI", "OTHER_GAMES", "UNMISTAKABLE_GAMES", "Game", "game_named"]
 
 GAMES = {
     game.id: game
@@ -27,6 +27,13 @@ GAMES = {
         pips.PIPS_HARD,
         FIVEBY,
     )
+}
+
+# Daily puzzles that are not among GAMES, or that several of them go by. Only the first group could be nobody's name.
+UNMISTAKABLE_GAMES = frozenset({"wordle", "connections", "strands", "sudoku", "pips", "midi", "maxi"})
+OTHER_GAMES = UNMISTAKABLE_GAMES | {
+    *("spelling bee", "letter boxed", "pinpoint", "patches", "wend"),
+    *("quordle", "nerdle", "kenken", "nonogram", "jumble"),
 }
 
 

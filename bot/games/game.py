@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 NEW_YORK = ZoneInfo("America/New_York")
 PACIFIC = ZoneInfo("America/Los_Angeles")
+MIN_SECONDS = 4  # the fastest believable solve, unless a game says otherwise
 
 # Parts of the regular expressions that find shares. Every repeat is bounded, so matching takes linear time.
 CLOCK = r"\d{0,5}(?::\d{1,5}){1,3}"
@@ -65,7 +66,7 @@ class Game:
     # One puzzle with when it opens and closes, whatever the zone says: it was open when its league changed zone.
     kept_hours: tuple[date, datetime, datetime] | None = None
 
-    min_seconds: int = 4
+    min_seconds: int = MIN_SECONDS
     max_seconds: int = 24 * 60 * 60
 
     # The skill model's priors. Each league's fit moves away from them as its times come in.

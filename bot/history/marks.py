@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection
 
-from bot.games import FIVEBY, GAMES, MINI, Game
+from bot.games import FIVEBY, GAMES, MINI, OTHER_GAMES, Game
 from bot.history.reading import Options, option, quoted
 from bot.history.stamps import read_day, split_stamp
 from bot.history.times import is_blank, rough_seconds
-from bot.history.words import OTHER_GAMES, PLAYER_HEADINGS, TIME_HEADINGS, folded, heading, unusual_words
+from bot.history.words import PLAYER_HEADINGS, TIME_HEADINGS, folded, heading, unusual_words
 from bot.rules.shares import games_in
 
 # Whatever is written under these is a game. Under the others it may be a puzzle's title, or a kind of record.
@@ -16,8 +16,6 @@ GAME_HEADINGS = (*_SURE_GAME_HEADINGS, "game id", "publish type", "type", "puzzl
 _NO_GAME_IN_PARTICULAR = frozenset(
     {"num", "the", "nyt", "new", "york", "times", "crossword", "xword", "puzzle", "game", "no"}
 )
-# These rule out no player, unlike OTHER_GAMES, since most could be someone's nickname.
-_UNKNOWN_GAMES = OTHER_GAMES | {"patches", "wend", "pinpoint", "quordle", "nerdle", "kenken", "nonogram", "jumble"}
 _FALSE = frozenset({"false", "f", "no", "n", "0", "falsch", "faux", "falso", "✗", "✘", "❌", "☐"})
 _TRUE = frozenset({"true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"})
 _WITHDRAWN = re.compile(
@@ -74,15 +72,20 @@ def games_named(cell: str) -> list[Game]:
     return games_in(heading(cell))
 
 
+def _other_games_in(text: str) -> set[str]:
+    words = f" {heading(text)} "
+    return {name for name in OTHER_GAMES if f" {name} " in words}
+
+
 def names_a_game(cell: str) -> bool:
-    return bool(games_named(cell) or _UNKNOWN_GAMES.intersection(heading(cell).split()))
+    return bool(games_named(cell) or _other_games_in(cell))
 
 
 def names_this_game(cell: str, game: Game) -> bool:
     """By its name, or by a part of it that is no other game's, as "Sudoku" is of "Mini Sudoku"."""
     if named := games_named(cell):
         return game in named
-    return bool(_UNKNOWN_GAMES.intersection(heading(cell).split(), heading(game.name).split()))
+    return bool(_other_games_in(cell) & _other_games_in(game.name))
 
 
 def other_games(label: str, cells: Collection[str], options: Options) -> dict[str, str]:

@@ -9,9 +9,10 @@ from statistics import median
 
 from bot.errors import UserError
 from bot.games import Game
+from bot.games.game import MIN_SECONDS
 from bot.history.reading import Unit, option, quoted
 from bot.history.words import folded, heading
-from bot.rules.durations import GAVE_UP, MIN_SECONDS, read_duration, why_impossible
+from bot.rules.durations import GAVE_UP, read_duration, why_impossible
 
 NO_TIME = "There is no time."
 _DAY = 24 * 60 * 60

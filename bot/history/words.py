@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from bot.games import UNMISTAKABLE_GAMES
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -28,7 +30,6 @@ TIME_HEADINGS = _headings("""
 ID_HEADINGS = _headings("discord id, user id, userid, member id, player id, author id")
 
 TIME_WORDS = _words("time times seconds secs sec duration elapsed minutes mins ms millis milliseconds")
-OTHER_GAMES = _words("midi wordle connections strands sudoku pips maxi")
 _STATISTICS = _words("""
     average averages avg mean median total totals subtotal sum stdev std sd deviation variance minimum maximum fastest
     slowest winner winners winning loser wins losses rank ranks ranking position points pts streak diff
@@ -96,7 +97,7 @@ def could_be_player(text: str) -> bool:
     words = {word for word in label.split() if not word.isdigit()}
     if not words:
         return bool(clean(text).strip("#%-–.?"))
-    if words & (_STATISTICS | _ABOUT_THE_PUZZLE | OTHER_GAMES) or label in TIME_HEADINGS:
+    if words & (_STATISTICS | _ABOUT_THE_PUZZLE | UNMISTAKABLE_GAMES) or label in TIME_HEADINGS:
         return False
     # Initials, and "Player 1", are names.
     return not words <= _PLAIN or len(label) == 1 or bool(re.fullmatch(r"player \d+", label))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.render import words
 from bot.render.card import Card
 from bot.render.pages import Listing
@@ -16,7 +16,6 @@ from bot.services.boards import SURPRISING, AllRound, Board
 from models.api.skill import Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
-ADJUSTED = _ADJUSTED.format(MINI.typical)  # unused here, but public
 LEVEL = "Times that look level are ranked by fractions of a second."
 
 
@@ -131,7 +130,7 @@ def against_usual(difficulty: PuzzleDifficulty, game: Game) -> str:
     return f"{difficulty.against_usual:.2f}× as long as {_usual(difficulty.puzzle, game)}"
 
 
-def difficulty_line(difficulty: PuzzleDifficulty, game: Game = MINI) -> str:
+def difficulty_line(difficulty: PuzzleDifficulty, game: Game) -> str:
     usual = _usual(difficulty.puzzle, game)
     change = difficulty.against_usual - 1
     if difficulty.times < 2:

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.render.canvas import BLUE, GREY, INK, ORANGE, PALETTE, PAPER, VERMILION, draw
 from bot.render.chart_axes import TIME_TICKS, date_axis, label_axis, legend, span, time_axis, within
 from bot.render.chart_names import chart_name
@@ -21,7 +21,7 @@ _CLASS_STYLES = ((BLUE, "o"), (ORANGE, "D"), (VERMILION, "s"), (GREY, "v"), (INK
 _FACTOR_TICKS = ((0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6), (0.1, 0.25, 0.5, 1, 2, 4, 8, 16), (0.01, 0.1, 1, 10, 100))
 
 
-def skill_chart(name: str, profile: Profile, game: Game = MINI) -> bytes:
+def skill_chart(name: str, profile: Profile, game: Game) -> bytes:
     def paint(axes: "Axes") -> None:
         days, medians, lows, highs = _curve(profile)
         times = [seconds for _, seconds in profile.adjusted]
@@ -45,7 +45,7 @@ def skill_chart(name: str, profile: Profile, game: Game = MINI) -> bytes:
     return draw(paint)
 
 
-def league_chart(curves: list[tuple[str, Profile]], game: Game = MINI) -> bytes:
+def league_chart(curves: list[tuple[str, Profile]], game: Game) -> bytes:
     """The first five members' ratings over time."""
 
     def paint(axes: "Axes") -> None:
@@ -68,7 +68,7 @@ def league_chart(curves: list[tuple[str, Profile]], game: Game = MINI) -> bytes:
     return draw(paint, height=4.6)
 
 
-def difficulty_chart(puzzles: list[PuzzleDifficulty], game: Game = MINI) -> bytes:
+def difficulty_chart(puzzles: list[PuzzleDifficulty], game: Game) -> bytes:
     """Each puzzle's time against the usual for its class of day: a Saturday is compared with Saturdays."""
 
     def paint(axes: "Axes") -> None:

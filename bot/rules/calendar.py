@@ -4,19 +4,15 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from bot.games import MINI, Game
+from bot.games import Game
 
-NEW_YORK = MINI.zone
-FIRST_MINI = MINI.first
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-# The hour in New York, on the evening before, at which each weekday's Mini opens.
-OPENING_HOURS = {weekday: hour % 24 for weekday, hour in zip(WEEKDAYS, MINI.opening_hours, strict=True)}
 
 _DAY = timedelta(days=1)
 _LAST_ZONE_ON_EARTH = timezone(timedelta(hours=-12))
 
 
-def opens_at(puzzle: date, game: Game = MINI) -> datetime:
+def opens_at(puzzle: date, game: Game) -> datetime:
     """The moment, in UTC, at which a puzzle opens."""
     usual = _moment(puzzle, game.opening_hours[puzzle.weekday()], game.zone)
     if game.kept_hours is None:
@@ -34,7 +30,7 @@ def _moment(day: date, hours: int, zone: ZoneInfo) -> datetime:
     return local.astimezone(UTC)
 
 
-def closes_at(puzzle: date, game: Game = MINI) -> datetime:
+def closes_at(puzzle: date, game: Game) -> datetime:
     """The moment, in UTC, at which the next puzzle opens."""
     return opens_at(puzzle + _DAY, game)
 
@@ -49,7 +45,7 @@ def is_open_somewhere(puzzle: date, at: datetime, game: Game) -> bool:
     return game.opens_locally and at.astimezone(_LAST_ZONE_ON_EARTH).date() <= puzzle
 
 
-def open_puzzle(at: datetime, game: Game = MINI) -> date:
+def open_puzzle(at: datetime, game: Game) -> date:
     """The puzzle that is open at a moment."""
     if at.tzinfo is None:
         raise ValueError("a moment needs a time zone")
@@ -61,7 +57,7 @@ def open_puzzle(at: datetime, game: Game = MINI) -> date:
     return day
 
 
-def why_no_puzzle(day: date, today: date | None, game: Game = MINI) -> str | None:
+def why_no_puzzle(day: date, today: date | None, game: Game) -> str | None:
     """Why nobody can have solved a puzzle of this date while `today`'s is open, or None if they can."""
     if day < game.first:
         return f"The first {game.name} is that of {game.first}."

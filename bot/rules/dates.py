@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import GAMES, Game
 from bot.rules.calendar import WEEKDAYS, why_no_puzzle
 
 # English, then German, French, Spanish, Italian, Dutch and Portuguese where they differ. A name's first three or more
@@ -47,6 +47,7 @@ _FILLERS = frozenset({"st", "nd", "rd", "er", "of", "the", "de", "年", "月", "
 _DATE_TEXT = re.compile(r"[\w\s,./()'’\-–]{3,60}")
 _TOKEN = re.compile(r"(\d+)(?:th\b)?|([^\W\d_]+)")
 _RELATIVE_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
+_FIRST_YEAR = min(game.first.year for game in GAMES.values())
 _RECENT = timedelta(days=60)
 OPEN_NOW = "(open now)"  # ends a suggested date's label, which Discord's clients sometimes submit in place of its value
 
@@ -114,7 +115,8 @@ def read_date(text: str) -> WrittenDate | None:
 
 
 def _year(digits: str) -> int:
-    return int(digits) + (2000 if len(digits) == 2 else 0)
+    """Two digits mean the first such year since the oldest game began."""
+    return _FIRST_YEAR + (int(digits) - _FIRST_YEAR) % 100 if len(digits) == 2 else int(digits)
 
 
 def _from_numbers(numbers: list[str]) -> WrittenDate | None:
@@ -146,7 +148,7 @@ def read_month(text: str) -> int | None:
     return _MONTHS.get(text.strip(" .").lower())
 
 
-def parse_puzzle_date(text: str, today: date, game: Game = MINI, *, day_first: bool = False) -> date:
+def parse_puzzle_date(text: str, today: date, game: Game, *, day_first: bool = False) -> date:
     """The puzzle that a command's `date` option names, `today` being the open one.
 
     A weekday, or a date without a year, is the latest such puzzle. Numbers are month first where they can be, unless

@@ -3,10 +3,8 @@
 import re
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 
-MIN_SECONDS = MINI.min_seconds
-MAX_SECONDS = MINI.max_seconds
 GAVE_UP = frozenset({"dnf", "did not finish", "gave up"})
 
 _CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{0,5}):([0-5]\d(?:[.,]\d{1,6})?)")
@@ -48,7 +46,7 @@ def read_duration(text: str) -> int | None:
     return int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(float((seconds or "0").replace(",", ".")))
 
 
-def why_impossible(seconds: int, game: Game = MINI) -> str | None:
+def why_impossible(seconds: int, game: Game) -> str | None:
     """Why nobody can have solved a puzzle in this time, or None if they can."""
     if seconds < game.min_seconds:
         return f"A time under {game.min_seconds} seconds cannot count."
@@ -57,7 +55,7 @@ def why_impossible(seconds: int, game: Game = MINI) -> str | None:
     return None
 
 
-def parse_time(text: str, game: Game = MINI) -> int | None:
+def parse_time(text: str, game: Game) -> int | None:
     """The seconds in a command's `time` option, or None for giving up. A bare number is seconds."""
     text = " ".join(text.strip("|`! ").lower().split())
     if text in GAVE_UP:

@@ -31,10 +31,6 @@ class Ledger:
         return self.seconds > 0
 
     @property
-    def saturdays(self) -> Mask:
-        return np.asarray(self.days % 7 == 6)
-
-    @property
     def rated(self) -> "Ledger":
         """The times that are averaged and rated. An interrupted or repeated solve is only shown, and keeps a streak."""
         return self.where(~self.marked(Mark.INTERRUPTED, Mark.REPEAT)) if self.marks else self

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules.calendar import why_no_puzzle
 from bot.rules.dates import parse_puzzle_date, read_month
 
@@ -22,7 +22,7 @@ class Period(StrEnum):
 _FULL_MINIMUM = {Period.DAY: 1, Period.WEEK: 3, Period.MONTH: 10, Period.YEAR: 30, Period.ALL: 30}
 
 
-def span(period: Period, puzzle: date, game: Game = MINI) -> tuple[date, date]:
+def span(period: Period, puzzle: date, game: Game) -> tuple[date, date]:
     """The first and last puzzle of the period that holds `puzzle`. Weeks run from Monday to Sunday."""
     match period:
         case Period.DAY:
@@ -44,7 +44,7 @@ def minimum_games(period: Period, puzzles_played: int) -> int:
 
 
 def parse_period(
-    text: str, today: date, game: Game = MINI, *, asked: Period = Period.DAY, day_first: bool = False
+    text: str, today: date, game: Game, *, asked: Period = Period.DAY, day_first: bool = False
 ) -> tuple[Period, date]:
     """The period that a command's `date` option names, such as `2025`, `November` or `last week`, and a puzzle in it.
 
@@ -54,7 +54,7 @@ def parse_period(
     text = " ".join(text.lower().split())
     if text.startswith("week of "):
         period, day = Period.WEEK, parse_puzzle_date(text.removeprefix("week of "), today, game, day_first=day_first)
-    elif named := _relative(text, today) or _month_or_year(text, today):
+    elif named := _relative(text, today, game) or _month_or_year(text, today):
         period, day = named
     else:
         return asked, parse_puzzle_date(text, today, game, day_first=day_first)
@@ -66,7 +66,7 @@ def parse_period(
     return max(period, asked, key=list(Period).index), min(last, today)
 
 
-def _relative(text: str, today: date) -> tuple[Period, date] | None:
+def _relative(text: str, today: date, game: Game) -> tuple[Period, date] | None:
     if text in ("all", "all time", "all-time", "ever"):
         return Period.ALL, today
     match = re.fullmatch(r"(?:(this|last|previous) )?(week|month|year)|(\d{1,3}) (week|month|year)s? ago", text)
@@ -74,7 +74,7 @@ def _relative(text: str, today: date) -> tuple[Period, date] | None:
         return None
     period, day = Period(match[2] or match[4]), today
     for _ in range(int(match[3]) if match[3] else match[1] in ("last", "previous")):
-        day = span(period, day)[0] - timedelta(days=1)
+        day = span(period, day, game)[0] - timedelta(days=1)
     return period, day
 
 

@@ -6,6 +6,8 @@ replaced by GAME, a day by DAY, a time by TIME, and a mention by `@`.
 
 import re
 
+from bot.games import OTHER_GAMES
+
 
 def _phrases(choices: str) -> re.Pattern[str]:
     """A pattern for any of these comma-separated phrases, as whole words."""
@@ -99,17 +101,17 @@ NOT_A_RESULT_AFTER = _phrases(
     for (?:you|him|her|them|@), average, avg, no way, are you, youre, you must, remaining, before(?= \W|$), normally,
     usually, are, were, across, all a?round, for (?:my |our |the |a )?{_RELATION}, \W TIME (?:are|were|both|work)"""
 )
-_OTHER_GAMES = """wordle, connections, strands, sudoku, spelling bee, letter boxed, tiles, pips, pinpoint, quordle,
-    guardian, wapo, washington post, new yorker, vox, usa today, puzzmo, cryptic, jigsaw, chess, minesweeper,
-    solitaire"""
-OTHER_GAMES = _phrases(_OTHER_GAMES)
+# Other games, the publishers of other crosswords, and pastimes that also give a time.
+_ANOTHER_PUZZLE = f"""{", ".join(sorted(OTHER_GAMES))}, guardian, wapo, washington post, new yorker, vox, usa today,
+    puzzmo, cryptic, tiles, jigsaw, chess, minesweeper, solitaire"""
+ANOTHER_PUZZLE = _phrases(_ANOTHER_PUZZLE)
 # Anywhere in a time's clause, these tie it to another day, another puzzle or another pastime.
 ELSEWHERE = _phrases(
     f"""(?:last|next) (?:week|month|year|time|summer|winter|DAY), ago, (?<!for )once, other day, tomorrow, tomorrows,
     tmrw, back in, used to, archives?, old one, big one, big crossword, big puzzle, full size, full one, the full,
-    15x15, {_OTHER_GAMES}, rubiks, cube, \\d+km?, miles?, marathon, (?<!my )laps?, pace, plank, swim, commute, video,
-    clip, song, track, episode, podcast, trailer, timestamp, microwave, oven, my run, replay, redid, redo, practice,
-    second try, one time, (?:in|from) 20\\d\\d,
+    15x15, {_ANOTHER_PUZZLE}, rubiks, cube, \\d+km?, miles?, marathon, (?<!my )laps?, pace, plank, swim, commute,
+    video, clip, song, track, episode, podcast, trailer, timestamp, microwave, oven, my run, replay, redid, redo,
+    practice, second try, one time, (?:in|from) 20\\d\\d,
     in (?:january|february|march|april|may|june|july|august|september|october|november|december)"""
 )
 # Anywhere after a time, these take it back: the clock is still running, or it is a joke, or it is someone else's.

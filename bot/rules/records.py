@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules.ledger import Ledger
 from storage.times import Mark
 
@@ -74,7 +74,7 @@ def is_milestone(streak: int) -> bool:
     return streak in (7, 10, 14, 30) or (streak > 0 and (streak % 50 == 0 or streak % 365 == 0))
 
 
-def new_bests(ledger: Ledger, puzzle: date, game: Game = MINI) -> list[NewBest]:
+def new_bests(ledger: Ledger, puzzle: date, game: Game) -> list[NewBest]:
     """Who beat their best on this puzzle's class of day."""
     same_kind = ledger.where(ledger.can_set_record).in_class(game.day_class(puzzle))
     earlier, results = same_kind.before(puzzle), same_kind.on(puzzle)
@@ -90,7 +90,7 @@ def new_bests(ledger: Ledger, puzzle: date, game: Game = MINI) -> list[NewBest]:
     ]
 
 
-def record_of(ledger: Ledger, member: int, today: date, game: Game = MINI) -> Record:
+def record_of(ledger: Ledger, member: int, today: date, game: Game) -> Record:
     """`today`'s puzzle is still open: nobody has won it, and not having played it yet breaks no streak."""
     own, wins, yesterday = ledger.of(member), ledger.before(today).wins().of(member), today - timedelta(days=1)
     days = np.sort(own.days)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from bot.games import GAMES, MINI, Game
+from bot.games import GAMES, Game
 from bot.games.game import Share
 from bot.rules import phrases
 from bot.rules.calendar import open_puzzle, why_no_puzzle
@@ -30,7 +30,7 @@ class Posted:
     puzzle: date
     seconds: int | None
     dated: bool
-    game: Game = MINI
+    game: Game
     pictured: bool = False  # it was read from a screenshot
 
 
@@ -39,7 +39,7 @@ class Rejected:
     """A time that cannot count. The reason repeats none of the message's text."""
 
     reason: str
-    game: Game = MINI
+    game: Game
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,6 @@ class _Share(NamedTuple):
 _NO_TIME = "I found no time in that {} share. Post the time by itself, like `0:42`."
 _NO_DATE = "I cannot read the date in that {} share. Use `/time` with its `date` option."
 _SEVERAL = "That message has several different {} times. Post each share by itself."
-# The Mini's three refusals. Nothing in the bot needs them by name, but they are public.
-NO_TIME = Rejected(_NO_TIME.format(MINI.name))
-NO_DATE = Rejected(_NO_DATE.format(MINI.name))
-SEVERAL = Rejected(_SEVERAL.format(MINI.name))
 
 # If a share's date is in the future when read month first, it is read day first, provided that makes it this recent.
 _RECENT = timedelta(days=31)
@@ -83,16 +79,10 @@ _STRUCK_OUT = re.compile(r"~~[^~]{1,400}~~")
 _MARKUP = re.compile(r"[*`]|__")
 
 
-def read_message(text: str, at: datetime, game: Game = MINI, main: Game | None = None) -> Posted | Rejected | None:
-    """What a message surely says about its author's time in one game. None is chatter, doubt, or another game."""
-    found = next((reading for reading in read_games(text, at, main or game) if reading.game.id == game.id), None)
-    return None if isinstance(found, Unsure) else found
-
-
 def read_games(
     text: str,
     at: datetime,
-    main: Game = MINI,
+    main: Game,
     *,
     lenient: bool = False,
     timezone: str | None = None,
@@ -172,7 +162,7 @@ def is_about_another_game(text: str, main: Game) -> bool:
     lines = _own_lines(text[:_ENOUGH_TO_TELL])
     if named := games_in(" ".join(lines)):
         return any(game.id != main.id for game in named)
-    return looks_like_a_share(lines) or any(map(phrases.OTHER_GAMES.search, lines))
+    return looks_like_a_share(lines) or any(map(phrases.ANOTHER_PUZZLE.search, lines))
 
 
 def _beside_shares(lines: list[str], shares: list[tuple[Game, list[Share]]], occasion: Occasion) -> list[Said]:

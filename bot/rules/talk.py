@@ -176,7 +176,7 @@ class _Talk:
         """The puzzle that a time is for (None for the open one), and how sure that is."""
         own = [token.text for token in self._clauses[index].tokens if token.word == "DAY"]
         # In "wordle 4/6" the score is written like a date.
-        before = [each for each in self._clauses[:index] if not phrases.OTHER_GAMES.search(words_of(each.tokens))]
+        before = [each for each in self._clauses[:index] if not phrases.ANOTHER_PUZZLE.search(words_of(each.tokens))]
         earlier = [token.text for token in self._asides(before) if token.word == "DAY"]
         linked = [self._links.day] if self._links.day and self._links.game and game.id == self._links.game.id else []
         today = open_puzzle(self._occasion.at, game)

@@ -8,10 +8,11 @@ from datetime import UTC, date, datetime
 from typing import Generic, TypeVar, cast
 
 from bot.config import Settings
-from bot.games import MINI, Game
+from bot.games import GAMES, Game
 from bot.rules.calendar import open_puzzle
 from bot.workers import Workers
 from storage.database import Database, open_database
+from storage.leagues import FIRST_GAME
 
 Clock = Callable[[], datetime]
 Value = TypeVar("Value")
@@ -32,8 +33,8 @@ class App:
 
     @property
     def today(self) -> date:
-        """The date of the open Mini. In New York's evening that is tomorrow's date."""
-        return self.today_in(MINI)
+        """The open puzzle of the game that a new league follows. In New York's evening that has tomorrow's date."""
+        return self.today_in(GAMES[FIRST_GAME])
 
     def today_in(self, game: Game) -> date:
         return open_puzzle(self.clock(), game)

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules import standings
 from bot.rules.calendar import in_play_until
 from bot.rules.ledger import Ledger
@@ -31,11 +31,11 @@ class Board:
     last: date
     is_open: bool  # whether its last puzzle has yet to close
     standings: list[Standing]
+    game: Game
     names: dict[int, str] = field(default_factory=dict)
     minimum_games: int = 1
     puzzles: list[PuzzleDifficulty] = field(default_factory=list)  # for more than a day
     review: PuzzleReview | None = None  # for a day, if the model is free
-    game: Game = MINI
     times: Ledger | None = field(default=None, compare=False)  # for a week, a month or a year
 
 
@@ -52,15 +52,16 @@ class AllRound:
 _ALL_TIME = Memo[tuple[tuple[date, int], Board]]("all-time board")
 
 
-async def board(app: App, league: League, period: Period, puzzle: date, game: Game = MINI) -> Board:
-    """The board of the period that holds `puzzle`."""
+async def board(app: App, league: League, period: Period, puzzle: date, game: Game | None = None) -> Board:
+    """The board of the period that holds `puzzle`, in the league's main game unless another is given."""
+    game = game or games.main(league)
     if period is Period.DAY:
         result = await _of_day(app, league, game, puzzle)
     elif period is Period.ALL:
         result = await _of_all_time(app, league, game, min(puzzle, app.today_in(game) - timedelta(days=1)))
     else:
         result = await _of_period(app, league, game, period, puzzle)
-    return replace(result, game=game, names=await members.names(app.db, league))
+    return replace(result, names=await members.names(app.db, league))
 
 
 def all_round_period(app: App, league: League, asked: Period, day: str | None) -> tuple[Period, date]:
@@ -75,22 +76,22 @@ def all_round_period(app: App, league: League, asked: Period, day: str | None) -
 async def all_round(app: App, league: League, period: Period, puzzle: date) -> AllRound:
     """The board across the games followed."""
     followed = games.followed(league)
-    ledgers = {game.id: await ledger_of(app, league, *span(period, puzzle, game), game) for game in followed}
+    ledgers = {game.id: await ledger_of(app, league, game, *span(period, puzzle, game)) for game in followed}
     ranked = await asyncio.to_thread(standings.across_games, ledgers)
-    return AllRound(period, span(period, puzzle)[0], ranked, await members.names(app.db, league), followed)
+    return AllRound(period, span(period, puzzle, followed[0])[0], ranked, await members.names(app.db, league), followed)
 
 
 async def _of_day(app: App, league: League, game: Game, puzzle: date) -> Board:
-    ledger = await ledger_of(app, league, puzzle, puzzle, game)
+    ledger = await ledger_of(app, league, game, puzzle, puzzle)
     review = None
     if len(ledger.rated) and not app.workers.ratings.waiting:
         review = await if_in_time(_review(app, league, game, puzzle), REVIEW_WAIT_SECONDS)
     is_open = app.clock() < in_play_until(puzzle, game)
-    return Board(Period.DAY, puzzle, puzzle, is_open, standings.on_one_puzzle(ledger), review=review)
+    return Board(Period.DAY, puzzle, puzzle, is_open, standings.on_one_puzzle(ledger), game, review=review)
 
 
 async def _review(app: App, league: League, game: Game, puzzle: date) -> PuzzleReview:
-    async with studying(app, league, puzzle - CONTEXT, puzzle, game) as (_, evidence):
+    async with studying(app, league, game, puzzle - CONTEXT, puzzle) as (_, evidence):
         return await app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle))
 
 
@@ -107,16 +108,16 @@ async def _of_all_time(app: App, league: League, game: Game, last: date) -> Boar
 
 async def _of_period(app: App, league: League, game: Game, period: Period, puzzle: date) -> Board:
     first, last = span(period, puzzle, game)
-    async with studying(app, league, first - CONTEXT, last, game) as (context, evidence):
+    async with studying(app, league, game, first - CONTEXT, last) as (context, evidence):
         ledger = context.where(context.days >= first.toordinal())
         if not len(ledger.rated):
-            return Board(period, first, last, last >= app.today_in(game), [])
+            return Board(period, first, last, last >= app.today_in(game), [], game)
         puzzles = [rated for rated in await app.workers.ratings.ask(RatePuzzles(evidence)) if rated.puzzle >= first]
         factors = {difficulty.puzzle: difficulty.factor.median for difficulty in puzzles}
         minimum = minimum_games(period, len(puzzles))
         ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game))
     is_open = last >= app.today_in(game)
-    return Board(period, first, last, is_open, ranked, minimum_games=minimum, puzzles=puzzles, times=ledger)
+    return Board(period, first, last, is_open, ranked, game, minimum_games=minimum, puzzles=puzzles, times=ledger)
 
 
 SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast

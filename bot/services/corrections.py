@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules.durations import parse_time
 from bot.services import games, members, results
 from bot.services.app import App
@@ -28,7 +28,7 @@ def _require_trust(game: Game) -> None:
         raise UserError(games.not_on_trust(game))
 
 
-async def record(app: App, league: League, person: Person, time: str, day: str | None, game: Game = MINI) -> Correction:
+async def record(app: App, league: League, person: Person, time: str, day: str | None, game: Game) -> Correction:
     """A member's own time, which replaces any that they have for that puzzle."""
     _require_trust(game)
     if game.id not in league.games:
@@ -44,7 +44,7 @@ async def record(app: App, league: League, person: Person, time: str, day: str |
 
 
 async def set_for(
-    app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None, game: Game = MINI
+    app: App, league: League, actor: Person | None, who: Who, time: str, day: str | None, game: Game
 ) -> Correction:
     """Set a member's time as an admin. It counts toward that day's win, however late it is set."""
     _require_trust(game)
@@ -55,16 +55,14 @@ async def set_for(
         return await correct(app, tx, league, actor, member, Key(member.id, game.id, puzzle), claim)
 
 
-async def undo(app: App, league: League, person: Person, day: str | None, game: Game = MINI) -> Correction:
+async def undo(app: App, league: League, person: Person, day: str | None, game: Game) -> Correction:
     """A member removes their own time. One that the bot kept cannot be undone, or a bad day could be erased."""
     if game.is_own:
         raise UserError(f"The bot timed that {game.name} itself, so only an admin can remove it, with `/admin remove`.")
     return await remove(app, league, person, person, day, game)
 
 
-async def remove(
-    app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game = MINI
-) -> Correction:
+async def remove(app: App, league: League, actor: Person | None, who: Who, day: str | None, game: Game) -> Correction:
     puzzle, now = puzzle_named(app, day, game, league), app.clock()
     async with app.db.transaction() as tx:
         member = await members.find(tx, league, who)

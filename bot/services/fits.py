@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 
 from bot.errors import UserError
-from bot.games import GAMES, MINI, Game
+from bot.games import GAMES, Game
 from bot.rules.schedule import last_fit_slot
 from bot.services.app import App, Memo
 from bot.services.league_times import history_of, ledger_of, priors_of
@@ -31,23 +31,18 @@ async def due(app: App) -> list[tuple[int, Game]]:
     return [(server_id, GAMES[game]) for server_id, game in found]
 
 
-async def owed(app: App) -> list[int]:
-    """The servers that are `due` a fit of any game."""
-    return list(dict.fromkeys(server_id for server_id, _ in await due(app)))
-
-
 async def refit_on_request(
-    app: App, league: League, actor: Person | None, on_progress: OnProgress = ignore_progress, game: Game = MINI
+    app: App, league: League, actor: Person | None, game: Game, on_progress: OnProgress = ignore_progress
 ) -> FitRecord:
     if not len(await ledger_of(app, league, game=game)):
         raise UserError(f"This league has no times to fit yet in {game.name}.")
     async with app.db.transaction() as tx:
         await log_action(app, tx, league, actor, f"asked for a fit of {game.name}")
-    return await refit(app, league, on_progress, game)
+    return await refit(app, league, game, on_progress)
 
 
 async def refit(
-    app: App, league: League, on_progress: OnProgress = ignore_progress, game: Game = MINI, lane: Worker | None = None
+    app: App, league: League, game: Game, on_progress: OnProgress = ignore_progress, lane: Worker | None = None
 ) -> FitRecord:
     under_way = _UNDER_WAY.of(game.id)
     if under_way.get(app, league.id):

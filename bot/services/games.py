@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from bot.errors import UserError
-from bot.games import GAMES, MINI, Game, game_named
+from bot.games import GAMES, Game, game_named
 from bot.rules.dates import parse_puzzle_date
 from bot.rules.periods import Period, parse_period
 from bot.rules.zones import writes_day_first
@@ -107,12 +107,12 @@ def no_times(league: League, game: Game) -> str:
     return NO_TIMES if league.games == (game.id,) else f"This league has no {game.name} times yet."
 
 
-def puzzle_named(app: App, day: str | None, game: Game = MINI, league: League | None = None) -> date:
+def puzzle_named(app: App, day: str | None, game: Game, league: League) -> date:
     """The league's time zone settles whether 10/12 is in October or December."""
     today = app.today_in(game)
     if not day:
         return today
-    return parse_puzzle_date(day, today, game, day_first=league is not None and writes_day_first(league.timezone))
+    return parse_puzzle_date(day, today, game, day_first=writes_day_first(league.timezone))
 
 
 def period_named(app: App, league: League, asked: Period, day: str | None, game: Game) -> tuple[Period, date]:

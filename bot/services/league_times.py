@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules.ledger import Ledger
 from bot.services.app import App, Memo
 from bot.workers import BusyError
@@ -36,11 +36,9 @@ class _Study:
 _STUDIES = Memo[_Study]("study")
 
 
-async def ledger_of(
-    app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
-) -> Ledger:
+async def ledger_of(app: App, league: League, game: Game, first: date = date.min, last: date = date.max) -> Ledger:
     marks = await times.marked(app.db, league.id, first, last, game.id) if game.is_own else {}
-    return Ledger(*await times.columns(app.db, league.id, first, last, game.id), marks)
+    return Ledger(*await times.columns(app.db, league.id, game.id, first, last), marks)
 
 
 def priors_of(game: Game) -> Priors:
@@ -55,7 +53,7 @@ def history_of(ledger: Ledger) -> History:
 
 @asynccontextmanager
 async def studying(
-    app: App, league: League, first: date = date.min, last: date = date.max, game: Game = MINI
+    app: App, league: League, game: Game, first: date = date.min, last: date = date.max
 ) -> AsyncIterator[tuple[Ledger, Evidence]]:
     """Yield a league's times, both as a Ledger and as Evidence, which adds the last good fit's parameters.
 
@@ -72,7 +70,7 @@ async def studying(
         async with study.turn:
             if study.readings == readings_before or study.read is None:  # no read has begun since this caller arrived
                 study.readings, study.read = study.readings + 1, None
-                ledger = await ledger_of(app, league, first, last, game)
+                ledger = await ledger_of(app, league, game, first, last)
                 stored = await fits.parameters(app.db, league.id, game.id)
                 study.read = (
                     ledger,

@@ -51,7 +51,7 @@ async def on_discord(app: App) -> list[League]:
 
 def timetable(league: League) -> Timetable:
     own = games.in_league(FIVEBY, league) if FIVEBY.id in league.games else None
-    return Timetable(ZoneInfo(league.timezone), league.report_time, games.main(league), own)
+    return Timetable(ZoneInfo(league.timezone), games.main(league), league.report_time, own)
 
 
 async def set_up(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import Game
 from bot.rules.ledger import Ledger
 from bot.rules.records import HeadToHead, Record, Result, head_to_head, latest_results, record_of
 from bot.services import members
@@ -42,7 +42,7 @@ class Basis:
     fit: FitRecord | None
     now: datetime
     stopped_on: date | None  # if the whole league is idle, its last puzzle; ratings are then as of that date
-    game: Game = MINI
+    game: Game
 
     def as_of(self, today: date) -> date:
         return self.stopped_on or today
@@ -80,7 +80,7 @@ class Versus:
     basis: Basis
 
 
-async def table(app: App, league: League, game: Game = MINI, traced: slice | None = None) -> Ratings:
+async def table(app: App, league: League, game: Game, traced: slice | None = None) -> Ratings:
     """`traced` picks the members whose ratings over time are wanted too, by their places in the table."""
     ask = app.workers.ratings.ask
     async with studying(app, league, game=game) as (ledger, evidence):
@@ -100,7 +100,7 @@ def _active_and_idle(ratings: list[Rating], as_of: date) -> tuple[list[Rating], 
     return [r for r in ratings if r.last_played >= cutoff], [r for r in ratings if r.last_played < cutoff]
 
 
-async def stats(app: App, league: League, who: Who, game: Game = MINI) -> Stats:
+async def stats(app: App, league: League, who: Who, game: Game) -> Stats:
     ask, today = app.workers.ratings.ask, app.today_in(game)
     async with studying(app, league, game=game) as (ledger, evidence):
         member, basis = await player(app, league, game, ledger, who), await _basis(app, league, game, ledger)
@@ -116,7 +116,7 @@ async def stats(app: App, league: League, who: Who, game: Game = MINI) -> Stats:
     return Stats(member, profile, record, basis, recent, rank, len(active), away.days if away > IDLE_AFTER else 0)
 
 
-async def versus(app: App, league: League, one: Who, other: Who, game: Game = MINI) -> Versus:
+async def versus(app: App, league: League, one: Who, other: Who, game: Game) -> Versus:
     if one == other:
         raise UserError("Pick two different members.")
     ask, tomorrow = app.workers.ratings.ask, app.today_in(game) + timedelta(days=1)
@@ -130,7 +130,7 @@ async def versus(app: App, league: League, one: Who, other: Who, game: Game = MI
         return Versus(first, second, head_to_head(ledger, first.id, second.id), tomorrow, chance, (ours, theirs), basis)
 
 
-async def recent_puzzles(app: App, league: League, days: int, game: Game = MINI) -> list[PuzzleDifficulty]:
+async def recent_puzzles(app: App, league: League, days: int, game: Game) -> list[PuzzleDifficulty]:
     """The difficulty of the puzzles in the league's last `days` days of play."""
     async with studying(app, league, game=game) as (ledger, evidence):
         if not len(ledger.rated):

@@ -6,6 +6,7 @@ from datetime import timedelta
 import discord
 
 from bot.chat.limits import RateLimit
+from bot.games import MINI
 from bot.services import fits, leagues, privacy
 from storage import leagues as stored_leagues
 from tests.chat.test_recording import TODAY, share
@@ -223,7 +224,7 @@ async def test_a_clock_that_is_a_year_ahead_for_a_minute_stops_no_report_or_fit_
     server.clock.set("2026-11-17 22:00")
     await server.minute()
     assert len(server.said("Daily report")) == 1
-    assert await fits.owed(server.app) == [server.guild]
+    assert await fits.due(server.app) == [(server.guild, MINI)]
     assert "set up the league" in await admin(server, "log")
 
 

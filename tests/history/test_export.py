@@ -6,10 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.games import GAMES
+from bot.games import GAMES, MINI
 from bot.history import Row, write_history
-from bot.rules.calendar import FIRST_MINI
-from bot.rules.durations import MAX_SECONDS
 from tests.history.samples import TODAY, read
 
 AWKWARD = [
@@ -20,9 +18,9 @@ AWKWARD = [
 NAMES = st.sampled_from(AWKWARD) | st.text(max_size=100) | st.text("=-'\" ,;\t\r\na", max_size=6)
 ROWS = st.builds(
     Row,
-    st.dates(FIRST_MINI, TODAY) | st.just(TODAY),
+    st.dates(MINI.first, TODAY) | st.just(TODAY),
     NAMES,
-    st.none() | st.integers(GAMES["daily"].min_seconds, MAX_SECONDS),
+    st.none() | st.integers(GAMES["daily"].min_seconds, MINI.max_seconds),
     st.none() | st.integers(1, 2**63 - 1),
     st.booleans(),
     st.sampled_from(["mini", "daily"]),

@@ -10,9 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UserError
+from bot.games import MINI
 from bot.history import read_history
-from bot.rules.calendar import FIRST_MINI
-from bot.rules.durations import MAX_SECONDS, MIN_SECONDS
 from tests.history.cases import CASES
 from tests.history.samples import LEAGUE, OF_THE_MINI, TODAY, long, read, times, unzipped, zipped
 
@@ -108,8 +107,8 @@ def assert_possible_or_refused(data, **options):
         rows = read(data, **options).rows
         assert len({(row.puzzle, row.discord_id or row.player) for row in rows}) == len(rows)
         for row in rows:
-            assert FIRST_MINI <= row.puzzle <= TODAY
-            assert row.seconds is None or MIN_SECONDS <= row.seconds <= MAX_SECONDS
+            assert MINI.first <= row.puzzle <= TODAY
+            assert row.seconds is None or MINI.min_seconds <= row.seconds <= MINI.max_seconds
             row.player.encode()
 
 

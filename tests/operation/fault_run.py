@@ -10,6 +10,7 @@ import psutil
 
 from bot.features.reports.rules import Kind
 from bot.features.reports.view import title
+from bot.games import MINI
 from bot.rules.calendar import open_puzzle, opens_at
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
@@ -83,16 +84,19 @@ class FaultRun:
         return not self.closed or title(Kind.DAILY, self.closed[-1]) in self.bot.titles(self.channel)
 
     def _today(self):
-        today = open_puzzle(self.bot.now())
+        today = open_puzzle(self.bot.now(), MINI)
         return [key for key in self.posted if key[1] == today]
 
     def _close_puzzle(self):
         if self._today():
-            self.closed.append(open_puzzle(self.bot.now()))
-            self.bot.set_clock(opens_at(self.closed[-1] + timedelta(days=1)) + timedelta(hours=4))
+            self.closed.append(open_puzzle(self.bot.now(), MINI))
+            self.bot.set_clock(opens_at(self.closed[-1] + timedelta(days=1), MINI) + timedelta(hours=4))
 
     async def _post(self):
-        key, seconds = (self.random.choice(self.members), open_puzzle(self.bot.now())), self.random.randint(25, 59)
+        key, seconds = (
+            (self.random.choice(self.members), open_puzzle(self.bot.now(), MINI)),
+            self.random.randint(25, 59),
+        )
         if key not in self.posted:
             self.posted[key] = await self.discord.say(key[0], self.channel, f"0:{seconds}"), seconds
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import psutil
 import pytest
 
+from bot.games import MINI
 from bot.rules.calendar import open_puzzle
 from tests.fakecord import FakeDiscord
 from tests.operation.deployment import Deployment
@@ -25,7 +26,7 @@ async def test_all_four_jobs_then_a_clean_stop(deployment, tmp_path):
     discord = deployment.discord
     server = await discord.add_guild()
     channel, admin = await discord.add_channel(server, "mini"), await discord.add_member(server, "Ada", admin=True)
-    today = open_puzzle(datetime.now(UTC))
+    today = open_puzzle(datetime.now(UTC), MINI)
     rows = [f"{today - timedelta(back)},p{n},{30 + 9 * n + back * 7 % 11}" for back in range(1, 15) for n in range(3)]
     (tmp_path / "past.csv").write_text("\n".join(["date,player,seconds", *rows]))
 

@@ -5,6 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 
+from bot.games import MINI
 from bot.render import skill_charts
 from bot.render.skill_charts import difficulty_chart, league_chart, results_chart, skill_chart
 from models.api.skill import ProfileMember, RatePuzzles, ReviewPuzzle
@@ -31,9 +32,9 @@ def test_any_league_and_name_gives_opaque_images(rows):
     known, member = evidence(rows), rows[-1][0]
     profile, expected = ask(ProfileMember(known, member, LAST)), ask(ReviewPuzzle(known, LAST)).expectations[0]
     for png in (
-        skill_chart(NAMES[0], profile),
-        league_chart([(name, profile) for name in NAMES]),
-        difficulty_chart(ask(RatePuzzles(known))),
+        skill_chart(NAMES[0], profile, MINI),
+        league_chart([(name, profile) for name in NAMES], MINI),
+        difficulty_chart(ask(RatePuzzles(known)), MINI),
         results_chart(list(zip(NAMES, [4, 40, None, 86_400, 50], [expected] * 4 + [None], strict=True))),
     ):
         image = imread(io.BytesIO(png))
@@ -43,19 +44,20 @@ def test_any_league_and_name_gives_opaque_images(rows):
 
 
 def test_empty_charts_still_draw():
-    assert all(chart([]).startswith(b"\x89PNG") for chart in (league_chart, difficulty_chart, results_chart))
+    charts = league_chart([], MINI), difficulty_chart([], MINI), results_chart([])
+    assert all(chart.startswith(b"\x89PNG") for chart in charts)
 
 
 def test_axes_read_as_times_and_an_outlier_does_not_squash_them(axes):
     profile = ask(ProfileMember(evidence(AWKWARD["two players"]), 0, LAST))
-    skill_chart("Ada", replace(profile, adjusted=[*profile.adjusted, (LAST, 20_000.0)]))
+    skill_chart("Ada", replace(profile, adjusted=[*profile.adjusted, (LAST, 20_000.0)]), MINI)
     assert "0:30" in texts(axes.get_yticklabels())
     assert axes.get_ylim()[1] < 300
 
 
 def test_the_legend_names_five_members_whatever_they_start_with(axes):
     profile = ask(ProfileMember(evidence(AWKWARD["two players"]), 0, LAST))
-    league_chart([(f"_{number}", profile) for number in range(7)])
+    league_chart([(f"_{number}", profile) for number in range(7)], MINI)
     assert [text[-2:] for text in texts(axes.figure.legends[0].get_texts())] == ["_0", "_1", "_2", "_3", "_4"]
 
 
@@ -67,7 +69,7 @@ def test_results_show_fifteen_rows_with_their_times(axes):
 
 def test_a_saturday_is_drawn_at_the_figure_that_the_text_gives(axes):
     puzzles = ask(RatePuzzles(evidence(league(6, 30))))
-    difficulty_chart(puzzles)
+    difficulty_chart(puzzles, MINI)
     saturdays = [rated for rated in puzzles if rated.puzzle.weekday() == 5]
     (drawn,) = (line for line in axes.lines if line.get_label() == "Saturday")
     assert list(drawn.get_ydata()) == [rated.against_usual for rated in saturdays]

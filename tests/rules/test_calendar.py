@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules.calendar import FIRST_MINI, closes_at, open_puzzle, opens_at
+from bot.games import MINI
+from bot.rules.calendar import closes_at, open_puzzle, opens_at
 
 
 @pytest.mark.parametrize(
@@ -19,22 +20,22 @@ from bot.rules.calendar import FIRST_MINI, closes_at, open_puzzle, opens_at
 )
 def test_a_puzzle_opens_on_the_evening_before(puzzle, opening):
     puzzle, opening = date.fromisoformat(puzzle), datetime.fromisoformat(opening)
-    assert opens_at(puzzle) == opening
-    assert open_puzzle(opening) == puzzle
-    assert open_puzzle(opening - timedelta(seconds=1)) == puzzle - timedelta(days=1)
+    assert opens_at(puzzle, MINI) == opening
+    assert open_puzzle(opening, MINI) == puzzle
+    assert open_puzzle(opening - timedelta(seconds=1), MINI) == puzzle - timedelta(days=1)
 
 
 @pytest.mark.parametrize(("sunday", "hours"), [(date(2027, 3, 14), 23), (date(2027, 11, 7), 25)])
 def test_a_clock_change_alters_how_long_sunday_is_open(sunday, hours):
-    assert closes_at(sunday) - opens_at(sunday) == timedelta(hours=hours)
+    assert closes_at(sunday, MINI) - opens_at(sunday, MINI) == timedelta(hours=hours)
 
 
-@given(st.dates(FIRST_MINI, date(2100, 1, 1)), st.times(), st.timezones())
+@given(st.dates(MINI.first, date(2100, 1, 1)), st.times(), st.timezones())
 def test_the_open_puzzle_has_opened_and_not_closed(day, time, zone):
     at = datetime.combine(day, time, UTC).astimezone(zone)
-    assert opens_at(open_puzzle(at)) <= at < closes_at(open_puzzle(at))
+    assert opens_at(open_puzzle(at, MINI), MINI) <= at < closes_at(open_puzzle(at, MINI), MINI)
 
 
 def test_a_moment_without_a_zone_is_refused():
     with pytest.raises(ValueError, match="time zone"):
-        open_puzzle(datetime.fromisoformat("2026-11-17T12:00"))
+        open_puzzle(datetime.fromisoformat("2026-11-17T12:00"), MINI)

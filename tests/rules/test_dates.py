@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.rules.calendar import FIRST_MINI
+from bot.games import GAMES, MINI
 from bot.rules.dates import parse_coming_date, parse_puzzle_date
 
 TUESDAY = date(2026, 11, 17)
@@ -38,7 +38,7 @@ TUESDAY = date(2026, 11, 17)
     ],
 )
 def test_the_date_option_takes_every_usual_form(text, puzzle):
-    assert parse_puzzle_date(text, TUESDAY) == date.fromisoformat(puzzle)
+    assert parse_puzzle_date(text, TUESDAY, MINI) == date.fromisoformat(puzzle)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_date_option_takes_every_usual_form(text, puzzle):
 )
 def test_a_bad_date_gets_its_reason(text, reason):
     with pytest.raises(UserError, match=reason):
-        parse_puzzle_date(text, TUESDAY)
+        parse_puzzle_date(text, TUESDAY, MINI)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_bad_date_gets_its_reason(text, reason):
     [("3/11", "2026-11-03"), ("11/13", "2026-11-13"), ("4/3/2025", "2025-03-04"), ("2026-11-03", "2026-11-03")],
 )
 def test_a_league_that_writes_the_day_first(text, puzzle):
-    assert parse_puzzle_date(text, TUESDAY, day_first=True) == date.fromisoformat(puzzle)
+    assert parse_puzzle_date(text, TUESDAY, MINI, day_first=True) == date.fromisoformat(puzzle)
 
 
 @pytest.mark.parametrize(
@@ -68,21 +68,21 @@ def test_a_league_that_writes_the_day_first(text, puzzle):
 )
 def test_such_a_league_is_asked_if_month_first_is_more_recent(text, reason):
     with pytest.raises(UserError, match=reason):
-        parse_puzzle_date(text, TUESDAY, day_first=True)
+        parse_puzzle_date(text, TUESDAY, MINI, day_first=True)
 
 
 @given(
-    st.dates(FIRST_MINI, TUESDAY),
+    st.dates(MINI.first, TUESDAY),
     st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%m/%d/%y", "%B %d, %Y", "%d-%b-%y", "%a %d %B %Y", "%Y%m%d"]),
 )
 def test_a_written_date_reads_back(puzzle, spelling):
-    assert parse_puzzle_date(puzzle.strftime(spelling), TUESDAY) == puzzle
+    assert parse_puzzle_date(puzzle.strftime(spelling), TUESDAY, MINI) == puzzle
 
 
 @given(st.text("0123456789/-. mar²", max_size=12) | st.text())
 def test_any_text_gives_a_released_puzzle_or_a_reason(text):
     with contextlib.suppress(UserError):
-        assert FIRST_MINI <= parse_puzzle_date(text, TUESDAY) <= TUESDAY
+        assert MINI.first <= parse_puzzle_date(text, TUESDAY, MINI) <= TUESDAY
 
 
 @pytest.mark.parametrize(
@@ -103,3 +103,10 @@ def test_a_coming_date_is_the_next_such_day(text, expected):
 
 def test_a_coming_date_in_a_league_that_writes_the_day_first():
     assert parse_coming_date("10/12", TUESDAY, day_first=True) == date(2026, 12, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "year"), [("3/29/99", 1999), ("29 March 42", 1942), ("3/29/00", 2000), ("3/29/26", 2026)]
+)
+def test_a_year_of_two_digits_may_be_in_the_last_century(text, year):
+    assert parse_puzzle_date(text, TUESDAY, GAMES["daily"]) == date(year, 3, 29)

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.rules.durations import MAX_SECONDS, MIN_SECONDS, format_seconds, parse_time, read_duration
+from bot.games import MINI
+from bot.rules.durations import format_seconds, parse_time, read_duration
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_times_are_written_as_a_clock_shows_them(seconds, text):
     ],
 )
 def test_the_time_option_takes_every_usual_form(text, seconds):
-    assert parse_time(text) == seconds
+    assert parse_time(text, MINI) == seconds
 
 
 @pytest.mark.parametrize(
@@ -52,20 +53,20 @@ def test_the_time_option_takes_every_usual_form(text, seconds):
 )
 def test_a_bad_time_gets_its_reason(text, reason):
     with pytest.raises(UserError, match=reason):
-        parse_time(text)
+        parse_time(text, MINI)
 
 
 def test_a_bare_number_is_left_to_the_caller():
     assert read_duration("42") is None
 
 
-@given(st.integers(MIN_SECONDS, MAX_SECONDS))
+@given(st.integers(MINI.min_seconds, MINI.max_seconds))
 def test_a_written_time_reads_back(seconds):
-    assert parse_time(format_seconds(seconds)) == seconds
+    assert parse_time(format_seconds(seconds), MINI) == seconds
 
 
 @given(st.text("0123456789:.,hms '²٣", max_size=12) | st.text())
 def test_any_text_gives_a_possible_time_or_a_reason(text):
     with contextlib.suppress(UserError):
-        seconds = parse_time(text)
-        assert seconds is None or MIN_SECONDS <= seconds <= MAX_SECONDS
+        seconds = parse_time(text, MINI)
+        assert seconds is None or MINI.min_seconds <= seconds <= MINI.max_seconds

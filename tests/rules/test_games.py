@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.features.reports.rules import due_reports, report_key
-from bot.games import GAMES, game_named
-from bot.rules.calendar import NEW_YORK, closes_at, open_puzzle, opens_at
+from bot.games import GAMES, MINI, game_named
+from bot.games.game import NEW_YORK
+from bot.rules.calendar import closes_at, open_puzzle, opens_at
 from bot.rules.ledger import Ledger
 from bot.rules.schedule import Timetable
 from bot.rules.shares import Posted, read_games, still_says
@@ -23,7 +24,7 @@ ANY_GAME = st.sampled_from(list(GAMES.values()))
 def read(text, at=AT):
     return [
         (each.game.id, each.puzzle.day, each.seconds) if isinstance(each, Posted) else each.reason
-        for each in read_games(text, at)
+        for each in read_games(text, at, MINI)
     ]
 
 
@@ -66,7 +67,7 @@ def test_a_number_past_a_thousand(number):
 
 @given(st.lists(st.sampled_from(["Queens ", "Pips ", "#", "99999", "931", " | ", "0:56", " Easy ", "midi", "\n", "٣"])))
 def test_any_message_has_at_most_one_reading_for_each_game(pieces):
-    found = [each.game.id for each in read_games("".join(pieces), AT)]
+    found = [each.game.id for each in read_games("".join(pieces), AT, MINI)]
     assert len(found) == len(set(found))
 
 
@@ -80,7 +81,7 @@ def test_every_puzzle_of_another_game_is_summed_up_once(at):
     start, settled, briefs = new_york("2027-03-01 12:00"), {}, []
     for hour in range(24 * 28):
         now = start + timedelta(hours=hour)
-        for owed in due_reports(Timetable(NEW_YORK, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
+        for owed in due_reports(Timetable(NEW_YORK, MINI, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
             settled |= {report_key(each.kind, each.game): each.puzzle for each in (owed, *owed.briefs)}
             briefs += [brief.puzzle for brief in owed.briefs]
             assert all(closes_at(brief.puzzle, brief.game) <= now for brief in owed.briefs)

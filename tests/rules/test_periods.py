@@ -6,16 +6,16 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
+from bot.games import MINI
 from bot.render.boards import period_name
-from bot.rules.calendar import FIRST_MINI
 from bot.rules.periods import Period, parse_period, span
 
 TUESDAY = date(2026, 11, 17)
 
 
 def title(text, **options):
-    period, puzzle = parse_period(text, TUESDAY, **options)
-    return period_name(period, span(period, puzzle)[0])
+    period, puzzle = parse_period(text, TUESDAY, MINI, **options)
+    return period_name(period, span(period, puzzle, MINI)[0])
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_periods_as_people_name_them(texts, expected):
 
 def test_of_two_periods_the_longer_is_shown():
     assert title("Nov 4", asked=Period.MONTH) == title("November", asked=Period.WEEK) == "November 2026"
-    assert parse_period("2025", TUESDAY, asked=Period.ALL) == (Period.ALL, date(2025, 12, 31))
+    assert parse_period("2025", TUESDAY, MINI, asked=Period.ALL) == (Period.ALL, date(2025, 12, 31))
 
 
 @pytest.mark.parametrize(
@@ -47,12 +47,12 @@ def test_of_two_periods_the_longer_is_shown():
 )
 def test_a_period_with_no_puzzles_gets_its_reason(text, reason):
     with pytest.raises(UserError, match=reason):
-        parse_period(text, TUESDAY)
+        parse_period(text, TUESDAY, MINI)
 
 
 @given(st.sampled_from(Period), st.dates(date(2014, 9, 1), TUESDAY))
 def test_a_boards_title_reads_back(period, puzzle):
-    name = period_name(period, span(period, puzzle)[0])
+    name = period_name(period, span(period, puzzle, MINI)[0])
     assert title(name) == name
 
 
@@ -63,4 +63,4 @@ WORDS = ["last", "week", "of", "year", "years", "ago", "999", "0", "2025", "0202
 @given(st.lists(st.sampled_from(WORDS), max_size=3))
 def test_any_words_give_a_released_puzzle_or_a_reason(words):
     with contextlib.suppress(UserError):
-        assert FIRST_MINI <= parse_period(" ".join(words), TUESDAY)[1] <= TUESDAY
+        assert MINI.first <= parse_period(" ".join(words), TUESDAY, MINI)[1] <= TUESDAY

@@ -6,14 +6,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rules.calendar import FIRST_MINI
-from bot.rules.durations import MAX_SECONDS, MIN_SECONDS, format_seconds
-from bot.rules.shares import Posted, Rejected, read_message
+from bot.games import MINI
+from bot.rules.durations import format_seconds
+from bot.rules.shares import Posted, Rejected, Unsure, read_games
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/messages.jsonl").read_bytes().splitlines()]
 AT = datetime.fromisoformat("2026-11-17T14:00:00-05:00")
 TODAY = date(2026, 11, 17)
 LINK = "https://www.nytimes.com/badges/games/mini.html?d=2026-11-17&t=42"
+
+
+def read_mini(text, at):
+    """What a message surely says about the Mini."""
+    return next(
+        (each for each in read_games(text, at, MINI) if each.game == MINI and not isinstance(each, Unsure)), None
+    )
 
 
 def sentence(day="11/17/2026", time="0:42"):
@@ -22,7 +29,7 @@ def sentence(day="11/17/2026", time="0:42"):
 
 @pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
 def test_the_listed_messages(case):
-    result = read_message(case["text"], datetime.fromisoformat(case["at"]))
+    result = read_mini(case["text"], datetime.fromisoformat(case["at"]))
     if "date" in case:
         assert (str(result.puzzle), result.seconds or "dnf") == (case["date"], case["seconds"])
     else:
@@ -57,7 +64,7 @@ def test_the_listed_messages(case):
     ],
 )
 def test_a_share_counts_however_it_is_wrapped(text):
-    assert read_message(text, AT) == Posted(TODAY, 42, dated=True)
+    assert read_mini(text, AT) == Posted(TODAY, 42, dated=True, game=MINI)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +78,7 @@ def test_a_share_counts_however_it_is_wrapped(text):
     ],
 )
 def test_a_date_is_month_first_unless_the_share_shows_otherwise(text, puzzle):
-    assert read_message(text, AT) == Posted(date.fromisoformat(puzzle), 42, dated=True)
+    assert read_mini(text, AT) == Posted(date.fromisoformat(puzzle), 42, dated=True, game=MINI)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +91,7 @@ def test_a_date_is_month_first_unless_the_share_shows_otherwise(text, puzzle):
     ],
 )
 def test_a_typed_time_counts_among_emoji_and_punctuation(text):
-    assert read_message(text, AT) == Posted(TODAY, 42, dated=False)
+    assert read_mini(text, AT) == Posted(TODAY, 42, dated=False, game=MINI)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_a_typed_time_counts_among_emoji_and_punctuation(text):
     ],
 )
 def test_chatter_gets_nothing(text):
-    assert read_message(text, AT) is None
+    assert read_mini(text, AT) is None
 
 
 @pytest.mark.parametrize(
@@ -126,14 +133,14 @@ def test_chatter_gets_nothing(text):
     ],
 )
 def test_a_share_that_cannot_count_gets_its_reason(text, reason):
-    assert reason in read_message(text, AT).reason
+    assert reason in read_mini(text, AT).reason
 
 
-@given(st.dates(FIRST_MINI, TODAY), st.integers(MIN_SECONDS, MAX_SECONDS))
+@given(st.dates(MINI.first, TODAY), st.integers(MINI.min_seconds, MINI.max_seconds))
 def test_any_share_reads_back(puzzle, seconds):
     link = f"https://www.nytimes.com/shared/v2/mini-xwd.html?d={puzzle}&t={seconds}"
     for text in (link, sentence(f"{puzzle:%m/%d/%Y}", format_seconds(seconds))):
-        assert read_message(text, AT) == Posted(puzzle, seconds, dated=True)
+        assert read_mini(text, AT) == Posted(puzzle, seconds, dated=True, game=MINI)
 
 
 PIECES = ["I solved the ", " New York Times Mini Crossword in ", LINK, LINK[:-15], "&t=", "11/17/2026", "mini", "dnf"]
@@ -142,9 +149,9 @@ PIECES = ["I solved the ", " New York Times Mini Crossword in ", LINK, LINK[:-15
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from([*PIECES, *"0159:/-.ms!>\n ²٣"]) | st.text(max_size=3), max_size=12).map("".join))
 def test_any_message_is_chatter_refused_or_possible(text):
-    match read_message(text, AT):
+    match read_mini(text, AT):
         case Posted(puzzle, seconds):
-            assert FIRST_MINI <= puzzle <= TODAY
-            assert seconds is None or MIN_SECONDS <= seconds <= MAX_SECONDS
+            assert MINI.first <= puzzle <= TODAY
+            assert seconds is None or MINI.min_seconds <= seconds <= MINI.max_seconds
         case other:
             assert other is None or isinstance(other, Rejected)

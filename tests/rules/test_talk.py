@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.games import GAMES
+from bot.games import GAMES, MINI
 from bot.rules.durations import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure, read_games, still_says
 from tests.clock import new_york
@@ -22,7 +22,7 @@ CASES = [
 ]
 
 
-def read(text, at=AT, **options):
+def read(text, at=AT, main=MINI, **options):
     """Such as "midi 2:41 on 16?", leaving out the Mini and the 17th. The question mark is for an unsure time."""
 
     def describe(reading):
@@ -33,7 +33,7 @@ def read(text, at=AT, **options):
         said = f"{reading.game.id} {format_seconds(reading.seconds)} on {reading.puzzle.day}"
         return said.removeprefix("mini ").removesuffix(" on 17")
 
-    return ", ".join(map(describe, read_games(text, at, **options)))
+    return ", ".join(map(describe, read_games(text, at, main, **options)))
 
 
 def misread(messages, expected):
@@ -46,7 +46,7 @@ def split(block):
 
 @pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
 def test_the_listed_messages(case):
-    reading = next(iter(read_games(case["text"], datetime.fromisoformat(case["at"]))), None)
+    reading = next(iter(read_games(case["text"], datetime.fromisoformat(case["at"]), MINI)), None)
     if "date" not in case:
         assert reading is None
         return
@@ -271,7 +271,7 @@ PIECES += "ms?,()-:'\n ٣"
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=10), st.sampled_from(["", " "]), st.booleans())
 def test_whatever_is_read_is_in_the_message(pieces, between, lenient):
     text = between.join(pieces)
-    for reading in read_games(text, AT, lenient=lenient):
+    for reading in read_games(text, AT, MINI, lenient=lenient):
         assert not (lenient and isinstance(reading, Unsure))
         if isinstance(posted := getattr(reading, "posted", reading), Posted):
             assert posted.puzzle <= AT.date()

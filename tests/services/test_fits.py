@@ -22,41 +22,41 @@ async def test_the_nightly_fit_and_what_happens_when_one_hangs(app, clock):
     league = await fill(app, {ADA: [30, 35, 31, 60, 33, 29] * 5, BO: [50, 44, 57, 99, 68, 41] * 5})
     scheduler = Scheduler(app, {}, lambda: True)
     await scheduler.duties["Fitting"]()
-    good = await stored_fits.last_good(app.db, league.id)
+    good = await stored_fits.last_good(app.db, league.id, "mini")
     assert good.times == 60
 
     for seconds in range(fits.CHANGES_WORTH_A_FIT):
-        await corrections.record(app, league, ADA, f"0:3{seconds}", None)
-    assert await fits.owed(app) == []  # not before the night
+        await corrections.record(app, league, ADA, f"0:3{seconds}", None, MINI)
+    assert await fits.due(app) == []  # not before the night
     clock.set("2026-11-18 03:00")
-    assert await fits.owed(app) == [SERVER]
+    assert await fits.due(app) == [(SERVER, MINI)]
 
     app.workers.fits.deadline = 0.05
     fitting = asyncio.create_task(scheduler.duties["Fitting"]())
     assert (await reports.daily(app, league, MONDAY, MINI)).review
     await fitting
-    assert await fits.owed(app) == []
-    assert await stored_fits.last_good(app.db, league.id) == good
-    footer = ratings_table(await ratings.table(app, league)).card.footer
+    assert await fits.due(app) == []
+    assert await stored_fits.last_good(app.db, league.id, "mini") == good
+    footer = ratings_table(await ratings.table(app, league, MINI)).card.footer
     assert "fine-tuned 13 hours ago" in footer
     assert "was stopped" in status_page(await status.status(app, league)).as_text()
     clock.advance(days=1)
-    assert await fits.owed(app) == [SERVER]
+    assert await fits.due(app) == [(SERVER, MINI)]
 
-    assert set((await stored_fits.parameters(app.db, league.id))[2]) == {1, 2}
+    assert set((await stored_fits.parameters(app.db, league.id, "mini"))[2]) == {1, 2}
     await privacy.forget(app, await leagues.find(app, SERVER), ADA)
-    assert set((await stored_fits.parameters(app.db, league.id))[2]) == {2}
+    assert set((await stored_fits.parameters(app.db, league.id, "mini"))[2]) == {2}
 
 
 async def test_a_fit_that_does_not_converge_never_displaces_a_good_one(app):
     league = await fill(app, {ADA: [30]})
     good = stored_fits.FitRecord(app.clock(), True, 1, 1.0, 1.0, 900.0, 0, None)
     async with app.db.transaction() as tx:
-        fit_id = await stored_fits.add(tx, league.id, 1, good)
+        fit_id = await stored_fits.add(tx, league.id, 1, good, "mini")
         await stored_fits.set_parameters(tx, league.id, fit_id, 1, {"drift": 0.1}, {1: {"noise": 0.3}, 99: {}})
         for _ in range(stored_fits.KEPT + 5):
-            await stored_fits.add(tx, league.id, 2, replace(good, published=False, max_rhat=1.3, fault="R-hat"))
-    assert await stored_fits.parameters(app.db, league.id) == (1, {"drift": 0.1}, {1: {"noise": 0.3}})
+            await stored_fits.add(tx, league.id, 2, replace(good, published=False, max_rhat=1.3, fault="R-hat"), "mini")
+    assert await stored_fits.parameters(app.db, league.id, "mini") == (1, {"drift": 0.1}, {1: {"noise": 0.3}})
     assert await app.db.value("SELECT count(*) FROM fits") == stored_fits.KEPT + 1
 
 
@@ -91,4 +91,4 @@ async def test_the_daily_crosswords_fit_learns_each_weekday_and_leaves_the_minis
     _, learnt, _ = await stored_fits.parameters(app.db, league.id, "daily")
     assert learnt[f"class_{daily.class_of_weekday[0]}"] < -0.65
     assert (await ratings.table(app, league, daily)).active[0].typical.median == pytest.approx(600, rel=0.15)
-    assert await stored_fits.parameters(app.db, league.id) is None
+    assert await stored_fits.parameters(app.db, league.id, "mini") is None

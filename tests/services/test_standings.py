@@ -43,7 +43,7 @@ async def test_the_all_time_board_follows_corrections_and_exclusions(app):
         return order(await boards.board(app, await leagues.find(app, SERVER), Period.ALL, app.today))[0][1]
 
     assert await leader() == "Ada"
-    await corrections.set_for(app, league, None, BO, "0:30", "yesterday")
+    await corrections.set_for(app, league, None, BO, "0:30", "yesterday", MINI)
     assert await leader() == "Bo"
     await members.exclude(app, league, None, BO, True)
     assert await leader() == "Ada"
@@ -77,40 +77,40 @@ async def test_a_slow_player_can_win_the_surprise_and_set_a_best(app):
 
 async def test_a_saturday_added_on_monday_is_compared_with_saturdays(app):
     league = await fill(app, {ADA: [*weeks(50, 100)[:-3], 0, 50, 50], BO: weeks(45, 90)})
-    await corrections.record(app, league, ADA, "1:30", "saturday")
+    await corrections.record(app, league, ADA, "1:30", "saturday", MINI)
     text = await report_text(app, date(2026, 11, 14))
     assert "a usual Saturday" in text
     assert "1:30 Ada (late)" in text
-    assert (await ratings.stats(app, league, ADA)).record.best_saturday.seconds == 90
+    assert (await ratings.stats(app, league, ADA, MINI)).record.best_saturday.seconds == 90
 
 
 async def test_filling_a_gap_mends_the_streak_without_a_second_cheer(app):
     league = await fill(app, {ADA: [40, 40, 0, *[40] * 11]}, last=MONDAY - timedelta(1))
     assert "Ada reaches 10 days" in await report_text(app, MONDAY - timedelta(2))
-    await corrections.record(app, league, ADA, "0:40", "2026-11-04")
-    assert (await ratings.stats(app, league, ADA)).record.longest_streak == 14
-    await corrections.record(app, league, ADA, "0:40", "yesterday")
+    await corrections.record(app, league, ADA, "0:40", "2026-11-04", MINI)
+    assert (await ratings.stats(app, league, ADA, MINI)).record.longest_streak == 14
+    await corrections.record(app, league, ADA, "0:40", "yesterday", MINI)
     assert "reaches" not in await report_text(app)
 
 
 async def test_forty_old_puzzles_in_one_night_change_no_winner(app):
     league = await fill(app, {ADA: [40] * 40})
     for back in range(40):
-        await corrections.record(app, league, CY, "0:10", str(MONDAY - timedelta(back)))
-    ada, cy = [(await ratings.stats(app, league, who)).record for who in (ADA, CY)]
+        await corrections.record(app, league, CY, "0:10", str(MONDAY - timedelta(back)), MINI)
+    ada, cy = [(await ratings.stats(app, league, who, MINI)).record for who in (ADA, CY)]
     assert (ada.wins, cy.wins, cy.games, cy.best.seconds) == (40, 0, 40, 10)
 
 
 async def test_a_correction_after_the_close_cannot_win_but_need_not_lose(app):
     league = await fill(app, {ADA: [40], BO: [50]})
-    assert (await corrections.record(app, league, BO, "0:30", "yesterday")).after.late
-    assert not (await corrections.record(app, league, ADA, "0:42", "yesterday")).after.late
-    assert not (await corrections.set_for(app, league, None, BO, "0:30", "yesterday")).after.late
+    assert (await corrections.record(app, league, BO, "0:30", "yesterday", MINI)).after.late
+    assert not (await corrections.record(app, league, ADA, "0:42", "yesterday", MINI)).after.late
+    assert not (await corrections.set_for(app, league, None, BO, "0:30", "yesterday", MINI)).after.late
 
 
 async def test_ratings_mark_newcomers_and_set_the_idle_aside(app):
     league = await fill(app, {ADA: weeks(40, 80, 8), BO: [30] * 10 + [0] * 46, CY: [50]})
-    text = rating_text.ratings_table(await ratings.table(app, league)).whole().as_text()
+    text = rating_text.ratings_table(await ratings.table(app, league, MINI)).whole().as_text()
     ada, cy, bo = (line for line in text.splitlines() if "(0:" in line)
     assert ada.startswith(("1. 0:39 Ada", "1. 0:40 Ada"))
     assert cy.endswith("provisional")
@@ -122,7 +122,7 @@ async def test_a_cheat_barely_moves_the_others_and_can_be_excluded(app):
     league = await fill(app, {ADA: weeks(40, 80), BO: weeks(50, 100), CY: weeks(60, 120)})
 
     async def typical():
-        table = await ratings.table(app, league)
+        table = await ratings.table(app, league, MINI)
         return {table.names[rating.member]: rating.typical.median for rating in table.active}
 
     honest, cheat = await typical(), Person(104, "Zed")
@@ -131,11 +131,11 @@ async def test_a_cheat_barely_moves_the_others_and_can_be_excluded(app):
     await members.exclude(app, league, None, cheat, True)
     assert await typical() == pytest.approx(honest)
     with pytest.raises(UserError, match="excluded"):
-        await ratings.stats(app, league, cheat)
+        await ratings.stats(app, league, cheat, MINI)
 
 
 async def test_versus_counts_shared_puzzles_and_favours_the_faster(app):
     league = await fill(app, {ADA: [30, 30, 30, 30, None, 0], BO: [60, 60, 60, 30, 60, 60]})
-    versus = await ratings.versus(app, league, ADA, BO)
+    versus = await ratings.versus(app, league, ADA, BO, MINI)
     assert (versus.record.wins, versus.record.losses, versus.record.ties) == (3, 1, 1)
     assert versus.chance_first > 0.5

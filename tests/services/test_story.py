@@ -22,7 +22,7 @@ JARGON = re.compile(r"\b(Stan|R-hat|ESS|interval|posterior)\b")
 
 
 async def stats_text(app, league, who):
-    return rating_text.stats_page(await ratings.stats(app, league, who)).as_text()
+    return rating_text.stats_page(await ratings.stats(app, league, who, MINI)).as_text()
 
 
 def improver(days):
@@ -47,7 +47,7 @@ async def test_stats_say_when_an_idle_member_last_played_and_give_them_no_rank(a
     text = await stats_text(app, league, CY)
     assert "Last played on Sat 8 Aug 2026, 3 months ago." in text
     assert " of " not in text.splitlines()[1]
-    assert (await ratings.stats(app, league, CY)).profile.curve[-1][0] == date(2026, 8, 8)
+    assert (await ratings.stats(app, league, CY, MINI)).profile.curve[-1][0] == date(2026, 8, 8)
 
 
 async def test_the_chart_of_ratings_ends_on_the_tables_figures(app):

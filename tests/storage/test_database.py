@@ -13,6 +13,7 @@ import pytest
 from bot.config import Settings
 from bot.errors import UserError
 from bot.features.own_mini import solving
+from bot.games import MINI
 from bot.rules.posts import Message
 from bot.services import data_folder, leagues, privacy, ratings, recording, status
 from bot.services.app import open_app
@@ -49,7 +50,7 @@ async def test_every_released_format_opens_whole(settings, clock, fixture):
         assert await exported(app) == expected
         league = await leagues.find(app, SERVER)
         assert (league.timezone, str(league.report_time)) == ("Europe/London", "08:30:00")
-        assert (await ratings.table(app, league)).basis.fit.published
+        assert (await ratings.table(app, league, MINI)).basis.fit.published
         assert await status.recent_actions(app, league)
         held = await privacy.export(app, league, ADA)
         assert all(held[part] for part in ("fitted_parameters", "messages_read", "quizzes"))
@@ -124,7 +125,7 @@ def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
 
 async def test_packed_columns_hold_the_extremes(app):
     league = await fill(app, {ADA: [86_400, None, 4]}, last=date(2100, 12, 31))
-    columns = await times.columns(app.db, league.id)
+    columns = await times.columns(app.db, league.id, "mini")
     assert columns.seconds.tolist() == [86_400, 0, 4]
     assert (columns.days.max(), columns.members.tolist()) == (date(2100, 12, 31).toordinal(), [1, 1, 1])
 

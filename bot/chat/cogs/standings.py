@@ -60,7 +60,7 @@ async def leaderboard(
 async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
-        await _show(interaction, reply, league, RATINGS, interaction.client.app.today, 0, chosen.id)
+        await _show(interaction, reply, league, RATINGS, interaction.client.app.today_in(chosen), 0, chosen.id)
 
 
 @app_commands.command(description="Your rating and rank, recent times, personal bests, and how far you have come")

@@ -31,7 +31,7 @@ def refit(server: Server = None, as_json: JsonFlag = False, game: GameId = None)
 
     async def run(app: App, league: League, chosen: Game) -> tuple[FitRecord, Game]:
         with progress_bars() as on_progress:
-            return await fits.refit_on_request(app, league, None, on_progress, chosen), chosen
+            return await fits.refit_on_request(app, league, None, chosen, on_progress), chosen
 
     fit, chosen = with_game(server, game, run)
     if as_json:

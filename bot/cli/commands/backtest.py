@@ -11,13 +11,14 @@ import typer
 
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
 from bot.errors import UserError
-from bot.games import MINI, game_named
+from bot.games import game_named
 from bot.history import Options, Row, read_history
 from bot.history.export import csv_field
 from bot.history.reading import DateOrder, Unit
 from bot.render.backtest import backtest_card
 from bot.services.league_times import priors_of
 from models.api.skill import DNF, Backtest, History, Predictions
+from storage.leagues import FIRST_GAME
 
 app = typer.Typer()
 
@@ -32,7 +33,7 @@ def backtest(
     sheet: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
     unit: Annotated[Unit | None, typer.Option(help="As for `import`.")] = None,
     as_json: JsonFlag = False,
-    game: Annotated[str, typer.Option(metavar="ID", help="Whose times these are.")] = MINI.id,
+    game: Annotated[str, typer.Option(metavar="ID", help="Whose times these are.")] = FIRST_GAME,
     encoding: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
     columns: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
 ) -> None:

@@ -57,17 +57,19 @@ def demo(
 async def _league(app: App, out: Path, seed: int) -> None:
     with progress_bars() as on_progress:
         league = await league_demo.play(app, seed, on_progress)
-        fit = await fits.refit(app, league, on_progress)
+        fit = await fits.refit(app, league, MINI, on_progress)
     if not fit.published:
         raise UserError(unmarked(admin.fit_result(fit)))
     _present(Card("The nightly fit", admin.fit_result(fit)))
 
     if report := await reports.daily(app, league, app.today - timedelta(days=1), MINI):
         _present(report_text.daily_report(report), out / "report.png")
-    table = await ratings.table(app, league, traced=slice(None))
+    table = await ratings.table(app, league, MINI, traced=slice(None))
     _present(rating_text.ratings_table(table).whole(), out / "ratings.png")
     improver = min((rating for rating in table.active if not rating.provisional), key=lambda rating: rating.trend)
-    _present(rating_text.stats_page(await ratings.stats(app, league, table.names[improver.member])), out / "skill.png")
+    _present(
+        rating_text.stats_page(await ratings.stats(app, league, table.names[improver.member], MINI)), out / "skill.png"
+    )
     _present(rating_text.puzzles_page(await ratings.recent_puzzles(app, league, 60, MINI), MINI), out / "puzzles.png")
     _present(league_year(await years.of_league(app, league, None, MINI)), out / "year.png")
 

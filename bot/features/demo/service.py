@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from bot.games import MINI
 from bot.rules.calendar import opens_at
 from bot.rules.durations import format_seconds
 from bot.rules.posts import Message
@@ -36,7 +37,7 @@ async def play(app: App, seed: int, on_progress: OnProgress) -> League:
     for number, (member, day, seconds) in enumerate(zip(history.members, history.days, history.seconds, strict=True)):
         on_progress(Progress("Reading messages", number, len(history.days)))
         puzzle, author = date.fromordinal(day), Person(member + 1, NAMES[member])
-        posted_at = opens_at(puzzle) + timedelta(hours=10 + member)
+        posted_at = opens_at(puzzle, MINI) + timedelta(hours=10 + member)
         message = Message(number + 1, _CHANNEL, share(member, puzzle, seconds), posted_at)
         await recording.record_message(app, league, author, message)
     return await leagues.find(app, _SERVER)

@@ -57,7 +57,7 @@ async def opening(app: App, league: League) -> Opening | None:
     if puzzle.announced:
         return None
     yesterday = puzzle.day - _DAY
-    won = [each for each in on_one_puzzle(await ledger_of(app, league, yesterday, yesterday, FIVEBY)) if each.rank == 1]
+    won = [each for each in on_one_puzzle(await ledger_of(app, league, FIVEBY, yesterday, yesterday)) if each.rank == 1]
     if won and app.clock() < in_play_until(yesterday, service.game_of(league)):
         lead = timedelta(seconds=(won[0].seconds or 0) + 1)
         if await solves.is_any_racing(app.db, league.id, yesterday, app.clock() - lead):

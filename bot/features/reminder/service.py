@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.errors import UserError
 from bot.games import Game
 from bot.rules.calendar import closes_at, open_puzzle
-from bot.rules.schedule import Timetable
+from bot.rules.schedule import last_daily_slot
 from bot.services import games
 from bot.services.app import App
 from bot.services.hooks import Hooks
@@ -69,7 +69,10 @@ async def due(app: App) -> list[tuple[League, date]]:
     now, settled, found = app.clock(), await reports.settled(app.db), []
     for league in await leagues.every(app.db):
         if league.reminder_time and league.channel_id and not league.removed_at:
-            slot, game = Timetable(ZoneInfo(league.timezone), league.reminder_time).last_slot(now), games.main(league)
+            slot, game = (
+                last_daily_slot(now, league.reminder_time, ZoneInfo(league.timezone)),
+                games.main(league),
+            )
             puzzle = open_puzzle(slot, game)
             is_timely = now < min(slot + _TOO_LATE, closes_at(puzzle, game))
             if is_timely and settled[league.id].get(_key(league), date.min) < puzzle:

@@ -30,7 +30,7 @@ class DueReport:
 
     kind: Kind
     puzzle: date  # for a recap, the last of its period
-    game: Game = MINI
+    game: Game
     briefs: tuple["DueReport", ...] = ()  # the other games' puzzles, which a daily report summarises
 
 
@@ -63,7 +63,10 @@ def due_reports(
 
     owed = []
     for puzzle in puzzles:
-        kinds = [Kind.DAILY, *(kind for kind, period in RECAPS.items() if recaps and span(period, puzzle)[1] == puzzle)]
+        kinds = [
+            Kind.DAILY,
+            *(kind for kind, period in RECAPS.items() if recaps and span(period, puzzle, game)[1] == puzzle),
+        ]
         owed += [
             DueReport(
                 kind, puzzle, game, _briefs(others, settled, slot) if (kind, puzzle) == (Kind.DAILY, latest) else ()

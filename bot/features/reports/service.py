@@ -83,7 +83,7 @@ class Brief:
 
 async def briefs(app: App, league: League, puzzles: Iterable[DueReport]) -> list[Brief]:
     """A summary of each of these puzzles that anyone played."""
-    found = [(each, await ledger_of(app, league, each.puzzle, each.puzzle, each.game)) for each in puzzles]
+    found = [(each, await ledger_of(app, league, each.game, each.puzzle, each.puzzle)) for each in puzzles]
     names = await members.names(app.db, league) if found else {}
     return [
         Brief(

@@ -37,7 +37,7 @@ def title(kind: Kind, puzzle: date, game: Game) -> str:
     """A report's title. It is unique in a league, which is how the bot recognises one that it has posted already."""
     if kind is Kind.DAILY:
         return f"Daily report · {words.in_game(game, words.day(puzzle))}"
-    period = period_name(RECAPS[kind], span(RECAPS[kind], puzzle)[0])
+    period = period_name(RECAPS[kind], span(RECAPS[kind], puzzle, game)[0])
     return f"{kind.capitalize()} recap · {words.in_game(game, period)}"
 
 

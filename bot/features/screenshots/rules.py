@@ -45,7 +45,7 @@ def read_screenshot(lines: list[Line], at: datetime, main: Game, poster: str = "
         first = next(iter(dialogs), None)
         return first._replace(is_sure=False) if isinstance(first, Said) and dialogs[1:] else first
     if openings := [line for line in lines if _SHARED.search(line.text)]:
-        return _read_share(_paragraph(openings[0], lines), at)
+        return _read_share(_paragraph(openings[0], lines), at, main)
     if any("leaderboard" in line.text or _YOU.search(line.text) for line in lines):
         return _read_leaderboard(lines, at, main, poster)
     match lines:
@@ -111,9 +111,9 @@ def _read_dialog(paragraph: list[Line], at: datetime, main: Game) -> Said | Refu
     return Said(game, seconds, today - timedelta(days_ago), is_clear and not days_ago)
 
 
-def _read_share(paragraph: list[Line], at: datetime) -> Said | None:
+def _read_share(paragraph: list[Line], at: datetime, main: Game) -> Said | None:
     """A picture of a share's sentence is unsure, since it may be of someone else's message."""
-    match read_games(" ".join(line.text for line in paragraph), at):
+    match read_games(" ".join(line.text for line in paragraph), at, main):
         case [Posted(dated=True) as share]:
             return Said(share.game, share.seconds, share.puzzle, is_sure=False)
     return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from bot.rules.durations import MIN_SECONDS
+from bot.games.game import MIN_SECONDS
 
 
 def is_bookkeeping(cells: Sequence[str]) -> bool:

@@ -48,8 +48,8 @@ async def test_undo_takes_back_one_import_at_a_time_and_ignores_repeats(app):
 async def test_undo_leaves_what_was_corrected_or_removed_since(app):
     await fill(app, {ADA: [40, 41]})
     league = await fill(app, {ADA: [50, 51]}, replace=True)
-    await corrections.record(app, league, ADA, "1:00", "2026-11-16")
-    await corrections.remove(app, league, ADA, ADA, "2026-11-15")
+    await corrections.record(app, league, ADA, "1:00", "2026-11-16", MINI)
+    await corrections.remove(app, league, ADA, ADA, "2026-11-15", MINI)
     await imports.undo(app, league, None)
     assert await stored(app) == {(16, "Ada", "60")}
 

@@ -4,7 +4,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.features.reports.rules import DueReport, Kind, due_reports
-from bot.rules.calendar import NEW_YORK, closes_at
+from bot.games import MINI
+from bot.games.game import NEW_YORK
+from bot.rules.calendar import closes_at
 from bot.rules.schedule import Timetable, last_fit_slot
 from tests.clock import new_york
 
@@ -29,37 +31,37 @@ def run(timetable, start, days, step=timedelta(minutes=30)):
     ],
 )
 def test_a_year_has_one_report_for_each_puzzle_soon_after_its_close(zone, at):
-    posted = run(Timetable(ZoneInfo(zone), at and time.fromisoformat(at)), new_york("2027-01-01 12:00"), 365)
+    posted = run(Timetable(ZoneInfo(zone), MINI, at and time.fromisoformat(at)), new_york("2027-01-01 12:00"), 365)
     daily = [(owed.puzzle, when) for owed, when in posted if owed.kind is Kind.DAILY]
     first = daily[0][0]
     assert [puzzle for puzzle, _ in daily] == [first + timedelta(n) for n in range(len(daily))]
     assert len(daily) >= 364
-    assert all(timedelta(0) <= when - closes_at(puzzle) < timedelta(hours=25) for puzzle, when in daily[1:])
+    assert all(timedelta(0) <= when - closes_at(puzzle, MINI) < timedelta(hours=25) for puzzle, when in daily[1:])
     assert [owed.puzzle.weekday() for owed, _ in posted if owed.kind is Kind.WEEKLY] == [6] * 52
 
 
 @pytest.mark.parametrize("at", ["00:30", "01:30", "02:30"])
 @pytest.mark.parametrize("change", [date(2027, 3, 14), date(2027, 11, 7)])
 def test_the_clock_changes_have_one_report_a_day(at, change):
-    posted = run(Timetable(NEW_YORK, time.fromisoformat(at)), new_york(f"{change - timedelta(3)} 12:00"), 5)
+    posted = run(Timetable(NEW_YORK, MINI, time.fromisoformat(at)), new_york(f"{change - timedelta(3)} 12:00"), 5)
     days = [when.astimezone(NEW_YORK).date() for owed, when in posted if owed.kind is Kind.DAILY]
     assert days == [change + timedelta(n) for n in range(-2, 3)]
 
 
 def test_nothing_is_owed_at_set_up_and_the_morning_report_covers_the_closed_puzzle():
-    posted = run(Timetable(NEW_YORK, time(8, 30)), new_york("2026-11-17 09:00"), 1)
-    assert posted == [(DueReport(Kind.DAILY, date(2026, 11, 17)), new_york("2026-11-18 08:30"))]
+    posted = run(Timetable(NEW_YORK, MINI, time(8, 30)), new_york("2026-11-17 09:00"), 1)
+    assert posted == [(DueReport(Kind.DAILY, date(2026, 11, 17), MINI), new_york("2026-11-18 08:30"))]
 
 
 @pytest.mark.parametrize("now", ["2026-11-21 20:01", "2026-11-22 09:00"])
 def test_after_downtime_only_the_latest_is_owed_even_where_two_share_a_slot(now):
     settled = {Kind.DAILY: date(2026, 11, 12)}
-    owed = due_reports(Timetable(NEW_YORK, time(20)), new_york("2026-01-01"), settled, new_york(now), recaps=True)
-    assert owed == [DueReport(Kind.DAILY, date(2026, 11, 21))]
+    owed = due_reports(Timetable(NEW_YORK, MINI, time(20)), new_york("2026-01-01"), settled, new_york(now), recaps=True)
+    assert owed == [DueReport(Kind.DAILY, date(2026, 11, 21), MINI)]
 
 
 def test_recaps_follow_their_last_puzzle_unless_they_are_off():
-    arguments = Timetable(NEW_YORK), new_york("2028-01-01"), {}, new_york("2028-12-31 18:00")
+    arguments = Timetable(NEW_YORK, MINI), new_york("2028-01-01"), {}, new_york("2028-12-31 18:00")
     assert [owed.kind for owed in due_reports(*arguments, recaps=True)] == list(Kind)
     assert [owed.kind for owed in due_reports(*arguments, recaps=False)] == [Kind.DAILY]
 
@@ -75,7 +77,7 @@ def test_recaps_follow_their_last_puzzle_unless_they_are_off():
     ],
 )
 def test_the_year_in_review_outlasts_a_few_days_of_downtime(set_up, now, settled, is_owed):
-    owed = due_reports(Timetable(NEW_YORK), new_york(set_up), settled, new_york(now), recaps=True)
+    owed = due_reports(Timetable(NEW_YORK, MINI), new_york(set_up), settled, new_york(now), recaps=True)
     assert [each.puzzle for each in owed if each.kind is Kind.YEARLY] == [date(2026, 12, 31)] * is_owed
 
 

@@ -95,11 +95,11 @@ def test_leaderboards(rows, expected):
 @pytest.mark.parametrize(
     ("caption", "expected"),
     [
-        *[(text, Posted(TODAY, 42, False, pictured=True)) for text in ("", "ugh", "50", "better than yesterday")],
-        *[(text, Unsure(Posted(TODAY, 42, False, pictured=True))) for text in ("Bo's time", "my wife did this")],
-        ("yesterday's", Unsure(Posted(MONDAY, 42, False, pictured=True))),
-        ("0:50", Posted(TODAY, 50, False)),
+        *[(text, Posted(TODAY, 42, False, MINI, pictured=True)) for text in ("", "ugh", "50", "better than yesterday")],
+        *[(text, Unsure(Posted(TODAY, 42, False, MINI, pictured=True))) for text in ("Bo's time", "my wife did this")],
+        ("yesterday's", Unsure(Posted(MONDAY, 42, False, MINI, pictured=True))),
+        ("0:50", Posted(TODAY, 50, False, MINI)),
     ],
 )
 def test_a_caption_can_cast_doubt(caption, expected):
-    assert add_pictured(read_games(caption, AT), [Said(MINI, 42, None, True)], caption, AT) == [expected]
+    assert add_pictured(read_games(caption, AT, MINI), [Said(MINI, 42, None, True)], caption, AT) == [expected]
