@@ -1,6 +1,5 @@
 """Each league's own daily puzzles."""
 
-import json
 import sqlite3
 from dataclasses import dataclass
 from datetime import date
@@ -9,35 +8,33 @@ from typing import NamedTuple
 from storage.database import Reader, Transaction
 
 
-class Word(NamedTuple):
-    number: int
-    direction: str
-    row: int
-    column: int
-    answer: str
-    clue: str
+class Packed(NamedTuple):
+    """A crossword as the table's columns hold it. Only the bot knows both these and the models' Crossword type."""
+
+    width: int
+    grid: str  # the solution, row after row, with # for a black square
+    entries: str  # JSON: the number, direction, row, column and answer of each
+    clues: str  # one a line
+    level: str
+    chosen_word: str | None
 
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A crossword that a league has been given, and how it is played there."""
+
     league_id: int
     day: date
-    level: str
-    grid: str  # the solution, row after row, with # for a black square
-    words: tuple[Word, ...]
-    way: str | None = None  # how it is played; None until somebody comes to play it
+    packed: Packed
+    way: str | None = None  # None until somebody comes to play it
     announced: bool = False
     id: int = 0
-    chosen_word: str | None = None  # the answer that an admin had it built around
-    width: int = 5
 
 
 def _puzzle(row: sqlite3.Row) -> Puzzle:
-    clued = zip(json.loads(row["entries"]), row["clues"].split("\n"), strict=True)
-    words = tuple(Word._make([*entry, clue]) for entry, clue in clued)
-    day, announced = date.fromordinal(row["puzzle"]), bool(row["announced"])
-    plain = {name: row[name] for name in ("league_id", "level", "grid", "way", "id", "chosen_word", "width")}
-    return Puzzle(day=day, words=words, announced=announced, **plain)
+    packed = Packed._make(row[name] for name in Packed._fields)
+    day = date.fromordinal(row["puzzle"])
+    return Puzzle(row["league_id"], day, packed, row["way"], bool(row["announced"]), row["id"])
 
 
 async def get(db: Reader, league_id: int, day: date) -> Puzzle | None:
@@ -53,15 +50,10 @@ async def by_id(db: Reader, puzzle_id: int) -> Puzzle | None:
 async def add(tx: Transaction, puzzle: Puzzle) -> None:
     """Does nothing if the league has a puzzle for that day already, or has been deleted."""
     await tx.execute(
-        """INSERT OR IGNORE INTO puzzles (league_id, puzzle, level, grid, entries, clues, chosen_word, width)
-           SELECT id, ?, ?, ?, ?, ?, ?, ? FROM leagues WHERE id = ?""",
+        f"""INSERT OR IGNORE INTO puzzles (league_id, puzzle, {", ".join(Packed._fields)})
+            SELECT id, ?{", ?" * len(Packed._fields)} FROM leagues WHERE id = ?""",
         puzzle.day.toordinal(),
-        puzzle.level,
-        puzzle.grid,
-        json.dumps([word[:-1] for word in puzzle.words], separators=(",", ":")),
-        "\n".join(word.clue.replace("\n", " ") for word in puzzle.words),
-        puzzle.chosen_word,
-        puzzle.width,
+        *puzzle.packed,
         puzzle.league_id,
     )
 
@@ -78,10 +70,11 @@ async def answers_near(db: Reader, league_id: int, day: date, days: int) -> froz
     return frozenset(joined.split("\n") if joined else ())
 
 
-async def clues_since(db: Reader, league_id: int, day: date) -> frozenset[str]:
-    sql = "SELECT group_concat(clues, char(10)) FROM puzzles WHERE league_id = ? AND puzzle >= ?"
-    joined = await db.value(sql, league_id, day.toordinal())
-    return frozenset(joined.split("\n") if joined else ())
+async def past(db: Reader, league_id: int) -> tuple[str, str]:
+    """Every answer and every clue that a league has had, one a line."""
+    sql = "SELECT group_concat(clues, char(10)) FROM puzzles WHERE league_id = ?"
+    answers = await answers_near(db, league_id, date.min, date.max.toordinal())
+    return "\n".join(answers), await db.value(sql, league_id) or ""
 
 
 async def announced_since(db: Reader, day: date) -> dict[tuple[int, date], bool]:
@@ -121,7 +114,3 @@ async def delete_unopened(tx: Transaction, league_id: int) -> None:
 
 async def delete(tx: Transaction, puzzle_id: int) -> None:
     await tx.execute("DELETE FROM puzzles WHERE id = ?", puzzle_id)
-
-
-async def delete_before(tx: Transaction, day: date) -> None:
-    await tx.execute("DELETE FROM puzzles WHERE puzzle < ?", day.toordinal())

@@ -16,7 +16,7 @@ _ONE = "(league_id, puzzle, digest) = (?, ?, ?)"
 
 def _key(puzzle: Puzzle, discord_id: int, step: Step) -> tuple[int, int, str]:
     """The solution is part of it, since a restore may leave the day with a new puzzle that nobody has seen."""
-    digest = hashlib.sha256(f"{step}:{puzzle.grid}:{discord_id}".encode()).hexdigest()
+    digest = hashlib.sha256(f"{step}:{puzzle.packed.grid}:{discord_id}".encode()).hexdigest()
     return puzzle.league_id, puzzle.day.toordinal(), digest
 
 

@@ -17,13 +17,13 @@ from models.difficulty import solver
 from models.difficulty.puzzles import rate
 from models.difficulty.training.scaling import day_effects
 from models.lexicon.clue_files import read_puzzles
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 
 BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001)
 FEWEST_TIMES = 8
 
 
-def calibration(model: solver.Solver, minis: list[Puzzle]) -> None:
+def calibration(model: solver.Solver, minis: list[ClueSet]) -> None:
     entries = [entry for mini in minis for entry in mini.entries if entry.usable]
     solutions = model.solve([(entry.clue, "?" * len(entry.answer)) for entry in entries])
     firsts = [(found.candidates[0], e.answer) for e, found in zip(entries, solutions, strict=True) if found.candidates]
@@ -38,7 +38,7 @@ def calibration(model: solver.Solver, minis: list[Puzzle]) -> None:
     print(f"  expected calibration error {error:.1%}")
 
 
-def solve_times(model: solver.Solver, minis: list[Puzzle], times: list[Path]) -> None:
+def solve_times(model: solver.Solver, minis: list[ClueSet], times: list[Path]) -> None:
     effects = day_effects(times, FEWEST_TIMES)
     timed = [mini for mini in minis if mini.date in effects]
     ratings, real = [rate(model, mini) for mini in timed], np.array([effects[mini.date] for mini in timed])

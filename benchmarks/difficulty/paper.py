@@ -23,7 +23,7 @@ from models.difficulty.estimate import Estimate
 from models.difficulty.puzzles import try_entries
 from models.difficulty.scale import level_of
 from models.lexicon.clue_files import read_clues, read_puzzles
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 from models.lexicon.corpus import Corpus
 
 FIRST, LAST = datetime.date(2004, 1, 1), datetime.date(2006, 9, 30)
@@ -42,7 +42,7 @@ def empirical_prior(counts: np.ndarray) -> tuple[float, float]:
     return (i + 1) / (n + 2), EMPIRICAL_STRENGTH * (n + 1) / len(counts)
 
 
-def measure(model: solver.Solver, puzzles: list[Puzzle]) -> dict[str, list[float]]:
+def measure(model: solver.Solver, puzzles: list[ClueSet]) -> dict[str, list[float]]:
     """Each feature's value for each puzzle."""
     estimates = [[one.estimate for one in try_entries(model, puzzle) if one.features is not None] for puzzle in puzzles]
     counts = [np.array([(each.i, each.n) for each in found]) for found in estimates]

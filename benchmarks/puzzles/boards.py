@@ -9,6 +9,7 @@ import psutil
 
 from benchmarks.puzzles.common import POSTS_A_SECOND, post_times, run_rush, summary
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini.packing import crossword_of
 from bot.services import games
 from storage.puzzles import Puzzle
 from tests.fakecord import FakeDiscord, Reply, text_of
@@ -39,7 +40,7 @@ class Solvers:
 
     def answers(self, direction: str) -> list[str]:
         """All but the last, so that a solve takes both forms."""
-        answers = [word.answer for word in self.puzzle.words if word.direction == direction.lower()]
+        answers = [word.answer for word in crossword_of(self.puzzle).entries if word.direction == direction.lower()]
         return answers if direction == "Down" else [*answers[:-1], ""]
 
     async def solve(self, member: int) -> None:

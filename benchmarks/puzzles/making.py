@@ -16,15 +16,17 @@ from pathlib import Path
 
 from bot.config import Settings
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini.packing import pack
 from bot.games import FIVEBY
 from bot.services import leagues
 from bot.services.app import open_app
 from models.api.construction import MakeMinis, level_of
+from models.api.crossword import EMPTY
 from models.bank.files import shipped
-from models.construction.shapes import OPEN, SHAPES
+from models.construction.shapes import SHAPES
 from storage import leagues as stored_leagues
 from storage import puzzles as stored
-from storage.puzzles import Puzzle, Word
+from storage.puzzles import Puzzle
 
 
 def bare_fills(count: int, one_list: bool) -> None:
@@ -35,7 +37,7 @@ def bare_fills(count: int, one_list: bool) -> None:
     word_list = None
     for shape in random.Random(1).choices(SHAPES, [shape.weight for shape in SHAPES], k=count):
         word_list = word_list if word_list and one_list else WordList(scores)
-        crossword = Crossword(grid=[list(row.replace(OPEN, " ")) for row in shape.rows], symmetry=None)
+        crossword = Crossword(grid=[list(row.replace(EMPTY, " ")) for row in shape.rows], symmetry=None)
         assert crossword.fill(word_list, temperature=1, show_progress=False)
 
 
@@ -58,20 +60,18 @@ async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, 
         dates = [today - timedelta(back) for back in reversed(range(days))]
         app.workers.constructor.deadline = None
         past = await app.workers.constructor.ask(MakeMinis(1, tuple(map(level_of, dates))))
-        words = [tuple(Word(**vars(entry)) for entry in mini.entries) for mini in past]
         for league in joined:
             async with app.db.transaction() as tx:
                 await stored_leagues.save_settings(tx, replace(league, games=(*league.games, FIVEBY.id)))
-                for day, mini, its_words in zip(dates, past, words, strict=True):
-                    await stored.add(tx, Puzzle(league.id, day, mini.level, "".join(mini.grid), its_words))
+                for day, mini in zip(dates, past, strict=True):
+                    await stored.add(tx, Puzzle(league.id, day, pack(mini)))
         await app.workers.constructor.close()
         with timed(costs, "ours"):
             await puzzles.make_ahead(app)
             await app.workers.constructor.close()
         made = [await stored.get(app.db, league.id, today + timedelta(1)) for league in joined]
-        print(
-            f"{len({puzzle.grid for puzzle in made}):,} different grids for {count:,} leagues with {days} days of past"
-        )
+        grids = {puzzle.packed.grid for puzzle in made}
+        print(f"{len(grids):,} different grids for {count:,} leagues with {days} days of past")
 
 
 def main() -> None:

@@ -66,7 +66,7 @@ async def rush(bot: Deployment, solvers: int) -> None:
 
     print("times recorded with nobody solving,", summary(await post_times(discord, channel, posters[:25])))
     waits, chance = [], random.Random(1)
-    solves = (solve(link, puzzle.grid, waits, chance) for link in theirs)
+    solves = (solve(link, puzzle.packed.grid, waits, chance) for link in theirs)
     process = psutil.Process(bot.process.pid)
     before = sum(process.cpu_times()[:2])
     posted, *_ = await asyncio.gather(post_times(discord, channel, posters[25:]), *solves)

@@ -14,12 +14,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import discovery
-from bot.chat.buttons import Action, ActionButton
 from bot.chat.catch_up import CatchUp
 from bot.chat.components import Form
 from bot.chat.context import NOT_ADMIN, is_admin
 from bot.chat.extension import Extension, ImageReader
-from bot.chat.forms import submit_form
 from bot.chat.limits import Limits
 from bot.chat.permissions import invite_url
 from bot.chat.recorder import Recorder
@@ -92,7 +90,6 @@ class Fiveby(commands.AutoShardedBot):
         )
         self.app = app
         self.limits = Limits()
-        self.actions: dict[str, Action] = {}
         self.connected_shards: set[int] = set()
         declared: list[Extension] = [import_module(f"bot.chat.cogs.{name}").EXTENSION for name in _CORE_COGS]
         declared += discovery.declared("cog", "EXTENSION")
@@ -104,7 +101,7 @@ class Fiveby(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.recorder.load()
-        self.add_dynamic_items(ActionButton, *(each.item_class for each in self.components))
+        self.add_dynamic_items(*(each.item_class for each in self.components))
         admin = AdminCommands()
         for extension in self.offered:
             for command in extension.commands:
@@ -131,7 +128,6 @@ class Fiveby(commands.AutoShardedBot):
             for component in self.components:
                 if isinstance(component, Form):
                     await component.answer_if_submitted(interaction)
-            await submit_form(interaction)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         self.connected_shards.add(shard_id)

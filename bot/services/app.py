@@ -1,6 +1,5 @@
 """App, which every service takes: the settings, the database, the child processes, the clock and an in-memory cache."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -29,7 +28,6 @@ class App:
     workers: Workers
     clock: Clock
     memo: dict[tuple[str, int], object] = field(default_factory=dict)  # read and written through a Memo
-    solved: asyncio.Event = field(default_factory=asyncio.Event)  # set when a finish of our own Mini is to be announced
 
     @property
     def today(self) -> date:

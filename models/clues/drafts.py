@@ -7,7 +7,7 @@ from itertools import islice
 
 from models.api.clues import Kind, Level, Source
 from models.bank.files import Bank, shipped
-from models.clues.entries import Entry
+from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
 from models.clues.pairs import is_plain
@@ -25,7 +25,7 @@ PUBLISHED_CLUES = 30
 
 @dataclass(frozen=True)
 class Meaning:
-    entry: Entry | None  # None for an answer that the dictionary and the bank lack
+    entry: DictionaryEntry | None  # None for an answer that the dictionary and the bank lack
     share: float  # the chance that a solver thinks of this sense first
 
 
@@ -90,7 +90,7 @@ def from_letters(answer: str, dictionary: Dictionary) -> Iterator[Draft]:
     return (Draft(text, Source.DICTIONARY, UNKNOWN_MEANING) for text in anagram_clues(answer, dictionary))
 
 
-def _kinds(entry: Entry | None) -> dict[Kind, float]:
+def _kinds(entry: DictionaryEntry | None) -> dict[Kind, float]:
     """How the beam width given to one sense is split among kinds of clue."""
     if entry and entry.examples:
         return {Kind.DEFINITION: 0.65, Kind.SYNONYM: 0.2, Kind.EXAMPLE: 0.15}

@@ -23,7 +23,7 @@ _ASIDE = re.compile(r"\s*\([^)]*\)")
 
 
 @dataclass(frozen=True)
-class Entry:
+class DictionaryEntry:
     """The lists hold familiar words first, inflected as the answer is."""
 
     sense: Sense
@@ -134,7 +134,7 @@ class Entry:
         return set(map(stem, self.own_words)), set(map(stem, content_words(self.context))), vectors
 
 
-def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
+def entry_for(sense: Sense, dictionary: Dictionary) -> DictionaryEntry:
     synset, familiarity, inflect = sense.synset, dictionary.frequencies.familiarity, dictionary.inflections.inflect
 
     def linked(*links: Link) -> list[Synset]:
@@ -149,7 +149,7 @@ def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
     narrower = linked(Link.HYPONYM, Link.INSTANCE) if sense.pos is Pos.NOUN else []
     around = linked(Link.DERIVED, Link.PERTAINS_TO, Link.PART_OF, Link.MEMBER_OF, Link.TOPIC, Link.SEE_ALSO)
     context = [" ".join([*other.words, other.definition]) for other in (*broader[:6], *around[:6])]
-    return Entry(
+    return DictionaryEntry(
         sense,
         _definition(sense, dictionary),
         synonyms=listed(word for word in synset.words if word != sense.lemma),
@@ -161,7 +161,7 @@ def entry_for(sense: Sense, dictionary: Dictionary) -> Entry:
     )
 
 
-def commonness(entry: Entry) -> float:
+def commonness(entry: DictionaryEntry) -> float:
     """The log of a weight for how readily a solver thinks of this sense.
 
     WordNet's counts are small and old, so a sense also gains by lying close to the answer's own word vector.

@@ -4,7 +4,7 @@ import re
 
 from models.api.clues import Kind
 from models.clues import slurs
-from models.clues.entries import Entry
+from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
 from models.clues.wording import (
     PREPOSITIONS,
@@ -37,7 +37,7 @@ _STRANDS_A_PREPOSITION = RELATIVES | {"to", "it", "one", "you", "they"}  # "Some
 _PARTICLES = frozenset({"up", "down", "out", "off", "over"})
 
 
-def polished(text: str, entry: Entry | None) -> str:
+def polished(text: str, entry: DictionaryEntry | None) -> str:
     """With a capital, and with a signal if the clue is a bare example or the answer an abbreviation."""
     text = capitalised(" ".join(text.split()))
     if entry is None:
@@ -50,7 +50,7 @@ def polished(text: str, entry: Entry | None) -> str:
     return text if not text or _SIGNAL.search(text) else text + entry.signal
 
 
-def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, dictionary: Dictionary) -> bool:
+def is_well_formed(clue: str, entry: DictionaryEntry | None, giveaways: Giveaways, dictionary: Dictionary) -> bool:
     parts = words(clue)
     if not content_words(clue) or len(clue.split()) > MAX_WORDS or _STRAY_MARKS.search(clue) or repeats_itself(clue):
         return False
@@ -72,13 +72,13 @@ def is_well_formed(clue: str, entry: Entry | None, giveaways: Giveaways, diction
     return entry.agrees_with(clue, dictionary)
 
 
-def _is_a_word(word: str, entry: Entry | None, dictionary: Dictionary) -> bool:
+def _is_a_word(word: str, entry: DictionaryEntry | None, dictionary: Dictionary) -> bool:
     """The model can coin words, such as "goed", and the frequency list has many of those as rare slips."""
     in_use = dictionary.frequencies.familiarity(word) >= _IN_USE
     return in_use or bool(dictionary.senses(word)) or bool(entry and word in entry.own_words)
 
 
-def _backs_its_afterthought(clue: str, entry: Entry) -> bool:
+def _backs_its_afterthought(clue: str, entry: DictionaryEntry) -> bool:
     """The model has the habit of "Choose, as a comma" and "Grow (out)", and fills them in at random."""
     _, *rest = re.split(r", | \(", clue.removesuffix(": Abbr."), maxsplit=1)
     if not rest or _HEDGE.fullmatch(rest[0]) or _SIGNAL.search(rest[0]):
@@ -87,6 +87,6 @@ def _backs_its_afterthought(clue: str, entry: Entry) -> bool:
     return bool(support) and min(support) >= _BACKED
 
 
-def _names_examples(clue: str, entry: Entry) -> bool:
+def _names_examples(clue: str, entry: DictionaryEntry) -> bool:
     """The model is fond of "e.g.", and puts it after synonyms and classes too."""
     return {*map(stem, content_words(clue))} <= {*map(stem, content_words(" ".join(entry.examples)))}

@@ -15,7 +15,7 @@ from models.api import OnProgress, Progress
 from models.api.clues import Kind, Level
 from models.bank.files import Bank
 from models.clues import slurs
-from models.clues.entries import Entry
+from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
 from models.clues.senses import BankMeaning, weighed_entries
 from models.clues.wording import content_words, facts, is_quoted, kind_of
@@ -114,7 +114,7 @@ def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: 
     return {prompt: [clue for _, clue in sorted(found)[-CLUES_KEPT_FOR_SENSE:]] for prompt, found in matches.items()}
 
 
-def _fit(clue: str, entry: Entry, dictionary: Dictionary) -> float:
+def _fit(clue: str, entry: DictionaryEntry, dictionary: Dictionary) -> float:
     """How surely the clue describes this sense; 0 if it may not."""
     support = entry.support(clue)
     if not support or (isinstance(entry, BankMeaning) and entry.own_words.issuperset(content_words(clue))):

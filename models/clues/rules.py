@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from models.clues.entries import Entry
+from models.clues.entries import DictionaryEntry
 from models.clues.grammar import SINGULAR, readings
 from models.clues.wording import PREPOSITIONS, RELATIVES, capitalised, content_words
 from models.lexicon.dictionary import Dictionary, Sense
@@ -21,7 +21,7 @@ _NEEDS_MENDING = RELATIVES | {"or", "and", "than", "having"}  # in the plural
 _REMARK = re.compile(r"(?:especially|usually|often|sometimes|used|also) ")  # on the word's use, not on its meaning
 
 
-def rule_clues(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
+def rule_clues(entry: DictionaryEntry, dictionary: Dictionary) -> Iterator[str]:
     plural, familiarity = entry.sense.form is Form.PLURAL, dictionary.frequencies.familiarity
     examples = [example for example in entry.examples[:3] if familiarity(example) >= FAMILIAR]
     found = [
@@ -51,7 +51,7 @@ def anagram_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
             yield f"Anagram of {word.upper()}"
 
 
-def _definitions(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
+def _definitions(entry: DictionaryEntry, dictionary: Dictionary) -> Iterator[str]:
     sense = entry.sense
     if sense.form in (Form.COMPARATIVE, Form.SUPERLATIVE):
         return
@@ -75,7 +75,7 @@ def _in_plural(definition: str, dictionary: Dictionary) -> str:
     return " ".join([dictionary.inflections.inflect(" ".join(tokens[:end]), Pos.NOUN, Form.PLURAL), *tokens[end:]])
 
 
-def _compounds_with_a_blank(entry: Entry, dictionary: Dictionary) -> Iterator[str]:
+def _compounds_with_a_blank(entry: DictionaryEntry, dictionary: Dictionary) -> Iterator[str]:
     """A compound or full name with the answer left out, and a hint, since a bare blank has many answers."""
     sense = entry.sense
     if sense.pos is not Pos.NOUN or sense.form is not Form.BASE or sense.rank:

@@ -9,7 +9,7 @@ from models.api.clues import Level
 from models.bank.entries import BankEntry
 from models.bank.files import Bank
 from models.clues import slurs
-from models.clues.entries import Entry, commonness, entry_for
+from models.clues.entries import DictionaryEntry, commonness, entry_for
 from models.clues.grammar import PLURAL, SINGULAR, Reading, agrees, readings
 from models.clues.wording import content_words, is_quoted, words
 from models.lexicon.answers import grid_form
@@ -32,7 +32,7 @@ _ANY_READING = (*((Pos.VERB, form) for form in _VERB_FORMS), (Pos.ADJECTIVE, For
 
 
 @dataclass(frozen=True)
-class BankMeaning(Entry):
+class BankMeaning(DictionaryEntry):
     """One of the bank's clues, standing in for a dictionary entry. Names and phrases have no other."""
 
     label: str = ""  # what the clue ended with to mark a short or slang answer: ", informally"
@@ -64,7 +64,7 @@ class BankMeaning(Entry):
         return len(content := content_words(clue.removesuffix(self.signal))) == 1 and content[0] in self.own_words
 
 
-def weighed_entries(answer: str, dictionary: Dictionary, bank: Bank) -> list[tuple[Entry, float]]:
+def weighed_entries(answer: str, dictionary: Dictionary, bank: Bank) -> list[tuple[DictionaryEntry, float]]:
     """The meanings that are fit to clue, each with the log of a weight for how readily a solver thinks of it."""
     banked = bank.get(grid_form(answer))
     senses = [sense for sense in dictionary.senses(answer) if not slurs.is_offensive(sense.synset, dictionary)]
@@ -85,7 +85,9 @@ def weighed_entries(answer: str, dictionary: Dictionary, bank: Bank) -> list[tup
     return weighed
 
 
-def _gains(entries: list[Entry], dictionary: Dictionary, bank: Bank, banked: BankEntry | None) -> dict[int, float]:
+def _gains(
+    entries: list[DictionaryEntry], dictionary: Dictionary, bank: Bank, banked: BankEntry | None
+) -> dict[int, float]:
     """By each entry's place. An inflected answer learns from the clues of its lemma too."""
     lemmas = {grid_form(entry.sense.lemma) for entry in entries if entry.sense.form is not Form.BASE}
     gains: dict[int, float] = {}

@@ -1,13 +1,13 @@
 """Choosing one of the bank's clues for each word of a fill."""
 
 import random
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from itertools import pairwise
 
 from models.api.clues import Level
-from models.api.construction import SIZE
+from models.api.construction import SIZE, Past
 from models.clues.wording import content_words, facts, words
-from models.construction.words import SHORTEST, Word, roots_of
+from models.construction.words import SHORTEST, FillWord, roots_of
 
 _RANKS = {level: rank for rank, level in enumerate(Level)}
 # How many of a puzzle's ten clues are easy, medium and hard. Even a hard puzzle needs one easy clue to start from.
@@ -20,8 +20,8 @@ _COST_OF_LEAVING_THE_LEVEL = 0.1  # for each level between it and the puzzle's, 
 _MOST_TRIVIA = 3
 
 
-def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: random.Random) -> list[str] | None:
-    """None if each of some word's clues gives away another answer."""
+def choose_clues(fill: Sequence[FillWord], level: Level, past: Past, chance: random.Random) -> list[str] | None:
+    """None if each of some word's clues is flagged, or gives away another answer."""
     ranks = [rank for rank, count in enumerate(_MIXES[level]) for _ in range(count)]
     # The easy clues go to the least familiar words, since a sly clue for one leaves a solver nothing to go on, and a
     # plain clue for DOG or EGG is dull.
@@ -34,11 +34,11 @@ def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: r
         costs = {
             clue: abs(_RANKS[written_for] - wanted)
             + _COST_OF_LEAVING_THE_LEVEL * abs(_RANKS[written_for] - _RANKS[level])
-            + _COST_OF_A_REPEAT * (clue in recent)
+            + _COST_OF_A_REPEAT * (clue in past.clues_had)
             + _COST_OF_AN_ECHO * (not said.isdisjoint(content_words(clue)))
             + _COST_OF_MORE_TRIVIA * (trivia >= _MOST_TRIVIA and _is_trivia(fill[at], clue))
             for written_for, clue in fill[at].entry.clues.items()
-            if clue not in chosen.values() and not gives_away(clue, others)
+            if clue not in chosen.values() and clue not in past.flagged and not gives_away(clue, others)
         }
         if not costs:
             return None
@@ -48,16 +48,16 @@ def choose_clues(fill: Sequence[Word], level: Level, recent: Set[str], chance: r
     return [chosen[at] for at in range(len(fill))]
 
 
-def _familiarity(word: Word, chance: random.Random) -> float:
+def _familiarity(word: FillWord, chance: random.Random) -> float:
     """Higher for a short word with a good score that is no name. The random part varies which words get which clues."""
     return word.entry.score + (SIZE - len(word.entry.answer)) / 2 - word.is_name + chance.uniform(0, 1.5)
 
 
-def _is_trivia(word: Word, clue: str) -> bool:
+def _is_trivia(word: FillWord, clue: str) -> bool:
     return word.is_name or any(map(str.isalpha, facts(clue)))
 
 
-def gives_away(clue: str, answers: Sequence[Word]) -> bool:
+def gives_away(clue: str, answers: Sequence[FillWord]) -> bool:
     """Whether the clue holds one of the answers, whole or as two words, or a word of the same root."""
     parts = words(clue)
     spelled = {part.upper() for part in (*parts, *map("".join, pairwise(parts))) if len(part) >= SHORTEST}

@@ -9,18 +9,19 @@ from itertools import islice
 import numpy as np
 
 from models.api import ModelError
-from models.api.construction import SIZE, MakeMini, Mini
+from models.api.construction import SIZE, MakeMini
+from models.api.crossword import Crossword
 from models.construction.clues import choose_clues
 from models.construction.fills import Fill, fill_around
 from models.construction.guests import guest_word
 from models.construction.shapes import SHAPES, Shape
-from models.construction.words import ORDINARY, WEAK, Choices, Vocabulary, Word
+from models.construction.words import ORDINARY, WEAK, Choices, FillWord, Vocabulary
 
 _FILLS_COMPARED = 6
 _TRIES_A_SHAPE = 20
 
 
-def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
+def construct(request: MakeMini, vocabulary: Vocabulary) -> Crossword:
     chance = random.Random(request.seed)
     rng = np.random.default_rng(chance.getrandbits(128))
     choices = Choices(vocabulary, request, rng)
@@ -34,10 +35,11 @@ def construct(request: MakeMini, vocabulary: Vocabulary) -> Mini:
         fills = _free_fills(shapes, choices, vocabulary, chance)
 
     for fill in fills:
-        if clues := choose_clues(fill.words, request.level, request.recent_clues, chance):
+        if clues := choose_clues(fill.words, request.level, request.past, chance):
             filled = zip(fill.shape.slots, fill.answers, clues, strict=True)
             entries = tuple(replace(slot, answer=answer, clue=clue) for slot, answer, clue in filled)
-            return Mini(fill.rows, request.level, entries, guest.entry.answer if guest else None)
+            chosen_word = guest.entry.answer if guest else None
+            return Crossword(fill.shape.width, "".join(fill.rows), entries, request.level, chosen_word)
     if request.word is not None:
         raise ModelError("No fair grid holds that word. Try another, or another spelling.")
     raise ModelError("The clue bank has too few words left for a puzzle.")
@@ -56,7 +58,7 @@ def _free_fills(shapes: list[Shape], choices: Choices, vocabulary: Vocabulary, c
         yield from sorted(islice(good, _FILLS_COMPARED), key=lambda fill: _cost(fill, choices))
 
 
-def _fills_with(guest: Word, shapes: list[Shape], choices: Choices, vocabulary: Vocabulary) -> Iterator[Fill]:
+def _fills_with(guest: FillWord, shapes: list[Shape], choices: Choices, vocabulary: Vocabulary) -> Iterator[Fill]:
     """Awkward letters may need weak words and more names than usual. They never excuse an unfair grid."""
     answer, words = guest.entry.answer, ChainMap({guest.entry.answer: guest}, vocabulary.words)
     for least_score in (ORDINARY, WEAK):

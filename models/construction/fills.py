@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from blacksquare import Crossword, WordList
+import blacksquare
+from blacksquare import WordList
 
-from models.api.construction import Entry
-from models.construction.shapes import OPEN, Shape
-from models.construction.words import Word
+from models.api.crossword import EMPTY, Entry
+from models.construction.shapes import Shape
+from models.construction.words import FillWord
 
 MOST_NAMES_AND_FRAGMENTS = 3
 MOST_FRAGMENTS = 1
@@ -17,7 +18,7 @@ MOST_FRAGMENTS = 1
 @dataclass(frozen=True)
 class Fill:
     shape: Shape
-    words: tuple[Word, ...]  # one for each of the shape's slots
+    words: tuple[FillWord, ...]  # one for each of the shape's slots
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -42,16 +43,19 @@ class Fill:
         )
 
 
-def fill_around(answer: str, slot: Entry, shape: Shape, word_list: WordList, words: Mapping[str, Word]) -> Fill | None:
+def fill_around(
+    answer: str, slot: Entry, shape: Shape, word_list: WordList, words: Mapping[str, FillWord]
+) -> Fill | None:
     """None if there is no such fill. The search has no time limit, so that a seed gives one puzzle on any machine."""
-    crossword = Crossword(grid=_written(shape, [(slot, answer)]), symmetry=None)
+    crossword = blacksquare.Crossword(grid=_written(shape, [(slot, answer)]), symmetry=None)
     filled = crossword.fill(word_list, timeout=None, show_progress=False)
     return filled and Fill(shape, tuple(words[word.value] for word in filled.iterwords()))
 
 
 def _written(shape: Shape, answers: Iterable[tuple[Entry, str]]) -> list[list[str]]:
-    squares = [list(row.replace(OPEN, " ")) for row in shape.rows]
+    squares = [list(row.replace(EMPTY, " ")) for row in shape.rows]
     for slot, answer in answers:
-        for (row, column), letter in zip(slot.squares, answer, strict=True):
+        for square, letter in zip(slot.squares, answer, strict=True):
+            row, column = divmod(square, shape.width)
             squares[row][column] = letter
     return squares

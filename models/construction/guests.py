@@ -9,17 +9,17 @@ from models.api.construction import SIZE
 from models.bank.entries import MAX_CLUE_CHARACTERS, SCORES, BankEntry
 from models.bank.files import Bank
 from models.clues.wording import words
-from models.construction.words import FITS, SHORTEST, Word
+from models.construction.words import FITS, SHORTEST, FillWord
 from models.lexicon.answers import read_answer
 
 
-def guest_word(typed: str, clue: str | None, bank: Bank, chance: random.Random) -> Word:
+def guest_word(typed: str, clue: str | None, bank: Bank, chance: random.Random) -> FillWord:
     answer = read_answer(typed)
     if not FITS.fullmatch(answer):
         raise ModelError(f"A Mini's answers have {SHORTEST} to {SIZE} letters and no digits, so {answer} does not fit.")
     # One that the bank lacks counts as obscure, so that only well-known words cross it.
     entry = bank.get(answer) or BankEntry(answer, answer.lower(), SCORES[0], {Level.EASY: _anagram(answer, chance)})
-    return Word.of(entry if clue is None else replace(entry, clues={Level.EASY: _read_clue(clue, answer)}))
+    return FillWord.of(entry if clue is None else replace(entry, clues={Level.EASY: _read_clue(clue, answer)}))
 
 
 def _anagram(answer: str, chance: random.Random) -> str:

@@ -4,13 +4,14 @@ import random
 from collections.abc import Iterator
 
 from models.api import OnProgress, Ready, Workspace
-from models.api.construction import ANSWER_REST_DAYS, CLUE_REST_DAYS, MakeMini, MakeMinis, Mini
+from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, Past
+from models.api.crossword import Crossword
 from models.bank import files as bank
 from models.construction.constructor import construct
 from models.construction.words import Vocabulary, vocabulary_of
 
 
-def handle(request: MakeMini | MakeMinis, workspace: Workspace, on_progress: OnProgress) -> Mini | list[Mini]:
+def handle(request: MakeMini | MakeMinis, workspace: Workspace, on_progress: OnProgress) -> Crossword | list[Crossword]:
     vocabulary = vocabulary_of(bank.load(workspace.home))
     if isinstance(request, MakeMini):
         return construct(request, vocabulary)
@@ -21,12 +22,14 @@ def handle(request: MakeMini | MakeMinis, workspace: Workspace, on_progress: OnP
     return minis
 
 
-def _day_after_day(request: MakeMinis, vocabulary: Vocabulary) -> Iterator[Mini]:
+def _day_after_day(request: MakeMinis, vocabulary: Vocabulary) -> Iterator[Crossword]:
     seeds = random.Random(request.seed)
-    past: list[Mini] = []
+    made: list[Crossword] = []
+    past = Past()
     for level in request.levels:
-        answers = frozenset(entry.answer for mini in past[-ANSWER_REST_DAYS:] for entry in mini.entries)
-        clues = frozenset(entry.clue for mini in past[-CLUE_REST_DAYS:] for entry in mini.entries)
-        day = MakeMini(seeds.getrandbits(128), level, answers, clues, request.word, request.clue)
-        past.append(construct(day, vocabulary))
-        yield past[-1]
+        recent = frozenset(entry.answer for mini in made[-ANSWER_REST_DAYS:] for entry in mini.entries)
+        mini = construct(MakeMini(seeds.getrandbits(128), level, recent, past, request.word, request.clue), vocabulary)
+        made.append(mini)
+        answers, clues = zip(*((entry.answer, entry.clue) for entry in mini.entries), strict=True)
+        past = Past("\n".join([past.answers, *answers]), "\n".join([past.clues, *clues]))
+        yield mini

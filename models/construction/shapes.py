@@ -4,9 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from models.api.construction import BLACK, Direction, Entry
-
-OPEN = "."
+from models.api.crossword import BLACK, Direction, Entry, squares_from
 
 
 @dataclass(frozen=True)
@@ -14,17 +12,21 @@ class Shape:
     rows: tuple[str, ...]
     weight: int  # how often it is drawn
 
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
     @cached_property
     def slots(self) -> tuple[Entry, ...]:
-        """Its entries, with open squares for answers and no clues."""
+        """Its entries, with empty squares for answers and no clues."""
         columns = ["".join(column) for column in zip(*self.rows, strict=True)]
-        across = {(row, start): run for row, start, run in _runs(list(self.rows))}
-        down = {(start, column): run for column, start, run in _runs(columns)}
+        across = {row * self.width + start: run for row, start, run in _runs(list(self.rows))}
+        down = {start * self.width + column: run for column, start, run in _runs(columns)}
         numbers = {square: number for number, square in enumerate(sorted({*across, *down}), 1)}
         return tuple(
-            Entry(numbers[square], direction, *square, runs[square], "")
+            Entry(numbers[first], direction, squares_from(first, direction, len(run), self.width), run, "")
             for direction, runs in ((Direction.ACROSS, across), (Direction.DOWN, down))
-            for square in sorted(runs)
+            for first, run in sorted(runs.items())
         )
 
     @cached_property

@@ -19,13 +19,14 @@ FITS = re.compile(f"[A-Z]{{{SHORTEST},{SIZE}}}")
 _COST_BY_SCORE = {5: -1.3, 4: 0.0, 3: 0.8, 2: 3.0, 1: 6.0}
 _COST_OF_A_NAME = 0.6
 _COST_OF_A_FRAGMENT = 1.2
-_COST_OF_A_RECENT_USE = 1.2
+_COST_OF_A_USE = 1.2
+_MOST_USES_COUNTED = 5  # or an old league would get any weak word in place of a good one that it has had
 _COST_OF_OBSCURITY = {Level.EASY: 2.0, Level.MEDIUM: 0.5, Level.HARD: 0.0}
 _CHANCE = 0.5  # the standard deviation of a random cost added to each word, so that every puzzle prefers other words
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class FillWord:
     entry: BankEntry
     roots: frozenset[str]  # of itself and its parts: ATEIN has those of "atein" and "ate"
     is_name: bool
@@ -34,7 +35,7 @@ class Word:
     cost: float  # 0 for a solid word, and less for a lively one
 
     @classmethod
-    def of(cls, entry: BankEntry) -> "Word":
+    def of(cls, entry: BankEntry) -> "FillWord":
         is_name, is_fragment = entry.is_name, entry.is_abbreviation or entry.is_affix
         return cls(
             entry,
@@ -56,7 +57,7 @@ class Vocabulary:
 
     def __init__(self, bank: Bank) -> None:
         self.bank = bank
-        self.words = {answer: Word.of(bank[answer]) for answer in bank if FITS.fullmatch(answer)}
+        self.words = {answer: FillWord.of(bank[answer]) for answer in bank if FITS.fullmatch(answer)}
         self.answers = np.array(list(self.words), dtype=object)
         self.costs = np.array([word.cost for word in self.words.values()])
         self.scores = np.array([word.entry.score for word in self.words.values()])
@@ -66,9 +67,6 @@ class Vocabulary:
         self.places_by_stem: dict[str, list[int]] = {}
         for answer, place in self.places.items():
             self.places_by_stem.setdefault(stem(answer.lower()), []).append(place)
-        self.places_by_clue = {
-            clue: place for place, word in enumerate(self.words.values()) for clue in word.entry.clues.values()
-        }
 
 
 _latest: list[Vocabulary] = []
@@ -82,14 +80,17 @@ def vocabulary_of(bank: Bank) -> Vocabulary:
 
 
 class Choices:
-    """The words that one puzzle may use. Its league's answers of the last year cost more, and the month's are out."""
+    """The words that one puzzle may use. Answers that its league has had cost more, and the month's are out."""
 
     def __init__(self, vocabulary: Vocabulary, request: MakeMini, rng: np.random.Generator) -> None:
         self._vocabulary, self._rng = vocabulary, rng
-        used = [place for place in map(vocabulary.places_by_clue.get, request.recent_clues) if place is not None]
+        times_had = request.past.times_had
+        uses = np.zeros(len(vocabulary.costs))
+        had = times_had.keys() & vocabulary.places.keys()
+        uses[[vocabulary.places[answer] for answer in had]] = [times_had[answer] for answer in had]
         self._costs = (
             vocabulary.costs
-            + _COST_OF_A_RECENT_USE * np.bincount(used, minlength=len(vocabulary.costs))
+            + _COST_OF_A_USE * np.minimum(uses, _MOST_USES_COUNTED)
             + _COST_OF_OBSCURITY[request.level] * vocabulary.obscure
         )
         self._rested = np.ones(len(self._costs), dtype=bool)

@@ -11,7 +11,7 @@ from models.api import difficulty as api
 from models.difficulty.puzzles import rate
 from models.difficulty.solver import borrowed, load
 from models.lexicon.clue_files import Skipped, read_all_clues, read_puzzles
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 from models.lexicon.corpus import Corpus
 from models.lexicon.download import download
 from models.lexicon.puzzle_files import parse_puzzle
@@ -57,7 +57,7 @@ def _judge(workspace: Workspace, thorough: bool, rows: Sequence[Row]) -> list[ap
 
 
 def _rate(
-    puzzles: list[Puzzle], workspace: Workspace, on_progress: OnProgress, thorough: bool
+    puzzles: list[ClueSet], workspace: Workspace, on_progress: OnProgress, thorough: bool
 ) -> list[api.PuzzleRating]:
     solver = load(workspace)
     return in_parts(
@@ -65,7 +65,7 @@ def _rate(
     )
 
 
-def _rate_upload(puzzle: Puzzle, workspace: Workspace) -> api.PuzzleRating:
+def _rate_upload(puzzle: ClueSet, workspace: Workspace) -> api.PuzzleRating:
     with borrowed(workspace) as solver:
         return rate(solver, puzzle, frugal=True)
 

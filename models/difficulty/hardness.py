@@ -16,7 +16,7 @@ from models.difficulty.candidates import FAMILIARITY, ZIPF
 from models.difficulty.guesser import Attempt
 from models.difficulty.outline import grid_outline, outline, shows_its_grid
 from models.difficulty.wording import wording_buckets
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 from models.lexicon.documents import Arrays, words_of
 
 _MOST_BITS = 24.0  # beyond this an answer is simply unguessable
@@ -77,11 +77,11 @@ def weekday_at(standard_score: float) -> float:
     return 0.5 + 6 * NormalDist().cdf(standard_score)
 
 
-def puzzle_buckets(puzzle: Puzzle) -> list[int]:
+def puzzle_buckets(puzzle: ClueSet) -> list[int]:
     return [bucket for entry in puzzle.entries if entry.usable for bucket in wording_buckets(entry.clue, entry.answer)]
 
 
-def mini_features(puzzle: Puzzle, features: Vector, clue_weights: Vector) -> Vector:
+def mini_features(puzzle: ClueSet, features: Vector, clue_weights: Vector) -> Vector:
     squares = sum(len(entry.answer) for entry in puzzle.entries) / 2
     means = features.mean(0)
     kept = [
@@ -120,20 +120,20 @@ class Scales:
     def clue_hardness(self, features: Vector) -> float:
         return weekday_at(float(features @ self.clue))
 
-    def puzzle_features(self, puzzle: Puzzle, features: Vector) -> Vector:
+    def puzzle_features(self, puzzle: ClueSet, features: Vector) -> Vector:
         """From a row for each judged clue. The features are few, since only held-out puzzles can fit their weights."""
         means, odds = features.mean(0), self.outline_odds(puzzle, with_grid=shows_its_grid(puzzle))
         return np.array([1, means @ self.clue, means[Feature.WORDING], *odds])
 
-    def outline_odds(self, puzzle: Puzzle, *, with_grid: bool) -> Vector:
+    def outline_odds(self, puzzle: ClueSet, *, with_grid: bool) -> Vector:
         odds = grid_outline(puzzle) @ self.grid if with_grid else outline(puzzle) @ self.outline
         return np.clip(odds, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
 
-    def puzzle_hardness(self, puzzle: Puzzle, features: Vector) -> float:
+    def puzzle_hardness(self, puzzle: ClueSet, features: Vector) -> float:
         """The median of its distribution over the week, so that its level is the one least likely to be wrong."""
         odds_of_later = self.puzzle_features(puzzle, features) @ self.puzzle
         no_later = np.maximum.accumulate(np.exp(-np.logaddexp(0, odds_of_later)))
         return float(np.interp(0.5, [0, *no_later, 1], np.arange(7) + 0.5))
 
-    def time_factor(self, mini: Puzzle, features: Vector) -> float:
+    def time_factor(self, mini: ClueSet, features: Vector) -> float:
         return math.exp(mini_features(mini, features, self.clue) @ self.mini)

@@ -8,7 +8,7 @@ from models.difficulty.candidates import TRAITS
 from models.difficulty.evidence import CONTEXT, FEATURES
 from models.difficulty.hardness import Feature, Scales, Vector, puzzle_buckets
 from models.difficulty.wording import PAIRING_BUCKETS, WORDING_BUCKETS
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 from models.lexicon.documents import Arrays
 
 _OLD_TRAITS, _OLD_FEATURES, _OLD_CONTEXT = 9, 27, 11  # in weights before format 3
@@ -39,7 +39,7 @@ class FirstScales(Scales):
             stored[name] = np.pad(np.resize(stored[name], WORDING_BUCKETS), (0, PAIRING_BUCKETS))
         return cls(**stored, grid=np.empty(0))
 
-    def puzzle_features(self, puzzle: Puzzle, features: Vector) -> Vector:
+    def puzzle_features(self, puzzle: ClueSet, features: Vector) -> Vector:
         lengths, means = np.array([len(entry.answer) for entry in puzzle.entries if entry.answer]), features.mean(0)
         clues = means @ self.clue, *means[[Feature.ROOT_BITS, Feature.FAMILIARITY, Feature.PUN, Feature.REACH]]
         shape = np.clip(lengths.mean(), 4.4, 6.6), np.mean(lengths <= 4), np.mean((lengths >= 6) & (lengths <= 10))

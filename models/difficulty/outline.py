@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.difficulty.references import refers_elsewhere
-from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.clues import CluedAnswer, ClueSet
 from models.lexicon.layout import with_squares
 
 _SHORTEST, _THEME_LENGTH, _LONGEST = 3, 9, 16
@@ -18,7 +18,7 @@ _STACKED_LENGTHS = (6, 7, 8, 9)
 _SPEAKS_OF_A_THEME = re.compile("puzzle|hint|circled|starred|shaded|theme")
 
 
-def outline(puzzle: Puzzle) -> NDArray[np.float64]:
+def outline(puzzle: ClueSet) -> NDArray[np.float64]:
     """Shares and means, so that any size of grid will do. The first is a constant."""
     entries = [entry for entry in puzzle.entries if entry.answer]
     lengths = np.array([len(entry.answer) for entry in entries]).clip(_SHORTEST, _LONGEST)
@@ -40,12 +40,12 @@ def outline(puzzle: Puzzle) -> NDArray[np.float64]:
     return np.array([1, lengths.mean(), *shares, *np.mean(traits, 0), longest_clue])
 
 
-def shows_its_grid(puzzle: Puzzle) -> bool:
+def shows_its_grid(puzzle: ClueSet) -> bool:
     """Whether its grid is known or can be rebuilt, which needs each entry's number and direction."""
     return all(entry.squares or "-" in entry.label for entry in puzzle.entries)
 
 
-def grid_outline(puzzle: Puzzle) -> NDArray[np.float64]:
+def grid_outline(puzzle: ClueSet) -> NDArray[np.float64]:
     """The outline, and what tells a Thursday's grid from a Friday's: one has tricks, the other stacks long answers.
 
     A trick is a square with several letters, or answers that make no grid, as a table of such a puzzle shows it.
@@ -56,7 +56,7 @@ def grid_outline(puzzle: Puzzle) -> NDArray[np.float64]:
     return np.array([*outline(puzzle), 0, 0, *_stacks(entries)])
 
 
-def _stacks(entries: list[Entry]) -> list[float]:
+def _stacks(entries: list[CluedAnswer]) -> list[float]:
     """For each length, the share of squares where two answers so long lie side by side. Last, if the longest do."""
     lengths = {
         (across, square): len(entry.squares)

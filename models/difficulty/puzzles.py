@@ -15,7 +15,7 @@ from models.difficulty.remarks import giveaways, weak_fill
 from models.difficulty.scale import MIDWEEK, is_mini, level_of, mini_hardness
 from models.difficulty.solver import Solver
 from models.lexicon.answers import MAX_ANSWER_LETTERS
-from models.lexicon.clues import MAX_CLUE_LENGTH, Entry, Puzzle, Square
+from models.lexicon.clues import MAX_CLUE_LENGTH, CluedAnswer, ClueSet, Square
 from models.lexicon.documents import Documents
 from models.lexicon.grids import MAX_ENTRIES
 from models.lexicon.layout import with_squares
@@ -28,14 +28,14 @@ _NO_VECTORS, _NO_DOCUMENTS = np.empty(0, np.float16), Documents.index([])
 class Tried:
     """One entry of a puzzle, tried with no letters known."""
 
-    entry: Entry
+    entry: CluedAnswer
     attempt: Attempt
     estimate: Estimate
     features: Vector | None  # None if the clue cannot be judged
     plausible: bool = True
 
 
-def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> list[Tried]:
+def try_entries(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal: bool = False) -> list[Tried]:
     """Every entry that has an answer, in the puzzle's order.
 
     They are tried shortest first. If `frugal`, the words of each length are let go once it is done.
@@ -54,7 +54,7 @@ def try_entries(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: 
     return [tried[at] for at in range(len(entries))]
 
 
-def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
+def _for_crossings(attempt: Attempt, entry: CluedAnswer) -> Attempt:
     """Keep only the words that share a square's letter with the answer, since any revealed letter rules out the rest.
 
     Keeping every word for every entry of the largest puzzle would take gigabytes.
@@ -71,7 +71,7 @@ def _for_crossings(attempt: Attempt, entry: Entry) -> Attempt:
     return replace(attempt, guess=replace(guess, candidates=candidates, distribution=few, evidence=evidence))
 
 
-def rate(solver: Solver, puzzle: Puzzle, thorough: bool = False, frugal: bool = False) -> PuzzleRating:
+def rate(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal: bool = False) -> PuzzleRating:
     if len(puzzle.entries) > MAX_ENTRIES:
         return _unrated(puzzle, f"It has over {MAX_ENTRIES:,} clues. In a table, name each in a `puzzle` column.")
     puzzle = with_squares(puzzle)
@@ -138,7 +138,7 @@ def crossing_bits(tried: list[Tried]) -> float:
     return total
 
 
-def _unrated(puzzle: Puzzle, reason: str) -> PuzzleRating:
+def _unrated(puzzle: ClueSet, reason: str) -> PuzzleRating:
     return PuzzleRating(
         puzzle=puzzle.title,
         judged=False,

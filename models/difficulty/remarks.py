@@ -8,7 +8,7 @@ from models.bank import files as bank
 from models.clues.wording import content_words, stem, words
 from models.difficulty.candidates import ZIPF
 from models.difficulty.guesser import Attempt
-from models.lexicon.clues import MAX_CLUE_LENGTH, Entry
+from models.lexicon.clues import MAX_CLUE_LENGTH, CluedAnswer
 
 _WEAK_SCORE = 2
 _LONGEST_FILL = 6  # a longer answer that no list has is usually a theme or a fresh phrase
@@ -16,11 +16,11 @@ _RARE = 2.0  # Zipf frequency: once in ten million words
 _SHORTEST_NOTICED = 4  # nobody minds "one" in a clue when ONE is in the grid
 
 
-def weak_fill(tried: Sequence[tuple[Entry, Attempt]]) -> list[Remark]:
+def weak_fill(tried: Sequence[tuple[CluedAnswer, Attempt]]) -> list[Remark]:
     return [Remark(entry.label, entry.answer, note) for entry, attempt in tried if (note := _weakness(entry, attempt))]
 
 
-def _weakness(entry: Entry, attempt: Attempt) -> str:
+def _weakness(entry: CluedAnswer, attempt: Attempt) -> str:
     if banked := bank.shipped().get(entry.answer):
         if banked.score > _WEAK_SCORE:
             return ""
@@ -36,11 +36,11 @@ def _weakness(entry: Entry, attempt: Attempt) -> str:
     return "a rare word" if attempt.traits[ZIPF] < _RARE and " " not in attempt.spelling else ""
 
 
-def giveaways(entries: Sequence[Entry]) -> list[Remark]:
+def giveaways(entries: Sequence[CluedAnswer]) -> list[Remark]:
     return list(_giveaways(entries))
 
 
-def _giveaways(entries: Sequence[Entry]) -> Iterator[Remark]:
+def _giveaways(entries: Sequence[CluedAnswer]) -> Iterator[Remark]:
     noticed = {entry.answer.lower(): entry for entry in entries if len(entry.answer) >= _SHORTEST_NOTICED}
     for entry in entries:
         clue, answer = entry.clue[:MAX_CLUE_LENGTH], entry.answer.lower()

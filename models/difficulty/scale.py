@@ -3,7 +3,7 @@
 import math
 
 from models.api.difficulty import Level
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 
 MIDWEEK = 3.5
 MOST_MINI_CLUES = 30  # a 7x7 Mini has up to about 22, and a 15x15 puzzle at least 52
@@ -19,5 +19,5 @@ def mini_hardness(time_factor: float) -> float:
     return min(6.5, max(0.5, 1.5 + 2 * math.log2(time_factor)))
 
 
-def is_mini(puzzle: Puzzle) -> bool:
+def is_mini(puzzle: ClueSet) -> bool:
     return len(puzzle.entries) <= MOST_MINI_CLUES

@@ -9,7 +9,7 @@ from pathlib import Path
 from models.api import ModelError, OnProgress, Progress, ignore_progress
 from models.api.files import DAMAGE, ZIP_MAGIC, Zip
 from models.lexicon.answers import grid_form
-from models.lexicon.clues import Clue, Entry, Puzzle, is_usable, plain_text, read_date
+from models.lexicon.clues import Clue, CluedAnswer, ClueSet, is_usable, plain_text, read_date
 from models.lexicon.puzzle_files import PUZZLE_SUFFIXES, read_puzzle, starts_like_a_puzzle
 from models.lexicon.tables import TABLE_SUFFIXES, read_rows
 
@@ -53,17 +53,17 @@ def read_clues(
 
 def read_puzzles(
     path: Path, on_progress: OnProgress = ignore_progress, limit: int | None = None, encoding: str | None = None
-) -> list[Puzzle]:
+) -> list[ClueSet]:
     """A puzzle file's puzzle, or those of a table, told apart by `puzzle` or `date`, in order of first appearance."""
     if path.suffix.lower() not in _TABLES or _is_puzzle(path):
         return [read_puzzle(path, encoding)]
-    entries: dict[str, list[Entry]] = defaultdict(list)
+    entries: dict[str, list[CluedAnswer]] = defaultdict(list)
     for row in read_rows(path, ("clue", "answer"), on_progress, limit, encoding):
         if any(row.values()):
             label = f"{row.get('number', '')}-{_DIRECTIONS.get(row.get('direction', '')[:1].upper(), '')}".strip("-")
-            entry = Entry(label, plain_text(row["clue"]), grid_form(row["answer"]))
+            entry = CluedAnswer(label, plain_text(row["clue"]), grid_form(row["answer"]))
             entries[row.get("puzzle", row.get("date", path.name))].append(entry)
-    return [Puzzle(title, found, read_date(title)) for title, found in entries.items()]
+    return [ClueSet(title, found, read_date(title)) for title, found in entries.items()]
 
 
 def _folder(folder: Path, on_progress: OnProgress, skipped: Skipped, encoding: str | None) -> Iterator[Clue]:

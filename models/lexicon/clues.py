@@ -30,7 +30,7 @@ class Clue(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CluedAnswer:
     label: str  # "4-Down"
     clue: str
     answer: str  # in grid form; empty if it has no letters that the models know
@@ -42,9 +42,11 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class ClueSet:
+    """A puzzle as a file or a table gives it. Unlike a Crossword, it may have no grid, or one that cannot be played."""
+
     title: str
-    entries: list[Entry]
+    entries: list[CluedAnswer]
     date: datetime.date | None = None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from xml.etree.ElementTree import Element
 
 from models.lexicon.answers import grid_form
-from models.lexicon.clues import Entry, Square, plain_text, without_enumeration
+from models.lexicon.clues import CluedAnswer, Square, plain_text, without_enumeration
 
 MAX_SQUARES = 2500  # 50 by 50; a Sunday puzzle has 441
 MAX_ENTRIES = 1000
@@ -24,14 +24,14 @@ class UnusableError(Exception):
 
 def make_entry(
     number: object, direction: str, clue: str | None, squares: Iterable[Square], grid: Grid, answer: str = ""
-) -> Entry:
+) -> CluedAnswer:
     """`answer` is what the file writes beside the clue, if anything. Where the grid differs, that is believed."""
     filled = tuple((square, grid_form(grid.get(square, ""))) for square in squares)
     label, text = plain_text(f"{number}-{direction}".strip("-"))[:40], without_enumeration(plain_text(clue or ""))
     in_grid = "".join(letters for _, letters in filled) if all(letters for _, letters in filled) else ""
     if in_grid and grid_form(answer) in ("", in_grid):
-        return Entry(label, text, in_grid, filled)
-    return Entry(label, text, grid_form(answer))
+        return CluedAnswer(label, text, in_grid, filled)
+    return CluedAnswer(label, text, grid_form(answer))
 
 
 def grid_of(rows: Iterable[Iterable[str]], blocks: Iterable[str], rebus: Mapping[str, str] | None = None) -> Grid:

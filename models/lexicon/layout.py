@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from models.lexicon.clues import Puzzle, Square
+from models.lexicon.clues import ClueSet, Square
 
 _STEPS_FOR_A_NUMBER = 50  # of the search, at each width; the right width needs about five
 _UNCROSSED_SQUARES = (0, 6)  # first none is allowed, then six. With more, almost any layout would fit
@@ -18,7 +18,7 @@ Start = dict[str, str]  # the answers that begin at one number, by direction
 Cells = dict[Square, tuple[str, tuple[str, ...]]]  # each square's letter or block, and the directions that cover it
 
 
-def with_squares(puzzle: Puzzle) -> Puzzle:
+def with_squares(puzzle: ClueSet) -> ClueSet:
     """The puzzle with its entries placed, or unchanged if they make no grid with standard numbering, as in a rebus."""
     labels = [_LABEL.fullmatch(entry.label) for entry in puzzle.entries]
     named = [(int(label[1]), label[2]) for label in labels if label]

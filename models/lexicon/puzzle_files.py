@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from models.api import ModelError
 from models.api.difficulty import MAX_PUZZLE_BYTES
 from models.api.files import ENCODING_ADVICE, ZIP_MAGIC, EncodingError, Zip, ZipRefusedError, decode
-from models.lexicon.clues import MAX_CLUE_LENGTH, Puzzle
+from models.lexicon.clues import MAX_CLUE_LENGTH, ClueSet
 from models.lexicon.grids import UnusableError, check_entries
 from models.lexicon.puzzle_formats import from_across_lite_text, from_puz, from_xd
 from models.lexicon.puzzle_json import from_json
@@ -21,7 +21,7 @@ _XD_CLUE = re.compile(r"^[ \t]*[AD]\d+\.", re.MULTILINE)
 _PUZZLE_START = re.compile(rb'\A\W{0,20}?(?:<ACROSS PUZZLE|<\?xml|ipuz\(|\{\s*")|[\r\n] *A1\. [^\t\r\n]* ~ ')
 
 
-def read_puzzle(path: Path, encoding: str | None = None) -> Puzzle:
+def read_puzzle(path: Path, encoding: str | None = None) -> ClueSet:
     try:
         with path.open("rb") as file:
             return parse_puzzle(file.read(MAX_PUZZLE_BYTES + 1), path.name, encoding)
@@ -29,7 +29,7 @@ def read_puzzle(path: Path, encoding: str | None = None) -> Puzzle:
         raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def parse_puzzle(data: bytes, name: str, encoding: str | None = None) -> Puzzle:
+def parse_puzzle(data: bytes, name: str, encoding: str | None = None) -> ClueSet:
     try:
         puzzle = _parse(data, encoding)
         _check(puzzle)
@@ -52,7 +52,7 @@ def _puzzles_among(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.lower().endswith(PUZZLE_SUFFIXES) and PurePosixPath(name).name[0] != "."]
 
 
-def _parse(data: bytes, encoding: str | None) -> Puzzle:
+def _parse(data: bytes, encoding: str | None) -> ClueSet:
     if data.startswith(ZIP_MAGIC) and len(data) <= MAX_PUZZLE_BYTES:
         data = _unzipped(data)
     if len(data) > MAX_PUZZLE_BYTES:
@@ -87,7 +87,7 @@ def _unzipped(data: bytes) -> bytes:
     return archive.open(found[0]).read(MAX_PUZZLE_BYTES + 1)
 
 
-def _check(puzzle: Puzzle) -> None:
+def _check(puzzle: ClueSet) -> None:
     check_entries(len(puzzle.entries))
     if not any(entry.clue.strip(" -.?") for entry in puzzle.entries):
         raise UnusableError("has no clues")

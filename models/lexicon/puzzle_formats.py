@@ -5,7 +5,7 @@ import re
 import puz
 import xdformat
 
-from models.lexicon.clues import Puzzle, plain_text, read_date
+from models.lexicon.clues import ClueSet, plain_text, read_date
 from models.lexicon.grids import UnusableError, check_entries, check_squares, grid_of, make_entry, numbered, run_from
 
 # A .puz is meant to be Latin-1, but Windows programs put curly quotes and dashes where that has control characters.
@@ -15,7 +15,7 @@ _XD_LINK_OR_COLOUR = re.compile(r"\{([@#])([^|{}]*)\|[^{}]*\1\}")  # {@text|addr
 _XD_EMPHASIS = re.compile(r"\{[*/_~^=-]|[*/_~^=-]\}")
 
 
-def from_puz(data: bytes) -> Puzzle:
+def from_puz(data: bytes) -> ClueSet:
     try:
         puzzle = puz.load(data)
     except (puz.PuzzleFormatError, ValueError):
@@ -25,7 +25,7 @@ def from_puz(data: bytes) -> Puzzle:
     return _from_across_lite(puzzle)
 
 
-def from_across_lite_text(text: str) -> Puzzle:
+def from_across_lite_text(text: str) -> ClueSet:
     text = text.replace("<ACROSS PUZZLE V2>", "<ACROSS PUZZLE v2>")
     sections = puz.text_file_as_dict(text)
     squares = len("".join(sections.get("GRID", "").split()))
@@ -43,7 +43,7 @@ def from_across_lite_text(text: str) -> Puzzle:
     return puzzle
 
 
-def _from_across_lite(puzzle: puz.Puzzle) -> Puzzle:
+def _from_across_lite(puzzle: puz.Puzzle) -> ClueSet:
     check_squares(puzzle.width * puzzle.height)
     rebus = puzzle.rebus() if puzzle.has_rebus() else None
     grid = {
@@ -56,10 +56,10 @@ def _from_across_lite(puzzle: puz.Puzzle) -> Puzzle:
         for clue in clues:
             squares = run_from(grid, (clue.row, clue.col), direction)
             entries.append(make_entry(clue.number, direction, clue.text.translate(_WINDOWS_PUNCTUATION), squares, grid))
-    return Puzzle(plain_text(puzzle.title.translate(_WINDOWS_PUNCTUATION)), entries)
+    return ClueSet(plain_text(puzzle.title.translate(_WINDOWS_PUNCTUATION)), entries)
 
 
-def from_xd(text: str) -> Puzzle:
+def from_xd(text: str) -> ClueSet:
     puzzle = xdformat.xdfile(text)
     check_squares(sum(map(len, puzzle.grid)))
     headers = {key.lower(): str(value) for key, value in puzzle.headers.items()}
@@ -72,7 +72,7 @@ def from_xd(text: str) -> Puzzle:
             squares = runs.get((str(number), direction), [])
             entries.append(make_entry(number, direction, _unmarked(clue), squares, grid, answer.partition("//")[0]))
             check_entries(len(entries))
-    return Puzzle(plain_text(headers.get("title", "")), entries, read_date(headers.get("date", "")))
+    return ClueSet(plain_text(headers.get("title", "")), entries, read_date(headers.get("date", "")))
 
 
 def _unmarked(clue: str) -> str:

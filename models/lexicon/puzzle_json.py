@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from models.lexicon.clues import Puzzle, Square, plain_text, read_date
+from models.lexicon.clues import ClueSet, Square, plain_text, read_date
 from models.lexicon.grids import (
     TOO_DEEP,
     UnusableError,
@@ -20,7 +20,7 @@ from models.lexicon.grids import (
 _Object = dict[str, Any]
 
 
-def from_json(text: str) -> Puzzle:
+def from_json(text: str) -> ClueSet:
     try:
         document = json.loads(text.removeprefix("ipuz(").rstrip(");"), strict=False)
     except RecursionError:
@@ -43,7 +43,7 @@ def _first(letters: Any) -> str:
     return first if isinstance(first, str) else ""
 
 
-def _from_nyt_site(document: _Object) -> Puzzle:
+def _from_nyt_site(document: _Object) -> ClueSet:
     body = document["body"][0]
     check_squares(len(body["cells"]))
     check_entries(len(body["clues"]))
@@ -58,10 +58,10 @@ def _from_nyt_site(document: _Object) -> Puzzle:
         squares = [divmod(at, width) for at in clue["cells"]]
         entries.append(make_entry(clue.get("label", ""), clue["direction"], text, squares, grid))
     date = read_date(document.get("publicationDate", ""))
-    return Puzzle(plain_text(document.get("title") or (f"NYT {date}" if date else "")), entries, date)
+    return ClueSet(plain_text(document.get("title") or (f"NYT {date}" if date else "")), entries, date)
 
 
-def _from_nyt_archive(document: _Object) -> Puzzle:
+def _from_nyt_archive(document: _Object) -> ClueSet:
     check_squares(len(document["grid"]))
     width = int(document["size"]["cols"])
     grid = {divmod(at, width): _first(letters) for at, letters in enumerate(document["grid"]) if letters != "."}
@@ -77,10 +77,10 @@ def _from_nyt_archive(document: _Object) -> Puzzle:
             squares = run_from(grid, starts.get(number), direction)
             entries.append(make_entry(number, direction, clue, squares, grid, answer))
     date = re.sub(r"^(\d+)/(\d+)/(\d{4})$", r"\3-\1-\2", document.get("date") or "")
-    return Puzzle(plain_text(document.get("title") or ""), entries, read_date(date))
+    return ClueSet(plain_text(document.get("title") or ""), entries, read_date(date))
 
 
-def _from_ipuz(document: _Object) -> Puzzle:
+def _from_ipuz(document: _Object) -> ClueSet:
     check_squares(int(document["dimensions"]["width"]) * int(document["dimensions"]["height"]))
     if not document.get("clues"):
         raise UnusableError("has no clues")
@@ -100,7 +100,7 @@ def _from_ipuz(document: _Object) -> Puzzle:
     for direction, clue in clues:
         squares = [(y - first, x - first) for x, y in clue.get("cells") or ()] or layout.squares_of(clue, direction)
         entries.append(make_entry(clue["number"], direction, clue.get("clue"), squares, layout.grid))
-    return Puzzle(plain_text(document.get("title") or ""), entries)
+    return ClueSet(plain_text(document.get("title") or ""), entries)
 
 
 def _direction(name: str) -> str:

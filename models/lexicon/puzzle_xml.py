@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from models.lexicon.clues import Puzzle, Square, plain_text
+from models.lexicon.clues import ClueSet, Square, plain_text
 from models.lexicon.grids import (
     MAX_SQUARES,
     UnusableError,
@@ -24,7 +24,7 @@ from models.lexicon.grids import (
 _AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#)(?:(\w{1,10});)?", re.DOTALL)
 
 
-def from_xml(text: str) -> Puzzle:
+def from_xml(text: str) -> ClueSet:
     try:
         root: Element = ElementTree.fromstring(_AMPERSAND.sub(_escaped, text))
     except DefusedXmlException:
@@ -55,7 +55,7 @@ def _text(element: Element | None) -> str:
     return "" if element is None else "".join(element.itertext()).strip()
 
 
-def _from_jpz(root: Element) -> Puzzle:
+def _from_jpz(root: Element) -> ClueSet:
     cells = list(root.iter("cell"))
     check_squares(len(cells))
     check_entries(len(root.findall(".//clue")))
@@ -71,7 +71,7 @@ def _from_jpz(root: Element) -> Puzzle:
             check_squares(len(squares))
             if not clue.get("is-link"):  # "See 1", which has the same word as the clue that it points to
                 entries.append(make_entry(clue.get("number", ""), direction, _text(clue), squares, grid))
-    return Puzzle(plain_text(_text(root.find(".//metadata/title"))), entries)
+    return ClueSet(plain_text(_text(root.find(".//metadata/title"))), entries)
 
 
 def _squares(element: Element) -> Iterator[Square]:
@@ -87,7 +87,7 @@ def _span(coordinates: str) -> range:
     return range(ends[0], ends[-1] + step, step)
 
 
-def _from_crossfire(root: Element) -> Puzzle:
+def _from_crossfire(root: Element) -> ClueSet:
     rows = _text(root.find("grid")).split()
     check_squares(sum(map(len, rows)))
     grid = grid_of(rows, ".", {each.get("input", ""): each.get("letters", "") for each in root.iter("rebus")})
@@ -96,10 +96,10 @@ def _from_crossfire(root: Element) -> Puzzle:
         number, direction = word.get("num", ""), word.get("dir", "").title()
         entries.append(make_entry(number, direction, _text(word), runs.get((number, direction), []), grid))
         check_entries(len(entries))
-    return Puzzle(plain_text(_text(root.find("title"))), entries)
+    return ClueSet(plain_text(_text(root.find("title"))), entries)
 
 
-def _from_uclick(root: Element) -> Puzzle:
+def _from_uclick(root: Element) -> ClueSet:
     """Its texts are percent-encoded, as in a web address."""
     fields = {element.tag: element.get("v", "") for element in root}
     letters, width = fields["allanswer"], int(fields["width"])
@@ -113,4 +113,4 @@ def _from_uclick(root: Element) -> Puzzle:
                 make_entry(number, direction, text, runs.get((number, direction), []), grid, clue.get("a", ""))
             )
             check_entries(len(entries))
-    return Puzzle(plain_text(unquote(fields.get("title", ""))), entries)
+    return ClueSet(plain_text(unquote(fields.get("title", ""))), entries)

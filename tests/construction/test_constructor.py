@@ -10,20 +10,20 @@ import pytest
 
 from models.api import ModelError, Workspace, ignore_progress
 from models.api.clues import Level
-from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, level_of
+from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, Past, level_of
 from models.bank.entries import BankEntry
 from models.bank.files import shipped
 from models.construction.clues import choose_clues, gives_away
 from models.construction.fills import Fill
 from models.construction.jobs import handle
 from models.construction.shapes import SHAPES, Shape
-from models.construction.words import Word
+from models.construction.words import FillWord
 
 DAYS = 42
 
 
 def words(*answers):
-    return tuple(Word.of(shipped()[answer]) for answer in answers)
+    return tuple(FillWord.of(shipped()[answer]) for answer in answers)
 
 
 def answers(mini):
@@ -44,7 +44,7 @@ def make(workspace):
 
 def test_entries_are_numbered_in_reading_order():
     slots = Shape(("##...", "#....", ".....", "....#", "...##"), 1).slots
-    assert [(slot.number, slot.direction[0], slot.row, slot.column, len(slot.answer)) for slot in slots] == [
+    assert [(slot.number, slot.direction[0], *divmod(slot.squares[0], 5), len(slot.answer)) for slot in slots] == [
         *[(1, "a", 0, 2, 3), (4, "a", 1, 1, 4), (5, "a", 2, 0, 5), (6, "a", 3, 0, 4), (7, "a", 4, 0, 3)],
         *[(1, "d", 0, 2, 5), (2, "d", 0, 3, 4), (3, "d", 0, 4, 3), (4, "d", 1, 1, 4), (5, "d", 2, 0, 3)],
     ]
@@ -57,10 +57,10 @@ def test_every_shape_has_ten_entries_of_three_letters_or_more():
 
 def test_the_entries_are_the_grids_and_each_has_one_of_its_own_clues(weeks):
     for mini in weeks:
-        lines = [*mini.grid, *map("".join, zip(*mini.grid, strict=True))]
+        lines = [*mini.rows, *map("".join, zip(*mini.rows, strict=True))]
         assert sorted(answers(mini)) == sorted({*re.findall("[A-Z]+", " ".join(lines))})
         for entry in mini.entries:
-            assert "".join(mini.grid[row][column] for row, column in entry.squares) == entry.answer
+            assert "".join(mini.grid[square] for square in entry.squares) == entry.answer
             assert entry.clue in shipped()[entry.answer].clues.values()
 
 
@@ -83,16 +83,18 @@ def test_a_plural_rests_with_its_singular(weeks):
 
 def test_the_plainest_clues_go_to_the_less_familiar_words():
     fill = words("LHASA", "NADIA", "TAMPA", "DOG", "EGG", "EYE", "PEARL", "TIBIA", "SKEET", "RIVET")
-    chosen = [clue for seed in range(20) for clue in choose_clues(fill, Level.MEDIUM, set(), random.Random(seed))]
+    chosen = [clue for seed in range(20) for clue in choose_clues(fill, Level.MEDIUM, Past(), random.Random(seed))]
     assert sum(chosen.count(word.entry.clues[Level.EASY]) for word in fill[3:6]) < 6  # an even spread would give 18
 
 
 def test_a_hard_puzzle_is_not_all_trivia():
     fill = [
-        Word.of(BankEntry(f"ZZ{x.upper()}", f"zz{x}", 4, {Level.MEDIUM: f"Plain{x}", Level.HARD: f"Role{x} for Al{x}"}))
+        FillWord.of(
+            BankEntry(f"ZZ{x.upper()}", f"zz{x}", 4, {Level.MEDIUM: f"Plain{x}", Level.HARD: f"Role{x} for Al{x}"})
+        )
         for x in "bcdfghjklm"
     ]
-    assert sum(clue.startswith("Role") for clue in choose_clues(fill, Level.HARD, set(), random.Random(1))) == 3
+    assert sum(clue.startswith("Role") for clue in choose_clues(fill, Level.HARD, Past(), random.Random(1))) == 3
 
 
 def test_the_fill_is_clean_and_the_shapes_vary(weeks):
@@ -100,7 +102,7 @@ def test_the_fill_is_clean_and_the_shapes_vary(weeks):
         entries = [shipped()[answer] for answer in answers(mini)]
         assert min(entry.score for entry in entries) >= 3
         assert sum(entry.is_name or entry.is_abbreviation for entry in entries) <= 3
-    assert len({re.sub("[A-Z]", ".", "".join(mini.grid)) for mini in weeks}) >= 10
+    assert len({re.sub("[A-Z]", ".", mini.grid) for mini in weeks}) >= 10
 
 
 def test_the_week_runs_from_easy_to_hard(weeks):
@@ -139,8 +141,9 @@ def test_a_fill_is_unfair_if_obscure_words_cross_or_a_root_comes_twice(weeks):
 def test_a_clue_that_the_league_has_seen_is_passed_over(weeks):
     fill = words(*answers(weeks[0]))
     easy = {word.entry.clues[Level.EASY] for word in fill}
-    assert len(easy.intersection(choose_clues(fill, Level.EASY, set(), random.Random(1)))) >= 6
-    assert easy.isdisjoint(choose_clues(fill, Level.EASY, easy, random.Random(1)))
+    assert len(easy.intersection(choose_clues(fill, Level.EASY, Past(), random.Random(1)))) >= 6
+    for past in (Past(clues="\n".join(easy)), Past(flagged=frozenset(easy))):
+        assert easy.isdisjoint(choose_clues(fill, Level.EASY, past, random.Random(1)))
 
 
 def test_the_seed_decides_the_puzzle(make):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from models.difficulty.outline import grid_outline, outline, shows_its_grid
-from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.clues import CluedAnswer, ClueSet
 from models.lexicon.puzzle_files import parse_puzzle
 from tests.lexicon import puzzle_samples as samples
 
@@ -11,7 +11,7 @@ SAMPLE = parse_puzzle(samples.as_puz(), "sample.puz")
 
 
 def as_table(puzzle):
-    return Puzzle("", [replace(entry, squares=()) for entry in puzzle.entries])
+    return ClueSet("", [replace(entry, squares=()) for entry in puzzle.entries])
 
 
 def grid_part(puzzle):
@@ -23,14 +23,14 @@ def with_rebus(puzzle, square):
     for entry in puzzle.entries:
         squares = tuple((at, "ONE" if at == square else letter) for at, letter in entry.squares)
         entries.append(replace(entry, answer="".join(letters for _, letters in squares), squares=squares))
-    return Puzzle("", entries)
+    return ClueSet("", entries)
 
 
 def lines(*starts, length, across):
     """Parallel answers, each from its first square."""
     steps = [(0, at) if across else (at, 0) for at in range(length)]
     placed = [tuple(((row + down, column + right), "A") for down, right in steps) for row, column in starts]
-    return Puzzle("", [Entry("", "Scream", "A" * length, squares) for squares in placed])
+    return ClueSet("", [CluedAnswer("", "Scream", "A" * length, squares) for squares in placed])
 
 
 @pytest.mark.parametrize(("puzzle", "trick"), [(SAMPLE, 0), (with_rebus(SAMPLE, (1, 1)), 1)])
@@ -55,4 +55,4 @@ def test_only_long_answers_that_touch_are_a_stack(across):
 @pytest.mark.parametrize("label", ["", "4", "Down"])
 def test_a_table_without_numbers_or_directions_is_not_taken_for_a_trick(label):
     assert shows_its_grid(as_table(SAMPLE))
-    assert not shows_its_grid(Puzzle("", [replace(entry, label=label) for entry in as_table(SAMPLE).entries]))
+    assert not shows_its_grid(ClueSet("", [replace(entry, label=label) for entry in as_table(SAMPLE).entries]))

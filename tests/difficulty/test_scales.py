@@ -10,7 +10,7 @@ from models.difficulty.solver import load
 from models.difficulty.training.scaling import fit_wording
 from models.difficulty.wording import BUCKETS, wording_buckets
 from models.lexicon import checked_arrays
-from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.clues import CluedAnswer, ClueSet
 
 MONDAY, FRIDAY = datetime.date(2010, 12, 6), datetime.date(2010, 12, 10)
 OLD_MIXER_SHAPES = {"trait_weights": 9, "reweigh.0.weight": (48, 38), "remainder.0.weight": (48, 11)}
@@ -27,7 +27,8 @@ FORMAT_1_SHAPES = {
 def test_a_word_can_be_early_for_one_answer_and_late_for_another():
     early, late = [("Frozen", "ICE"), ("Rocks", "ORE")], [("Rocks", "ICE"), ("Frozen", "ORE")]
     puzzles = [
-        Puzzle("", [Entry("", *pair) for pair in pairs * 20], date) for pairs, date in ((early, MONDAY), (late, FRIDAY))
+        ClueSet("", [CluedAnswer("", *pair) for pair in pairs * 20], date)
+        for pairs, date in ((early, MONDAY), (late, FRIDAY))
     ]
     wording = fit_wording(puzzles)
     for pairs, sign in ((early, -1), (late, 1)):
@@ -54,8 +55,11 @@ def test_weights_of_format_1_give_the_ratings_that_they_gave(workspace):
     weights.write(weights.local_path(workspace), first)
 
     scales, features = load(workspace).scales, np.cos(np.arange(28)).reshape(2, 14)
-    entries = [Entry("", "Frozen water", "ICE"), Entry("", "One that keeps the garage in business?", "LEMON")]
+    entries = [
+        CluedAnswer("", "Frozen water", "ICE"),
+        CluedAnswer("", "One that keeps the garage in business?", "LEMON"),
+    ]
     assert scales.wording[wording_buckets("Frozen water", "ICE")].sum() == pytest.approx(-0.13081546)
     assert scales.clue_hardness(features[0]) == pytest.approx(5.9137049)
-    assert scales.puzzle_hardness(Puzzle("", entries), features) == pytest.approx(2.9218872)
-    assert scales.time_factor(Puzzle("", entries), features) == pytest.approx(0.95882035)
+    assert scales.puzzle_hardness(ClueSet("", entries), features) == pytest.approx(2.9218872)
+    assert scales.time_factor(ClueSet("", entries), features) == pytest.approx(0.95882035)

@@ -19,7 +19,7 @@ from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
 from models.difficulty.solver import load
 from models.difficulty.training import everyday
-from models.lexicon.clues import Clue, Entry, Puzzle
+from models.lexicon.clues import Clue, CluedAnswer, ClueSet
 from models.lexicon.corpus import Corpus
 from models.lexicon.puzzle_files import parse_puzzle
 from tests.lexicon import puzzle_samples as samples
@@ -157,7 +157,7 @@ def test_a_mixer_from_before_the_bank_gives_what_it_gave():
 def test_a_rating_points_out_weak_fill_and_giveaways(solver):
     clues = {"ESNE": "Serf of old", "LEMON": "Sour fruit", "TIGER": "Tiger cub's parent", "PIE": "Lemon meringue ___"}
     rating = rate(
-        solver, Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items())])
+        solver, ClueSet("", [CluedAnswer(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items())])
     )
     assert [entry.answer for entry in rating.entries] == list(clues)
     assert [remark.answer for remark in rating.weak_fill] == ["ESNE"]
@@ -227,13 +227,13 @@ def test_crossings_take_away_most_of_a_puzzles_bits(solver):
     apart = [
         replace(e, squares=tuple(((at, i), c) for i, c in enumerate(e.answer))) for at, e in enumerate(puzzle.entries)
     ]
-    assert rate(solver, Puzzle("", apart)).crossing_bits == pytest.approx(rating.independent_bits)
+    assert rate(solver, ClueSet("", apart)).crossing_bits == pytest.approx(rating.independent_bits)
 
 
 @pytest.mark.parametrize("copies", [2, 15])
 def test_sly_clues_make_a_puzzle_of_either_size_harder(solver, copies):
     plain, sly = (
-        rate(solver, Puzzle("", [Entry("", *pair) for pair in [*c.items()][:5] * copies])) for c in (PLAIN, SLY)
+        rate(solver, ClueSet("", [CluedAnswer("", *pair) for pair in [*c.items()][:5] * copies])) for c in (PLAIN, SLY)
     )
     assert plain.level == "easy"
     assert plain.hardness < sly.hardness
@@ -242,12 +242,12 @@ def test_sly_clues_make_a_puzzle_of_either_size_harder(solver, copies):
 
 
 def test_a_puzzle_of_pointers_is_not_rated(solver):
-    assert not rate(solver, Puzzle("", [Entry("1-Across", "See 1-Down", "ICE")])).judged
+    assert not rate(solver, ClueSet("", [CluedAnswer("1-Across", "See 1-Down", "ICE")])).judged
 
 
 def test_a_frugal_rating_is_the_same_and_keeps_only_the_latest_length(solver):
     clues = {"PUPPY": "Baby dog", "KITTEN": "Baby cat", "UMBRELLA": "Rainy-day gear"}
-    puzzle = Puzzle("", [Entry(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items(), 1)])
+    puzzle = ClueSet("", [CluedAnswer(f"{at}A", clue, answer) for at, (answer, clue) in enumerate(clues.items(), 1)])
     rating, kept = rate(solver, puzzle), {length: solver.guesser.candidates(length) for length in (5, 6, 8)}
     assert rate(solver, puzzle, frugal=True) == rating
     assert [length for length, before in kept.items() if solver.guesser.candidates(length) is before] == [8]

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.api import ModelError
-from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.clues import CluedAnswer, ClueSet
 from models.lexicon.layout import with_squares
 from models.lexicon.puzzle_files import parse_puzzle
 from tests.lexicon import puzzle_samples as samples
 
 EXPECTED = [
-    Entry(f"{number}-{way}", clue, answer, tuple(zip(samples.squares(number, way), answer, strict=True)))
+    CluedAnswer(f"{number}-{way}", clue, answer, tuple(zip(samples.squares(number, way), answer, strict=True)))
     for number, way, answer, clue in samples.ENTRIES
 ]
 FILES = {
@@ -142,16 +142,16 @@ def test_a_mangled_file_is_refused_or_gives_answers_in_grid_form(kind, place, no
 
 
 def test_a_grid_is_rebuilt_from_numbered_answers_in_any_order():
-    bare = Puzzle("", [replace(entry, squares=()) for entry in reversed(EXPECTED)])
+    bare = ClueSet("", [replace(entry, squares=()) for entry in reversed(EXPECTED)])
     assert with_squares(bare).entries == EXPECTED[::-1]
 
 
 def test_a_grid_with_uncrossed_squares_is_rebuilt():
     answers = {"1-Across": "CAT", "3-Across": "BEN", "1-Down": "CAB", "2-Down": "TAN"}
-    ring = with_squares(Puzzle("", [Entry(label, "", answer) for label, answer in answers.items()]))
+    ring = with_squares(ClueSet("", [CluedAnswer(label, "", answer) for label, answer in answers.items()]))
     assert [entry.squares[0][0] for entry in ring.entries] == [(0, 0), (2, 0), (0, 0), (0, 2)]
 
 
 def test_answers_that_do_not_cross_get_no_grid():
-    bare = Puzzle("", [replace(entry, squares=(), answer=entry.answer.replace("SOFA", "SEAT")) for entry in EXPECTED])
+    bare = ClueSet("", [replace(entry, squares=(), answer=entry.answer.replace("SOFA", "SEAT")) for entry in EXPECTED])
     assert with_squares(bare) == bare

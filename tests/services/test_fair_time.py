@@ -19,13 +19,12 @@ from bot.features.own_mini.web import tokens as links
 from bot.features.own_mini.web.server import serving
 from bot.services import leagues
 from bot.services.app import open_app
-from storage import puzzles, times
-from storage.puzzles import Puzzle, Word
+from storage import times
 from tests.clock import new_york
+from tests.features.own_mini.known_puzzle import crossword, give_puzzle
 from tests.services.league import ADA, SERVER
 
 DAY, GRID = date(2026, 11, 17), "ATNO"
-WORDS = (Word(1, "across", 0, 0, "AT", "By"), Word(3, "across", 1, 0, "NO", "Nay"))
 DEADLINE = new_york("2026-11-18 00:10")
 ZONES = ("America/New_York", "Pacific/Honolulu", "Europe/London", "Pacific/Kiritimati")
 FULL_DISK = "PRAGMA query_only = {}"  # a write fails as it would on a full disk, with a StorageError
@@ -81,8 +80,7 @@ class World:
     async def begin(self):
         await self.restart()
         self.league = await leagues.set_up(self.app, SERVER, None, 1, None, None)
-        async with self.app.db.transaction() as tx:
-            await puzzles.add(tx, Puzzle(self.league.id, DAY, "easy", GRID, WORDS, width=2))
+        await give_puzzle(self.app, self.league, DAY, crossword(["AT", "NO"]))
         await solving.join(self.app, self.league, ADA, Way.BROWSER)
         self.token = links.token_for(self.app, self.league, ADA, DAY)
         await self.post("start")

@@ -66,7 +66,7 @@ async def opening(app: App, league: League) -> Opening | None:
     winners = [names[each.member] for each in won if each.member in names]
     seconds = won[0].seconds if won else None
     close = closes_at(puzzle.day, service.game_of(league))
-    return Opening(puzzle.id, puzzle.day, puzzle.level, winners, seconds, bool(puzzle.chosen_word), close)
+    return Opening(puzzle.id, puzzle.day, puzzle.packed.level, winners, seconds, bool(puzzle.packed.chosen_word), close)
 
 
 async def settle_opening(app: App, opened: Opening) -> None:

@@ -12,7 +12,7 @@ from bot.chat.embeds import CONTENT_LIMIT, clip
 from bot.chat.permissions import TO_REPORT, channel_of, fault_in
 from bot.chat.posting import LEAGUES_AT_ONCE, NotPostedError, nonce_of, post_once
 from bot.chat.replies import DISCORD_ERRORS, describe, view_of
-from bot.features.own_mini import announcements, service
+from bot.features.own_mini import announcements, service, solving
 from bot.features.own_mini.announcements import Finish
 from bot.features.own_mini.board import play_button
 from bot.features.own_mini.view import finish_lines, opening_card
@@ -47,7 +47,7 @@ async def _announce_opening(bot: Fiveby, league: League) -> None:
 async def keep_announcing_finishes(bot: Fiveby) -> None:
     """Announce finishes until cancelled, including those made in a browser and those from before a restart."""
     while True:
-        bot.app.solved.clear()
+        solving.finished(bot.app).clear()
         try:
             await asyncio.gather(*(_announce(bot, *owed) for owed in await announcements.owed_finishes(bot.app)))
         except Exception as error:
@@ -55,7 +55,7 @@ async def keep_announcing_finishes(bot: Fiveby) -> None:
         await asyncio.sleep(PAUSE_SECONDS)
         with suppress(TimeoutError):
             async with asyncio.timeout(RETRY_SECONDS):
-                await bot.app.solved.wait()
+                await solving.finished(bot.app).wait()
 
 
 async def _announce(bot: Fiveby, league: League, finishes: list[Finish]) -> None:

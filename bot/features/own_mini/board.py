@@ -21,12 +21,12 @@ from bot.features.own_mini import service, solving, view
 from bot.features.own_mini.fills import read_answer
 from bot.features.own_mini.presence import presence_of
 from bot.features.own_mini.rules import FEW_SECONDS, Action, Arrival, Move, typing
-from bot.features.own_mini.sheets import Sheet, Slot, Stage, Way
+from bot.features.own_mini.sheets import Sheet, Stage, Way
 from bot.features.own_mini.web import tokens
 from bot.render.card import one_line
 from bot.rules.calendar import open_puzzle
 from bot.services import EXPLAINED_ERRORS
-from models.api.construction import Direction
+from models.api.crossword import Direction, Entry
 from storage.errors import StorageError
 from storage.leagues import League
 from storage.times import Mark
@@ -117,7 +117,7 @@ async def open_answers(interaction: Interaction, day: date, direction: Direction
         await refuse(interaction, str(error))
     else:
         if sheet.stage is Stage.SOLVING:
-            fields = [_field(sheet, slot) for slot in view.slots_going(sheet, direction)]
+            fields = [_field(sheet, entry) for entry in sheet.crossword.going(direction)]
             await answers_form.open(interaction, direction.title(), fields, day, direction)
         else:
             async with answering(interaction, update=True) as reply:
@@ -129,11 +129,11 @@ async def answers_form(interaction: Interaction, answers: list[str], day: date, 
     """An answer that does not fit is left out with a note, so that the others need not be typed again."""
     async with answering(interaction, update=True) as reply:
         sheet, letters, notes = await _sheet(interaction, day), dict[int, str](), []
-        for slot, answer in zip(view.slots_going(sheet, direction), answers, strict=True):
+        for entry, answer in zip(sheet.crossword.going(direction), answers, strict=True):
             try:
-                letters |= read_answer(answer, slot.squares)
+                letters |= read_answer(answer, entry.squares)
             except UserError as error:
-                notes.append(f"⚠️ {view.slot_name(slot)} {error}, so it was left as it was.")
+                notes.append(f"⚠️ {entry.name} {error}, so it was left as it was.")
         await _show(reply, await _move(interaction, sheet, *typing(letters.items())), notes)
 
 
@@ -146,7 +146,7 @@ async def ask_first(interaction: Interaction, day: date, what: str) -> None:
             note, choices = view.CHECK_WARNING, [check("Yes, check", day)]
         elif what == "reveal":
             note = view.REVEAL_QUESTION if sheet.helped else view.REVEAL_WARNING
-            choices = [reveal(view.slot_name(slot), day, at) for at, slot in enumerate(sheet.slots)]
+            choices = [reveal(entry.name, day, at) for at, entry in enumerate(sheet.crossword.entries)]
         elif what == "pause":
             note, choices = view.PAUSE_WARNING, [pause("Yes, pause", day)]
         else:
@@ -164,10 +164,10 @@ async def check(interaction: Interaction, day: date) -> None:
 
 
 @button("play-reveal")
-async def reveal(interaction: Interaction, day: date, slot: int) -> None:
+async def reveal(interaction: Interaction, day: date, entry: int) -> None:
     async with answering(interaction, update=True) as reply:
         sheet = await _sheet(interaction, day)
-        move = Move(Action.REVEAL, sheet.slots[slot].squares)
+        move = Move(Action.REVEAL, sheet.crossword.entries[entry].squares)
         await _show(reply, await _move(interaction, sheet, move))
 
 
@@ -248,12 +248,12 @@ def _buttons(sheet: Sheet) -> list[Item]:
     ]
 
 
-def _field(sheet: Sheet, slot: Slot) -> discord.ui.Label[discord.ui.Modal]:
+def _field(sheet: Sheet, entry: Entry) -> discord.ui.Label[discord.ui.Modal]:
     """A form's field for one answer. It starts blank, which changes nothing, so an old form cannot undo new letters."""
-    letters = view.pattern(sheet.fill, slot)
+    letters = view.pattern(sheet.fill, entry)
     return discord.ui.Label(
-        text=f"{view.slot_name(slot)} ({len(slot.squares)}):  {letters}",
-        description=one_line(slot.clue, 100),
+        text=f"{entry.name} ({len(entry.squares)}):  {letters}",
+        description=one_line(entry.clue, 100),
         component=discord.ui.TextInput(required=False, placeholder=letters, max_length=20),
     )
 

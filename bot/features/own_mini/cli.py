@@ -30,7 +30,8 @@ from bot.services import leagues
 from bot.services.app import App, open_app
 from bot.services.members import Person
 from models.api.clues import Level
-from models.api.construction import MakeMinis, Mini, level_of
+from models.api.construction import MakeMinis, level_of
+from models.api.crossword import Crossword
 
 app = typer.Typer()
 _CHANNEL = 1
@@ -107,7 +108,7 @@ def make(
     levels = tuple(level or level_of(_A_MONDAY + timedelta(days=day)) for day in range(count))
     numbers = counting(1)
 
-    def present(mini: Mini) -> None:
+    def present(mini: Crossword) -> None:
         number = next(numbers)
         title = f"Mini {number}"
         if out:
@@ -123,7 +124,7 @@ def make(
         note(f"The files are in {out}.")
 
 
-def _save(mini: Mini, title: str, stem: Path) -> None:
+def _save(mini: Crossword, title: str, stem: Path) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     for suffix, contents in ((".ipuz", as_ipuz(mini, title)), (".puz", as_puz(mini, title))):
         with atomic_save(stem.with_suffix(suffix), overwrite_part=True) as file:

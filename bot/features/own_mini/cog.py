@@ -17,7 +17,7 @@ from bot.chat.context import (
 )
 from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
-from bot.features.own_mini import announcer, board, presence, service, view
+from bot.features.own_mini import announcer, board, presence, service, solving, view
 from bot.features.own_mini.web import server
 from bot.services.app import App
 from bot.tasks import cancel_all
@@ -86,7 +86,7 @@ class Watching(commands.Cog):
     @commands.Cog.listener("on_shard_resumed")
     async def note_back(self, shard: int) -> None:
         self._presence.note_back(shard)
-        self._bot.app.solved.set()  # a finish may have been waiting for the connection
+        solving.finished(self._bot.app).set()  # a finish may have been waiting for the connection
 
     @commands.Cog.listener("on_shard_disconnect")
     async def note_left(self, shard: int) -> None:

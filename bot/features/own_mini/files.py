@@ -8,53 +8,51 @@ from typing import Any
 import puz
 from anyascii import anyascii
 
-from models.api.construction import BLACK, SIZE, Direction, Mini
+from models.api.crossword import BLACK, Crossword, Direction
 
 AUTHOR = "fiveby"
 NOTE = "The clues are model-written."
 
 
-def as_fields(mini: Mini) -> dict[str, Any]:
+def as_fields(mini: Crossword) -> dict[str, Any]:
     clues = [
         {"number": entry.number, "direction": entry.direction, "answer": entry.answer, "clue": entry.clue}
         for entry in mini.entries
     ]
-    return {"grid": mini.grid, "level": mini.level, "clues": clues}
+    return {"grid": mini.rows, "level": mini.level, "clues": clues}
 
 
-def as_ipuz(mini: Mini, title: str) -> bytes:
+def as_ipuz(mini: Crossword, title: str) -> bytes:
     """The format's texts are HTML, so a clue's & and < are escaped."""
-    numbers = {(entry.row, entry.column): entry.number for entry in mini.entries}
+    numbers = {divmod(entry.squares[0], mini.width): entry.number for entry in mini.entries}
     document = {
         "version": "http://ipuz.org/v2",
         "kind": ["http://ipuz.org/crossword#1"],
         "title": escape(title, quote=False),
         "author": AUTHOR,
         "notes": NOTE,
-        "difficulty": mini.level.title(),
-        "dimensions": {"width": SIZE, "height": SIZE},
+        "difficulty": (mini.level or "").title(),
+        "dimensions": {"width": mini.width, "height": mini.height},
         "puzzle": [
             [BLACK if letter == BLACK else numbers.get((row, column), 0) for column, letter in enumerate(letters)]
-            for row, letters in enumerate(mini.grid)
+            for row, letters in enumerate(mini.rows)
         ],
-        "solution": [list(letters) for letters in mini.grid],
+        "solution": [list(letters) for letters in mini.rows],
         "clues": {
-            way.title(): [
-                [each.number, escape(each.clue, quote=False)] for each in mini.entries if each.direction is way
-            ]
+            way.title(): [[each.number, escape(each.clue, quote=False)] for each in mini.going(way)]
             for way in Direction
         },
     }
     return json.dumps(document).encode()
 
 
-def as_puz(mini: Mini, title: str) -> bytes:
+def as_puz(mini: Crossword, title: str) -> bytes:
     """Version 1.3, in Latin-1. Some readers take every .puz for that, and would garble version 2's UTF-8."""
     clues = [_in_latin_1(entry.clue) for entry in sorted(mini.entries, key=lambda each: (each.number, each.direction))]
     puzzle = puz.Puzzle("1.3")
     puzzle.title, puzzle.author, puzzle.notes, puzzle.clues = _in_latin_1(title), AUTHOR, NOTE, clues
-    puzzle.width = puzzle.height = SIZE
-    puzzle.solution = "".join(mini.grid).replace(BLACK, ".")
+    puzzle.width, puzzle.height = mini.width, mini.height
+    puzzle.solution = mini.grid.replace(BLACK, ".")
     puzzle.fill = "".join("." if letter == "." else "-" for letter in puzzle.solution)
     return bytes(puzzle.tobytes())
 

@@ -10,9 +10,8 @@ from string import ascii_uppercase
 from typing import Self
 
 from bot.errors import UserError
-from models.api.construction import BLACK
+from models.api.crossword import BLACK, EMPTY
 
-EMPTY = "."
 _UNMARKED, _WRONG, _REVEALED = ".", "x", "r"
 _ALLOWED = frozenset(ascii_uppercase + EMPTY)
 _SKIPS, _ERASES = "?_.", "-"

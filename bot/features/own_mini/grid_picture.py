@@ -4,14 +4,12 @@ Unlike a chart, it takes milliseconds and is drawn in the bot's own process, sin
 """
 
 import io
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from bot.features.own_mini.fills import EMPTY, Fill
-from bot.features.own_mini.sheets import Slot
+from bot.features.own_mini.fills import Fill
 from bot.render.canvas import BLUE, GREY, INK, PAPER, VERMILION
-from models.api.construction import BLACK
+from models.api.crossword import BLACK, EMPTY, Crossword
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,17 +19,17 @@ _SQUARE, _LINE, _FRAME = 72, 2, 4  # in pixels
 _PITCH = _SQUARE + _LINE
 
 
-def grid_picture(fill: Fill, width: int, slots: Iterable[Slot]) -> bytes:
+def grid_picture(crossword: Crossword, fill: Fill) -> bytes:
     """A PNG. A wrong letter is struck through, and a revealed one has a flag, so neither relies on colour."""
     from PIL import Image  # imported late, to save memory if no league plays
 
-    numbers = {slot.squares[0]: slot.number for slot in slots}
+    numbers = {entry.squares[0]: entry.number for entry in crossword.entries}
     wrong, revealed = fill.wrong, fill.revealed
     mode = "RGB" if wrong or revealed else "L"  # grey leaves a third as much to compress
-    across, down = (count * _PITCH - _LINE + 2 * _FRAME for count in (width, len(fill.letters) // width))
+    across, down = (count * _PITCH - _LINE + 2 * _FRAME for count in (crossword.width, crossword.height))
     picture = Image.new(mode, (across, down), GREY)
     for square, letter in enumerate(fill.letters):
-        row, column = divmod(square, width)
+        row, column = divmod(square, crossword.width)
         tile = _tile(letter, numbers.get(square), square in wrong, square in revealed)
         picture.paste(tile, (_FRAME + column * _PITCH, _FRAME + row * _PITCH))
     picture.save(png := io.BytesIO(), "png", compress_level=1)

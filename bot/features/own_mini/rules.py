@@ -10,7 +10,8 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from bot.errors import UserError
-from bot.features.own_mini.fills import EMPTY, Fill
+from bot.features.own_mini.fills import Fill
+from models.api.crossword import EMPTY
 from storage.solves import Solve
 from storage.times import Mark
 

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from typing import Any
 
 from bot.errors import UserError
+from bot.features.own_mini.packing import pack
 from bot.games import FIVEBY, Game
-from bot.rules.calendar import in_play_until
 from bot.rules.dates import parse_coming_date
 from bot.rules.zones import writes_day_first
 from bot.services import games
@@ -18,12 +18,13 @@ from bot.services.leagues import find
 from bot.services.members import Person, log_action
 from bot.tasks import for_each
 from models.api.clues import Level
-from models.api.construction import ANSWER_REST_DAYS, CLUE_REST_DAYS, MakeMini, level_of
+from models.api.construction import ANSWER_REST_DAYS, MakeMini, Past, level_of
+from models.api.crossword import Crossword
 from storage import leagues, puzzles, solves, tries
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.members import Member
-from storage.puzzles import Puzzle, Word
+from storage.puzzles import Puzzle
 
 BY_WEEKDAY = "week"  # given in place of a level, it makes puzzles run from easy to hard through the week
 SOLVES_KEPT_FOR = timedelta(days=30)
@@ -45,13 +46,6 @@ async def open_day(app: App, db: Reader, league: League) -> date:
 
 async def of_today(app: App, league: League) -> Puzzle:
     return await _ensure(app, league, await open_day(app, app.db, league))
-
-
-async def solution(app: App, league: League, game: Game, day: date) -> Puzzle | None:
-    """The puzzle, if its answers may now be shown. None while it may still be solved, or for another game."""
-    if not game.is_own or app.clock() < in_play_until(day, game_of(league)):
-        return None
-    return await puzzles.get(app.db, league.id, day)
 
 
 async def playing(app: App) -> list[League]:
@@ -81,27 +75,24 @@ def making(app: App, league: League) -> asyncio.Lock:
     return _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock())
 
 
-async def construct(app: App, league: League, day: date, word: str | None = None, clue: str | None = None) -> Puzzle:
-    """Make a puzzle for one day, without storing it."""
+async def construct(app: App, league: League, day: date, word: str | None = None, clue: str | None = None) -> Crossword:
+    """Make a crossword for one day, without storing it."""
     request = MakeMini(
         secrets.randbits(128),
         Level(league.puzzle_level or level_of(day)),
         await puzzles.answers_near(app.db, league.id, day, ANSWER_REST_DAYS),
-        await puzzles.clues_since(app.db, league.id, day - CLUE_REST_DAYS * _DAY),
+        Past(*await puzzles.past(app.db, league.id)),
         word,
         clue,
     )
-    mini = await app.workers.constructor.ask(request)
-    words = (Word(e.number, e.direction, e.row, e.column, e.answer, e.clue) for e in mini.entries)
-    grid, width = "".join(mini.grid), len(mini.grid[0])
-    return Puzzle(league.id, day, mini.level, grid, tuple(words), chosen_word=mini.chosen_word, width=width)
+    return await app.workers.constructor.ask(request)
 
 
 async def _make(app: App, league: League, day: date) -> None:
     async with making(app, league):
         if await puzzles.get(app.db, league.id, day):
             return
-        puzzle = await construct(app, league, day)
+        puzzle = Puzzle(league.id, day, pack(await construct(app, league, day)))
 
         async def store(tx: Transaction) -> None:
             now = await leagues.of_server(tx, league.server_id)
@@ -126,11 +117,10 @@ async def set_level(app: App, server_id: int, actor: Person | None, level: str) 
 
 
 async def _expire(app: App, tx: Transaction) -> None:
-    """Delete old solves and puzzles, but not their times. A puzzle is kept until its clues may be used again."""
+    """Delete old solves, but not their times."""
     today = app.clock().date()
     await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
     await tries.delete_before(tx, today - TRIES_KEPT_FOR)
-    await puzzles.delete_before(tx, today - (CLUE_REST_DAYS + 1) * _DAY)
 
 
 MAX_DAYS_AHEAD = 90
@@ -161,19 +151,19 @@ async def choose(
         raise UserError(f"Pick a date in the next {MAX_DAYS_AHEAD} days.")
     if word is None:
         async with app.db.transaction() as tx:
-            if not (old := await puzzles.get(tx, league.id, day)) or not old.chosen_word:
+            if not (old := await puzzles.get(tx, league.id, day)) or not old.packed.chosen_word:
                 raise UserError(f"The puzzle of {day} has no chosen word to take out. Give a word to put one in.")
             await _clear(tx, league, day)
             await log_action(app, tx, league, actor, f"took the chosen word out of the {FIVEBY.name} of {day}")
         return Choice(day)
 
     async with making(app, league):
-        puzzle = await construct(app, league, day, word, clue)
+        crossword = await construct(app, league, day, word, clue)
         async with app.db.transaction() as tx:
             replaced = await _clear(tx, league, day)
-            await puzzles.add(tx, puzzle)
+            await puzzles.add(tx, Puzzle(league.id, day, pack(crossword)))
             await log_action(app, tx, league, actor, f"chose a word for the {FIVEBY.name} of {day}")
-    chosen = next(each for each in puzzle.words if each.answer == puzzle.chosen_word)
+    chosen = next(each for each in crossword.entries if each.answer == crossword.chosen_word)
     return Choice(day, chosen.answer, chosen.clue, replaced)
 
 
@@ -184,7 +174,7 @@ async def _clear(tx: Transaction, league: League, day: date) -> str | None:
     if old.announced or old.way:
         raise UserError(f"The puzzle of {day} is out already. Pick a later date.")
     await puzzles.delete(tx, old.id)
-    return old.chosen_word
+    return old.packed.chosen_word
 
 
 async def _export(app: App, _: League, member: Member) -> dict[str, Any]:

@@ -3,21 +3,21 @@
 It has no clues until their clock starts, and no answers until it stops.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
 
 from bot.features.own_mini.fills import Fill
+from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.rules import reading
 from bot.features.own_mini.service import game_of
 from bot.games import FIVEBY
 from bot.rules.calendar import closes_at, in_play_until
-from models.api.clues import Level
-from models.api.construction import Direction
+from models.api.crossword import Crossword
 from storage import times
 from storage.database import Reader
 from storage.leagues import League
-from storage.puzzles import Puzzle, Word
+from storage.puzzles import Puzzle
 from storage.solves import Solve
 from storage.times import Mark
 
@@ -39,25 +39,13 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True)
-class Slot:
-    """An entry without its answer."""
-
-    number: int
-    direction: Direction
-    clue: str
-    squares: tuple[int, ...]
-
-
-@dataclass(frozen=True)
 class Sheet:
     id: int  # of the solve
     day: date
-    level: Level
     way: Way
     stage: Stage
     fill: Fill  # if it is full while the stage is SOLVING, some letter is wrong
-    width: int
-    slots: tuple[Slot, ...]  # Across and then Down; none until the start
+    crossword: Crossword  # without its answers, and with no entries until the start
     seconds: float
     mark: Mark | None
     is_fresh: bool  # no move has been made
@@ -78,15 +66,6 @@ class Sheet:
         return self.now >= self.deadline
 
 
-def slots_of(puzzle: Puzzle) -> tuple[Slot, ...]:
-    def slot(word: Word) -> Slot:
-        first, step = word.row * puzzle.width + word.column, puzzle.width if word.direction == Direction.DOWN else 1
-        squares = tuple(range(first, first + step * len(word.answer), step))
-        return Slot(word.number, Direction(word.direction), word.clue, squares)
-
-    return tuple(map(slot, puzzle.words))
-
-
 def _stage(solve: Solve, now: datetime, close: datetime, deadline: datetime) -> Stage:
     if solve.ended_at:
         return Stage.GAVE_UP if solve.gave_up else Stage.SOLVED
@@ -100,24 +79,23 @@ def _stage(solve: Solve, now: datetime, close: datetime, deadline: datetime) -> 
 async def sheet_of(db: Reader, league: League, puzzle: Puzzle, solve: Solve, now: datetime) -> Sheet:
     game, place, racers = game_of(league), None, 0
     close, deadline = closes_at(puzzle.day, game), in_play_until(puzzle.day, game)
+    unsolved = crossword_of(puzzle).unsolved()
     if solve.ended_at:
         place, racers = await times.place(db, league.id, solve.member_id, puzzle.day, FIVEBY.id)
     return Sheet(
         id=solve.id,
         day=puzzle.day,
-        level=Level(puzzle.level),
         way=Way(puzzle.way or Way.DISCORD),
         stage=_stage(solve, now, close, deadline),
         fill=Fill(solve.letters, solve.marks),
-        width=puzzle.width,
-        slots=slots_of(puzzle) if solve.started_at else (),
+        crossword=unsolved if solve.started_at else replace(unsolved, entries=()),
         seconds=reading(solve, min(now, deadline)),
         mark=solve.mark,
         is_fresh=solve.is_fresh,
         now=now,
         closes_at=close,
         deadline=deadline,
-        solution=puzzle.grid if solve.ended_at or now >= deadline else None,
+        solution=puzzle.packed.grid if solve.ended_at or now >= deadline else None,
         place=place,
         racers=racers,
     )

@@ -1,4 +1,4 @@
-"""Solving a league's own Mini, in Discord or in a browser. The rules are in `bot.rules.solves`.
+"""Solving a league's own Mini, in Discord or in a browser. The rules are in `rules.play`.
 
 `join` gives a member their solve, and the rest take its id and return the Sheet as it then stands. They trust that
 id, so a front end must know whose it is. Each is one short transaction, which shares its commit with others.
@@ -43,6 +43,12 @@ class _Copying:
 
 
 _COPYING = Memo[_Copying]("copying tries")
+_FINISHED = Memo[asyncio.Event]("a solve has ended")
+
+
+def finished(app: App) -> asyncio.Event:
+    """Set whenever a solve ends, in any league, to wake whatever announces it."""
+    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Event())
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
@@ -59,7 +65,7 @@ async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
         member = await members.enrol(tx, league, person)
         solve_id = await solves.id_of(tx, league.id, puzzle.day, person.discord_id)
         if solve_id is None:
-            blank = Fill.blank(puzzle.grid)
+            blank = Fill.blank(puzzle.packed.grid)
             solve_id = await solves.add(tx, puzzle.id, member.id, blank.letters, blank.marks)
         current, settled, solve = await _load(tx, solve_id)
         next_step: tries.Step = "ended" if solve.started_at else "begun"
@@ -105,7 +111,7 @@ async def start(app: App, solve_id: int, mark: Mark | None = None) -> Sheet:
         return await sheet_of(tx, league, puzzle, solve, now), league.id
 
     sheet, league_id = await app.db.batched(store)
-    if sheet.slots:
+    if sheet.crossword.entries:
         await _copy_tries(app, league_id)
     return sheet
 
@@ -129,7 +135,9 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
 
     async def store(tx: Transaction) -> tuple[Sheet, int]:
         league, puzzle, before = await _load(tx, solve_id)
-        solve = rules.play(before, moves, arrived, puzzle.grid, in_play_until(puzzle.day, service.game_of(league)))
+        solve = rules.play(
+            before, moves, arrived, puzzle.packed.grid, in_play_until(puzzle.day, service.game_of(league))
+        )
         if solve.ended_at and not before.ended_at:
             solve = await _record(app, tx, league, puzzle, await _tried(tx, puzzle, solve, "ended"), arrived.at)
         if solve != before:
@@ -138,7 +146,7 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
 
     sheet, league_id = await app.db.batched(store)
     if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP):
-        app.solved.set()
+        finished(app).set()
         await _copy_tries(app, league_id)
     return sheet
 

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 from bot.errors import UserError
 from bot.features.own_mini import service
+from bot.features.own_mini.packing import crossword_of
 from bot.rules.calendar import in_play_until
 from bot.services.app import App
 from storage import leagues, solves
@@ -38,7 +39,9 @@ async def refuse_help(app: App, server_id: int | None, discord_id: int, clue: st
 async def would_spoil(app: App, server_id: int | None, discord_id: int, clue: str = "", answer: str = "") -> bool:
     """Whether a member who has finished is asking about the puzzle, so that the reply must be for them alone."""
     for puzzle in await _in_play(app, server_id):
-        is_about_it = _has_clue(puzzle, clue) or any(word.answer == _letters(answer) for word in puzzle.words)
+        is_about_it = _has_clue(puzzle, clue) or any(
+            entry.answer == _letters(answer) for entry in crossword_of(puzzle).entries
+        )
         if is_about_it and await _has_finished(app, puzzle, discord_id):
             return True
     return False
@@ -46,7 +49,9 @@ async def would_spoil(app: App, server_id: int | None, discord_id: int, clue: st
 
 async def answers_to_avoid(app: App, league: League) -> frozenset[str]:
     """For a quiz or the clue of the day. It may stay up for a day, so tomorrow's answers are avoided too."""
-    return frozenset(word.answer for puzzle in await _puzzles(app, league, days_ahead=1) for word in puzzle.words)
+    return frozenset(
+        entry.answer for puzzle in await _puzzles(app, league, days_ahead=1) for entry in crossword_of(puzzle).entries
+    )
 
 
 async def _in_play(app: App, server_id: int | None) -> list[Puzzle]:
@@ -69,7 +74,10 @@ async def _has_finished(app: App, puzzle: Puzzle, discord_id: int) -> bool:
 
 def _has_clue(puzzle: Puzzle, clue: str) -> bool:
     asked = _letters(clue[:300])
-    return any(SequenceMatcher(None, asked, _letters(word.clue)).ratio() >= _SAME_CLUE for word in puzzle.words)
+    return any(
+        SequenceMatcher(None, asked, _letters(entry.clue)).ratio() >= _SAME_CLUE
+        for entry in crossword_of(puzzle).entries
+    )
 
 
 def _letters(text: str) -> str:

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.features.own_mini.announcements import Finish, Opening
-from bot.features.own_mini.fills import EMPTY, Fill
+from bot.features.own_mini.fills import Fill
 from bot.features.own_mini.grid_picture import grid_picture
 from bot.features.own_mini.service import Choice
-from bot.features.own_mini.sheets import Sheet, Slot, Stage, slots_of
+from bot.features.own_mini.sheets import Sheet, Stage
 from bot.games import FIVEBY
 from bot.render import words
 from bot.render.card import Card, escape
 from bot.render.records import cheer
 from bot.rules.durations import format_seconds
-from models.api.construction import Direction, Mini
+from models.api.crossword import EMPTY, Crossword, Direction, Entry
 from storage.leagues import League
-from storage.puzzles import Puzzle
 from storage.times import Mark
 
 FINISHES_SHOWN = 15
@@ -69,7 +68,7 @@ def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:
     lines = [_heading(sheet), _status(sheet), *notes]
     for direction in Direction if is_in_view(sheet) else ():
         lines += ["", f"**{direction.title()}**"]
-        lines += [f"`{slot.number}` {escape(slot.clue, _CLUE_LIMIT)}" for slot in slots_going(sheet, direction)]
+        lines += [f"`{entry.number}` {escape(entry.clue, _CLUE_LIMIT)}" for entry in sheet.crossword.going(direction)]
     return "\n".join([*lines, _FORM_HINT] if sheet.stage is Stage.SOLVING else lines)
 
 
@@ -82,7 +81,7 @@ def invitation(sheet: Sheet, link: str) -> str:
 
 def is_in_view(sheet: Sheet) -> bool:
     """Whether a board shows the clues and the grid."""
-    return bool(sheet.slots) and sheet.stage is not Stage.PAUSED
+    return bool(sheet.crossword.entries) and sheet.stage is not Stage.PAUSED
 
 
 def old_button(day: date) -> str:
@@ -97,20 +96,12 @@ def overtime(sheet: Sheet) -> str:
 
 
 def _heading(sheet: Sheet) -> str:
-    return f"**{FIVEBY.name} · {words.day(sheet.day)}** · {sheet.level}"
+    return f"**{FIVEBY.name} · {words.day(sheet.day)}** · {sheet.crossword.level}"
 
 
-def slots_going(sheet: Sheet, direction: str) -> list[Slot]:
-    return [slot for slot in sheet.slots if slot.direction == direction]
-
-
-def slot_name(slot: Slot) -> str:
-    return f"{slot.number} {slot.direction.title()}"
-
-
-def pattern(fill: Fill, slot: Slot) -> str:
+def pattern(fill: Fill, entry: Entry) -> str:
     """The letters that an entry has so far, like `H _ A _ _`."""
-    return " ".join(fill.letters[square] for square in slot.squares).replace(EMPTY, "_")
+    return " ".join(fill.letters[square] for square in entry.squares).replace(EMPTY, "_")
 
 
 def board_picture(sheet: Sheet) -> tuple[bytes, str]:
@@ -119,26 +110,17 @@ def board_picture(sheet: Sheet) -> tuple[bytes, str]:
     if solution := sheet.solution:
         fill = fill.showing(solution, [at for at, letter in enumerate(solution) if letter != fill.letters[at]])
     spoken = (
-        f"{slot_name(slot)}: {pattern(fill, slot).replace('_', 'blank')}"
-        + (", with a wrong letter" if set(fill.wrong) & set(slot.squares) else "")
-        for slot in sheet.slots
+        f"{entry.name}: {pattern(fill, entry).replace('_', 'blank')}"
+        + (", with a wrong letter" if set(fill.wrong) & set(entry.squares) else "")
+        for entry in sheet.crossword.entries
     )
-    return grid_picture(fill, sheet.width, sheet.slots), ". ".join(spoken)
+    return grid_picture(sheet.crossword, fill), ". ".join(spoken)
 
 
 def checked_note(sheet: Sheet) -> str:
     if wrong := len(sheet.fill.wrong):
         return f"{words.count(wrong, 'wrong letter')} struck through."
     return "No wrong letters so far." if sheet.fill.filled() else "There is nothing to check yet."
-
-
-def solution_section(puzzle: Puzzle) -> tuple[str, str]:
-    rows = (" ".join(puzzle.grid[at : at + puzzle.width]) for at in range(0, len(puzzle.grid), puzzle.width))
-    return f"🧩 The solution · {words.day(puzzle.day)}", "\n".join(f"`{row}`" for row in rows)
-
-
-def solution_picture(puzzle: Puzzle) -> bytes:
-    return grid_picture(Fill.blank(puzzle.grid).replaced(puzzle.grid), puzzle.width, slots_of(puzzle))
 
 
 def _status(sheet: Sheet) -> str:
@@ -170,14 +152,13 @@ def _place(sheet: Sheet) -> str:
     return f"{place}{words.ordinal_ending(place)} of {sheet.racers}{'' if sheet.is_final else ' so far'}"
 
 
-def mini_card(mini: Mini, title: str) -> Card:
-    grid = "\n".join(escape(" ".join(row)) for row in mini.grid)
+def mini_card(mini: Crossword, title: str) -> Card:
+    grid = "\n".join(escape(" ".join(row)) for row in mini.rows)
     return Card(f"{title} ({mini.level})", grid, [(way.title(), _clues(mini, way)) for way in Direction])
 
 
-def _clues(mini: Mini, direction: Direction) -> str:
-    entries = (entry for entry in mini.entries if entry.direction is direction)
-    return "\n".join(f"{entry.number}. {escape(entry.clue)}  ||{entry.answer}||" for entry in entries)
+def _clues(mini: Crossword, direction: Direction) -> str:
+    return "\n".join(f"{entry.number}. {escape(entry.clue)}  ||{entry.answer}||" for entry in mini.going(direction))
 
 
 def puzzle_level(league: League) -> str:

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from bot.errors import UserError
 from bot.features.clues.service import clue_of_the_day
-from bot.features.own_mini.service import solution
+from bot.features.own_mini.report import SolutionSection, solution_section
 from bot.features.reports.rules import RECAPS, DueReport, Kind, due_reports, report_key
 from bot.features.year.service import LeagueYear, if_played
 from bot.games import Game
@@ -29,7 +29,6 @@ from models.api.clues import Written
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle
 from storage import leagues, reports, times
 from storage.leagues import League
-from storage.puzzles import Puzzle
 
 log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
@@ -48,7 +47,7 @@ class Report:
     group_streak: int
     game: Game
     review: PuzzleReview | None = None  # None if the model failed: the results go out anyway
-    solution: Puzzle | None = None  # of the bot's own puzzle, once it has closed
+    solution: SolutionSection | None = None  # of the bot's own puzzle, once it has closed
 
     @property
     def expectations(self) -> dict[int, Expectation]:
@@ -78,7 +77,7 @@ class Brief:
     puzzle: date
     standings: list[Standing]
     names: dict[int, str]
-    solution: Puzzle | None = None
+    solution: SolutionSection | None = None
 
 
 async def briefs(app: App, league: League, puzzles: Iterable[DueReport]) -> list[Brief]:
@@ -91,7 +90,7 @@ async def briefs(app: App, league: League, puzzles: Iterable[DueReport]) -> list
             each.puzzle,
             standings.on_one_puzzle(ledger),
             names,
-            await solution(app, league, each.game, each.puzzle),
+            await solution_section(app, league, each.game, each.puzzle),
         )
         for each, ledger in found
         if len(ledger)
@@ -113,7 +112,7 @@ async def daily(app: App, league: League, puzzle: date, game: Game) -> Report | 
         if len(ledger.on(puzzle).rated):
             review = app.workers.ratings.ask(ReviewPuzzle(evidence, puzzle))
             report = replace(report, review=await if_in_time(review, REVIEW_WAIT_SECONDS))
-    return replace(report, solution=await solution(app, league, game, puzzle))
+    return replace(report, solution=await solution_section(app, league, game, puzzle))
 
 
 def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) -> Report:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from bot.features.clues.view import daily_clue_section
-from bot.features.own_mini.view import solution_picture, solution_section
+from bot.features.own_mini.report import SolutionSection
 from bot.features.reports.rules import RECAPS, DueReport, Kind
 from bot.features.reports.service import AskedReport, Brief, DailyPost, Report
 from bot.features.year.service import LeagueYear
@@ -22,7 +22,6 @@ from bot.rules.periods import span
 from bot.rules.records import is_milestone
 from bot.rules.standings import day_by_day
 from bot.services.boards import Board
-from storage.puzzles import Puzzle
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
@@ -65,12 +64,10 @@ def daily_report(report: Report) -> Card:
     return _with_solution(card, report.solution)
 
 
-def _with_solution(card: Card, puzzle: Puzzle | None) -> Card:
-    if puzzle is None:
+def _with_solution(card: Card, solution: SolutionSection | None) -> Card:
+    if solution is None:
         return card
-    return replace(
-        card, sections=[*card.sections, solution_section(puzzle)], thumbnail=partial(solution_picture, puzzle)
-    )
+    return replace(card, sections=[*card.sections, (solution.heading, solution.text)], thumbnail=solution.picture)
 
 
 def nobody_played(puzzle: date, game: Game) -> Card:

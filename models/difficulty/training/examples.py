@@ -24,7 +24,7 @@ from models.difficulty.training.loop import Examples, Stage
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon.answers import grid_form
 from models.lexicon.clue_files import read_puzzles
-from models.lexicon.clues import Puzzle
+from models.lexicon.clues import ClueSet
 from models.lexicon.spelling import spell
 
 MODERN_FROM = datetime.date(1993, 11, 21)  # today's editing style, and with it the rise from Monday to Saturday
@@ -59,7 +59,7 @@ class TrainingSet:
     clues: list[str]  # [pairs]
 
 
-def weekday_of(puzzle: Puzzle) -> int | None:
+def weekday_of(puzzle: ClueSet) -> int | None:
     """1 for Monday to 6 for Saturday, for the puzzles whose weekday tells their difficulty."""
     if puzzle.date is None or puzzle.date < MODERN_FROM or puzzle.date.isoweekday() == 7 or is_mini(puzzle):
         return None
@@ -70,7 +70,7 @@ def lateness_of(weekday: float) -> float:
     return (weekday - MIDWEEK) / 2.5
 
 
-def read_dated(paths: list[Path], on_progress: OnProgress) -> list[Puzzle]:
+def read_dated(paths: list[Path], on_progress: OnProgress) -> list[ClueSet]:
     """The earliest first."""
     puzzles = [puzzle for path in paths for puzzle in read_puzzles(path, on_progress) if puzzle.date]
     return sorted(puzzles, key=lambda puzzle: str(puzzle.date))
@@ -78,7 +78,7 @@ def read_dated(paths: list[Path], on_progress: OnProgress) -> list[Puzzle]:
 
 def split(
     paths: list[Path], without_years: tuple[int, ...], on_progress: OnProgress
-) -> tuple[list[Puzzle], list[Puzzle]]:
+) -> tuple[list[ClueSet], list[ClueSet]]:
     """The puzzles to teach, and those to hold out."""
     puzzles = [p for p in read_dated(paths, on_progress) if p.date and p.date.year not in without_years]
     dailies, minis = [p for p in puzzles if not is_mini(p)], [p for p in puzzles if is_mini(p)]
@@ -96,7 +96,7 @@ def split(
     return taught + minis[:mini_cut], held_out + minis[mini_cut:]
 
 
-def _era_of(puzzle: Puzzle) -> Era:
+def _era_of(puzzle: ClueSet) -> Era:
     if is_mini(puzzle):
         return Era.MINI
     if puzzle.date is None or puzzle.date < MODERN_FROM:
@@ -104,7 +104,7 @@ def _era_of(puzzle: Puzzle) -> Era:
     return Era.MODERN if puzzle.date < _RECENT_FROM else Era.RECENT
 
 
-def prepare(puzzles: list[Puzzle], glossary: Glossary, splitter: Splitter) -> TrainingSet:
+def prepare(puzzles: list[ClueSet], glossary: Glossary, splitter: Splitter) -> TrainingSet:
     eras: dict[tuple[str, str], Era] = {}
     weekdays: dict[tuple[str, str], list[int]] = defaultdict(list)
     for puzzle in puzzles:

@@ -12,7 +12,7 @@ from torch.nn import functional
 from models.difficulty.evidence import SHORTLIST
 from models.difficulty.guesser import Guesser
 from models.difficulty.mixer import Mixer
-from models.lexicon.clues import Entry
+from models.lexicon.clues import CluedAnswer
 
 _SIFTING_CLUES = 1200
 _PASSES, _BATCH = 10, 256
@@ -30,7 +30,7 @@ class Cases:
     n: Tensor
 
 
-def fit_sifting(mixer: Mixer, guesser: Guesser, entries: list[Entry]) -> None:
+def fit_sifting(mixer: Mixer, guesser: Guesser, entries: list[CluedAnswer]) -> None:
     """The linear model has a dozen weights, so a few clues are enough, and each can be set against every word."""
     by_length = defaultdict(list)
     for entry in entries[:_SIFTING_CLUES]:
@@ -59,7 +59,7 @@ def fit_sifting(mixer: Mixer, guesser: Guesser, entries: list[Entry]) -> None:
     optimiser.step(loss)  # type: ignore[no-untyped-call]
 
 
-def collect(guesser: Guesser, entries: list[Entry]) -> list[tuple[object, ...]]:
+def collect(guesser: Guesser, entries: list[CluedAnswer]) -> list[tuple[object, ...]]:
     """The fields of `Cases`, for each entry."""
     rows: list[tuple[object, ...]] = []
     for at, guess in guesser.guesses([(entry.clue, len(entry.answer)) for entry in entries]):

@@ -18,7 +18,7 @@ from models.difficulty.scale import is_mini
 from models.difficulty.training import everyday
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon import checked_arrays
-from models.lexicon.clues import Entry, Puzzle
+from models.lexicon.clues import CluedAnswer, ClueSet
 from models.lexicon.documents import Arrays
 
 # Few clues are needed: the pretrained model has the knowledge, and only has to learn the task.
@@ -29,7 +29,7 @@ _EXAMPLES_IN_A_PASS = 20
 
 
 def train_reader(
-    puzzles: list[Puzzle],
+    puzzles: list[ClueSet],
     vocabulary: Vocabulary,
     workspace: Workspace,
     effort: float,
@@ -44,7 +44,7 @@ def train_reader(
         return checked_arrays.loads(kept.read_bytes())
     model = TunableModel(installation.base_model(workspace).locate(), training_device())
 
-    def example(entry: Entry) -> TrainingExample:
+    def example(entry: CluedAnswer) -> TrainingExample:
         row = vocabulary.rows_by_length[len(entry.answer)].get(entry.answer)
         spelling = model.tokens.cased(entry.answer if row is None else vocabulary.spellings[row])
         target = f"{lead_in(entry.clue)} {spelling}".strip()
@@ -58,7 +58,7 @@ def train_reader(
     return adapters
 
 
-def _choose(puzzles: list[Puzzle], count: int) -> list[Entry]:
+def _choose(puzzles: list[ClueSet], count: int) -> list[CluedAnswer]:
     chance, chosen = random.Random(0), []
     for kind in ([*filter(is_mini, puzzles)], [p for p in puzzles if not is_mini(p)][-_LATEST_DAILIES:]):
         usable = (e for puzzle in kind for e in puzzle.entries if e.usable and not refers_elsewhere(e.clue))

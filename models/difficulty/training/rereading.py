@@ -16,7 +16,7 @@ from models.difficulty.hardness import Vector, clue_features, thorough_features
 from models.difficulty.plausibility import plausibility_features
 from models.difficulty.reader import Reader, SecondReading, rescored, rescoring_features
 from models.difficulty.training.scaling import regress, standardised
-from models.lexicon.clues import Entry
+from models.lexicon.clues import CluedAnswer
 from models.lexicon.documents import Arrays, Floats
 
 _DECOYS = 2  # wrong answers for each clue
@@ -27,7 +27,7 @@ _EVERYDAY_HARDNESS = 0.5  # the bottom of the scale, since such a clue is plaine
 
 @dataclass(frozen=True)
 class _Case:
-    entry: Entry
+    entry: CluedAnswer
     guesser: Guesser
     guess: Guess
     answers: list[str]  # the right one, then the decoys
@@ -36,9 +36,9 @@ class _Case:
 
 @dataclass(frozen=True)
 class HeldOut:
-    minis: list[Entry]
-    everyday: list[Entry]
-    dailies: dict[Entry, int]  # with the weekday of each
+    minis: list[CluedAnswer]
+    everyday: list[CluedAnswer]
+    dailies: dict[CluedAnswer, int]  # with the weekday of each
 
 
 def fit_rereading(
@@ -46,7 +46,7 @@ def fit_rereading(
 ) -> Arrays:
     """The clues are shared out among the guessers, whose corpora differ. `wording` must not have learnt from them."""
 
-    def read(entries: list[Entry], kind: str) -> list[_Case]:
+    def read(entries: list[CluedAnswer], kind: str) -> list[_Case]:
         cases = []
         for case in _cases(reader, guessers, entries):
             cases.append(case)
@@ -70,7 +70,7 @@ def _fit_doubts(minis: list[_Case], rescoring: Floats) -> Arrays:
     return {"quick": _fit_doubt(quick, right), "thorough": _fit_doubt(thorough, right)}
 
 
-def _cases(reader: Reader, guessers: list[Guesser], entries: list[Entry]) -> Iterator[_Case]:
+def _cases(reader: Reader, guessers: list[Guesser], entries: list[CluedAnswer]) -> Iterator[_Case]:
     """A decoy is another clue's answer, and so as common a word as the right one."""
     chance = random.Random(0)
     for first, guesser in enumerate(guessers):
@@ -110,7 +110,7 @@ def _fit_rescoring(cases: list[_Case]) -> Floats:
 
 
 def _fit_scale(
-    dailies: list[_Case], plain: list[_Case], weekdays: dict[Entry, int], rescoring: Floats, wording: Vector
+    dailies: list[_Case], plain: list[_Case], weekdays: dict[CluedAnswer, int], rescoring: Floats, wording: Vector
 ) -> Vector:
     """Like the quick reading's scale, but it learns from everyday clues too, and from the second reader's score."""
     rows = []

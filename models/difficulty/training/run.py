@@ -38,7 +38,7 @@ from models.difficulty.training import everyday, examples, mixing, scaling
 from models.difficulty.training.network_stage import finish_network, train_network
 from models.difficulty.training.reader_stage import train_reader
 from models.difficulty.training.rereading import HeldOut, fit_rereading
-from models.lexicon.clues import Clue, Entry, Puzzle
+from models.lexicon.clues import Clue, CluedAnswer, ClueSet
 from models.lexicon.corpus import Corpus
 from models.lexicon.documents import Arrays
 from models.lexicon.spelling import spell
@@ -118,13 +118,13 @@ def _arrays(module: torch.nn.Module) -> Arrays:
     return {name: values.numpy() for name, values in module.state_dict().items()}
 
 
-def _left_out(request: Train, on_progress: OnProgress) -> list[Puzzle]:
+def _left_out(request: Train, on_progress: OnProgress) -> list[ClueSet]:
     return [
         p for p in examples.read_dated(request.paths, on_progress) if p.date and p.date.year in request.without_years
     ]
 
 
-def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> list[Corpus]:
+def _corpora(taught: list[ClueSet], scratch: Path, on_progress: OnProgress) -> list[Corpus]:
     shutil.rmtree(scratch / "corpora", ignore_errors=True)
     corpora = [Corpus(scratch / "corpora" / str(stride)) for stride in _CORPUS_STRIDES]
     for corpus, stride in zip(corpora, _CORPUS_STRIDES, strict=True):
@@ -135,7 +135,7 @@ def _corpora(taught: list[Puzzle], scratch: Path, on_progress: OnProgress) -> li
     return corpora
 
 
-def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> dict[str, BankEntry]:
+def _unbiased_bank(taught: list[ClueSet], held_out: list[ClueSet]) -> dict[str, BankEntry]:
     """The bank, less answers that may be in it only because a held-out Mini used them.
 
     With those left in, the mixer would learn that the bank has every answer, which is not true of new puzzles.
@@ -146,15 +146,15 @@ def _unbiased_bank(taught: list[Puzzle], held_out: list[Puzzle]) -> dict[str, Ba
     return {answer: entry for answer, entry in bank.shipped().items() if answer not in owed}
 
 
-def _judgeable(puzzles: list[Puzzle], *, minis: bool) -> list[Entry]:
+def _judgeable(puzzles: list[ClueSet], *, minis: bool) -> list[CluedAnswer]:
     return [e for p in puzzles if is_mini(p) == minis for e in p.entries if e.usable and not why_unjudgeable(e.clue)]
 
 
-def _reread_entries(held_out: list[Puzzle], effort: float) -> HeldOut:
+def _reread_entries(held_out: list[ClueSet], effort: float) -> HeldOut:
     """If there are no Minis, the dailies stand in for them."""
     count = max(20, math.ceil(_REREAD_CLUES * effort))
 
-    def some(entries: list[Entry], count: int) -> list[Entry]:
+    def some(entries: list[CluedAnswer], count: int) -> list[CluedAnswer]:
         return random.Random(0).sample(entries, min(len(entries), count))
 
     weekdays = {e: day for p in held_out if (day := examples.weekday_of(p)) for e in _judgeable([p], minis=False)}
@@ -165,7 +165,7 @@ def _reread_entries(held_out: list[Puzzle], effort: float) -> HeldOut:
     )
 
 
-def _fit_mixer(mixer: Mixer, guessers: list[Guesser], held_out: list[Puzzle], on_progress: OnProgress) -> None:
+def _fit_mixer(mixer: Mixer, guessers: list[Guesser], held_out: list[ClueSet], on_progress: OnProgress) -> None:
     chance = random.Random(0)
     kinds = [_judgeable(held_out, minis=minis) for minis in (False, True)]
     rows = []
@@ -179,7 +179,7 @@ def _fit_mixer(mixer: Mixer, guessers: list[Guesser], held_out: list[Puzzle], on
     mixing.fit_reweighing(mixer, rows)
 
 
-def _samples(solver: Solver, puzzles: list[Puzzle], on_progress: OnProgress) -> Iterator[scaling.Sample]:
+def _samples(solver: Solver, puzzles: list[ClueSet], on_progress: OnProgress) -> Iterator[scaling.Sample]:
     task = f"Trying held-out puzzles with {solver.guesser.corpus_clues:,} published clues"
     for done, puzzle in enumerate(puzzles):
         on_progress(Progress(task, done, len(puzzles)))

@@ -18,7 +18,7 @@ from models.difficulty.outline import outline
 from models.difficulty.scale import is_mini
 from models.difficulty.training.examples import MODERN_FROM, weekday_of
 from models.difficulty.wording import BUCKETS, WORDING_BUCKETS, wording_buckets
-from models.lexicon.clues import Puzzle, read_date
+from models.lexicon.clues import ClueSet, read_date
 from models.lexicon.tables import read_rows
 
 _FEWEST_TIMES, _FEWEST_MINIS = 5, 30
@@ -32,11 +32,11 @@ _UNPAIRED_FREEDOM = 0.6  # the prior spread of a word's weight, against that of 
 
 @dataclass(frozen=True)
 class Sample:
-    puzzle: Puzzle
+    puzzle: ClueSet
     features: Vector  # [judged clues, features]
 
 
-def fit_wording(puzzles: list[Puzzle]) -> Vector:
+def fit_wording(puzzles: list[ClueSet]) -> Vector:
     """Ridge regression of the day on the hashed words. A clue counts each time that it was used."""
     dated = [(p, p.date) for p in puzzles if p.date and p.date >= MODERN_FROM and not is_mini(p)]
     uses = [(entry, date) for puzzle, date in dated for entry in puzzle.entries if entry.usable]
@@ -56,7 +56,7 @@ def fit_wording(puzzles: list[Puzzle]) -> Vector:
     return weights
 
 
-def fit_outline(puzzles: list[Puzzle], describe: Callable[[Puzzle], Vector] = outline) -> Vector:
+def fit_outline(puzzles: list[ClueSet], describe: Callable[[ClueSet], Vector] = outline) -> Vector:
     """These features do not depend on the network, so they can be fitted on all puzzles, not just those held out."""
     dated = [(puzzle, weekday) for puzzle in puzzles if (weekday := weekday_of(puzzle))]
     outlines, weekdays = np.array([describe(puzzle) for puzzle, _ in dated]), np.array([day for _, day in dated])

@@ -1,24 +1,38 @@
 """A puzzle of our own whose answers the tests know."""
 
 from bot.features.own_mini import service, solving
+from bot.features.own_mini.packing import pack
 from bot.features.own_mini.rules import typing
+from models.api.clues import Level
+from models.api.crossword import Crossword, Direction, Entry
+from models.lexicon.grids import grid_of, numbered
 from storage import puzzles
-from storage.puzzles import Puzzle, Word
+from storage.puzzles import Puzzle
 
-GRID = "HEARTEMBERABUSERESINTREND"
-ANSWERS = [GRID[at : at + 5] for at in range(0, 25, 5)]  # it is a word square, so Across and Down are alike
+
+def crossword(rows, clues=None, level=Level.EASY):
+    """`clues` are for Across and then Down. Without them, each clue is its entry's name."""
+    width, grid = len(rows[0]), "".join(rows)
+    runs = sorted(numbered(grid_of(rows, "#")).items(), key=lambda run: (run[0][1], int(run[0][0])))
+    entries = []
+    for at, ((number, way), run) in enumerate(runs):
+        squares = tuple(row * width + column for row, column in run)
+        answer, clue = "".join(grid[square] for square in squares), clues[at] if clues else f"Clue {number} {way}"
+        entries.append(Entry(int(number), Direction(way.lower()), squares, answer, clue))
+    return Crossword(width, grid, tuple(entries), level)
+
+
+ANSWERS = ["HEART", "EMBER", "ABUSE", "RESIN", "TREND"]  # it is a word square, so Across and Down are alike
+GRID = "".join(ANSWERS)
 _ACROSS = ["Valentine shape", "Glowing coal", "Treat badly", "Pine ooze", "Fad"]
 _DOWN = ["Ticker", "Campfire *remnant* @everyone", "Misuse", "Amber, once", "Go viral"]
-WORDS = (
-    *(Word(number, "across", at, 0, ANSWERS[at], _ACROSS[at]) for at, number in enumerate((1, 6, 7, 8, 9))),
-    *(Word(at + 1, "down", 0, at, ANSWERS[at], _DOWN[at]) for at in range(5)),
-)
+KNOWN = crossword(ANSWERS, _ACROSS + _DOWN)
 
 
-async def give_puzzle(app, league, day=None):
+async def give_puzzle(app, league, day=None, crossword=KNOWN):
     """Store it as the league's for today, or for `day`."""
     async with app.db.transaction() as tx:
-        await puzzles.add(tx, Puzzle(league.id, day or app.today_in(service.game_of(league)), "easy", GRID, WORDS))
+        await puzzles.add(tx, Puzzle(league.id, day or app.today_in(service.game_of(league)), pack(crossword)))
 
 
 async def save(app, solve_id, grid):

@@ -11,6 +11,7 @@ from PIL import Image
 
 from bot.features.own_mini import announcer, solving
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.web.server import serving
 from bot.services import games
 from storage import puzzles as stored_puzzles
@@ -64,7 +65,9 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
     league = await games.change(server.app, server.guild, None, "fiveby", None, True)
     await puzzles.make_ahead(server.app)
     puzzle = await stored_puzzles.get(server.app.db, league.id, date(2026, 11, 18))
-    across, down = ([word for word in puzzle.words if word.direction == way] for way in ("across", "down"))
+    across, down = (
+        [word for word in crossword_of(puzzle).entries if word.direction == way] for way in ("across", "down")
+    )
 
     for moment, announced in (("00:59", 1), ("01:00", 2), ("01:01", 2)):  # New York is an hour ahead
         clock.set(f"2026-11-18 {moment}")
@@ -111,7 +114,7 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
         await server.scheduler.duties["Announcing puzzles"]()
     announcement, report = server.discord.sent(server.channel)[-2:]
     assert "0:42 Bo 🏆\n– 40:42 Ada (interrupted)" in text_of(report)
-    assert f"`{' '.join(puzzle.grid[:5])}`" in text_of(report)
+    assert f"`{' '.join(puzzle.packed.grid[:5])}`" in text_of(report)
     assert server.discord.files(report).keys() == {"chart.png", "thumbnail.png"}
     assert "Yesterday: Bo in 0:42" in text_of(announcement)
 

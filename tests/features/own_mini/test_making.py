@@ -8,6 +8,7 @@ import pytest
 from bot.errors import UserError
 from bot.features.own_mini import service as puzzles
 from bot.features.own_mini import solving
+from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.sheets import Way
 from bot.services import games, leagues
 from storage import puzzles as stored
@@ -31,12 +32,12 @@ async def test_each_league_gets_its_own_puzzles_ahead_at_its_level_with_no_answe
     assert (await stored.announced_since(app.db, date.min)).keys() == {
         (league.id, day) for league in (one, other) for day in (TODAY, TODAY + DAY)
     }
-    assert (await puzzles.of_today(app, one)).grid != (await puzzles.of_today(app, other)).grid
+    assert (await puzzles.of_today(app, one)).packed.grid != (await puzzles.of_today(app, other)).packed.grid
 
     await puzzles.set_level(app, 2, None, "hard")
     await puzzles.make_ahead(app)
-    assert (await solving.look(app, sheet.id)).level == "easy"
-    assert (await stored.get(app.db, other.id, TODAY + DAY)).level == "hard"
+    assert (await solving.look(app, sheet.id)).crossword.level == "easy"
+    assert (await stored.get(app.db, other.id, TODAY + DAY)).packed.level == "hard"
     with pytest.raises(UserError, match="levels are"):
         await puzzles.set_level(app, mini_only.server_id, None, "fiendish")
 
@@ -44,10 +45,11 @@ async def test_each_league_gets_its_own_puzzles_ahead_at_its_level_with_no_answe
     for _ in range(40):
         clock.advance(days=1)
         await puzzles.make_ahead(app)
-    made = [await stored.get(app.db, one.id, TODAY + days * DAY) for days in range(42)]
+    made = [crossword_of(await stored.get(app.db, one.id, TODAY + days * DAY)) for days in range(42)]
     assert [puzzle.level for puzzle in made[6:13:3]] == ["easy", "medium", "hard"]  # Monday, Thursday and Sunday
     for first in range(12):
-        answers = [word.answer for puzzle in made[first : first + 31] for word in puzzle.words]
+        answers = [word.answer for puzzle in made[first : first + 31] for word in puzzle.entries]
         assert len(answers) == len(set(answers))
-    assert await stored.answers_near(app.db, one.id, TODAY - 30 * DAY, 30) == {word.answer for word in made[0].words}
-    assert await stored.clues_since(app.db, one.id, made[-1].day) == {word.clue for word in made[-1].words}
+    assert await stored.answers_near(app.db, one.id, TODAY - 30 * DAY, 30) == {word.answer for word in made[0].entries}
+    _, clues = await stored.past(app.db, one.id)
+    assert clues.split("\n") == [entry.clue for puzzle in made for entry in puzzle.entries]

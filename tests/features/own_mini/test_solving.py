@@ -10,6 +10,7 @@ from bot.errors import UserError
 from bot.features.importing import service as imports
 from bot.features.own_mini import announcements, solving
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini.report import solution_section
 from bot.features.own_mini.rules import Action, Arrival, Move, typing
 from bot.features.own_mini.sheets import Stage, Way
 from bot.features.reports import service as reports
@@ -56,12 +57,12 @@ async def solve(app, league, person, seconds):
 
 async def test_clues_come_with_the_clock_and_answers_with_the_finish(app, league, clock):
     waiting = await solving.join(app, league, ADA, Way.BROWSER)
-    assert (waiting.stage, waiting.slots) == (Stage.WAITING, ())
+    assert (waiting.stage, waiting.crossword.entries) == (Stage.WAITING, ())
     with pytest.raises(UserError, match="not started"):
         await save(app, waiting.id, GRID)
     clock.advance(minutes=5)
     started = await solving.start(app, waiting.id)
-    assert started.slots[6].squares == (1, 6, 11, 16, 21)
+    assert started.crossword.entries[6].squares == (1, 6, 11, 16, 21)
     assert not any(answer in str(asdict(started)) for answer in ANSWERS)
 
     clock.advance(seconds=30)
@@ -113,15 +114,15 @@ async def test_the_day_runs_from_midnight_in_the_leagues_zone(app, league, clock
     clock.advance(seconds=20)
     assert (await solving.start(app, waiting.id)).stage is Stage.CLOSED
     assert (await save(app, solve_id, GRID)).place == 2
-    assert (await solving.look(app, waiting.id)).slots == ()
+    assert (await solving.look(app, waiting.id)).crossword.entries == ()
 
     clock.set("2026-11-18 10:09:59")
-    assert await puzzles.solution(app, league, game, day) is (await solving.look(app, waiting.id)).solution is None
+    assert await solution_section(app, league, game, day) is (await solving.look(app, waiting.id)).solution is None
     assert (await boards.board(app, league, Period.DAY, day, game)).is_open
     clock.advance(seconds=1)
     too_late = await save(app, unfinished, GRID)
     assert (too_late.stage, too_late.solution) == (Stage.CLOSED, GRID)
-    assert (await puzzles.solution(app, league, game, day)).grid == GRID
+    assert "`H E A R T`" in (await solution_section(app, league, game, day)).text
     assert not (await boards.board(app, league, Period.DAY, day, game)).is_open
     assert await stored(app) == {(18, "Cy", "50"), (18, "Ada", "70")}
 
@@ -292,7 +293,7 @@ async def test_a_member_cannot_undo_a_time_that_the_bot_kept(app, league):
 
 async def test_old_progress_goes_and_its_time_stays(app, league, clock):
     await solve(app, league, ADA, 40)
-    for days, left in ((29, (1, 1)), (3, (0, 1)), (340, (0, 0))):
+    for days, left in ((29, (1, 1)), (3, (0, 1)), (4000, (0, 1))):
         clock.advance(days=days)
         await privacy.delete_expired(app)
         assert tuple(await app.db.row("SELECT count(*), (SELECT count(*) FROM puzzles) FROM solves")) == left

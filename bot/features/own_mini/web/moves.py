@@ -14,12 +14,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from bot.errors import UserError
 from bot.features.own_mini import solving
-from bot.features.own_mini.fills import EMPTY
 from bot.features.own_mini.rules import Action, Arrival, Move
 from bot.features.own_mini.sheets import Sheet, Stage
 from bot.features.own_mini.web import tokens
 from bot.rates import RateLimit
 from bot.services.app import App
+from models.api.crossword import EMPTY
 
 REQUESTS_A_MINUTE = 300  # for each member. The page saves once a second, and at each key once the grid is full
 BODY_WAIT_SECONDS = 10
@@ -99,7 +99,7 @@ async def _read(request: web.Request) -> _Body:
 
 def _as_fields(sheet: Sheet) -> dict[str, Any]:
     """The reply's JSON. All of a Sheet is safe to send, since it holds only what its member may see."""
-    shown = ("level", "stage", "width", "seconds", "helped", "mark", "solution", "place", "racers")
+    shown = ("stage", "seconds", "helped", "mark", "solution", "place", "racers")
     return {name: getattr(sheet, name) for name in shown} | {
         "day": sheet.day.isoformat(),
         "now": _milliseconds(sheet.now),
@@ -107,11 +107,16 @@ def _as_fields(sheet: Sheet) -> dict[str, Any]:
         "ends": _milliseconds(sheet.deadline),
         "final": sheet.is_final,
         "fresh": sheet.is_fresh,
-        "height": len(sheet.fill.letters) // sheet.width,
+        "level": sheet.crossword.level,
+        "width": sheet.crossword.width,
+        "height": sheet.crossword.height,
         "letters": sheet.fill.letters,
         "wrong": sheet.fill.wrong,
         "revealed": sheet.fill.revealed,
-        "slots": [vars(slot) for slot in sheet.slots],
+        "slots": [
+            {name: getattr(entry, name) for name in ("number", "direction", "clue", "squares")}
+            for entry in sheet.crossword.entries
+        ],
     }
 
 

@@ -9,7 +9,6 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from bot.config import Settings
-from bot.features.own_mini import service as puzzles
 from bot.features.own_mini import solving
 from bot.features.own_mini.sheets import Way
 from bot.features.own_mini.web import tokens as links
@@ -17,10 +16,10 @@ from bot.features.own_mini.web.server import serving
 from bot.services import leagues
 from bot.services.app import open_app
 from bot.services.members import Person
-from storage import puzzles as stored
+from tests.features.own_mini.known_puzzle import give_puzzle
 from tests.features.own_mini.web import chromium
 from tests.features.own_mini.web.devices import Device, RunningClock
-from tests.features.own_mini.web.sample import DESKTOP, sample_puzzle, typed
+from tests.features.own_mini.web.sample import DESKTOP, SAMPLE, typed
 
 ADA, BO = Person(11, "Ada"), Person(12, "Bo")
 
@@ -34,8 +33,7 @@ class Site:
 
     async def create(self):
         self.league = await leagues.set_up(self.app, 1, None, 1, None, None)
-        async with self.app.db.transaction() as tx:
-            await stored.add(tx, sample_puzzle(self.league.id, await puzzles.open_day(self.app, tx, self.league)))
+        await give_puzzle(self.app, self.league, crossword=SAMPLE)
 
     async def start(self, another=None):
         self.app.memo.clear()

@@ -14,7 +14,7 @@ from bot.features.own_mini.web import connections, moves, server
 from bot.features.own_mini.web import tokens as links
 from bot.services import privacy
 from tests.features.own_mini.web.conftest import ADA, BO
-from tests.features.own_mini.web.sample import LETTERS, SOLUTION, WORDS, typed
+from tests.features.own_mini.web.sample import LETTERS, SAMPLE, SOLUTION, typed
 
 
 async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
@@ -24,8 +24,8 @@ async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
     assert (waiting["stage"], waiting["slots"], waiting["seconds"], waiting["name"]) == ("waiting", [], 0, "Ada")
     await site.ask(link, status=400, moves=[{"do": "reveal"}])
     started = await site.ask(link, "start")
-    assert [slot["clue"] for slot in started["slots"]] == [word.clue for word in WORDS]
-    assert not any(word.answer in json.dumps([waiting, started]).upper() for word in WORDS)
+    assert [slot["clue"] for slot in started["slots"]] == [word.clue for word in SAMPLE.entries]
+    assert not any(word.answer in json.dumps([waiting, started]).upper() for word in SAMPLE.entries)
 
     wrong = await site.ask(link, letters=LETTERS | {1: "X"})
     assert (wrong["stage"], wrong["wrong"], wrong["solution"], wrong["helped"]) == ("solving", [], None, False)
