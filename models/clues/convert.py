@@ -6,6 +6,7 @@ The adapters are left as inputs, so the clue writer and the difficulty model's s
 """
 
 import sys
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,8 @@ from models.api import ModelError
 from models.clues import t5
 from models.runtime.export import FrozenWeights, export
 from models.runtime.integers import integer_product, quantize
+
+_LAST_NORM = "decoder.final_layer_norm.weight"
 
 
 def convert(pretrained: Path, out: Path) -> None:
@@ -46,15 +49,30 @@ def convert(pretrained: Path, out: Path) -> None:
     export(out / "decoder.onnx", model, decode, inputs | masks | memory, varying, frozen)
 
 
-def _freeze(model: t5.T5, pretrained: Path, frozen: FrozenWeights) -> None:
+def _evened_out(model: t5.T5, pretrained: Path) -> Iterator[tuple[str, Tensor]]:
+    """The pretrained values, with half of the last norm's large gains moved into the matrix that follows it.
+
+    The product is the same. But the matrix's inputs are then of a like size, and lose far less when they are rounded.
+    """
+    gains = next(values for name, values in t5.pretrained_values(model, pretrained) if name == _LAST_NORM).abs()
+    moved = (gains / gains.median()).clamp(min=1).sqrt()
     for name, values in t5.pretrained_values(model, pretrained):
+        if name == _LAST_NORM:
+            values /= moved
+        elif name == "lm_head.weight":
+            values *= moved
+        yield name, values
+
+
+def _freeze(model: t5.T5, pretrained: Path, frozen: FrozenWeights) -> None:
+    for name, values in _evened_out(model, pretrained):
         if isinstance(layer := model.get_submodule(name.rpartition(".")[0]), t5.Linear):
             integers, scales = map(torch.from_numpy, quantize(values.float().numpy()))
             layer.frozen_product = partial(  # type: ignore[method-assign]
                 integer_product,
                 integers=frozen.add(model, name, integers),
                 scales=frozen.add(model, f"{name}_scales", scales),
-                has_outliers=name.endswith(".wo.weight"),
+                has_outliers=name.startswith("decoder.") and name.endswith(".wo.weight"),
             )
         else:
             frozen.add(model, name, values.half() if name == "shared" else values.float())

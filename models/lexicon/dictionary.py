@@ -60,9 +60,9 @@ class Dictionary:
     def senses(self, answer: str) -> list[Sense]:
         """Every reading of an answer: as a headword first, then as an inflected form."""
         key = letters(answer)
-        found = list(self._headword_senses(key))
+        found = list(self.headword_senses(key))
         for lemma in dict.fromkeys(self._possible_lemmas(key)):
-            for sense in self._headword_senses(lemma):
+            for sense in self.headword_senses(lemma):
                 spellings = self.inflections.forms_of(sense.lemma, sense.pos)
                 forms = {form: text for form, text in spellings if letters(text) == key}
                 found += [Sense(t, sense.lemma, f, sense.synset, sense.rank, sense.count) for f, t in forms.items()]
@@ -80,7 +80,8 @@ class Dictionary:
         """The headwords of several words that contain this one, in lower case."""
         return list(self._phrases.get(word.lower(), ()))
 
-    def _headword_senses(self, key: str) -> Iterator[Sense]:
+    def headword_senses(self, key: str) -> Iterator[Sense]:
+        """The readings of the lemmas that have these letters, and of no inflected form."""
         for pos, lemma, senses in self._headwords.get(key, ()):
             for rank, (offset, count) in enumerate(senses):
                 synset = self._wordnet.synset(Pos(pos), offset)

@@ -9,7 +9,6 @@ from models.api import OnProgress, Progress
 from models.lexicon.answers import MAX_ANSWER_LETTERS, grid_form
 from models.lexicon.dictionary import Dictionary, Sense
 from models.lexicon.documents import WHOLE_CLUE, clue_terms, word_terms
-from models.lexicon.inflection import Form
 from models.lexicon.spelling import zipf_frequencies
 from models.lexicon.wordnet import Link, Pos, Synset
 
@@ -69,11 +68,11 @@ def list_words(dictionary: Dictionary, on_progress: OnProgress) -> dict[str, Wor
     for done, headword in enumerate(headwords):
         if done % 2000 == 0:
             on_progress(Progress("Listing the dictionary's words", done, len(headwords)))
-        senses = sorted((s for s in dictionary.senses(headword) if s.form is Form.BASE), key=lambda sense: sense.rank)
+        senses = sorted(dictionary.headword_senses(headword), key=lambda sense: sense.rank)
         for sense in senses:
             meaning = meaning_of(sense.synset)
             word_for(sense.lemma).meanings.append(Meaning(meaning.gloss, (*meaning.terms, *_as_clues(sense))))
-            for form in _inflections(sense, dictionary):
+            for form in sorted(_inflections(sense, dictionary)):
                 inflected[form].append(meaning)
             if sense.rank == 0:
                 for part, phrase in _blanks(sense.lemma):
