@@ -1,7 +1,6 @@
 """RapidOCR's two networks: one finds the boxes that hold text, and the other reads each box."""
 
 import math
-import os
 import re
 from functools import cache
 from importlib.resources import files
@@ -31,7 +30,6 @@ Box = NDArray[np.float64]  # four corners as (x, y), clockwise from the top left
 
 @cache
 def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before onnxruntime is loaded
     from rapidocr import RapidOCR
 
     return RapidOCR(

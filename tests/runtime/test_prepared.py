@@ -51,6 +51,12 @@ def test_a_damaged_graph_asks_for_setup(tmp_path):
         Graph(path)
 
 
+def test_onnxruntimes_telemetry_is_off_before_it_can_load():
+    program = "import os, sys, models.runtime; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "1 False\n"
+
+
 def test_judging_and_writing_import_nothing_that_is_slow_to_load(workspace):
     program = """
 import sys
