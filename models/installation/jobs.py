@@ -1,5 +1,6 @@
 """Answers `fiveby setup` and `fiveby doctor`, by calling `prepare` and `check` in each part's `installation` module."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 from models.api import ModelError, OnProgress, Workspace
@@ -20,6 +21,7 @@ _CLUE_MODELS = {
     "Difficulty model": difficulty,  # its second reader is the writer's language model
 }
 PARTS = {"Skill model": skill, **_CLUE_MODELS, "Clue bank": bank, "Screenshot reader": screenshots}
+_MEMORY_FOR_TWO_PARTS = 3_000_000_000  # bytes; a smaller machine sets up one part at a time
 
 
 def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnProgress) -> list[Finding]:
@@ -32,8 +34,10 @@ def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnPro
         except ModelError as error:  # one part's failure should not keep the others from being set up
             return [Finding(name, ok=False, detail=str(error))]
 
-    # Compiling Stan takes as long as all the rest, and needs none of it.
     first, *rest = (name for name in PARTS if workspace.clue_models or name not in _CLUE_MODELS)
+    if os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") < _MEMORY_FOR_TWO_PARTS:
+        return [finding for name in (first, *rest) for finding in look_at(name)]
+    # Compiling Stan takes as long as all the rest, and needs none of it.
     with ThreadPoolExecutor(1) as beside:
         stan = beside.submit(look_at, first)
         others = [finding for name in rest for finding in look_at(name)]
