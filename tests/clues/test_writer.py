@@ -88,9 +88,11 @@ def test_a_bad_request_is_refused(ask, request_):
 
 
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):
-    own = ask(WriteClues(("glacier",), count=1))[0].clues[0].text
+    sources = frozenset({Source.MODEL, Source.PUBLISHED})
+    own = ask(WriteClues(("glacier",), count=1, sources=sources))[0].clues[0].text
     clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("GLACIER", own)]
     Corpus(workspace.home).add(clues)
-    unknown, glacier = jobs.handle(WriteClues(("xqzvwk", "glacier"), count=10), workspace, ignore_progress)
+    request = WriteClues(("xqzvwk", "glacier"), count=10, sources=sources)
+    unknown, glacier = jobs.handle(request, workspace, ignore_progress)
     assert [(clue.text, clue.source) for clue in unknown.clues] == [("Code word on a test", Source.PUBLISHED)]
     assert [clue.text for clue in glacier.clues if clue.source is Source.PUBLISHED] == [own]
