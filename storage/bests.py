@@ -9,7 +9,7 @@ from typing import NamedTuple
 from storage.database import Reader
 from storage.times import Key
 
-_SET_NO_RECORD = "('paused', 'interrupted', 'repeat', 'helped')"
+_SET_NO_RECORD = ("paused", "interrupted", "repeat", "helped")
 
 
 class Beaten(NamedTuple):
@@ -18,12 +18,17 @@ class Beaten(NamedTuple):
     own: bool
 
 
+def _may_set_record(time: str) -> str:
+    """Not written with NOT IN, for which SQLite builds a temporary table each time that the query runs."""
+    return " AND ".join([f"{time}.seconds IS NOT NULL", *(f"{time}.source != '{each}'" for each in _SET_NO_RECORD)])
+
+
 def _beats(index: str, condition: str) -> str:
     """SQL for whether `new` beats every other finish that meets the condition, and those cover ?4 other puzzles."""
     others = f"""FROM times AS old {index} CROSS JOIN members ON members.id = old.member_id
                  WHERE (old.league_id, old.game) = (new.league_id, ?2) AND {condition}
                  AND (old.member_id != ?1 OR old.puzzle != ?3)
-                 AND old.seconds IS NOT NULL AND old.source NOT IN {_SET_NO_RECORD} AND NOT members.excluded"""
+                 AND {_may_set_record("old")} AND NOT members.excluded"""
     puzzles = f"SELECT DISTINCT old.puzzle {others} AND old.puzzle != ?3 LIMIT ?4"
     return f"iif(EXISTS (SELECT 1 {others} AND old.seconds <= new.seconds), 0, (SELECT count(*) FROM ({puzzles})) = ?4)"
 
@@ -34,7 +39,7 @@ _BEATEN = f"""
            {_beats("INDEXED BY times_by_member", "old.member_id = ?1 AND ?5 & (1 << ((old.puzzle - 1) % 7))")}
     FROM members AS own JOIN times AS new ON (new.league_id, new.member_id) = (own.league_id, own.id)
     WHERE own.id = ?1 AND NOT own.excluded
-    AND new.game = ?2 AND new.puzzle = ?3 AND new.seconds IS NOT NULL AND new.source NOT IN {_SET_NO_RECORD}"""
+    AND new.game = ?2 AND new.puzzle = ?3 AND {_may_set_record("new")}"""
 
 
 async def beaten_by(db: Reader, key: Key, weekdays: Iterable[int], fewest_puzzles: int) -> Beaten:

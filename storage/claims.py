@@ -38,11 +38,10 @@ def _claim(row: sqlite3.Row) -> Claim:
     return Claim(row["source"], row["seconds"], moment(row["at"]), late, row["message_id"], withdrawn_at, row["id"])
 
 
-async def add(tx: Transaction, key: Key, claim: Claim) -> int:
-    """Returns the id that it is stored under."""
-    (row,) = await tx.rows(
+async def add(tx: Transaction, key: Key, claim: Claim) -> None:
+    await tx.execute(
         """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
         *key.stored,
         claim.source,
         claim.seconds,
@@ -50,7 +49,6 @@ async def add(tx: Transaction, key: Key, claim: Claim) -> int:
         claim.late,
         claim.message_id,
     )
-    return int(row[0])
 
 
 async def on(db: Reader, key: Key) -> list[Claim]:

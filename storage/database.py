@@ -18,6 +18,7 @@ from storage.files import database_path
 READERS = 3  # so that reading one league's whole history holds up no other's leaderboard
 LOCK_WAIT_SECONDS = 30  # longer than the largest import holds the lock
 BATCH = 200  # the most short transactions that share one commit; the first of them waits for the last
+_IN_A_ROW = 20  # of those, how many run without a break: a few milliseconds' worth
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA synchronous = FULL;  -- an acknowledged time survives a power cut
@@ -117,7 +118,11 @@ class Database(Reader):
         while batch := [self._batched.popleft() for _ in range(min(BATCH, len(self._batched)))]:
             try:
                 async with self.transaction():
-                    outcomes = [await self._attempt(work) for work, _ in batch]
+                    outcomes = []
+                    for place, (work, _) in enumerate(batch):
+                        if place % _IN_A_ROW == 0:
+                            await asyncio.sleep(0)  # lets other tasks run, such as the last batch's replies
+                        outcomes.append(await self._attempt(work))
             except Exception as error:
                 outcomes = [error] * len(batch)
             for (_, result), outcome in zip(batch, outcomes, strict=True):
@@ -126,7 +131,6 @@ class Database(Reader):
 
     async def _attempt(self, work: Callable[[Transaction], Awaitable[Any]]) -> Any:
         """Returns the result or the error. A disk or lock error is raised, as it may have ended the whole batch."""
-        await asyncio.sleep(0)  # or nothing else, such as the last batch's replies, would run until the commit
         await self._inline.execute("SAVEPOINT attempt")
         try:
             with explained():

@@ -18,6 +18,7 @@ from bot.services.post_buttons import Shown, Swap
 from bot.services.recording import Counted, Outcome, Outranked, Refused, Retracted, Unfollowed
 from storage.leagues import FIRST_GAME, League
 from storage.posts import Post, Question
+from storage.times import Time
 
 _MOST_BUTTONS = 25  # Discord's limit
 Seconds = int | Literal["dnf"]
@@ -45,7 +46,7 @@ def explanation(outcomes: Sequence[Outcome]) -> Note:
             case Outranked(standing, post):
                 note.add(text.stands(standing), _about(post, prefer, text.replace_label(post)))
             case Counted(time, post, is_new=True) if time.message_id == post.message_id:
-                back = [move_back(text.move_back_label(time), post.message_id, time.game)] * outcome.may_be_previous
+                back = [_back_a_day(time, post)] if outcome.may_be_previous else []
                 if post.pictured:
                     note.add(text.read_from_image(time), _about(post, undo, "Undo"), *back)
                 elif back:
@@ -68,6 +69,10 @@ def refusals(outcomes: Sequence[Outcome]) -> list[str]:
 
 def question(post: Post) -> Note:
     return Note([text.question(post)], [_about(post, confirm, text.record_label(post)), _about(post, decline, "No")])
+
+
+def _back_a_day(time: Time, post: Post) -> discord.ui.Item[Any]:
+    return move_back(text.move_back_label(time), post.message_id, post.game)
 
 
 def _about(post: Post, action: Button[[int, str, Seconds]], label: str) -> discord.ui.Item[Any]:

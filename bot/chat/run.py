@@ -54,6 +54,7 @@ async def run(settings: Settings, clock: Clock = system_clock) -> None:
     point_at(settings)
     # With the default of 5 ms, each socket call would wait that long for a thread that is ranking a large league.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(20_000)  # at the default of 700, a rush of messages spends a twentieth of its time collecting
     gc.freeze()  # imported modules are never garbage, and scanning them would stall the event loop
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     schema.prepare(settings.fiveby_home)

@@ -30,12 +30,10 @@ def fits_member(seconds: int, puzzle: date, earlier: Sequence[tuple[date, int]],
     """
     if len(earlier) < _FEWEST_TIMES:
         return not is_wild
-
-    def adjusted(day: date, taken: int) -> float:
-        return taken / math.exp(game.day_class(day).log_length)
-
-    usual, tenth = sorted(adjusted(*time) for time in earlier), len(earlier) // 10
+    lengths = [math.exp(game.day_classes[day_class].log_length) for day_class in game.class_of_weekday]
+    usual, tenth = sorted(taken / lengths[day.weekday()] for day, taken in earlier), len(earlier) // 10
+    adjusted = seconds / lengths[puzzle.weekday()]
     far = _FAR_IF_WILD if is_wild else _FAR
     # A time that would be ordinary on a weekday is a good Saturday, and no typo.
-    is_too_fast = max(seconds, adjusted(puzzle, seconds)) < usual[tenth] / far
-    return not is_too_fast and adjusted(puzzle, seconds) <= usual[-1 - tenth] * far
+    is_too_fast = max(seconds, adjusted) < usual[tenth] / far
+    return not is_too_fast and adjusted <= usual[-1 - tenth] * far

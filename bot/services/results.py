@@ -47,7 +47,9 @@ async def change(
         await _withdraw(tx, claimed, withdrawal, close)
         claimed = await claims.on(tx, key)
     if claim:
-        claimed.append(replace(claim, id=await claims.add(tx, key, claim)))
+        await claims.add(tx, key, claim)
+        # Only the order of the ids matters, and a new one is the highest.
+        claimed.append(replace(claim, id=max(each.id for each in claimed) + 1) if claimed else claim)
     after = _time(key, claimed, close)
     if after != before:
         await (times.put(tx, league.id, after) if after else times.delete(tx, league.id, key))

@@ -66,7 +66,7 @@ async def test_a_record_on_our_own_mini_is_announced_with_its_finish(server, mon
         ada = await members.enrol(tx, league, Person(server.ada, "Ada"))
         for back in range(5):
             puzzle = MONDAY - timedelta(back)
-            await times.put(tx, league.id, Time(ada.id, puzzle, 60, False, "solve", server.clock(), game="fiveby"))
+            await times.put(tx, league.id, Time(ada.id, puzzle, 60, False, "solve", server.clock(), None, "fiveby"))
     await give_puzzle(server.app, league)
     board = await play(server, server.bo)
     server.clock.advance(seconds=30)
