@@ -1,9 +1,9 @@
-"""The timed daily puzzles that a league can follow. To add one, define it in this folder and list it in GAMES."""
+"""The daily puzzles that a league can follow. To add one, define it in this folder and list it in GAMES."""
 
 import re
 
 from bot.errors import UserError
-from bot.games import latimes, linkedin, nyt, pips
+from bot.games import connections, latimes, linkedin, nyt, pinpoint, pips, strands, wordle
 from bot.games.game import Game
 from bot.games.nyt import MINI
 from bot.games.own import FIVEBY
@@ -16,12 +16,18 @@ GAMES = {
         nyt.MINI,
         nyt.MIDI,
         nyt.DAILY,
+        wordle.WORDLE,
+        connections.CONNECTIONS,
+        strands.STRANDS,
         latimes.LATIMES_MINI,
         linkedin.QUEENS,
         linkedin.TANGO,
         linkedin.ZIP,
         linkedin.CROSSCLIMB,
         linkedin.MINI_SUDOKU,
+        linkedin.PATCHES,
+        linkedin.WEND,
+        pinpoint.PINPOINT,
         pips.PIPS_EASY,
         pips.PIPS_MEDIUM,
         pips.PIPS_HARD,
@@ -29,11 +35,12 @@ GAMES = {
     )
 }
 
-# Daily puzzles that are not among GAMES, or that several of them go by. Only the first group could be nobody's name.
+# Puzzles beside whose name a time is no result: those that are scored, that are not among GAMES, or whose name several
+# of GAMES go by. Only the first group could be nobody's name.
 UNMISTAKABLE_GAMES = frozenset({"wordle", "connections", "strands", "sudoku", "pips", "midi", "maxi"})
 OTHER_GAMES = UNMISTAKABLE_GAMES | {
-    *("spelling bee", "letter boxed", "pinpoint", "patches", "wend"),
-    *("quordle", "nerdle", "kenken", "nonogram", "jumble"),
+    *(word for game in GAMES.values() if game.is_scored for word in game.words),
+    *("spelling bee", "letter boxed", "quordle", "nerdle", "kenken", "nonogram", "jumble"),
 }
 
 

@@ -1,4 +1,4 @@
-"""What a game is: all that differs between one timed daily puzzle and another."""
+"""What a game is: all that differs between one daily puzzle and another."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +7,8 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
+
+from bot.games.units import TIMED, Scored, Unit
 
 NEW_YORK = ZoneInfo("America/New_York")
 PACIFIC = ZoneInfo("America/Los_Angeles")
@@ -25,9 +27,9 @@ class Share(NamedTuple):
     With neither a date nor a number, it is for the puzzle that is open.
     """
 
-    time: str  # such as 0:42 or 42s; empty if it has none
+    time: str  # such as 0:42 or 42s, or a score such as 4/6; empty if it has none
     date: str | None = None
-    number: str | None = None  # the game's first puzzle is number 1
+    number: str | None = None
     is_link: bool = False  # its date is year first, and so never ambiguous
 
 
@@ -56,7 +58,9 @@ class Game:
     find_shares: ShareFinder = field(compare=False)
 
     first: date
-    zone: ZoneInfo
+    zone: ZoneInfo  # for a game that opens locally, until `in_zone` gives it a league's
+    first_number: int = 1  # what shares call the first puzzle
+    unit: Unit = TIMED  # how its results are shown, and given to the skill model
     # When each weekday's puzzle opens, from Monday's, in hours after the midnight that begins its date.
     opening_hours: tuple[int, ...] = (0,) * 7
     days_early: int = 0  # accept a puzzle this many days early, if its opening hour is not known for sure
@@ -70,7 +74,7 @@ class Game:
     max_seconds: int = 24 * 60 * 60
 
     # The skill model's priors. Each league's fit moves away from them as its times come in.
-    usual_seconds: float = 60.0
+    usual_seconds: float = 60.0  # in a scored game, the unit's `seconds_for` its usual score
     difficulty_spread: float = 0.4  # standard deviation between puzzles of one class, in log seconds
     day_classes: tuple[DayClass, ...] = EVERY_DAY  # a rating is a time on a puzzle of the first class
     class_doubt: float = 0.3  # the standard deviation of each `log_length`
@@ -79,6 +83,10 @@ class Game:
     page: str | None = None  # a regex for the game's web address; such a link beside a typed time names the game
     on_screen: tuple[str, ...] = ()  # what the NYT's finish dialog and leaderboard call it, in lower case
     url: str = ""  # where the welcome and the reminder send members to play
+
+    @property
+    def is_scored(self) -> bool:
+        return isinstance(self.unit, Scored)
 
     @property
     def class_of_weekday(self) -> tuple[int, ...]:

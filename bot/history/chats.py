@@ -17,7 +17,6 @@ from bot.history.stamps import zone_named
 from bot.rules import shares
 from bot.rules.calendar import closes_at, opens_at, why_no_puzzle
 from bot.rules.dates import WrittenDate
-from bot.rules.durations import format_seconds
 from bot.rules.habits import RECENT_TIMES, fits_member
 from bot.rules.shares import Posted, Rejected, Unsure
 
@@ -148,7 +147,7 @@ def _tally(posts: list[_Post], reader: _Reader, notes: list[str], meter: Meter) 
             collector.add(place, row)
         elif not collector.has(row):
             unsure[row.player] += 1
-            seconds = format_seconds(row.seconds)
+            seconds = post.reading.game.unit.show(row.seconds)
             collector.skip(place, f"It is not sure that {seconds} is the time of {quoted(name)} for {row.puzzle}.")
     if unsure:
         counts = ", ".join(f"{count:,} of {quoted(name)}" for name, count in unsure.most_common(6))

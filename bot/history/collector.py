@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from datetime import date
 
+from bot.games import GAMES
 from bot.history.reading import NoTimesError, Reading, Row, Skipped, quoted
 from bot.history.words import clean, folded
-from bot.rules.durations import format_seconds
 
 
 class RowCollector:
@@ -27,7 +27,7 @@ class RowCollector:
             self.skip(where, "It repeats another time in the file.")
         else:
             self.conflicts += 1
-            kept, dropped = format_seconds(standing.seconds), format_seconds(row.seconds)
+            kept, dropped = map(GAMES[row.game].unit.show, (standing.seconds, row.seconds))
             self.skip(where, f"{quoted(row.player)} already has {kept} for {row.puzzle}, so {dropped} is left out.")
 
     def has(self, row: Row) -> bool:

@@ -17,7 +17,7 @@ from bot.history.limits import Meter
 from bot.history.marks import games_named, is_titled_for_another, unknown_game_in
 from bot.history.reading import NoTimesError, Options, Reading, Row, Skipped, listed, option, quoted
 from bot.history.stamps import split_stamp, zone_named
-from bot.history.times import read_times
+from bot.history.times import is_time, read_times
 from bot.history.words import clean, could_be_player, folded, is_statistic
 from bot.rules.calendar import open_puzzle, why_no_puzzle
 from bot.rules.durations import format_seconds
@@ -101,6 +101,12 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
     reading = collector.reading([*entries.notes, *date_notes, *time_notes])
     if options.game_assumed and not entries.exported:
         _check_game(reading.rows, entries, options.game)
+        misfits = sum(isinstance(times[options.game.id][cell], str) and is_time(cell) for cell in entries.times)
+        if options.game.is_scored and misfits * 10 > len(entries.times):
+            raise UserError(
+                f"Many of the numbers are not scores in {options.game.name}. Say which game they are for, as in "
+                f"{option('game', options.game.id)}."
+            )
     return reading
 
 
@@ -134,7 +140,7 @@ def _check_game(rows: list[Row], entries: Entries, game: Game) -> None:
         advice = f"Give {option('game', likely.id)}, or" if likely else "Give"
         raise NoTimesError(f"{quoted(source)} names another game. {advice} `game:{game.id}` if it means none.")
     solved = [row for row in rows if row.seconds is not None]
-    if len({row.puzzle for row in solved}) < 3:  # too few to tell from a hard day
+    if game.is_scored or len({row.puzzle for row in solved}) < 3:  # too few to tell from a hard day
         return
     usual = median(row.seconds or 0 for row in solved)
     if not 1 / _PLAUSIBLE_FACTOR <= usual / game.usual_seconds <= _PLAUSIBLE_FACTOR:

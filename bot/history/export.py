@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TextIO
 
+from bot.games import GAMES
 from bot.history.reading import Row
 
-COLUMNS = ("date", "player", "seconds", "discord_id", "late")  # and then `game`, which older exports lack
+COLUMNS = ("date", "player", "seconds", "discord_id", "late")  # and then `game` and `score`, which older exports lack
 # A spreadsheet would round a bare id to 15 digits.
 ID_PREFIX = "id:"
 
@@ -20,12 +21,13 @@ _GUARD = re.compile(_CELL_START + "'")
 def write_history(rows: Iterable[Row], out: TextIO) -> None:
     """Write times as CSV. Open a file for it with `newline=""`, or line breaks in names may change."""
     name_field = cache(csv_field)
-    out.write(",".join(COLUMNS) + ",game\n")
+    out.write(",".join(COLUMNS) + ",game,score\n")
     for row in rows:
-        seconds = "dnf" if row.seconds is None else row.seconds
+        result = "dnf" if row.seconds is None else row.seconds if row.score is None else row.score
+        seconds, score = ("", result) if GAMES[row.game].is_scored else (result, "")
         discord_id = "" if row.discord_id is None else f"{ID_PREFIX}{row.discord_id}"
         late = "yes" if row.late else ""
-        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{late},{row.game}\n")
+        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{late},{row.game},{score}\n")
 
 
 def is_export(text: str) -> bool:

@@ -79,7 +79,7 @@ def read_json(text: str, file_name: str, meter: Meter, options: Options) -> Entr
     )
     by_day = sorted((time for time in found if time.user and time.context.name), key=lambda time: time.context.day)
     names = distinct_names({time.user: time.context.name for time in by_day})
-    players, game_faults = _players_among_doubtful(found), _other_games(found, options)
+    players, game_faults = _players_among_doubtful(found, options), _other_games(found, options)
     key_faults = finder.game_keys | _other_time_keys({time.key for time in found}, options.game)
     for number, (context, time, user, key, _) in enumerate(found, 1):
         if (
@@ -95,7 +95,7 @@ def read_json(text: str, file_name: str, meter: Meter, options: Options) -> Entr
     return entries
 
 
-def _players_among_doubtful(found: list[_Found]) -> set[str]:
+def _players_among_doubtful(found: list[_Found], options: Options) -> set[str]:
     """Which of the names that could be a field's or a constructor's are players'."""
     doubtful = [time for time in found if time.context.name and not time.context.is_sure and not time.context.fault]
     played = {(time.context.day, time.context.name) for time in doubtful}
@@ -109,7 +109,7 @@ def _players_among_doubtful(found: list[_Found]) -> set[str]:
     for time in doubtful:
         if time.context.is_key:
             times_by_key[time.context.name].append(time.time)
-    return {key for key, times in times_by_key.items() if not is_bookkeeping(times)}
+    return {key for key, times in times_by_key.items() if not is_bookkeeping(times, options.game)}
 
 
 def _other_games(found: list[_Found], options: Options) -> dict[tuple[str, str] | None, str]:

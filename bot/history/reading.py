@@ -5,7 +5,8 @@ from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import UserError
-from bot.games import MINI, Game
+from bot.games import GAMES, MINI, Game
+from bot.games.units import Scored
 from bot.rules.calendar import open_puzzle
 
 DateOrder = Literal["mdy", "dmy"]
@@ -25,6 +26,12 @@ class Row(NamedTuple):
     discord_id: int | None
     late: bool
     game: str  # its id
+
+    @property
+    def score(self) -> int | None:
+        """In a scored game, use this: `seconds` then only orders the results. None for a loss, and in a timed game."""
+        unit = GAMES[self.game].unit
+        return int(unit.score_of(self.seconds)) if self.seconds and isinstance(unit, Scored) else None
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from statistics import median
 from bot.errors import UserError
 from bot.games import Game
 from bot.games.game import MIN_SECONDS
+from bot.games.units import Scored
 from bot.history.reading import Unit, option, quoted
 from bot.history.words import folded, heading
-from bot.rules.durations import GAVE_UP, read_duration, why_impossible
+from bot.rules.durations import GAVE_UP, how_to_write, read_duration, why_impossible
 
 NO_TIME = "There is no time."
 _DAY = 24 * 60 * 60
@@ -48,6 +49,19 @@ def is_time(cell: str) -> bool:
     return plain(cell) in GAVE_UP or rough_seconds(cell) is not None
 
 
+def is_score(cell: str, unit: Scored) -> bool:
+    return not isinstance(_read_score(cell, unit), str)
+
+
+def _read_score(cell: str, unit: Scored) -> int | str | None:
+    if is_blank(cell):
+        return "There is no score."
+    try:
+        return unit.read(plain(cell) or cell.strip())
+    except ValueError:
+        return f"{quoted(cell)} is not a score. {how_to_write(unit)}"
+
+
 def rough_seconds(cell: str) -> float | None:
     """What a cell says when taken alone, a number being seconds. Enough to tell times from other columns."""
     text = plain(cell)
@@ -68,8 +82,10 @@ def unit_in(label: str) -> str | None:
 def read_times(
     cells: Iterable[str], unit: Unit | None, heading_unit: str | None, game: Game
 ) -> tuple[dict[str, int | str | None], list[str]]:
-    """Each cell's seconds, None for giving up, or the reason why it is no time; and notes on what was assumed."""
+    """Each cell's result, None for giving up, or the reason why it is no result; and notes on what was assumed."""
     distinct = dict.fromkeys(cells)
+    if isinstance(game.unit, Scored):
+        return {cell: _read_score(cell, game.unit) for cell in distinct}, []
     texts = _without_thousands_marks({cell: plain(cell) for cell in distinct if not is_blank(cell)})
     numbers = [text for text in texts.values() if _NUMBER.fullmatch(text)]
     clocks = {text: on_24_hour_clock(text) for text in texts.values() if ":" in text}

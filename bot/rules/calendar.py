@@ -57,6 +57,11 @@ def open_puzzle(at: datetime, game: Game) -> date:
     return day
 
 
+def numbered_puzzle(number: str, game: Game) -> date:
+    """The puzzle with this number, which may be written with a thousands mark."""
+    return game.first + timedelta(int("".join(filter(str.isdecimal, number))) - game.first_number)
+
+
 def why_no_puzzle(day: date, today: date | None, game: Game) -> str | None:
     """Why nobody can have solved a puzzle of this date while `today`'s is open, or None if they can."""
     if day < game.first:

@@ -4,6 +4,8 @@ import re
 
 from bot.errors import UserError
 from bot.games import Game
+from bot.games.units import Scored
+from bot.games.units import format_seconds as format_seconds
 
 GAVE_UP = frozenset({"dnf", "did not finish", "gave up"})
 
@@ -16,16 +18,6 @@ _UNITS = re.compile(
     """,
     re.VERBOSE,
 )
-
-
-def format_seconds(seconds: float | None) -> str:
-    """Write a time as 0:42 or 1:10:25, and giving up (None) as dnf."""
-    if seconds is None:
-        return "dnf"
-    minutes, second = divmod(round(abs(seconds)), 60)
-    hour, minute = divmod(minutes, 60)
-    sign = "-" if round(seconds) < 0 else ""
-    return f"{sign}{hour}:{minute:02}:{second:02}" if hour else f"{sign}{minute}:{second:02}"
 
 
 def read_duration(text: str) -> int | None:
@@ -48,6 +40,8 @@ def read_duration(text: str) -> int | None:
 
 def why_impossible(seconds: int, game: Game) -> str | None:
     """Why nobody can have solved a puzzle in this time, or None if they can."""
+    if game.is_scored:
+        return None
     if seconds < game.min_seconds:
         return f"A time under {game.min_seconds} seconds cannot count."
     if seconds > game.max_seconds:
@@ -55,9 +49,19 @@ def why_impossible(seconds: int, game: Game) -> str | None:
     return None
 
 
+def how_to_write(unit: Scored) -> str:
+    loss = ", or `X` for a loss" if unit.can_lose else ""
+    return f"Give the number of {unit.many}, from {unit.best} to {unit.worst}{loss}."
+
+
 def parse_time(text: str, game: Game) -> int | None:
-    """The seconds in a command's `time` option, or None for giving up. A bare number is seconds."""
+    """The result in a command's `time` option, or None for giving up. A bare number is seconds, or the score."""
     text = " ".join(text.strip("|`! ").lower().split())
+    if isinstance(game.unit, Scored):
+        try:
+            return game.unit.read(text)
+        except ValueError:
+            raise UserError(f"That is not a score in {game.name}. {how_to_write(game.unit)}") from None
     if text in GAVE_UP:
         return None
     seconds = int(text) if re.fullmatch(r"\d{1,9}", text) else read_duration(text)

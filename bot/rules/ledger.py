@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.games.game import DayClass
+from bot.games.units import Timed, Unit
 from storage.times import Mark
 
 Mask = NDArray[np.bool_]
@@ -17,7 +18,7 @@ Mask = NDArray[np.bool_]
 class Ledger:
     members: NDArray[np.int32]
     days: NDArray[np.int32]  # the puzzles' date ordinals
-    seconds: NDArray[np.int32]  # 0 is giving up
+    seconds: NDArray[np.int32]  # results, as `units.py` describes them; 0 is giving up or losing
     late: Mask  # posted after the puzzle closed
     # The mark and the shown seconds of each marked solve of the bot's own Mini, by member and day. In `seconds`, a
     # helped, interrupted or repeated solve is 0.
@@ -38,6 +39,13 @@ class Ledger:
     @property
     def can_set_record(self) -> Mask:
         return self.finished & ~self.marked(Mark.PAUSED)
+
+    def model_seconds(self, unit: Unit) -> NDArray[np.int32] | NDArray[np.float64]:
+        """The results as the skill model takes them: see the unit's `to_model`."""
+        if isinstance(unit, Timed):
+            return self.seconds
+        each = [unit.to_model(result or None) for result in range(self.seconds.max(initial=0) + 1)]
+        return np.array(each, np.float64)[self.seconds]
 
     def marked(self, *kinds: Mark) -> Mask:
         keys = [member << 32 | day for (member, day), (mark, _) in self.marks.items() if mark in kinds]

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from bot.games import GAMES, Game
 from bot.games.game import Share
+from bot.games.units import Scored
 from bot.rules import phrases
-from bot.rules.calendar import open_puzzle, why_no_puzzle
+from bot.rules.calendar import numbered_puzzle, open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
-from bot.rules.durations import read_duration, why_impossible
+from bot.rules.durations import how_to_write, read_duration, why_impossible
 from bot.rules.habits import fits_game
 from bot.rules.share_shapes import looks_like_a_share
 from bot.rules.talk import Occasion, Said, named_times, times_said, with_caption
@@ -67,7 +68,7 @@ class _Share(NamedTuple):
 
 _NO_TIME = "I found no time in that {} share. Post the time by itself, like `0:42`."
 _NO_DATE = "I cannot read the date in that {} share. Use `/time` with its `date` option."
-_SEVERAL = "That message has several different {} times. Post each share by itself."
+_SEVERAL = "That message has several different {0.name} {0.unit.noun}s. Post each share by itself."
 
 # If a share's date is in the future when read month first, it is read day first, provided that makes it this recent.
 _RECENT = timedelta(days=31)
@@ -131,6 +132,8 @@ def add_pictured(
 def judge_said(said: Said, at: datetime, *, lenient: bool = False, pictured: bool = False) -> Reading | None:
     """Check a typed or pictured time against its game's limits. If it is impossible and was unsure, it is ignored."""
     game, today = said.game, open_puzzle(at, said.game)
+    if game.is_scored:
+        return None
     puzzle, is_sure = said.puzzle or today, said.is_sure or lenient
     if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
         puzzle, today, game
@@ -196,7 +199,7 @@ def _seconds(text: str) -> int | None:
 def _read_share(share: Share, game: Game, today: date) -> _Share:
     seconds = _seconds(share.time)
     if share.number is not None:
-        return _Share(game.first + timedelta(int(re.sub(r"\D", "", share.number)) - 1), seconds)
+        return _Share(numbered_puzzle(share.number, game), seconds)
     if share.date is None:
         return _Share(today, seconds, dated=False)
     if share.is_link:
@@ -222,6 +225,8 @@ def _share_date(text: str, today: date) -> date | None:
 def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
     """One reading from all of a game's shares in a message."""
     today = open_puzzle(at, game)
+    if isinstance(game.unit, Scored):
+        return _judge_scores(shares, game, game.unit, today)
     links = [_read_share(share, game, today) for share in shares if share.is_link]
     sentences = [_read_share(share, game, today) for share in shares if not share.is_link]
     # A sentence and a link with the same time are one share, and the link's date is never ambiguous.
@@ -232,7 +237,21 @@ def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
     if not complete:
         return Rejected((_NO_DATE if timed else _NO_TIME).format(game.name), game)
     if len(complete) > 1:
-        return Rejected(_SEVERAL.format(game.name), game)
+        return Rejected(_SEVERAL.format(game), game)
     puzzle, seconds, dated = complete[0]
     reason = why_impossible(seconds, game) or why_no_puzzle(puzzle, today, game)
     return Rejected(reason, game) if reason else Posted(puzzle, seconds, dated, game)
+
+
+def _judge_scores(shares: list[Share], game: Game, unit: Scored, today: date) -> Reading:
+    try:
+        found = {(_read_share(share, game, today).puzzle, unit.read(share.time)) for share in shares}
+    except ValueError:
+        return Rejected(f"I found no whole result in that {game.name} share. Use `/time`. {how_to_write(unit)}", game)
+    if len(found) > 1:
+        return Rejected(_SEVERAL.format(game), game)
+    puzzle, result = found.pop()
+    if puzzle is None:
+        return Rejected(_NO_DATE.format(game.name), game)
+    reason = why_no_puzzle(puzzle, today, game)
+    return Rejected(reason, game) if reason else Posted(puzzle, result, True, game)

@@ -7,6 +7,7 @@ from datetime import date
 
 import numpy as np
 
+from bot.games.units import TIMED, Unit
 from bot.rules.ledger import Ledger
 from storage.times import Mark
 
@@ -56,28 +57,32 @@ def day_by_day(ledger: Ledger, members: Iterable[int]) -> dict[int, dict[date, S
     return results
 
 
-def over_many_puzzles(ledger: Ledger, factors: Mapping[date, float], minimum_games: int, today: date) -> list[Standing]:
+def over_many_puzzles(
+    ledger: Ledger, factors: Mapping[date, float], minimum_games: int, today: date, unit: Unit = TIMED
+) -> list[Standing]:
     """Rank by the geometric mean of times divided by their puzzle's difficulty, so skipping hard days gains nothing.
 
     Giving up gains nothing either: it counts as the slower of the puzzle's slowest finish and the member's own slowest.
+    Scores are averaged as the skill model's seconds, which gives the plain mean of each score less its puzzle's effect.
     """
     ledger = ledger.rated
     members, member_of = np.unique(ledger.members, return_inverse=True)
     days, day_of = np.unique(ledger.days, return_inverse=True)
     difficulty = np.array([factors.get(date.fromordinal(day), 1.0) for day in days.tolist()])
+    seconds = ledger.model_seconds(unit)
     with np.errstate(divide="ignore"):
-        adjusted = np.log(ledger.seconds / difficulty[day_of])  # minus infinity for giving up
+        adjusted = np.log(seconds / difficulty[day_of])  # minus infinity for giving up
 
     day_slowest, own_slowest = np.full(len(days), -np.inf), np.full(len(members), -np.inf)
     np.maximum.at(day_slowest, day_of, adjusted)
     np.maximum.at(own_slowest, member_of, adjusted)
-    adjusted = np.where(ledger.finished, adjusted, np.maximum(day_slowest[day_of], own_slowest[member_of]))
+    adjusted = np.where(seconds > 0, adjusted, np.maximum(day_slowest[day_of], own_slowest[member_of]))
 
     games = np.bincount(member_of)
     averages = np.exp(np.bincount(member_of, adjusted) / games).round(6)  # so that equal records tie exactly
     wins = Counter(ledger.before(today).wins().members.tolist())
     standings = [
-        Standing(member, average if ever_finished else None, games=played, wins=wins[member])
+        Standing(member, unit.from_model(average) if ever_finished else None, games=played, wins=wins[member])
         for member, average, ever_finished, played in zip(
             members.tolist(), averages.tolist(), np.isfinite(own_slowest).tolist(), games.tolist(), strict=True
         )

@@ -1,7 +1,7 @@
 """Splitting a typed message into tokens: words, punctuation, and the times, games and days that it names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -67,6 +67,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_TIMED_GAMES = [game for game in GAMES.values() if not game.is_scored]
 _WAIT = re.compile(r"\d+ ?(?:min|minute|h|hr|hour)s?|[0-3] ?(?:s|sec|second)s?")
 _DECADE = re.compile(r"[6-9]0s")
 _CONJUNCTIONS = frozenset({"and", "but"})
@@ -79,9 +80,9 @@ def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])")
 
 
-def split_at_games(text: str) -> tuple[str, list[tuple[Game, str]]]:
+def split_at_games(text: str, games: Iterable[Game] = GAMES.values()) -> tuple[str, list[tuple[Game, str]]]:
     """The text before the first game's name, and each game named with the text that follows it."""
-    by_word = {word: game for game in GAMES.values() for word in game.words}
+    by_word = {word: game for game in games for word in game.words}
     before, *rest = _any_of(tuple(by_word)).split(text)
     return before, [(by_word[word], after) for word, after in zip(rest[::2], rest[1::2], strict=True)]
 
@@ -98,7 +99,7 @@ def time_alone(text: str) -> Token | None:
 
 
 def tokens_in(text: str) -> Iterator[Token]:
-    before, named = split_at_games(_EMOJI.sub(",", text))
+    before, named = split_at_games(_EMOJI.sub(",", text), _TIMED_GAMES)
     yield from map(_token, _TOKEN.finditer(before))
     for game, after in named:
         yield Token("GAME", game=game)

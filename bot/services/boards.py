@@ -115,7 +115,9 @@ async def _of_period(app: App, league: League, game: Game, period: Period, puzzl
         puzzles = [rated for rated in await app.workers.ratings.ask(RatePuzzles(evidence)) if rated.puzzle >= first]
         factors = {difficulty.puzzle: difficulty.factor.median for difficulty in puzzles}
         minimum = minimum_games(period, len(puzzles))
-        ranked = await asyncio.to_thread(standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game))
+        ranked = await asyncio.to_thread(
+            standings.over_many_puzzles, ledger, factors, minimum, app.today_in(game), game.unit
+        )
     is_open = last >= app.today_in(game)
     return Board(period, first, last, is_open, ranked, game, minimum_games=minimum, puzzles=puzzles, times=ledger)
 

@@ -51,7 +51,7 @@ async def refit(
     try:
         # Read before the times are, so that one arriving in between counts toward the next fit.
         revision, _ = await leagues.revisions(app.db, league.id, game.id)
-        request = Refit(history_of(await ledger_of(app, league, game=game)), priors=priors_of(game))
+        request = Refit(history_of(await ledger_of(app, league, game=game), game), priors=priors_of(game))
         fit = await _attempt(lane or app.workers.fits, request, on_progress)
     finally:
         under_way.drop(app, league.id)

@@ -46,9 +46,10 @@ def priors_of(game: Game) -> Priors:
     return Priors(game.usual_seconds, game.class_of_weekday, effects, game.class_doubt, game.difficulty_spread)
 
 
-def history_of(ledger: Ledger) -> History:
+def history_of(ledger: Ledger, game: Game) -> History:
     rated = ledger.rated
-    return History(*(array("i", column.tobytes()) for column in (rated.members, rated.days, rated.seconds)))
+    seconds = rated.model_seconds(game.unit).round().astype(rated.seconds.dtype)
+    return History(*(array("i", column.tobytes()) for column in (rated.members, rated.days, seconds)))
 
 
 @asynccontextmanager
@@ -74,7 +75,7 @@ async def studying(
                 stored = await fits.parameters(app.db, league.id, game.id)
                 study.read = (
                     ledger,
-                    Evidence(history_of(ledger), Parameters(*stored) if stored else None, priors_of(game)),
+                    Evidence(history_of(ledger, game), Parameters(*stored) if stored else None, priors_of(game)),
                 )
             yield study.read
     finally:

@@ -79,7 +79,7 @@ async def test_a_typed_time_is_for_the_main_game_of_its_day(server):
     await server.restart()
     assert await stored(server) == {("mini", "2026-11-18", "Ada", "42"), ("queens", TODAY, "Bo", "43")}
     assert "main game" in await admin(server, "games", game="queens", follow=False)
-    assert "no such game" in await admin(server, "games", game="wordle", follow=True)
+    assert "no such game" in await admin(server, "games", game="quordle", follow=True)
 
 
 async def test_one_report_a_day_has_the_main_game_in_full_and_each_other_once_in_brief(server):

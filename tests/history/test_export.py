@@ -37,9 +37,9 @@ def test_the_format():
         Row(date(2024, 3, 7), "Bo Chen", 65, None, False, "mini"),
         Row(date(2024, 3, 8), "=1+1", None, 123456789012345678, True, "mini"),
     ]
-    header = "date,player,seconds,discord_id,late,game\n"
+    header = "date,player,seconds,discord_id,late,game,score\n"
     assert exported([rows[0], rows[1]._replace(game="daily")]) == (
-        f"{header}2024-03-07,Bo Chen,65,,,mini\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily\n"
+        f"{header}2024-03-07,Bo Chen,65,,,mini,\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily,\n"
     )
     assert exported([]) == header
 

@@ -38,7 +38,7 @@ def test_a_puzzle_is_open_from_its_opening_to_its_close(game, puzzle):
 def test_a_game_is_found_by_any_of_its_names_and_has_a_class_for_each_weekday(game):
     assert {game_named(name).id for name in (game.id, game.name.upper(), *game.words)} == {game.id}
     assert sorted(day for each in game.day_classes for day in each.weekdays) == list(range(7))
-    assert read(f"{game.words[0]} 3:00") == [(game.id, 17, 180)]
+    assert read(f"{game.words[0]} 3:00") == ([] if game.is_scored else [(game.id, 17, 180)])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.games import GAMES, MINI
-from bot.rules.durations import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure, read_games, still_says
 from tests.clock import new_york
 
@@ -20,6 +19,7 @@ CASES = [
     for name in ("talk", "public")
     for line in (Path(__file__).parents[1] / f"cases/messages-{name}.jsonl").read_bytes().splitlines()
 ]
+FOLLOWED = {case.get("game", "mini") for case in CASES}
 
 
 def read(text, at=AT, main=MINI, **options):
@@ -30,7 +30,7 @@ def read(text, at=AT, main=MINI, **options):
             return reading.reason
         if isinstance(reading, Unsure):
             return describe(reading.posted) + "?"
-        said = f"{reading.game.id} {format_seconds(reading.seconds)} on {reading.puzzle.day}"
+        said = f"{reading.game.id} {reading.game.unit.show(reading.seconds)} on {reading.puzzle.day}"
         return said.removeprefix("mini ").removesuffix(" on 17")
 
     return ", ".join(map(describe, read_games(text, at, main, **options)))
@@ -46,7 +46,8 @@ def split(block):
 
 @pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
 def test_the_listed_messages(case):
-    reading = next(iter(read_games(case["text"], datetime.fromisoformat(case["at"]), MINI)), None)
+    readings = read_games(case["text"], datetime.fromisoformat(case["at"]), MINI)
+    reading = next((each for each in readings if each.game.id in FOLLOWED), None)
     if "date" not in case:
         assert reading is None
         return
@@ -208,12 +209,12 @@ def test_giving_up_after_another_game_is_unsure_unless_it_names_its_own():
         *["Hexcodle\n⏱️ 1:23", "Squardle 412\n1:23", "Parseword\nNovember 17, 2026\n1:14", "Word Grid #88\n1:12"],
         *[
             "Daily Akari 😊\n2026-11-17 (Tue)\n✅Solved in 2:13✅",
-            "Wend #7 | 0:48",
-            "162. Wend | 0:48",
-            "Wend n. 162 0:48",
+            "Wander #7 | 0:48",
+            "162. Wander | 0:48",
+            "Wander n. 162 0:48",
         ],
         *["🟩🟩🟨🟩\n1:26", ":green_square::green_square::red_square: 1:26", "1:26\ngridgame.io", "🎯 2 🔀 9 🕓 2:14"],
-        *["Wordle 1,977 X/6\ngave up", "Tiny Mini #45 0:33", "Queens 931", "Zip n. 310", "Queens n. 931\n👑"],
+        *["Quardle 1,977 X/6\ngave up", "Tiny Mini #45 0:33", "Queens 931", "Zip n. 310", "Queens n. 931\n👑"],
     ],
 )
 def test_another_games_share_and_a_puzzles_number_are_no_time(text):
@@ -232,7 +233,7 @@ def test_another_games_share_and_a_puzzles_number_are_no_time(text):
         ("Queens #931 | 0:56\n0:42", "queens 0:56"),
         ("I solved the 11/17/2026 New York Times Mini Crossword in 0:42! midi 2:41", "0:42, midi 2:41"),
         ("https://www.nytimes.com/badges/games/mini.html?d=2026-11-17&t=42 and 2:41 on the midi", "0:42, midi 2:41"),
-        ("Wordle 1,977 3/6\n🟩🟩🟩🟩🟩\nmini 0:42", "0:42"),
+        ("Wordle 1,977 3/6\n🟩🟩🟩🟩🟩\nmini 0:42", "wordle 3/6, 0:42"),
         *[(text, "0:42") for text in ("⏱️ 0:42", "Mini Crossword 11/17\n0:42", "tough one\ntime: 0:42")],
     ],
 )

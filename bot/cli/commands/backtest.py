@@ -11,13 +11,13 @@ import typer
 
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
 from bot.errors import UserError
-from bot.games import game_named
+from bot.games import Game, game_named
 from bot.history import Options, Row, read_history
 from bot.history.export import csv_field
 from bot.history.reading import DateOrder, Unit
 from bot.render.backtest import backtest_card
 from bot.services.league_times import priors_of
-from models.api.skill import DNF, Backtest, History, Predictions
+from models.api.skill import Backtest, History, Predictions
 from storage.leagues import FIRST_GAME
 
 app = typer.Typer()
@@ -46,7 +46,7 @@ def backtest(
     if predictions and predictions.exists() and predictions.samefile(file):
         raise UserError("The predictions would overwrite the history. Give them another file.")
     note("\n".join([reading.description, *(f"Skipped {row.where}: {row.reason}" for row in reading.skipped)]))
-    history, names = _numbered([row for row in reading.rows if row.game == chosen.id])
+    history, names = _numbered([row for row in reading.rows if row.game == chosen.id], chosen)
     hindcast = ask_model(Backtest(history, priors_of(chosen)))
     if predictions:
         _write(predictions, hindcast.predictions, names)
@@ -57,14 +57,14 @@ def backtest(
         show(backtest_card(hindcast))
 
 
-def _numbered(rows: list[Row]) -> tuple[History, list[str]]:
+def _numbered(rows: list[Row], game: Game) -> tuple[History, list[str]]:
     """The history with players as numbers, and their names. Namesakes are told apart by their Discord ids."""
     names = {row.discord_id or row.player: row.player for row in rows}
     numbers = {player: number for number, player in enumerate(names)}
     history = History(
         array("q", (numbers[row.discord_id or row.player] for row in rows)),
         array("q", (row.puzzle.toordinal() for row in rows)),
-        array("q", (row.seconds or DNF for row in rows)),
+        array("q", (round(game.unit.to_model(row.seconds)) for row in rows)),
     )
     uses = Counter(names.values())
     return history, [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from bot.errors import UserError
+from bot.games import Game
 from bot.history import words
 from bot.history.entries import discord_id_in
 from bot.history.marks import is_titled_for_another, names_this_game
@@ -63,12 +64,12 @@ def _could_be_name(cell: str) -> bool:
     return words.could_be_player(cell) and words.folded(cell) not in ("true", "false", "yes", "no")
 
 
-def is_a_log(frame: Frame) -> bool:
+def is_a_log(frame: Frame, game: Game) -> bool:
     """Whether a table without a column of names has its times in one column, and not in one for each player."""
     labels, cells = frame.labels, frame.samples
     timed = [index for index, kind in enumerate(frame.kinds) if kind is Kind.TIME]
     timed = [
-        index for index in timed if not is_bookkeeping(cells[index]) and not _is_time_of_day(cells[index])
+        index for index in timed if not is_bookkeeping(cells[index], game) and not _is_time_of_day(cells[index])
     ] or timed
     if frame.header is None:
         return len(timed) == 1
@@ -122,7 +123,7 @@ def time_column(frame: Frame, player: int | None, options: Options) -> int:
         lambda index: frame.kinds[index] is not Kind.BLANK,
         lambda index: not _is_time_of_day(cells[index]),
         lambda index: index in named,
-        lambda index: not is_bookkeeping(cells[index]),
+        lambda index: not is_bookkeeping(cells[index], game),
         lambda index: index in of_game,
         lambda index: index in named or not _is_an_id(frame, index, player),
         lambda index: index in named or not all(is_number(cell) for cell in cells[index] if cell.strip()),

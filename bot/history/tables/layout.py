@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
+from bot.games.units import Scored
 from bot.history.collector import no_times
 from bot.history.entries import Entries
 from bot.history.limits import Meter
@@ -11,6 +12,7 @@ from bot.history.tables.frame import TOP, export_frame, find_frame
 from bot.history.tables.long import long_columns, read_long
 from bot.history.tables.marked import marked_rows
 from bot.history.tables.reshape import with_joined_dates, with_section_dates, with_serial_dates
+from bot.history.tables.scores import with_plain_scores
 from bot.history.tables.table import Kind, Table
 from bot.history.tables.wide import read_wide
 
@@ -21,6 +23,8 @@ def find_entries(table: Table, meter: Meter, options: Options) -> Entries:
     if frame := export_frame(table):
         marked = []
     else:
+        if isinstance(options.game.unit, Scored):
+            table = with_plain_scores(table, options.game.unit)
         table = with_joined_dates(with_serial_dates(table))
         if not options.columns and _has_dates_across(table):
             return _read_across(table, meter, options)

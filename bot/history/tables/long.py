@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from bot.errors import UserError
+from bot.games import GAMES
 from bot.history import words
 from bot.history.entries import Entries
 from bot.history.reading import Options, quoted
@@ -30,7 +31,7 @@ def long_columns(frame: Frame, options: Options) -> Columns | None:
     if len(times) > 1:
         return None
     player = players[0] if players else player_column(frame)
-    if player is None and not (times or options.player or is_a_log(frame)):
+    if player is None and not (times or options.player or is_a_log(frame, options.game)):
         return None
     return Columns(player, times[0] if times else time_column(frame, player, options))
 
@@ -64,6 +65,10 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
     )
     if entries.exported:
         entries.games = optional(["game"])
+        scored = {game.id for game in GAMES.values() if game.is_scored}
+        for row, (game, score) in enumerate(zip(entries.games, optional(["score"]) or repeat(""), strict=False)):
+            if words.folded(game) in scored:
+                entries.times[row] = score
         return entries
     entries.days, entries.names = _filled_down(entries.days), _filled_down(entries.names)
     has_first_names = columns.player is not None and labels[columns.player] == "first name"

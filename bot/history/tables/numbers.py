@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from bot.games import Game
 from bot.games.game import MIN_SECONDS
+from bot.games.units import Scored
+from bot.history.times import is_score, is_time
 
 
-def is_bookkeeping(cells: Sequence[str]) -> bool:
-    """Whether a column counts or ranks: its whole numbers are often tiny, never change, or go up one at a time."""
+def is_bookkeeping(cells: Sequence[str], game: Game) -> bool:
+    """Whether a column counts or ranks: its whole numbers are often tiny, never change, or go up one at a time.
+
+    Scores are just such numbers, so in a scored game it is any column whose numbers are mostly not scores.
+    """
+    if isinstance(game.unit, Scored):
+        return sum(is_score(cell, game.unit) for cell in cells) * 2 < sum(map(is_time, cells))
     filled = [cell.strip() for cell in cells if cell.strip()]
     numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 20]
     if len(numbers) * 10 < len(filled) * 9 or not numbers:

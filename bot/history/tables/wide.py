@@ -40,7 +40,7 @@ def read_wide(frame: Frame, direction: str, meter: Meter, options: Options) -> E
     days = {column: [""] * frame.start + frame.days(column) for column in date_columns}
     found = _series(frame, date_columns, entries.skipped)
     given = [table.column_name(frame.index_of(name)) for name in options.columns_for("time")]
-    players = [series for series in found if series.place in given] or _players(table, _of_game(found, options.game))
+    players = [series for series in found if series.place in given] or _players(table, found, options.game)
     if not players and len(found) == 0 and len(table.rows) == frame.start:
         raise NoTimesError("The table has a header but no times.")
     if not players:
@@ -133,17 +133,17 @@ def _of_game(found: list[_Series], game: Game) -> list[_Series]:
     return [series for series, games in zip(found, named, strict=True) if game in games or not games]
 
 
-def _players(table: Table, found: list[_Series]) -> list[_Series]:
+def _players(table: Table, found: list[_Series], game: Game) -> list[_Series]:
     players = [
         series
-        for series in found
+        for series in _of_game(found, game)
         if words.could_be_player(series.heading)
         and _holds_times(table, series)
-        and not is_bookkeeping(list(series.cells.values()))
+        and not is_bookkeeping(list(series.cells.values()), game)
     ]
     # Where times are written as clocks and never as bare numbers, a column of bare numbers is something else.
     shares = [_share_of_numbers(series) for series in players]
-    if shares.count(0) > shares.count(1) and shares.count(0) + shares.count(1) == len(shares):
+    if not game.is_scored and shares.count(0) > shares.count(1) and shares.count(0) + shares.count(1) == len(shares):
         players = [series for series, share in zip(players, shares, strict=True) if not share or _has_decimals(series)]
     players = _without_extremes(players)
     for first, second in pairwise(sorted(players, key=lambda series: (words.folded(series.heading), series.dates))):
