@@ -1,16 +1,28 @@
 """Leagues and their settings."""
 
+import json
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from storage.database import Reader, Transaction
 
 LOCAL = 0  # the server id of a league that lives on the command line alone
 # The game that a new league follows. It was the first release's only one, so old buttons that name no game mean it.
 FIRST_GAME = "mini"
+_SELECT = """SELECT *, (SELECT json_group_array(json_array(o.channel_id, o.reads_from, o.read_up_to))
+                        FROM other_channels AS o WHERE league_id = id) AS other_channels FROM leagues"""
+
+
+class Channel(NamedTuple):
+    """A channel that a league reads, with its threads."""
+
+    id: int
+    reads_from: datetime | None  # only a scan reads earlier messages
+    read_up_to: int | None  # the newest message before which nothing was missed
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,18 @@ class League:
     role_fault: str | None = None  # why that role could not be moved
     # The own Mini that was open at the last change of zone, with when it opens and closes.
     kept_hours: tuple[date, datetime, datetime] | None = None
+    other_channels: tuple[Channel, ...] = ()  # it reads these too, but posts in none of them unprompted
+
+    @property
+    def channels(self) -> tuple[Channel, ...]:
+        """All that it reads, starting with the one that it was set up in."""
+        if self.channel_id is None:
+            return ()
+        return Channel(self.channel_id, self.reads_from, self.read_up_to), *self.other_channels
+
+    @cached_property
+    def channel_ids(self) -> frozenset[int]:
+        return frozenset(channel.id for channel in self.channels)
 
 
 def moment(seconds: float) -> datetime:
@@ -56,6 +80,9 @@ def _league(row: sqlite3.Row) -> League:
         "reads_from": row["reads_from"] and moment(row["reads_from"]),
         "joined": bool(row["joined"]),
         "screenshots": bool(row["screenshots"]),
+        "other_channels": tuple(
+            Channel(id_, moment(at), up_to) for id_, at, up_to in json.loads(row["other_channels"])
+        ),
     }
     fields = dict(row)
     del fields["revision"], fields["past_revision"]  # unused since each game has had its own, in `revisions`
@@ -65,31 +92,32 @@ def _league(row: sqlite3.Row) -> League:
 
 
 async def every(db: Reader) -> list[League]:
-    return [_league(row) for row in await db.rows("SELECT * FROM leagues ORDER BY id")]
+    return [_league(row) for row in await db.rows(f"{_SELECT} ORDER BY id")]
 
 
 async def on_discord(db: Reader) -> list[League]:
     rows = await db.rows(
-        """SELECT * FROM leagues
+        f"""{_SELECT}
            WHERE joined OR channel_id OR removed_at OR id IN (SELECT league_id FROM quizzes) ORDER BY id"""
     )
     return [_league(row) for row in rows]
 
 
 async def of_server(db: Reader, server_id: int) -> League | None:
-    row = await db.row("SELECT * FROM leagues WHERE server_id = ?", server_id)
+    row = await db.row(f"{_SELECT} WHERE server_id = ?", server_id)
     return _league(row) if row else None
 
 
 async def by_id(db: Reader, league_id: int) -> League | None:
-    row = await db.row("SELECT * FROM leagues WHERE id = ?", league_id)
+    row = await db.row(f"{_SELECT} WHERE id = ?", league_id)
     return _league(row) if row else None
 
 
 async def ensure(tx: Transaction, server_id: int) -> League:
     if league := await of_server(tx, server_id):
         return league
-    return _league((await tx.rows("INSERT INTO leagues (server_id) VALUES (?) RETURNING *", server_id))[0])
+    sql = "INSERT INTO leagues (server_id) VALUES (?) RETURNING *, '[]' AS other_channels"
+    return _league((await tx.rows(sql, server_id))[0])
 
 
 async def save_settings(tx: Transaction, league: League) -> None:
@@ -148,11 +176,21 @@ async def set_joined(tx: Transaction, league_id: int) -> None:
     await tx.execute("UPDATE leagues SET joined = 1 WHERE id = ? AND NOT joined", league_id)
 
 
-async def mark_read(tx: Transaction, newest_message_by_league: Mapping[int, int]) -> None:
-    await tx.execute_many(
-        "UPDATE leagues SET read_up_to = max(coalesce(read_up_to, 0), ?2) WHERE id = ?1",
-        newest_message_by_league.items(),
-    )
+async def add_channel(tx: Transaction, league_id: int, channel_id: int, at: datetime) -> None:
+    await tx.execute("INSERT INTO other_channels VALUES (?, ?, ?, NULL)", league_id, channel_id, at.timestamp())
+
+
+async def remove_channel(tx: Transaction, league_id: int, channel_id: int) -> None:
+    await tx.execute("DELETE FROM other_channels WHERE league_id = ? AND channel_id = ?", league_id, channel_id)
+
+
+async def mark_read(tx: Transaction, newest: Mapping[tuple[int, int], int]) -> None:
+    """`newest` has the newest message read, by league and channel."""
+    for table, league in (("leagues", "id"), ("other_channels", "league_id")):
+        await tx.execute_many(
+            f"UPDATE {table} SET read_up_to = max(coalesce(read_up_to, 0), ?3) WHERE {league} = ?1 AND channel_id = ?2",
+            [(*place, message_id) for place, message_id in newest.items()],
+        )
 
 
 async def set_fault(tx: Transaction, league_id: int, fault: str | None) -> None:

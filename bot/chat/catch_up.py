@@ -11,13 +11,13 @@ from itertools import groupby
 import discord
 from discord.utils import snowflake_time, time_snowflake
 
-from bot.chat.permissions import TO_READ, channel_of, fault_in
-from bot.chat.recorder import Recorder
+from bot.chat.permissions import readable_channels
+from bot.chat.recorder import Recorder, channel_id_of
 from bot.chat.replies import DISCORD_ERRORS, describe
 from bot.services import leagues, read_positions
 from bot.services.app import App
 from storage.errors import StorageError
-from storage.leagues import League
+from storage.leagues import Channel, League
 
 log = logging.getLogger(__name__)
 # Discord replays no edits or deletes, so this much before the last message seen is read again.
@@ -34,16 +34,17 @@ class CatchUp:
         self._app, self._client, self._recorder = app, client, recorder
         self._turns = asyncio.Semaphore(SERVERS_AT_ONCE)
         self._under_way: set[int] = set()
-        self._newest: dict[int, int] = {}  # the newest message id read in each league, not yet saved
+        self._newest: dict[tuple[int, int], int] = {}  # the newest message read by league and channel, not yet saved
+        self._shut_out_of: set[int] = set()  # channels that could not be read, and have not been caught up with since
 
     def is_done(self, league: League) -> bool:
         """Whether there is nothing more that could be read."""
         return not (self._is_behind(league) and self._readable(league))
 
-    def saw(self, league: League, message_id: int) -> None:
+    def saw(self, league: League, message: discord.Message) -> None:
         """Note a live message. It advances the saved reading position only if nothing before it was missed."""
-        if not self._is_behind(league):
-            self._advance(league, message_id)
+        if not self._is_behind(league) and (channel_id := channel_id_of(message)) not in self._shut_out_of:
+            self._advance(league, channel_id, message.id)
 
     async def save(self) -> None:
         if newest := self._newest:
@@ -51,13 +52,17 @@ class CatchUp:
             await read_positions.mark_read(self._app, newest)
 
     async def everywhere(self) -> None:
-        # The command line can change a league's games under a running bot.
+        # The command line can change a league's games and channels under a running bot.
         for league in await leagues.on_discord(self._app):
             known = self._recorder.leagues.get(league.server_id)
             if known and known.channel_id == league.channel_id:
                 self._recorder.listen_to(league)
+                if league.channel_ids - known.channel_ids:
+                    self._recorder.fall_behind(league.server_id)
         for league in self._recorder.leagues.values():
-            if not self._readable(league):  # messages are going unseen
+            readable = self._readable(league)
+            self._shut_out_of.update(league.channel_ids.difference(readable))
+            if not readable or self._shut_out_of.intersection(readable):
                 self._recorder.fall_behind(league.server_id)
         await asyncio.gather(*map(self.server, list(self._recorder.behind)))
 
@@ -81,29 +86,35 @@ class CatchUp:
                 self._recorder.fall_behind(server_id)
 
     async def _read(self, league: League) -> None:
-        channel = self._readable(league)
-        if channel is None or league.set_up_at is None:
-            return
-        since = (snowflake_time(league.read_up_to) if league.read_up_to else league.set_up_at) - LOOK_BACK
-        since = max(since, league.reads_from or since)
+        readable = self._readable(league)
+        self._shut_out_of.update(league.channel_ids.difference(readable))
+        for stored in league.channels:
+            if stored.id in readable and league.set_up_at:
+                await self._read_channel(league, league.set_up_at, stored, readable[stored.id])
+                self._shut_out_of.discard(stored.id)
+
+    async def _read_channel(
+        self, league: League, set_up_at: datetime, stored: Channel, channel: discord.TextChannel
+    ) -> None:
+        since = (snowflake_time(stored.read_up_to) if stored.read_up_to else set_up_at) - LOOK_BACK
+        since = max(since, stored.reads_from or since)
         newest = 0
         for place in await places_in(channel, since):
             async for message in messages_in(self._app, self._recorder, league, place, time_snowflake(since)):
-                explain = message.created_at >= league.set_up_at
+                explain = message.created_at >= set_up_at
                 await self._recorder.record_and_answer(league, message, explain=explain, is_live=False)
                 newest = max(newest, message.id)
         if newest and league.server_id not in self._recorder.behind:
-            self._advance(league, newest)
+            self._advance(league, channel.id, newest)
 
-    def _advance(self, league: League, message_id: int) -> None:
-        self._newest[league.id] = max(self._newest.get(league.id, 0), message_id)
+    def _advance(self, league: League, channel_id: int, message_id: int) -> None:
+        self._newest[league.id, channel_id] = max(self._newest.get((league.id, channel_id), 0), message_id)
 
     def _is_behind(self, league: League) -> bool:
         return league.server_id in self._recorder.behind or league.server_id in self._under_way
 
-    def _readable(self, league: League) -> discord.TextChannel | None:
-        channel = channel_of(self._client, league)
-        return channel if self._client.intents.message_content and not fault_in(channel, TO_READ) else None
+    def _readable(self, league: League) -> dict[int, discord.TextChannel]:
+        return readable_channels(self._client, league) if self._client.intents.message_content else {}
 
 
 async def places_in(channel: discord.TextChannel, active_since: datetime | None = None) -> list[Place]:

@@ -26,7 +26,7 @@ from bot.services.app import App
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_CORE_COGS = ("listening", "times", "unsure", "standings", "admin", "scan", "linking", "privacy", "help")
+_CORE_COGS = ("listening", "times", "unsure", "standings", "admin", "channels", "scan", "linking", "privacy", "help")
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 
@@ -121,7 +121,7 @@ class Fiveby(commands.AutoShardedBot):
         """This replaces the search for prefix commands. A listener beside it would cost each message a second task."""
         if self.intents.message_content and (league := self.recorder.league_reading(message)):
             await self.recorder.record_live(league, message)
-            self.catch_up.saw(league, message.id)
+            self.catch_up.saw(league, message)
 
     async def on_interaction(self, interaction: Interaction, /) -> None:
         if interaction.type is discord.InteractionType.modal_submit:

@@ -57,7 +57,10 @@ async def post_once(
     buttons: Sequence[discord.ui.Item[Any]] = (),
     pings: Sequence[int] = (),
 ) -> None:
-    """Post a card unless its title has been posted `since` then, as it may have been just before a crash."""
+    """Post a card unless its title has been posted `since` then, as it may have been just before a crash.
+
+    It notifies nobody, unless it has `pings`.
+    """
     try:
         if since and await _is_posted(channel, card.title, since):
             return
@@ -71,6 +74,7 @@ async def post_once(
                 view=view_of([] if start else buttons),
                 allowed_mentions=discord.AllowedMentions(users=users),  # the client's own setting bars every other kind
                 nonce=nonce_of(channel, f"{card.title} {start}"),
+                silent=not users,
             )
     except DISCORD_ERRORS as error:
         raise NotPostedError(

@@ -40,6 +40,11 @@ def is_heic(file: discord.Attachment) -> bool:
     return (file.content_type or "").startswith("image/hei") or file.filename.lower().endswith((".heic", ".heif"))
 
 
+def channel_id_of(message: discord.Message) -> int:
+    """The channel that a message is in, or that its thread is in."""
+    return getattr(message.channel, "parent_id", None) or message.channel.id
+
+
 def message_of(message: discord.Message, *, awaits_images: bool = False) -> Message | None:
     """The services' form of a Discord message, or None if it is from a bot, a webhook or the system.
 
@@ -85,8 +90,7 @@ class Recorder:
 
     def league_reading(self, message: discord.Message) -> League | None:
         league = self.leagues.get(message.guild.id) if message.guild else None
-        places = message.channel.id, getattr(message.channel, "parent_id", None)
-        return league if league and league.channel_id and league.channel_id in places else None
+        return league if league and channel_id_of(message) in league.channel_ids else None
 
     async def record_live(self, league: League, message: discord.Message) -> None:
         """Record a message that has just arrived. If that fails, the next catch-up reads the message again."""

@@ -11,6 +11,7 @@ import aiohttp
 import discord
 
 from bot.chat.embeds import CONTENT_LIMIT, NO_PICTURES, Pictures, clip, draw, embed_of
+from bot.chat.private import is_private
 from bot.render.card import Card, prose
 from bot.services import EXPLAINED_ERRORS
 from models.api import ModelError
@@ -172,7 +173,7 @@ async def answering(
     An error in the block becomes a private reply.
     """
     place = ExitStack()  # among the member's requests that may run at once. A chart that follows its text needs none
-    reply = Reply(interaction, private=private, update=update, on_answered=place.close)
+    reply = Reply(interaction, private=private or is_private(interaction), update=update, on_answered=place.close)
 
     async def defer_soon() -> None:
         await asyncio.sleep(DEFER_AFTER_SECONDS)

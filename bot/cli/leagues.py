@@ -21,16 +21,16 @@ Result = TypeVar("Result")
 LARGEST_ID = 2**63 - 1
 
 
-def _server_id(number: int | None) -> int | None:
+def discord_id(number: int | None) -> int | None:
     """Check the id's range here, since typer's help would print a `min` and a 19-digit `max`."""
     if number is not None and not 0 <= number <= LARGEST_ID:
-        raise typer.BadParameter("That is not a Discord server's id.")
+        raise typer.BadParameter("That is not a Discord id.")
     return number
 
 
 Server = Annotated[
     int | None,
-    typer.Option(callback=_server_id, metavar="ID", help="The Discord server's id, if there are several leagues."),
+    typer.Option(callback=discord_id, metavar="ID", help="The Discord server's id, if there are several leagues."),
 ]
 Day = Annotated[str | None, typer.Option("--date", help="The puzzle's date, like 2026-11-17 or yesterday.")]
 GameId = Annotated[

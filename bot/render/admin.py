@@ -1,5 +1,6 @@
 """The replies to admins' commands: set-up, options, scans, links, fits, the status page and the log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -82,6 +83,20 @@ def games_page(league: League) -> Card:
     )
 
 
+def channel_list(league: League) -> str:
+    return ", ".join(f"<#{channel.id}>" for channel in league.channels)
+
+
+def channels_page(league: League, faults: Sequence[str] = ()) -> Card:
+    lines = [f"<#{league.channel_id}>, which gets the reports", *(f"<#{each.id}>" for each in league.other_channels)]
+    return Card(
+        "Channels that the league reads",
+        "\n".join(lines),
+        [("⚠️ Still to do", "\n".join(map(prose, faults)))] if faults else [],
+        footer="Their threads are read too. /admin scan brings in a new channel's past.",
+    )
+
+
 def scanning(tally: ScanTally, reached: date) -> str:
     return (
         f"Scanning… {words.count(tally.messages, 'message')} read, up to {words.day(reached)}; {tally.times:,} times."
@@ -134,9 +149,9 @@ def fit_result(fit: FitRecord) -> str:
     )
 
 
-def status_page(status: Status, channel_fault: str | None = None) -> Card:
+def status_page(status: Status, channel_faults: Sequence[str | None] = ()) -> Card:
     league, latest, good = status.league, status.latest_fit, status.last_good_fit
-    reported = [channel_fault, status.bot_fault, *(fault for each in status.of_features for fault in each.faults)]
+    reported = [*channel_faults, status.bot_fault, *(fault for each in status.of_features for fault in each.faults)]
     faults = [prose(fault) for fault in dict.fromkeys(reported) if fault]
     if latest and not latest.published:
         faults.append(f"The fit of {words.age(latest.at, status.now)} failed. {prose(latest.fault or '')}")
@@ -147,7 +162,7 @@ def status_page(status: Status, channel_fault: str | None = None) -> Card:
     ]
     if status.scan_unfinished:
         faults.append("A scan has not finished. If it has stopped, `/admin scan` resumes it.")
-    where = f", in <#{league.channel_id}>" if league.channel_id else ". Not set up in Discord: use `/admin setup`"
+    where = f", in {channel_list(league)}" if league.channel_id else ". Not set up in Discord: use `/admin setup`"
     fit = f"{words.age(good.at, status.now).capitalize()}. {fit_result(good)}" if good else "None yet."
     return Card(
         "League status",

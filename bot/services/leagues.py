@@ -69,8 +69,10 @@ async def set_up(
             report_time=parse_report_time(report_time) if report_time else league.report_time,
             set_up_at=league.set_up_at or app.clock(),
             reads_from=league.reads_from if channel_id == league.channel_id else app.clock(),
+            other_channels=tuple(each for each in league.other_channels if each.id != channel_id),
             fault=None,
         )
+        await leagues.remove_channel(tx, league.id, channel_id)
         await leagues.save_settings(tx, league)
         when = f"{league.report_time:%H:%M} {league.timezone}" if league.report_time else "each close"
         await log_action(app, tx, league, actor, f"set up the league in channel {channel_id}, reporting at {when}")

@@ -1,4 +1,4 @@
-"""How far each league's channel has been read, by catching up and by scans."""
+"""How far each league's channels have been read, by catching up and by scans."""
 
 from collections.abc import Mapping
 
@@ -8,9 +8,9 @@ from storage import leagues, posts, scans
 from storage.leagues import League
 
 
-async def mark_read(app: App, newest_message_by_league: Mapping[int, int]) -> None:
+async def mark_read(app: App, newest_by_league_and_channel: Mapping[tuple[int, int], int]) -> None:
     async with app.db.transaction() as tx:
-        await leagues.mark_read(tx, newest_message_by_league)
+        await leagues.mark_read(tx, newest_by_league_and_channel)
 
 
 async def known_messages(app: App, channel_id: int, after: int) -> set[int]:

@@ -37,4 +37,4 @@ def test_every_option_and_argument_is_explained():
 
 def test_a_server_id_that_cannot_be_stored_is_refused(fiveby):
     for number in (-1, 2**63):
-        assert "server's id" in fiveby("status", f"--server={number}", status=2)
+        assert "not a Discord id" in fiveby("status", f"--server={number}", status=2)

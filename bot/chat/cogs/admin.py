@@ -15,7 +15,7 @@ from bot.chat.context import (
     server_of,
 )
 from bot.chat.extension import Extension
-from bot.chat.permissions import channel_of, fault_in
+from bot.chat.permissions import channel_of, fault_in, faults_in_other_channels
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
 from bot.render import admin as text
@@ -176,7 +176,8 @@ async def status_(interaction: Interaction) -> None:
     async with answering(interaction, private=True) as reply:
         league = await league_of(interaction)
         fault = fault_in(channel_of(interaction.client, league)) if league.channel_id else None
-        await reply.send(text.status_page(await status.status(interaction.client.app, league), fault))
+        faults = [fault, *faults_in_other_channels(interaction.client, league)]
+        await reply.send(text.status_page(await status.status(interaction.client.app, league), faults))
 
 
 @app_commands.command(description="The latest corrections and admin actions")

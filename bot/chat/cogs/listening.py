@@ -38,7 +38,7 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
         league, me = self.recorder.leagues.get(after.guild.id), after.guild.me
-        if league and league.channel_id == after.id and before.permissions_for(me) != after.permissions_for(me):
+        if league and after.id in league.channel_ids and before.permissions_for(me) != after.permissions_for(me):
             await self.on_guild_available(after.guild)
 
     @commands.Cog.listener()

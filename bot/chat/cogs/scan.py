@@ -1,9 +1,8 @@
-"""/admin scan: reading a channel's whole past."""
+"""/admin scan: reading the whole past of a league's channels."""
 
 import time
 from contextlib import suppress
 
-import discord
 from discord import app_commands
 
 from bot.chat.catch_up import messages_in, places_in
@@ -11,12 +10,13 @@ from bot.chat.client import Fiveby
 from bot.chat.cogs.unsure import settling_buttons
 from bot.chat.context import league_of, person_of
 from bot.chat.extension import Extension
-from bot.chat.permissions import TO_READ, channel_of, fault_in
+from bot.chat.permissions import TO_READ, channel_of, fault_in, faults_in_other_channels, readable_channels
 from bot.chat.recorder import images_in
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering, describe
 from bot.errors import UserError
 from bot.render import admin as text
 from bot.render.admin import ScanTally
+from bot.render.card import prose
 from bot.render.unsure import by_member
 from bot.services import fits, games, read_positions, recording, unsure
 from bot.services.app import Memo
@@ -28,21 +28,20 @@ _UNDER_WAY = Memo[bool]("scan")
 _NO_INTENT = "A scan needs the Message Content intent, and this bot runs without it. Use `/admin import` instead."
 
 
-@app_commands.command(description="Read the channel's whole history for times. An interrupted scan resumes")
+@app_commands.command(description="Read the whole history of the league's channels. An interrupted scan resumes")
 async def scan(interaction: Interaction) -> None:
     async with answering(interaction, private=True) as reply:
         bot, app, league = interaction.client, interaction.client.app, await league_of(interaction)
-        channel = channel_of(bot, league)
         if not bot.intents.message_content:
             raise UserError(_NO_INTENT)
-        if (fault := fault_in(channel, TO_READ)) or channel is None:
+        if fault := fault_in(channel_of(bot, league), TO_READ):
             raise UserError(fault)
         if _UNDER_WAY.get(app, league.id):
             raise UserError("A scan of this league is already under way.")
         _UNDER_WAY.put(app, league.id, True)
         try:
             positions = await read_positions.begin_scan(app, league, person_of(interaction.user))
-            tally, played = await _read(bot, league, channel, positions, reply)
+            tally, played = await _read(bot, league, positions, reply)
             await read_positions.finish_scan(app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
@@ -50,7 +49,9 @@ async def scan(interaction: Interaction) -> None:
             _UNDER_WAY.drop(app, league.id)
 
         uncounted = await unsure.uncounted(app, league)
-        summary = f"{text.scanned(tally)}\n{by_member(uncounted)}"
+        summary = "\n".join(
+            [text.scanned(tally), *map(prose, faults_in_other_channels(bot, league)), by_member(uncounted)]
+        )
         if tally.times or tally.resumed:
             with suppress(*DISCORD_ERRORS):
                 await reply.send(f"{summary}\nFitting the skill model…")
@@ -62,10 +63,8 @@ async def scan(interaction: Interaction) -> None:
         await reply.conclude(summary, buttons=settling_buttons(uncounted))
 
 
-async def _read(
-    bot: Fiveby, league: League, channel: discord.TextChannel, positions: dict[int, int], reply: Reply
-) -> tuple[ScanTally, set[str]]:
-    """Read the channel and its threads. Returns the tally, and the games in which it found times."""
+async def _read(bot: Fiveby, league: League, positions: dict[int, int], reply: Reply) -> tuple[ScanTally, set[str]]:
+    """Read the channels and their threads. Returns the tally, and the games in which it found times."""
     app, recorder = bot.app, bot.recorder
     tally, played, shown_at = ScanTally(resumed=bool(positions)), set(), 0.0
 
@@ -73,7 +72,8 @@ async def _read(
         await recording.untrack(app, message_ids)
         tally.gone += len(message_ids)
 
-    for place in await places_in(channel):
+    places = [place for channel in readable_channels(bot, league).values() for place in await places_in(channel)]
+    for place in places:
         async for message in messages_in(app, recorder, league, place, positions.get(place.id, 0), keep_times_of):
             tally.messages += 1
             if not recorder.images.why_off(league):

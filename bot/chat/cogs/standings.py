@@ -9,6 +9,7 @@ from bot.chat import suggestions
 from bot.chat.components import button
 from bot.chat.context import WHICH_GAME, Short, league_and_game, league_of, person_of, picked
 from bot.chat.extension import Extension
+from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, Reply, answering
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
@@ -33,6 +34,7 @@ _PERIODS = [app_commands.Choice(name="all time" if each is Period.ALL else each,
 )
 @app_commands.choices(period=_PERIODS)
 @app_commands.autocomplete(date=suggestions.periods, game=suggestions.boards)
+@may_be_private
 async def leaderboard(
     interaction: Interaction, period: str = "day", date: Short | None = None, game: Short | None = None
 ) -> None:
@@ -57,6 +59,7 @@ async def leaderboard(
 )
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
+@may_be_private
 async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
@@ -66,6 +69,7 @@ async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
 @app_commands.command(description="Your rating and rank, recent times, personal bests, and how far you have come")
 @app_commands.describe(member="Someone else", name="Someone known only from an import", game=WHICH_GAME)
 @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@may_be_private
 async def stats(
     interaction: Interaction,
     member: discord.User | None = None,
@@ -82,6 +86,7 @@ async def stats(
 @app_commands.command(description="Your record against someone, and your chances tomorrow")
 @app_commands.describe(member="Your rival", name="A rival known only from an import", game=WHICH_GAME)
 @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@may_be_private
 async def versus(
     interaction: Interaction,
     member: discord.User | None = None,
@@ -99,6 +104,7 @@ async def versus(
 @app_commands.command(description="How hard the last two months' puzzles were, judged from this league's times")
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
+@may_be_private
 async def puzzles(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
@@ -109,6 +115,7 @@ async def puzzles(interaction: Interaction, game: Short | None = None) -> None:
 @app_commands.command(name="records", description="The fastest times, longest streaks and closest finishes")
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
+@may_be_private
 async def records_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)

@@ -6,6 +6,7 @@ from discord import app_commands
 from bot.chat import notes, suggestions
 from bot.chat.context import WHICH_GAME, Short, is_admin, league_and_game, league_of, person_of
 from bot.chat.extension import Extension
+from bot.chat.private import may_be_private
 from bot.chat.recorder import images_in
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
@@ -22,6 +23,7 @@ _NO_TIME = "I found no time to record in that message."
     time="Like 0:42, or dnf if you gave up", date="The puzzle's date, if not the open one", game=WHICH_GAME
 )
 @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+@may_be_private
 async def time(interaction: Interaction, time: Short, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction) as reply:
         league, chosen = await league_and_game(interaction, game)
@@ -51,7 +53,7 @@ async def record_this_time(interaction: Interaction, message: discord.Message) -
         if not own and not is_admin(interaction):
             raise UserError("You can record only your own messages.")
         if not recorder.league_reading(message):
-            raise UserError("Only messages in the league's channel and its threads count. Use `/time` here.")
+            raise UserError("Only messages in the league's channels and their threads count. Use `/time` here.")
         if own:
             # The interaction's user has the server nickname, which the message's author lacks.
             message.author = interaction.user

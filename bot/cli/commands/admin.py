@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.leagues import LARGEST_ID, Day, GameId, Name, Server, with_game, with_league
+from bot.cli.leagues import LARGEST_ID, Day, GameId, Name, Server, discord_id, with_game, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, admin, emit, progress_bars, say, show
 from bot.errors import UserError
 from bot.games import GAMES, Game, game_named
@@ -14,7 +14,7 @@ from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
-from bot.services import corrections, fits, games, members, name_linking, privacy
+from bot.services import channels, corrections, fits, games, members, name_linking, privacy
 from bot.services import status as status_service
 from bot.services.app import App
 from storage.fits import FitRecord
@@ -51,6 +51,7 @@ def status(server: Server = None, as_json: JsonFlag = False) -> None:
         league = fields.pop("league")
         for each in fields.pop("of_features"):
             fields |= each["json"]
+        fields["channels"] = [str(each.id) for each in found.league.channels]
         emit({"server_id": str(league["server_id"]), "game": league["main_game"], "games": league["games"], **fields})
     else:
         show(text.status_page(found))
@@ -111,6 +112,22 @@ def games_(
                 "main": each.id == league.main_game,
             }
         )
+
+
+@admin.command("channels")
+def channels_(
+    add: Annotated[int | None, typer.Option(metavar="ID", callback=discord_id, help="Read this channel too.")] = None,
+    remove: Annotated[int | None, typer.Option(metavar="ID", callback=discord_id, help="Stop reading it.")] = None,
+    server: Server = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the channels that the league reads, or add or remove one. Reports stay in the first."""
+    league = with_league(server, lambda app, at: channels.change(app, at.server_id, None, add, remove))
+    if not as_json:
+        show(text.channels_page(league))
+        return
+    for each in league.channels:
+        emit({"channel_id": str(each.id), "reports": each.id == league.channel_id})
 
 
 @admin.command()

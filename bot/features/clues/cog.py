@@ -5,6 +5,7 @@ from discord import app_commands
 from bot.chat.components import button
 from bot.chat.context import LEVELS, Short
 from bot.chat.extension import Extension
+from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.clues import service, view
 from bot.features.own_mini import spoilers
@@ -14,6 +15,7 @@ from models.api.clues import DEFAULT_COUNT, MAX_COUNT, Level
 @app_commands.command(description="Write crossword clues for a word or phrase")
 @app_commands.describe(answer="It is shown behind spoiler bars", count="How many clues", level="How hard")
 @app_commands.choices(level=LEVELS)
+@may_be_private
 async def clue(
     interaction: Interaction,
     answer: Short,

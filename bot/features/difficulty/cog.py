@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.chat.components import button
 from bot.chat.extension import Extension
+from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.difficulty import service
 from bot.features.difficulty.view import (
@@ -30,6 +31,7 @@ _PUBLIC = "Show the reply to the whole channel"
     answer="It is shown behind spoiler bars",
     pattern="Letters already known, like F???L",
 )
+@may_be_private
 async def difficulty(interaction: Interaction, clue: str, answer: str, pattern: str | None = None) -> None:
     asker = interaction.client.app, interaction.guild_id, interaction.user.id
     async with answering(interaction, private=await spoilers.would_spoil(*asker, clue, answer), heavy=True) as reply:

@@ -6,6 +6,7 @@ from discord import app_commands
 from bot.chat.components import button, form
 from bot.chat.context import LEVELS, Short, server_of
 from bot.chat.extension import Extension
+from bot.chat.private import is_private, may_be_private
 from bot.chat.replies import Interaction, Reply, answering, refuse
 from bot.features.quiz import service, view
 from bot.render.card import one_line
@@ -16,6 +17,7 @@ from models.api.clues import Level
 @app_commands.command(description="Start a round of clues for this channel to guess")
 @app_commands.describe(level="How hard; medium if you do not say", clues="How many in the round")
 @app_commands.choices(level=LEVELS)
+@may_be_private
 async def quiz(
     interaction: Interaction,
     level: str | None = None,
@@ -85,7 +87,7 @@ async def _guess(interaction: Interaction, answer: str, quiz_id: int | None) -> 
         player = _player(interaction)
         turn = await service.guess(interaction.client.app, player, answer, quiz_id)
         await reply.send(view.guess_line(turn))
-        if turn.attempt.place == 1:
+        if turn.attempt.place == 1 and not is_private(interaction):
             await interaction.followup.send(view.first_solver_line(player.name, turn))
 
 
@@ -110,8 +112,10 @@ async def give_up(interaction: Interaction, quiz_id: int) -> None:
 
 
 def _player(interaction: Interaction) -> service.Player:
+    """A private round is kept under the member's own id, so that it leaves the channel's round alone."""
     user = interaction.user
-    return service.Player(server_of(interaction), interaction.channel_id or 0, user.id, user.display_name)
+    place = user.id if is_private(interaction) else interaction.channel_id or 0
+    return service.Player(server_of(interaction), place, user.id, user.display_name)
 
 
 EXTENSION = Extension(

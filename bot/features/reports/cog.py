@@ -10,6 +10,7 @@ from bot.chat.context import WHICH_GAME, Short, league_and_game
 from bot.chat.embeds import NO_PICTURES, draw
 from bot.chat.extension import Extension
 from bot.chat.posting import channel_to_post_in, post_once, where_caught_up
+from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.reports import service, view
 from bot.features.reports.rules import DueReport, Kind
@@ -27,6 +28,7 @@ _PERIODS = [app_commands.Choice(name=each.value, value=each.value) for each in (
 @app_commands.command(description="The daily report of the last puzzle, or of any date")
 @app_commands.describe(date="The puzzle's date, if not the last one played", game=WHICH_GAME)
 @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+@may_be_private
 async def report(interaction: Interaction, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
@@ -40,6 +42,7 @@ async def report(interaction: Interaction, date: Short | None = None, game: Shor
 )
 @app_commands.choices(period=_PERIODS)
 @app_commands.autocomplete(date=suggestions.periods, game=suggestions.followed_games)
+@may_be_private
 async def recap(
     interaction: Interaction, period: str = "week", date: Short | None = None, game: Short | None = None
 ) -> None:

@@ -10,6 +10,7 @@ from bot.chat import suggestions
 from bot.chat.components import button
 from bot.chat.context import WHICH_GAME, Short, league_and_game, person_of, picked
 from bot.chat.extension import Extension
+from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.year import service, view
 
@@ -27,6 +28,7 @@ else:
     game=WHICH_GAME,
 )
 @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@may_be_private
 async def year(
     interaction: Interaction,
     member: discord.User | None = None,
