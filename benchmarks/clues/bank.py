@@ -4,7 +4,8 @@ python -m benchmarks.clues.bank sheet FOLDER MINIS
 python -m benchmarks.clues.bank score FOLDER
 
 Between the two, fill in the last column of FOLDER/fair.tsv (1 or 0) and of FOLDER/pairs.tsv (A, B or = for the better
-clue) without opening the keys. Half of the clues in fair.tsv are published ones.
+clue) without opening the keys. fair.tsv has clues of long answers and further easy clues, among published
+clues for the same answers.
 """
 
 import argparse
@@ -16,7 +17,8 @@ from benchmarks.clues.common import clues_by_answer, read_table, write_table
 from models.bank import files
 from models.difficulty.references import refers_elsewhere
 
-SAMPLE = 200
+SAMPLE = 300
+LONG = 6  # letters
 _STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})  # or the quotation marks would tell the source
 
 
@@ -28,16 +30,18 @@ def make_sheets(folder: Path, minis: Path, seed: int) -> None:
         for clue in clues
         if answer in bank and not refers_elsewhere(clue) and "<" not in clue
     ]
-    banked = [(entry.answer, clue) for entry in bank.values() for clue in entry.clues.values()]
-    singles = [
-        (source, *pair)
-        for source, pool in (("bank", banked), ("published", published))
-        for pair in chance.sample(pool, SAMPLE)
+    banked = [
+        (entry.answer, clue)
+        for entry in bank.values()
+        for clue in (*entry.more_easy, *(entry.clues.values() if len(entry.answer) >= LONG else ()))
     ]
+    singles = [("bank", *pair) for pair in chance.sample(banked, SAMPLE)]
+    one_each = dict(chance.sample(published, len(published)))
+    singles += [("published", answer, one_each[answer]) for _, answer, _ in singles if answer in one_each]
     chance.shuffle(singles)
     pairs = []
     for answer, theirs in chance.sample(published, SAMPLE):
-        ours, side = chance.choice(list(bank[answer].clues.values())), chance.choice("AB")
+        ours, side = chance.choice(bank[answer].every_clue)[1], chance.choice("AB")
         pairs.append((side, answer, *((ours, theirs) if side == "A" else (theirs, ours))))
     folder.mkdir(parents=True, exist_ok=True)
     for name, rows, columns in (("fair", singles, ("answer", "clue")), ("pairs", pairs, ("answer", "A", "B"))):
@@ -54,7 +58,8 @@ def score(folder: Path) -> None:
         return [(secret["key"], row["label"]) for row, secret in zip(sheet, key, strict=True)]
 
     fair = Counter(source for source, label in labelled("fair") if int(label))
-    print(f"Fair, of {SAMPLE}: {fair['bank']} of the bank's, and {fair['published']} published")
+    for source, total in Counter(source for source, _ in labelled("fair")).items():
+        print(f"Fair: {fair[source]} of {total} {source} clues")
     verdicts = Counter(
         "as good" if label == "=" else "better" if label == ours else "worse" for ours, label in labelled("pairs")
     )

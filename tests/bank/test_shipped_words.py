@@ -14,7 +14,7 @@ from models.lexicon import dictionary
 BANK = files.shipped()
 # Names and plain words in the bank, though each can be a slur elsewhere.
 INNOCENT_HERE = {"dyke", "hillbillies", "homo", "jerry", "kraut", "mickey", "pom", "poms", "poof", "runt", "wop"}
-INNOCENT_HERE |= {"greaser", "mick", "poofs", "ragtag"}
+INNOCENT_HERE |= {"greaser", "mick", "poofs", "ragtag", "spick"}
 CLUES = [(entry, clue) for entry in BANK.values() for _, clue in entry.every_clue]
 
 
