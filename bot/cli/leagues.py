@@ -71,3 +71,13 @@ def present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> No
 def standing_as_json(standing: Standing | AllRounder, names: dict[int, str]) -> dict[str, Any]:
     fields = asdict(standing)
     return {"player": names[fields.pop("member")], **fields}
+
+
+def in_unit(fields: Any, game: Game) -> Any:
+    """JSON in which each result, at any depth, is in its game's own unit: a score goes beside a null `seconds`."""
+    if isinstance(fields, list):
+        return [in_unit(each, game) for each in fields]
+    if not isinstance(fields, dict):
+        return fields
+    converted = {key: in_unit(value, game) for key, value in fields.items()}
+    return converted | game.unit.as_fields(fields["seconds"]) if "seconds" in fields else converted

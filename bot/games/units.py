@@ -32,14 +32,14 @@ class Timed:
     better: ClassVar[str] = "faster"
     worse: ClassVar[str] = "slower"
     top: ClassVar[str] = "fastest"
-    step: ClassVar[float] = 1  # averages that are closer than this may be shown alike
+    measure: ClassVar[str] = "time"  # what a rating is
 
-    def show(self, result: float | None) -> str:
-        """One result."""
+    def show(self, result: float | None, *, bare: bool = False) -> str:
+        """One result. `bare` leaves out the unit's name, for where there is little room."""
         return format_seconds(result)
 
     def show_average(self, result: float | None, *, finely: bool = False, bare: bool = False) -> str:
-        """An average of results. `finely` adds a digit, and `bare` leaves out the unit's name."""
+        """An average of results. `finely` adds a digit."""
         if result is None or not finely:
             return format_seconds(result)
         whole, tenths = divmod(round(result * 10), 10)
@@ -48,6 +48,14 @@ class Timed:
     def show_estimate(self, seconds: float, *, finely: bool = False, bare: bool = False) -> str:
         """A figure from the skill model, such as a rating."""
         return self.show_average(seconds, finely=finely)
+
+    def show_change(self, ratio: float) -> str:
+        """The step from one of the skill model's figures to another, given as the second over the first."""
+        return f"{abs(ratio - 1):.0%} {self.better if ratio < 1 else self.worse}"
+
+    def as_fields(self, result: float | None) -> dict[str, object]:
+        """A result, or an average, for JSON."""
+        return {"seconds": result}
 
     def to_model(self, result: int | None) -> float:
         """The seconds that the skill model takes for a result. It takes 0 for giving up."""
@@ -77,7 +85,10 @@ class Scored:
     better: ClassVar[str] = "better"
     worse: ClassVar[str] = "worse"
     top: ClassVar[str] = "best"
-    step: ClassVar[float] = 0.01
+
+    @property
+    def measure(self) -> str:
+        return f"expected number of {self.many}"
 
     @property
     def loss(self) -> int:
@@ -106,7 +117,9 @@ class Scored:
             return self.result_of(int(match[1]))
         raise ValueError(text)
 
-    def show(self, result: float | None) -> str:
+    def show(self, result: float | None, *, bare: bool = False) -> str:
+        if bare:
+            return "X" if result is None else str(round(self.score_of(result)))
         if self.is_out_of:
             return f"{'X' if result is None else round(self.score_of(result))}/{self.worst}"
         if result is None:
@@ -124,13 +137,23 @@ class Scored:
     def show_estimate(self, seconds: float, *, finely: bool = False, bare: bool = False) -> str:
         return self.show_average(self.from_model(seconds), finely=finely, bare=bare)
 
+    def show_change(self, ratio: float) -> str:
+        return f"{abs(self.gap_for(ratio)):.2f} {self.many} {self.better if ratio < 1 else self.worse}"
+
+    def as_fields(self, result: float | None) -> dict[str, object]:
+        return {"seconds": None, "score": "dnf" if result is None else self.score_of(result)}
+
+    def gap_for(self, ratio: float) -> float:
+        """The difference in score that a ratio of the skill model's seconds stands for."""
+        return math.log(ratio) / self.model_step
+
     def seconds_for(self, score: float) -> float:
         """The skill model's seconds for a score."""
         return self.model_base * math.exp(self.model_step * score)
 
     def score_for(self, seconds: float) -> float:
         """The score for the skill model's seconds. The model knows no best score, so this may be below it."""
-        return math.log(seconds / self.model_base) / self.model_step
+        return self.gap_for(seconds / self.model_base)
 
     def to_model(self, result: int | None) -> float:
         """A loss is a result like any other. Where a game cannot be lost, giving up says nothing of skill."""

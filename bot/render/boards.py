@@ -6,56 +6,62 @@ from datetime import date
 from functools import partial
 
 from bot.games import Game
+from bot.games.units import Scored, Unit
 from bot.render import words
 from bot.render.card import Card
 from bot.render.pages import Listing
-from bot.rules.durations import format_seconds
 from bot.rules.periods import Period
 from bot.rules.standings import AllRounder, Standing
 from bot.services.boards import SURPRISING, AllRound, Board
 from models.api.skill import Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
-LEVEL = "Times that look level are ranked by fractions of a second."
+
+
+def level_note(unit: Unit) -> str:
+    finer = "their next digit" if isinstance(unit, Scored) else "fractions of a second"
+    return f"{unit.noun.capitalize()}s that look level are ranked by {finer}."
 
 
 def averages_note(board: Board) -> str:
-    level = f" {LEVEL}" if _level_on(board) else ""
-    return f"{_ADJUSTED.format(board.game.typical)} A rank needs {words.count(board.minimum_games, 'game')}.{level}"
+    unit = board.game.unit
+    notes = [_ADJUSTED.format(board.game.typical), f"A rank needs {words.count(board.minimum_games, 'game')}."]
+    if isinstance(unit, Scored) and unit.can_lose:
+        notes.append(f"A loss counts as {unit.counted(unit.loss)}.")
+    return " ".join([*notes, level_note(unit)] if _level_on(board) else notes)
 
 
-def looking_level(seconds: Mapping[int, float]) -> set[int]:
-    """The members who look tied but are not: their time differs from another's, and rounds to the same second."""
-    by_second = defaultdict(set)
-    for each in seconds.values():
-        by_second[round(each)].add(each)
-    return {member for member, each in seconds.items() if len(by_second[round(each)]) > 1}
+def looking_level(averages: Mapping[int, float], unit: Unit) -> set[int]:
+    """The members who look tied but are not: their average differs from another's, and is shown the same."""
+    shown = {member: unit.show_average(each) for member, each in averages.items()}
+    alike = defaultdict(set)
+    for member, each in averages.items():
+        alike[shown[member]].add(each)
+    return {member for member in averages if len(alike[shown[member]]) > 1}
 
 
 def _level_on(board: Board) -> set[int]:
-    return looking_level({each.member: each.seconds for each in board.standings if each.rank and each.seconds})
-
-
-def to_a_tenth(seconds: float) -> str:
-    whole, tenths = divmod(round(seconds * 10), 10)
-    return f"{format_seconds(whole)}.{tenths}"
+    averages = {each.member: each.seconds for each in board.standings if each.rank and each.seconds}
+    return looking_level(averages, board.game.unit)
 
 
 def average_lines(board: Board) -> dict[int, Callable[[], str]]:
     level = _level_on(board)
     return {
-        each.member: partial(average_line, each, board.names, tenths=each.member in level) for each in board.standings
+        each.member: partial(average_line, each, board.names, board.game, finely=each.member in level)
+        for each in board.standings
     }
 
 
 def leaderboard(board: Board) -> Listing:
     title = f"Leaderboard · {words.in_game(board.game, period_name(board.period, board.first))}"
     if not board.standings:
-        return Listing(Card(title, "No times yet." if board.is_open else "Nobody played."))
+        return Listing(Card(title, f"No {board.game.unit.noun}s yet." if board.is_open else "Nobody played."))
     if board.period is Period.DAY:
         expected = {each.member: each for each in board.review.expectations} if board.review else {}
         lines: dict[int, Callable[[], str]] = {
-            each.member: partial(_day_line, each, board.names, expected.get(each.member)) for each in board.standings
+            each.member: partial(_day_line, each, board.names, board.game, expected.get(each.member))
+            for each in board.standings
         }
         intro = difficulty_line(board.review.difficulty, board.game) if board.review else ""
         return Listing(Card(title, intro, footer="This puzzle is still open." if board.is_open else ""), lines)
@@ -79,16 +85,16 @@ def all_round(board: AllRound) -> Listing:
             f"**{each.rank}.** {words.name_of(board.names, each.member)}, {words.count(each.points, 'point')} · {parts}"
         )
 
-    footer = "Each puzzle gives a point for finishing, and one for each member you beat. Late times give none."
+    footer = "Each puzzle gives a point for finishing, and one for each member you beat. Late results give none."
     return Listing(Card(title, footer=footer), {each.member: partial(line, each) for each in board.standings})
 
 
-def _day_line(standing: Standing, names: Mapping[int, str], expected: Expectation | None) -> str:
+def _day_line(standing: Standing, names: Mapping[int, str], game: Game, expected: Expectation | None) -> str:
     """A day's result. The expected time is added only if the real one was surprisingly fast or slow."""
-    line = result_line(standing, names)
+    line = result_line(standing, names, game)
     if not expected or expected.provisional or SURPRISING < expected.chance_as_fast < 1 - SURPRISING:
         return line
-    return f"{line} · expected {format_seconds(expected.seconds.median)}"
+    return f"{line} · expected {game.unit.show_estimate(expected.seconds.median, bare=True)}"
 
 
 def period_name(period: Period, first: date) -> str:
@@ -105,20 +111,20 @@ def period_name(period: Period, first: date) -> str:
             return "all time"
 
 
-def result_line(standing: Standing, names: Mapping[int, str]) -> str:
+def result_line(standing: Standing, names: Mapping[int, str], game: Game) -> str:
     mark = words.mark(standing.mark) or " (late)" * standing.late
-    return f"{_placed(standing, names)}{' 🏆' * (standing.rank == 1)}{mark}"
+    return f"{_placed(standing, names, game.unit.show(standing.seconds))}{' 🏆' * (standing.rank == 1)}{mark}"
 
 
-def average_line(standing: Standing, names: Mapping[int, str], *, tenths: bool = False) -> str:
+def average_line(standing: Standing, names: Mapping[int, str], game: Game, *, finely: bool = False) -> str:
     wins = f", {words.count(standing.wins, 'win')}" if standing.wins else ""
-    return f"{_placed(standing, names, tenths)} · {words.count(standing.games, 'game')}{wins}"
+    average = game.unit.show_average(standing.seconds, finely=finely)
+    return f"{_placed(standing, names, average)} · {words.count(standing.games, 'game')}{wins}"
 
 
-def _placed(standing: Standing, names: Mapping[int, str], tenths: bool = False) -> str:
+def _placed(standing: Standing, names: Mapping[int, str], shown: str) -> str:
     place = f"**{standing.rank}.**" if standing.rank else "–"
-    time = to_a_tenth(standing.seconds) if tenths and standing.seconds else format_seconds(standing.seconds)
-    return f"{place} {time} {words.name_of(names, standing.member)}"
+    return f"{place} {shown} {words.name_of(names, standing.member)}"
 
 
 def _usual(puzzle: date, game: Game) -> str:
@@ -127,6 +133,8 @@ def _usual(puzzle: date, game: Game) -> str:
 
 
 def against_usual(difficulty: PuzzleDifficulty, game: Game) -> str:
+    if isinstance(game.unit, Scored):
+        return f"{game.unit.show_change(difficulty.against_usual)} than {_usual(difficulty.puzzle, game)}"
     return f"{difficulty.against_usual:.2f}× as long as {_usual(difficulty.puzzle, game)}"
 
 
@@ -134,10 +142,12 @@ def difficulty_line(difficulty: PuzzleDifficulty, game: Game) -> str:
     usual = _usual(difficulty.puzzle, game)
     change = difficulty.against_usual - 1
     if difficulty.times < 2:
-        return "One time is too few to say how hard this puzzle is."
+        return f"One {game.unit.noun} is too few to say how hard this puzzle is."
     if abs(change) < 0.1:
         return f"**About as hard as {usual}.**"
     verdict = (
         "Much harder" if change > 0.4 else "Harder" if change > 0 else "Easier" if change > -0.3 else "Much easier"
     )
+    if isinstance(game.unit, Scored):
+        return f"**{verdict} than {usual}:** scores were {game.unit.show_change(difficulty.against_usual)}."
     return f"**{verdict} than {usual}:** times ran {abs(change):.0%} {'longer' if change > 0 else 'shorter'}."

@@ -1,11 +1,14 @@
-"""The axes that charts share. Times are on a logarithmic one, so that twice as fast is always the same distance."""
+"""The axes that charts share. Times are on a logarithmic one, so that twice as fast is always the same distance.
+
+Scores are drawn as the skill model's seconds, which on such an axis spaces them evenly.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from bot.rules.durations import format_seconds
+from bot.games.units import TIMED, Scored, Unit
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -20,6 +23,7 @@ TIME_TICKS = (
     (2, 5, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600),
     (5, 20, 60, 300, 1200, 3600, 21600, 86400),
 )
+SCORE_STEPS = (0.1, 0.25, 0.5, 1, 2, 5)
 
 
 def span(core: Sequence[float], others: Sequence[float] = ()) -> tuple[float, float]:
@@ -45,9 +49,22 @@ def label_axis(
     axis.grid(visible=True)
 
 
-def time_axis(axes: "Axes", low: float, high: float) -> None:
+def label_results(axis: "Axis", low: float, high: float, unit: Unit, most: int) -> None:
+    """Label a logarithmic axis of the skill model's seconds in a game's own unit."""
+    if not isinstance(unit, Scored):
+        label_axis(axis, TIME_TICKS, low, high, unit.show, most)
+        return
+    choices = [
+        [unit.seconds_for(unit.best + step * place) for place in range(int((unit.loss - unit.best) / step) + 1)]
+        for step in SCORE_STEPS
+    ]
+    label_axis(axis, choices, low, high, lambda seconds: f"{round(unit.score_for(seconds), 2) + 0:g}", most)
+    axis.set_label_text(unit.many.capitalize())
+
+
+def time_axis(axes: "Axes", low: float, high: float, unit: Unit = TIMED) -> None:
     axes.set(yscale="log", ylim=(low, high))
-    label_axis(axes.yaxis, TIME_TICKS, low, high, format_seconds, most=8)
+    label_results(axes.yaxis, low, high, unit, most=8)
 
 
 def date_axis(axes: "Axes", days: Sequence[date], most: int = 5) -> None:

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
+from bot.games.units import TIMED, Unit
 from bot.render.canvas import BLUE, GREEN, INK, ORANGE, PAPER, PINK, SKY, VERMILION, draw
 from bot.render.chart_axes import date_axis, legend, span, time_axis
 from bot.render.chart_names import chart_name
-from bot.rules.durations import format_seconds
 from bot.rules.standings import Standing
 from models.api.skill import Trace
 
@@ -25,23 +25,25 @@ _ROW_INCHES = 0.3
 _MOST_DAYS_WITH_TIMES = 7  # with more, a square is too narrow to hold one
 
 
-def everyone_chart(title: str, named: Sequence[tuple[str, Trace]], background: Sequence[Trace] = ()) -> bytes:
+def everyone_chart(
+    title: str, named: Sequence[tuple[str, Trace]], background: Sequence[Trace] = (), unit: Unit = TIMED
+) -> bytes:
     """Each of `named` is a line with the name at its end. `background` are drawn faintly, with no names."""
     height = max(4.6, 1.2 + _ROW_INCHES * len(named))
 
     def paint(axes: "Axes") -> None:
-        axes.figure.suptitle(title, fontweight="bold", fontsize=15)
-        time_axis(axes, *span([seconds for _, trace in named for _, seconds in trace]))
+        axes.figure.suptitle(title, fontweight="bold", fontsize=min(15, 600 / len(title)))
+        time_axis(axes, *span([seconds for _, trace in named for _, seconds in trace]), unit)
         date_axis(axes, [day for _, trace in named for day, _ in trace], most=3)
         for trace in background:
             axes.plot(*zip(*trace, strict=True), color=_FAINT, lw=1.2)
-        named_lines(axes, named, _LINE_STYLES, gap=0.25 / (height - 0.9))
+        named_lines(axes, named, _LINE_STYLES, gap=0.25 / (height - 0.9), unit=unit)
 
     return draw(paint, height=height)
 
 
 def named_lines(
-    axes: "Axes", named: Sequence[tuple[str, Trace]], styles: Sequence[tuple[str, str]], gap: float
+    axes: "Axes", named: Sequence[tuple[str, Trace]], styles: Sequence[tuple[str, str]], gap: float, unit: Unit = TIMED
 ) -> None:
     """Draw each line with its name to the right. Call this after the time axis is set.
 
@@ -54,7 +56,7 @@ def named_lines(
         end: Any = trace[-1]
         axes.plot(*zip(*trace, strict=True), color=colour, ls=dashes, lw=2.4, marker="o", ms=5, markevery=[-1])
         axes.annotate(
-            f"{format_seconds(end[1])} {chart_name(name, 84, 12, bold=True)}",
+            f"{unit.show_estimate(end[1], bare=True)} {chart_name(name, 84, 12, bold=True)}",
             end,
             (1.04, height),
             textcoords="axes fraction",
@@ -84,7 +86,9 @@ def _spread(ascending: Sequence[float], gap: float) -> list[float]:
     return [bottom(crowd) + gap * place for crowd in crowds for place in range(len(crowd))]
 
 
-def places_chart(rows: Sequence[tuple[str, Mapping[date, Standing]]], first: date, last: date) -> bytes:
+def places_chart(
+    rows: Sequence[tuple[str, Mapping[date, Standing]]], first: date, last: date, unit: Unit = TIMED
+) -> bytes:
     """A row for each member and a square for each day that they played, in the colour of their place."""
     days = [first + timedelta(offset) for offset in range((last - first).days + 1)]
     roomy = len(days) <= _MOST_DAYS_WITH_TIMES
@@ -99,7 +103,7 @@ def places_chart(rows: Sequence[tuple[str, Mapping[date, Standing]]], first: dat
                 column, (_, colour) = (day - first).days, _PLACES.get(result.rank or 0, ("", _PLAYED))
                 squares.append(Rectangle((column - 0.5, row - 0.44), 1, 0.88, fc=colour, ec=PAPER, lw=1.5))
                 if roomy:
-                    time, weight = format_seconds(result.seconds), "bold" if result.rank == 1 else "normal"
+                    time, weight = unit.show(result.seconds, bare=True), "bold" if result.rank == 1 else "normal"
                     axes.text(column, row, time, ha="center", va="center", size=min(13, 58 / len(time)), weight=weight)
         axes.add_collection(PatchCollection(squares, match_original=True))
         axes.set(xlim=(-0.5, len(days) - 0.5), ylim=(len(rows) - 0.5, -0.5))

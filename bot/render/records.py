@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 
 from bot.games import Game
+from bot.games.units import Unit, format_seconds
 from bot.render import words
 from bot.render.card import Card
-from bot.rules.durations import format_seconds
 from bot.rules.league_records import CloseFinish, Fastest, Streak
 from bot.services.records import Feat, RecordBook
 
@@ -16,10 +16,13 @@ NAMES_SHOWN = 3
 
 
 def records_page(book: RecordBook) -> Card:
-    records, names = book.records, book.names
+    records, names, unit = book.records, book.names, book.game.unit
     sections: list[tuple[str, Iterable[str]]] = [
-        ("⚡ Fastest ever", (_fastest(best, names) for best in records.fastest)),
-        ("📅 Fastest by weekday", (f"{best.puzzle:%a} {_fastest(best, names)}" for best in records.by_weekday)),
+        (f"⚡ {unit.top.capitalize()} ever", (_fastest(best, names, unit) for best in records.fastest)),
+        (
+            f"📅 {unit.top.capitalize()} by weekday",
+            (f"{best.puzzle:%a} {_fastest(best, names, unit)}" for best in records.by_weekday),
+        ),
         ("🔥 Most days in a row", (_streak(streak, "day", names) for streak in records.streaks)),
         ("👑 Most wins in a row", (_streak(streak, "win", names) for streak in records.win_streaks)),
         ("📸 Closest finishes", (_close_finish(finish, names) for finish in records.closest)),
@@ -36,8 +39,8 @@ def records_page(book: RecordBook) -> Card:
 def cheer(feat: Feat, game: Game, puzzle: date) -> str:
     day_class = game.day_class(puzzle)
     texts = {
-        Feat.LEAGUE_RECORD: "The league's fastest ever!",
-        Feat.WEEKDAY_RECORD: f"The league's fastest {puzzle:%A} ever!",
+        Feat.LEAGUE_RECORD: f"The league's {game.unit.top} ever!",
+        Feat.WEEKDAY_RECORD: f"The league's {game.unit.top} {puzzle:%A} ever!",
         Feat.PERSONAL_BEST: f"A personal best{f' for a {day_class.name}' if len(day_class.weekdays) == 1 else ''}!",
     }
     return f"{EMOJI[feat]} {texts[feat]}"
@@ -48,8 +51,8 @@ def _date(puzzle: date) -> str:
     return f"{puzzle.day} {puzzle:%b %Y}"
 
 
-def _fastest(best: Fastest, names: Mapping[int, str]) -> str:
-    return f"**{format_seconds(best.seconds)}** {words.name_of(names, best.member)} · {_date(best.puzzle)}"
+def _fastest(best: Fastest, names: Mapping[int, str], unit: Unit) -> str:
+    return f"**{unit.show(best.seconds)}** {words.name_of(names, best.member)} · {_date(best.puzzle)}"
 
 
 def _streak(streak: Streak, unit: str, names: Mapping[int, str]) -> str:

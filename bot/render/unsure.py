@@ -5,7 +5,6 @@ from collections import Counter
 from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card
-from bot.rules.durations import format_seconds
 from bot.services.unsure import Uncounted
 
 _MEMBERS_SHOWN = 10
@@ -38,7 +37,7 @@ def listing(uncounted: Uncounted, server_id: int, name: str) -> Card:
         return f"https://discord.com/channels/{server_id}/{channel_id}/{message_id}"
 
     unsure = [
-        f"**{format_seconds(post.seconds)}** for [{words.puzzle(GAMES[post.game], post.puzzle)}]"
+        f"**{GAMES[post.game].unit.show(post.seconds)}** for [{words.puzzle(GAMES[post.game], post.puzzle)}]"
         f"({link(post.channel_id, post.message_id)})"
         for post in uncounted.unsure
         if post.puzzle

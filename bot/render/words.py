@@ -12,7 +12,7 @@ NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
 
 
 def mark(kind: Mark | None) -> str:
-    """What follows a marked time of the bot's own Mini."""
+    """What follows a marked time."""
     labels = {Mark.PAGE: "page's own time", Mark.REPEAT: "second try"}
     return f" ({labels.get(kind, kind)})" if kind else ""
 
@@ -43,11 +43,6 @@ def ordinal_ending(number: int) -> str:
     return "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
 
 
-def faster(change: float) -> str:
-    """A relative change in time, such as -0.2, as "20% faster"."""
-    return f"{abs(change):.0%} {'faster' if change < 0 else 'slower'}"
-
-
 def days_ago(days: int) -> str:
     if days < 60:
         return f"{count(days, 'day')} ago"
@@ -61,6 +56,11 @@ def name(text: str) -> str:
 def name_of(names: Mapping[int, str], member: int) -> str:
     """A member's name, escaped. It is missing if they were forgotten just after their times were read."""
     return name(names.get(member, "a former member"))
+
+
+def rated_as(game: Game) -> str:
+    """What a rating is, as in "Time on a typical puzzle"."""
+    return f"{game.unit.measure.capitalize()} on a typical {game.typical}"
 
 
 def listed(items: Iterable[str], limit: int, separator: str = ", ") -> str:

@@ -45,16 +45,19 @@ class LeagueRecords:
     closest: list[CloseFinish]
 
 
-def league_records(ledger: Ledger, today: date) -> LeagueRecords:
-    """`today`'s puzzle is still open: its times can be the fastest, but its race is not over."""
+def league_records(ledger: Ledger, today: date, *, is_scored: bool = False) -> LeagueRecords:
+    """`today`'s puzzle is still open: its times can be the fastest, but its race is not over.
+
+    A scored game has no weekday records or closest finishes, since its few values would make them all alike.
+    """
     finishes, closed = ledger.where(ledger.can_set_record), ledger.before(today)
     weekdays = (finishes.days - 1) % 7  # date ordinal 1 is a Monday
     return LeagueRecords(
         _fastest(finishes, PLACES),
-        [best for weekday in range(7) for best in _fastest(finishes.where(weekdays == weekday), 1)],
+        [best for weekday in range(0 if is_scored else 7) for best in _fastest(finishes.where(weekdays == weekday), 1)],
         _longest_streaks(ledger, today),
         _longest_streaks(closed.wins(), today),
-        _closest_finishes(closed.where(closed.finished & ~closed.late)),
+        [] if is_scored else _closest_finishes(closed.where(closed.finished & ~closed.late)),
     )
 
 

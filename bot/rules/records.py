@@ -1,11 +1,13 @@
 """Streaks, personal bests and head-to-head records. All are computed from the times, so they follow any correction."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 import numpy as np
 
 from bot.games import Game
+from bot.games.units import Scored, Unit
 from bot.rules.ledger import Ledger
 from storage.times import Mark
 
@@ -29,7 +31,7 @@ class Record:
     longest_streak: int
     win_streak: int
     bests: dict[str, Best] = field(default_factory=dict)  # by class of day
-    average: float | None = None  # the plain mean of their finishes
+    average: float | None = None  # the plain mean of their finishes, and in a scored game of their losses too
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,23 @@ def record_of(ledger: Ledger, member: int, today: date, game: Game) -> Record:
         longest_streak=int(runs.max(initial=0)),
         win_streak=streaks(wins, yesterday).get(member, 0),
         bests=bests,
-        average=float(own.seconds[own.finished].mean()) if own.finished.any() else None,
+        average=_average(own, game.unit),
     )
+
+
+def _average(own: Ledger, unit: Unit) -> float | None:
+    if not isinstance(unit, Scored):
+        return float(own.seconds[own.finished].mean()) if own.finished.any() else None
+    seconds = own.model_seconds(unit)
+    return round(unit.from_model(float(np.exp(np.log(seconds[seconds > 0]).mean()))), 9) if seconds.any() else None
+
+
+def spread_of(own: Ledger, unit: Scored) -> dict[int | None, int]:
+    """How often a member got each score, from the best to a loss. Where none can be lost, up to their own worst."""
+    counts = Counter(result or None for result in own.seconds.tolist())
+    worst = unit.worst if unit.can_lose else max(map(unit.score_of, filter(None, counts)), default=unit.best)
+    results = [unit.result_of(score) for score in range(unit.best, int(worst) + 1)]
+    return {result: counts[result] for result in ([*results, None] if unit.can_lose or None in counts else results)}
 
 
 def latest_results(ledger: Ledger, member: int, today: date, count: int) -> list[Result]:

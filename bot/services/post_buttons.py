@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.errors import UserError
-from bot.rules.durations import format_seconds
+from bot.games import GAMES
 from bot.rules.posts import claim_of
 from bot.services import members, results
 from bot.services.app import App
@@ -47,7 +47,8 @@ async def confirm(app: App, league: League, person: Person, shown: Shown) -> Pos
     async with app.db.transaction() as tx:
         _, post, key = await _own(tx, league, person, shown, "unsure")
         if time := await times.get(tx, league.id, key):
-            raise UserError(f"You have {format_seconds(time.seconds)} for that puzzle by now. `/time` corrects it.")
+            held = GAMES[time.game].unit.show(time.seconds)
+            raise UserError(f"You have {held} for that puzzle by now. `/time` corrects it.")
         if (await make_sure(app, tx, league, key, post)).after is None:
             raise UserError(REMOVED)
         return replace(post, status="sure")

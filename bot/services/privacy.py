@@ -4,8 +4,9 @@ import asyncio
 import logging
 from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
+from typing import Any, get_args
 
+from bot.games import GAMES
 from bot.history.collector import name_key
 from bot.services import hooks, results
 from bot.services.app import App, drop_memos
@@ -46,10 +47,10 @@ async def export(app: App, league: League, who: Who) -> dict[str, Any]:
         "name": member.name,
         "excluded": member.excluded,
         "imported_as": [alias for alias, of in (await members.aliases(app.db, league.id)).items() if of == member.id],
-        "times": [exported(time) for time in await times.of_member(app.db, member.id)],
-        "messages_read": [exported(post) for post in await posts.of_member(app.db, member.id)],
+        "times": [_in_its_unit(exported(time)) for time in await times.of_member(app.db, member.id)],
+        "messages_read": [_in_its_unit(exported(post)) for post in await posts.of_member(app.db, member.id)],
         "claims": [
-            {"game": key.game, "puzzle": key.puzzle, **exported(claim)}
+            _in_its_unit({"game": key.game, "puzzle": key.puzzle, **exported(claim)})
             for key, claim in await claims.of_member(app.db, member.id)
         ],
         "fitted_parameters": fitted.get(league.main_game),
@@ -68,6 +69,11 @@ def exported(record: Any) -> dict[str, Any]:
         for key, value in asdict(record).items()
         if key != "member_id"
     }
+
+
+def _in_its_unit(fields: dict[str, Any]) -> dict[str, Any]:
+    holds_a_result = fields["puzzle"] and fields.get("source") not in get_args(claims.Removal)
+    return fields | GAMES[fields["game"]].unit.as_fields(fields["seconds"]) if holds_a_result else fields
 
 
 async def _member(db: Reader, league: League, who: Who) -> Member | None:

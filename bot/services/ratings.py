@@ -9,8 +9,9 @@ from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
 from bot.games import Game
+from bot.games.units import Scored
 from bot.rules.ledger import Ledger
-from bot.rules.records import HeadToHead, Record, Result, head_to_head, latest_results, record_of
+from bot.rules.records import HeadToHead, Record, Result, head_to_head, latest_results, record_of, spread_of
 from bot.services import members
 from bot.services.app import App
 from bot.services.league_times import studying
@@ -67,6 +68,7 @@ class Stats:
     rank: int | None = None  # their place in the ratings, which an idle member lacks
     ranked: int = 0  # how many have a place
     idle_days: int = 0  # since their last time, if that is long ago
+    spread: dict[int | None, int] = field(default_factory=dict)  # in a scored game, how often they got each result
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,9 @@ async def stats(app: App, league: League, who: Who, game: Game) -> Stats:
         recent = await asyncio.to_thread(latest_results, ledger, member.id, today, RECENT_TIMES)
     active, _ = _active_and_idle(everyone, basis.as_of(today))
     rank = active.index(rating) + 1 if rating in active else None
-    return Stats(member, profile, record, basis, recent, rank, len(active), away.days if away > IDLE_AFTER else 0)
+    spread = spread_of(ledger.of(member.id), game.unit) if isinstance(game.unit, Scored) else {}
+    idle_days = away.days if away > IDLE_AFTER else 0
+    return Stats(member, profile, record, basis, recent, rank, len(active), idle_days, spread)
 
 
 async def versus(app: App, league: League, one: Who, other: Who, game: Game) -> Versus:
@@ -134,7 +138,7 @@ async def recent_puzzles(app: App, league: League, days: int, game: Game) -> lis
     """The difficulty of the puzzles in the league's last `days` days of play."""
     async with studying(app, league, game=game) as (ledger, evidence):
         if not len(ledger.rated):
-            raise UserError(f"This league has no times yet in {game.name}.")
+            raise UserError(f"This league has no {game.unit.noun}s yet in {game.name}.")
         puzzles = await app.workers.ratings.ask(RatePuzzles(evidence))
     return [rated for rated in puzzles if (puzzles[-1].puzzle - rated.puzzle).days < days]
 
@@ -144,7 +148,7 @@ async def player(app: App, league: League, game: Game, ledger: Ledger, who: Who)
     if member.excluded:
         raise UserError(f"An admin has excluded {member.name} from this league's ratings.")
     if member.id not in ledger.members:
-        raise UserError(f"{member.name} has no times in this league's {game.name} yet.")
+        raise UserError(f"{member.name} has no {game.unit.noun}s in this league's {game.name} yet.")
     if member.id not in ledger.rated.members:
         raise UserError(f"{member.name} has only interrupted or repeated solves of {game.name}, which are not rated.")
     return member

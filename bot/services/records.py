@@ -35,7 +35,7 @@ async def book(app: App, league: League, game: Game) -> RecordBook:
     async with studying(app, league, game=game) as (ledger, _):
         if not len(ledger):
             raise UserError(no_times(league, game))
-        records = await asyncio.to_thread(league_records, ledger, app.today_in(game))
+        records = await asyncio.to_thread(league_records, ledger, app.today_in(game), is_scored=game.is_scored)
     return RecordBook(game, records, await members.names(app.db, league))
 
 
@@ -45,6 +45,6 @@ async def feat_of(db: Reader, key: Key) -> Feat | None:
     beaten = await bests.beaten_by(db, key, weekdays, FINISHES_BEFORE_A_BEST)
     if beaten.league:
         return Feat.LEAGUE_RECORD
-    if beaten.league_on_weekday:
+    if beaten.league_on_weekday and not GAMES[key.game].is_scored:
         return Feat.WEEKDAY_RECORD
     return Feat.PERSONAL_BEST if beaten.own else None

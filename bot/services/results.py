@@ -12,7 +12,6 @@ from typing import NamedTuple, cast
 from bot.games import GAMES
 from bot.rules.calendar import closes_at
 from bot.rules.claims import is_racing, standing
-from bot.rules.durations import format_seconds
 from bot.services.app import App
 from storage import audit, claims, leagues, times
 from storage.claims import Claim
@@ -79,7 +78,7 @@ async def note_change(
 
 async def log(app: App, tx: Transaction, league: League, change: Change, actor_id: int | None) -> None:
     """Add a change to the audit log, unless it is a member's own first time for a puzzle."""
-    before, after = (format_seconds(time.seconds) if time else None for time in (change.before, change.after))
+    before, after = (_shown(time) if time else None for time in (change.before, change.after))
     if change.after and change.after.source in ("admin", *Mark) and not before:
         action = f"set {after}"
     elif before and before != after:
@@ -96,8 +95,8 @@ async def log_deletion(app: App, tx: Transaction, league: League, change: Change
     before, after = change.before, change.after
     if before is None or (after and after.seconds == before.seconds):
         return
-    action = f"had {format_seconds(before.seconds)} removed for {_puzzle(change.key)}: its message was deleted"
-    instead = f", and {format_seconds(after.seconds)} counts instead" if after else ""
+    action = f"had {_shown(before)} removed for {_puzzle(change.key)}: its message was deleted"
+    instead = f", and {_shown(after)} counts instead" if after else ""
     await audit.add(tx, league.id, app.clock(), before.member_id, action + instead, before.member_id)
     await audit.keep_removed(tx, before)
 
@@ -126,3 +125,7 @@ async def _withdraw(tx: Transaction, claimed: list[Claim], withdrawal: Withdrawa
                 await claims.withdraw(tx, claim.id, withdrawal.at)
             else:
                 await claims.delete(tx, claim.id)
+
+
+def _shown(time: Time) -> str:
+    return GAMES[time.game].unit.show(time.seconds)

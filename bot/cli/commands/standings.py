@@ -5,9 +5,21 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.leagues import Chart, GameId, InPeriod, Name, Server, present, standing_as_json, with_game, with_league
+from bot.cli.leagues import (
+    Chart,
+    GameId,
+    InPeriod,
+    Name,
+    Server,
+    in_unit,
+    present,
+    standing_as_json,
+    with_game,
+    with_league,
+)
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
 from bot.games import Game
+from bot.games.units import Scored
 from bot.render import boards as board_text
 from bot.render import ratings as rating_text
 from bot.render.card import Card
@@ -42,7 +54,7 @@ def leaderboard(
     )
     if as_json:
         for standing in board.standings:
-            emit(standing_as_json(standing, board.names) | {"game": board.game.id})
+            emit(in_unit(standing_as_json(standing, board.names), board.game) | {"game": board.game.id})
     else:
         show(board_text.leaderboard(board).whole())
 
@@ -71,7 +83,10 @@ def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = Non
         return
     for idle, group in ((False, table.active), (True, table.idle)):
         for rating in group:
-            emit(_rating(table.names[rating.member], rating) | {"idle": idle, "game": table.basis.game.id})
+            emit(
+                _rating(table.names[rating.member], rating, table.basis.game)
+                | {"idle": idle, "game": table.basis.game.id}
+            )
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -80,9 +95,13 @@ def stats(
 ) -> None:
     """One member's rating and rank, recent times, personal bests, and how far they have come."""
     found = with_game(server, game, lambda app, league, of: rating_service.stats(app, league, member, of))
-    fields = _rating(found.member.name, found.profile.rating) | asdict(found.record) | {"game": found.basis.game.id}
+    of = found.basis.game
+    fields = _rating(found.member.name, found.profile.rating, of) | in_unit(asdict(found.record), of) | {"game": of.id}
     fields["chance_improving"] = found.profile.chance_improving if found.profile.improving_days else None
-    fields |= {"rank": found.rank, "recent": list(map(asdict, found.recent))}
+    fields |= {"rank": found.rank, "recent": in_unit(list(map(asdict, found.recent)), of)}
+    if isinstance(of.unit, Scored):
+        fields["average"] = found.record.average and of.unit.score_of(found.record.average)
+        fields["spread"] = [of.unit.as_fields(result) | {"games": games} for result, games in found.spread.items()]
     present(rating_text.stats_page(found), chart, fields if as_json else None)
 
 
@@ -121,8 +140,8 @@ def puzzles(
     present(with_game(server, game, build), chart, None)
 
 
-def _rating(name: str, rating: Rating) -> dict[str, Any]:
-    return {
+def _rating(name: str, rating: Rating, game: Game) -> dict[str, Any]:
+    fields: dict[str, Any] = {
         "player": name,
         "seconds": rating.typical.median,
         "low": rating.typical.low,
@@ -132,6 +151,10 @@ def _rating(name: str, rating: Rating) -> dict[str, Any]:
         "last_played": rating.last_played,
         "provisional": rating.provisional,
     }
+    if isinstance(unit := game.unit, Scored):
+        score, low, high = (unit.score_of(unit.from_model(fields[key])) for key in ("seconds", "low", "high"))
+        fields |= {"seconds": None, "score": score, "low": low, "high": high, "trend": unit.gap_for(1 + rating.trend)}
+    return fields
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -140,7 +163,7 @@ def records(server: Server = None, as_json: JsonFlag = False, game: GameId = Non
     found = with_game(server, game, book)
     if as_json:
         lists = {kind: [_named(each, found.names) for each in held] for kind, held in asdict(found.records).items()}
-        emit(lists | {"game": found.game.id})
+        emit(in_unit(lists, found.game) | {"game": found.game.id})
     else:
         show(records_page(found))
 

@@ -15,7 +15,6 @@ from bot.games import GAMES, MINI, Game
 from bot.history import Options, Reading, Row, Skipped, read_history, write_history
 from bot.history.collector import name_key
 from bot.rules.calendar import open_puzzle
-from bot.rules.durations import format_seconds
 from bot.services import results
 from bot.services.app import App
 from bot.services.games import chosen, main, not_on_trust
@@ -96,7 +95,8 @@ def read_files(paths: list[Path], options: Options, on_progress: OnProgress) -> 
             name = names[row.player]
             first = rows.setdefault((row.game, row.puzzle, row.discord_id or name), row._replace(player=name))
             if first.seconds != row.seconds:
-                reason = f"An earlier file has {format_seconds(first.seconds)}, not {format_seconds(row.seconds)}."
+                show = GAMES[row.game].unit.show
+                reason = f"An earlier file has {show(first.seconds)}, not {show(row.seconds)}."
                 skipped.append(Skipped(f"{path.name}, {row.player}, {row.puzzle}", reason))
     return Reading(" ".join(descriptions), list(rows.values()), skipped)
 
@@ -147,7 +147,9 @@ async def import_rows(
     skipped += [
         Skipped(
             _where(roster[conflict.member_id].name, conflict.game, conflict.puzzle),
-            f"The stored {format_seconds(conflict.stored)} stands; the file has {format_seconds(conflict.imported)}.",
+            "The stored {} stands; the file has {}.".format(
+                *map(GAMES[conflict.game].unit.show, (conflict.stored, conflict.imported))
+            ),
         )
         for conflict in ([] if replace else conflicts)
     ]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, present, standing_as_json, with_game
+from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, in_unit, present, standing_as_json, with_game
 from bot.cli.support import LEAGUE_PANEL, JsonFlag
 from bot.features.reports import service, view
 from bot.rules.periods import Period
@@ -21,7 +21,7 @@ def report(
     daily = asked.daily
     fields = {
         "date": daily.puzzle,
-        "results": [standing_as_json(standing, daily.names) for standing in daily.standings],
+        "results": [in_unit(standing_as_json(standing, daily.names), daily.game) for standing in daily.standings],
         "against_usual": daily.review and daily.review.difficulty.against_usual,
         "group_streak": daily.group_streak,
         "game": daily.game.id,
@@ -44,7 +44,7 @@ def recap(
         "period": board.period,
         "first": board.first,
         "last": board.last,
-        "results": [standing_as_json(standing, board.names) for standing in board.standings],
+        "results": [in_unit(standing_as_json(standing, board.names), board.game) for standing in board.standings],
         "game": board.game.id,
     }
     present(view.recap_on_demand(board), chart, fields if as_json else None)

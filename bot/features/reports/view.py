@@ -41,7 +41,9 @@ def title(kind: Kind, puzzle: date, game: Game) -> str:
 
 
 def daily_report(report: Report) -> Card:
-    results = words.listed((result_line(standing, report.names) for standing in report.standings), RESULTS_SHOWN, "\n")
+    results = words.listed(
+        (result_line(standing, report.names, report.game) for standing in report.standings), RESULTS_SHOWN, "\n"
+    )
     verdict = difficulty_line(report.review.difficulty, report.game) if report.review else ""
     sections = [
         ("🎯 Best surprise", _surprise(report)),
@@ -77,7 +79,7 @@ def nobody_played(puzzle: date, game: Game) -> Card:
 
 def with_briefs(card: Card, briefs: Sequence[Brief]) -> Card:
     def section(brief: Brief) -> tuple[str, str]:
-        lines = (result_line(standing, brief.names) for standing in brief.standings)
+        lines = (result_line(standing, brief.names, brief.game) for standing in brief.standings)
         return f"{brief.game.name} · {words.day(brief.puzzle)}", words.listed(lines, RESULTS_IN_BRIEF, "\n")
 
     for brief in briefs:

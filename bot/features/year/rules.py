@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from bot.games.units import Unit
 from bot.rules.ledger import Ledger
 from bot.rules.records import HeadToHead, head_to_head
 
@@ -26,7 +27,7 @@ class Rivalry:
 @dataclass(frozen=True)
 class BestMonth:
     first: date
-    seconds: float  # the average, adjusted for the puzzles' difficulty
+    seconds: float  # the skill model's: the average, adjusted for the puzzles' difficulty
 
 
 def winners_by_day(ledger: Ledger) -> dict[date, list[int]]:
@@ -61,10 +62,12 @@ def _closeness(rivalry: Rivalry) -> float:
     return fewer * (fewer / more) ** 3
 
 
-def best_month(own: Ledger, factors: Mapping[date, float]) -> BestMonth | None:
+def best_month(own: Ledger, factors: Mapping[date, float], unit: Unit) -> BestMonth | None:
     """A member's fastest month, adjusted for difficulty. None unless there are two months to compare."""
-    finishes, by_month = own.where(own.finished), defaultdict(list)
-    for day, seconds in zip(map(date.fromordinal, finishes.days.tolist()), finishes.seconds.tolist(), strict=True):
+    finishes, by_month = own.where(own.model_seconds(unit) > 0), defaultdict(list)
+    for day, seconds in zip(
+        map(date.fromordinal, finishes.days.tolist()), finishes.model_seconds(unit).tolist(), strict=True
+    ):
         by_month[day.replace(day=1)].append(seconds / factors.get(day, 1.0))
     months = [
         BestMonth(first, float(np.exp(np.log(times).mean())))

@@ -118,7 +118,7 @@ async def of_member(app: App, league: League, who: Who, year: int | None, game: 
             _dates(own),
             _dates(ledger.before(today).wins().of(member.id)),
             traces.get(member.id, []),
-            best_month(own, {rated.puzzle: rated.factor.median for rated in board.puzzles}),
+            best_month(own, {rated.puzzle: rated.factor.median for rated in board.puzzles}, game.unit),
             closest_rivalry(ledger, member.id),
         )
 

@@ -9,9 +9,8 @@ from bot.features.year import poster
 from bot.features.year.poster import Block, Fact
 from bot.features.year.service import SMALLEST_IMPROVEMENT, LeagueYear, MemberYear
 from bot.render import words
-from bot.render.boards import average_line, looking_level, to_a_tenth
+from bot.render.boards import average_line, looking_level
 from bot.render.card import Card, one_line
-from bot.rules.durations import format_seconds
 from bot.rules.standings import Standing
 from bot.services.boards import Board
 
@@ -27,9 +26,9 @@ def league_year(review: LeagueYear) -> Card:
     numbers = [
         _counted(sum(standing.games for standing in board.standings), "game"),
         _counted(len(board.standings), "player"),
-        _time_spent(review.seconds),
+        _counted(len(board.puzzles), "puzzle") if board.game.is_scored else _time_spent(review.seconds),
     ]
-    top = [average_line(standing, board.names, tenths=is_level) for standing, is_level in _top_three(board)]
+    top = [average_line(standing, board.names, board.game, finely=is_level) for standing, is_level in _top_three(board)]
     return Card(
         _title(board),
         "\n\n".join(filter(None, [_sentence(numbers), "\n".join(top), _in_words(facts)])),
@@ -41,7 +40,9 @@ def league_year(review: LeagueYear) -> Card:
 def member_year(review: MemberYear) -> Card:
     board, standing, facts = review.board, review.standing, _member_facts(review)
     numbers = [_counted(standing.games, "puzzle")]
-    numbers.append(_counted(standing.wins, "win") if standing.wins else _time_spent(review.seconds))
+    numbers.append(
+        _counted(standing.wins, "win") if standing.wins or board.game.is_scored else _time_spent(review.seconds)
+    )
     pictured = numbers
     if standing.rank and (ranked := sum(bool(each.rank) for each in board.standings)) > 1:
         numbers = [(words.ordinal(standing.rank), f"of {ranked:,}"), *numbers]
@@ -73,7 +74,9 @@ def _member_poster(review: MemberYear, numbers: list[tuple[str, str]], facts: li
     key = [(_PLAYED_COLOUR, "Played", ""), *([(poster.GOLD, "Won", "")] if review.won else [])]
     blocks = [poster.calendar("Day by day", days, key)]
     if _has_line(review):
-        blocks.append(poster.line(f"Time on a typical {board.game.typical}", review.rating, format_seconds))
+        blocks.append(
+            poster.line(words.rated_as(board.game), review.rating, partial(board.game.unit.show_estimate, bare=True))
+        )
     return _poster(board, review.member.name, f"A year of the {board.game.name}", numbers, blocks, facts)
 
 
@@ -116,15 +119,15 @@ def _in_words(facts: Sequence[Fact]) -> str:
 
 
 def _top_three(board: Board) -> list[tuple[Standing, bool]]:
-    """The top three, each with whether their average rounds to the same second as another's."""
+    """The top three, each with whether their average is shown the same as another's."""
     top = [standing for standing in board.standings[:_PODIUM] if standing.rank]
-    level = looking_level({standing.member: standing.seconds or 0 for standing in top})
+    level = looking_level({standing.member: standing.seconds or 0 for standing in top}, board.game.unit)
     return [(standing, standing.member in level) for standing in top]
 
 
 def _podium(board: Board) -> list[Block]:
     rows = [
-        (each.rank, _name(board, each.member), (to_a_tenth if is_level else format_seconds)(each.seconds))
+        (each.rank, _name(board, each.member), board.game.unit.show_average(each.seconds, finely=is_level, bare=True))
         for each, is_level in _top_three(board)
         if each.rank and each.seconds
     ]
@@ -145,12 +148,12 @@ def _winners(review: LeagueYear) -> list[Block]:
 
 
 def _league_facts(review: LeagueYear) -> list[Fact]:
-    board, facts = review.board, []
+    board, unit, facts = review.board, review.board.game.unit, []
     if fastest := review.fastest:
         detail = f"{{}} on {_day(fastest.puzzle)}"
-        facts.append(Fact("Fastest time", format_seconds(fastest.seconds), detail, (_name(board, fastest.member),)))
+        facts.append(Fact(_best_label(board), unit.show(fastest.seconds), detail, (_name(board, fastest.member),)))
     if improved := review.most_improved:
-        change = f"{format_seconds(improved.before)} → {format_seconds(improved.after)}"
+        change = " → ".join(unit.show_estimate(each, bare=True) for each in (improved.before, improved.after))
         facts.append(Fact("Most improved", change, "{}", (_name(board, improved.member),)))
     if streak := review.streak:
         facts.append(Fact("Longest streak", words.count(streak.days, "day"), "{}", (_name(board, streak.member),)))
@@ -160,24 +163,25 @@ def _league_facts(review: LeagueYear) -> list[Fact]:
     if len(judged := [rated for rated in board.puzzles if rated.times > 1]) > 1:
         easiest, *_, hardest = sorted(judged, key=lambda rated: rated.against_usual)
         for label, rated in (("Hardest puzzle", hardest), ("Easiest puzzle", easiest)):
-            facts.append(Fact(label, _day(rated.puzzle), f"{rated.against_usual:.1f}× the usual time"))
+            times, scores = f"{rated.against_usual:.1f}× the usual time", unit.show_change(rated.against_usual)
+            facts.append(Fact(label, _day(rated.puzzle), scores if board.game.is_scored else times))
     return facts
 
 
 def _member_facts(review: MemberYear) -> list[Fact]:
-    record, facts = review.record, []
+    record, unit, facts = review.record, review.board.game.unit, []
     if best := min(record.bests.values(), key=lambda each: (each.seconds, each.puzzle), default=None):
-        facts.append(Fact("Fastest time", format_seconds(best.seconds), f"on {_day(best.puzzle)}"))
+        facts.append(Fact(_best_label(review.board), unit.show(best.seconds), f"on {_day(best.puzzle)}"))
     if review.standing.seconds and record.games > 1:
-        facts.append(Fact("Average", format_seconds(review.standing.seconds), "allowing for hard days"))
+        facts.append(Fact("Average", unit.show_average(review.standing.seconds), "allowing for hard days"))
     if month := review.best_month:
-        facts.append(Fact("Best month", f"{month.first:%B}", f"averaging {format_seconds(month.seconds)}"))
+        facts.append(Fact("Best month", f"{month.first:%B}", f"averaging {unit.show_estimate(month.seconds)}"))
     if record.longest_streak > 1:
         facts.append(Fact("Longest streak", words.count(record.longest_streak, "day"), "in a row"))
     if rivalry := review.rivalry:
         score = f"{rivalry.record.wins} – {rivalry.record.losses}"
         facts.append(Fact("Closest rival", score, "against {}", (_name(review.board, rivalry.rival),)))
-    if record.wins:
+    if record.wins and not review.board.game.is_scored:
         figure, units = _time_spent(review.seconds)
         facts.append(Fact("Time well spent", f"{figure} {units.removesuffix(' solving')}", "on the clock"))
     return facts
@@ -187,10 +191,15 @@ def _change(review: MemberYear) -> str:
     before, after = review.rating[0][1], review.rating[-1][1]
     if abs(after / before - 1) < SMALLEST_IMPROVEMENT:
         return ""
+    game, unit = review.board.game, review.board.game.unit
     return (
-        f"From **{format_seconds(before)}** to **{format_seconds(after)}** on a typical {review.board.game.typical}, "
-        f"{words.faster(after / before - 1)}."
+        f"From **{unit.show_estimate(before, bare=True)}** to **{unit.show_estimate(after, bare=True)}** "
+        f"on a typical {game.typical}, {unit.show_change(after / before)}."
     )
+
+
+def _best_label(board: Board) -> str:
+    return f"{board.game.unit.top} {board.game.unit.noun}".capitalize()
 
 
 def _name(board: Board, member: int) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 
 from bot.features.year.rules import Rivalry, best_month, closest_rivalry, winners_by_day
+from bot.games import MINI
 from bot.rules.records import HeadToHead, head_to_head
 from tests.rules.test_records import LAST, TIMES, ledger_of
 
@@ -35,6 +36,6 @@ def test_a_rivalry_has_the_pairs_true_record_with_the_leader_first(times):
 def test_the_best_month_allows_for_hard_days_and_needs_another_to_beat():
     november, october, september = [40] * 16, [60] * 31, [10] * 3
     hard_october = {date(2026, 10, day): 2.0 for day in range(1, 32)}
-    best = best_month(ledger({1: november + october + september}), hard_october)
+    best = best_month(ledger({1: november + october + september}), hard_october, MINI.unit)
     assert (best.first, best.seconds) == (date(2026, 10, 1), pytest.approx(30))
-    assert best_month(ledger({1: november}), {}) is None
+    assert best_month(ledger({1: november}), {}, MINI.unit) is None
