@@ -9,7 +9,7 @@ from typing import NamedTuple
 from storage.database import Reader
 from storage.times import Key
 
-_SET_NO_RECORD = ("paused", "interrupted", "repeat", "helped")
+_SET_NO_RECORD = ("paused", "interrupted", "repeat", "helped", "hinted")
 
 
 class Beaten(NamedTuple):

@@ -15,9 +15,9 @@ from storage.leagues import moment
 
 
 class Mark(StrEnum):
-    """What sets a solve of the bot's own Mini apart, from the mildest. It is stored as its time's source.
+    """What sets a solve apart, from the mildest. All but the last are for the bot's own Mini.
 
-    All but the first are stored as late too, so that they never win.
+    It is stored as its time's source. All but the first are stored as late too, so that they never win.
     """
 
     PAGE = "page"  # the page's clock differed from the bot's
@@ -25,10 +25,12 @@ class Mark(StrEnum):
     INTERRUPTED = "interrupted"  # the bot was away, so the time is only shown
     REPEAT = "repeat"  # the member had seen the puzzle before, so the time is only shown
     HELPED = "helped"  # it is shown, and counts as giving up
+    HINTED = "hinted"  # a share says that hints were used; it is averaged and rated, but sets no record
 
 
 Source = (
     Literal["share", "typed", "screenshot", "command", "admin", "import"]
+    | Literal["hinted", "summary"]  # a share that used hints, and another app's list of a group's results
     | Literal["solve", "page", "paused", "interrupted", "repeat", "helped"]  # timed by the bot
 )
 _NO_FINISH = "source IN ('interrupted', 'repeat', 'helped')"
@@ -177,7 +179,7 @@ async def columns(db: Reader, league_id: int, game: str, first: date = date.min,
 async def marked(
     db: Reader, league_id: int, first: date, last: date, game: str
 ) -> dict[tuple[int, int], tuple[Mark, int]]:
-    """The mark and the seconds of each marked solve of the bot's own Mini, by member and date ordinal."""
+    """The mark and the seconds of each marked solve, by member and date ordinal."""
     rows = await db.rows(
         f"""SELECT member_id, puzzle, source, seconds FROM times WHERE league_id = ? AND game = ?
             AND puzzle BETWEEN ? AND ? AND source IN ({", ".join("?" * len(Mark))})""",

@@ -96,7 +96,8 @@ class Fiveby(commands.AutoShardedBot):
         self.components = [component for each in declared for component in each.components]
         self.offered = [each for each in declared if each.is_offered(app.settings)]
         images = next((each.image_reader(self) for each in self.offered if each.image_reader), ImageReader())
-        self.recorder = Recorder(app, self, images)
+        apps = {user_id: reader(self) for each in self.offered for user_id, reader in each.app_readers.items()}
+        self.recorder = Recorder(app, self, images, apps)
         self.catch_up = CatchUp(app, self, self.recorder)
 
     async def setup_hook(self) -> None:

@@ -12,12 +12,15 @@ from discord.ext.commands import Cog
 from bot.chat.components import Component
 from bot.config import Settings
 from bot.services.app import App
+from bot.services.recording import Outcome
 from storage.leagues import League
 
 if TYPE_CHECKING:
     from bot.chat.client import Fiveby
 
 Command = app_commands.Command[Any, ..., Any]
+# Records the results in another bot's message, whether it has just arrived or comes from the channel's history.
+AppReader = Callable[[League, discord.Message], Awaitable[list[Outcome]]]
 
 
 class ImageReader:
@@ -56,4 +59,6 @@ class Extension:
     # Entered before the bot connects and left when it stops, for what must run even while Discord is down.
     lifespan: Callable[[App], AbstractAsyncContextManager[object]] = nullcontext
     image_reader: Callable[["Fiveby"], ImageReader] | None = None
+    # By the other bot's user id. Messages from any bot that has no reader are ignored.
+    app_readers: Mapping[int, Callable[["Fiveby"], AppReader]] = field(default_factory=dict)
     is_offered: Callable[[Settings], bool] = lambda _: True  # if not, only the buttons already posted still work

@@ -9,6 +9,7 @@ import discord
 from bot.chat.context import person_of
 from bot.chat.replies import DISCORD_ERRORS
 from bot.rules.matching import stem
+from bot.services.members import Person
 from bot.services.name_linking import Candidate
 
 WAIT_SECONDS: float = 5
@@ -33,6 +34,14 @@ class MemberSearch:
             async with asyncio.timeout(WAIT_SECONDS):
                 await asyncio.gather(*(self._search(server, each) for each in stems))
         return [candidate for each in stems for candidate in self._found.get((server.id, each), [])]
+
+    async def called(self, server: discord.Guild, name: str) -> list[Person] | None:
+        """The members whose name in the server is exactly this. None if Discord did not say in time."""
+        with suppress(*DISCORD_ERRORS):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self._search(server, name.lower())
+        found = self._found.get((server.id, name.lower()))
+        return None if found is None else [each.person for each in found if each.person.name == name]
 
     async def _search(self, server: discord.Guild, start: str) -> None:
         key = server.id, start

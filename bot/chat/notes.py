@@ -1,14 +1,17 @@
 """The bot's reply to a posted time: a line for each game that needs one, and buttons such as Record and Undo."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import discord
 
 from bot.chat.components import Button, Component, button
-from bot.chat.context import league_of, person_of
+from bot.chat.context import league_of, person_of, server_of
+from bot.chat.reactions import partial_message
 from bot.chat.replies import Interaction, answering
+from bot.games import Game, game_named
 from bot.render import times as text
 from bot.render.card import prose
 from bot.services import games, post_buttons
@@ -69,6 +72,10 @@ def refusals(outcomes: Sequence[Outcome]) -> list[str]:
 
 def question(post: Post) -> Note:
     return Note([text.question(post)], [_about(post, confirm, text.record_label(post)), _about(post, decline, "No")])
+
+
+def follow_button(game: Game, message_id: int) -> discord.ui.Item[Any]:
+    return follow(f"Follow {game.name}", game.id, message_id)
 
 
 def _back_a_day(time: Time, post: Post) -> discord.ui.Item[Any]:
@@ -140,4 +147,17 @@ async def move_back(interaction: Interaction, message_id: int, game: str = FIRST
             await bot.recorder.reactions.add(promoted)
 
 
-COMPONENTS: list[Component[...]] = [confirm, decline, undo, prefer, move_back]
+@button("follow", discord.ButtonStyle.primary, admin=True)
+async def follow(interaction: Interaction, game: str, message_id: int) -> None:
+    """Follow a game, and record the message that it was first seen in."""
+    async with answering(interaction, update=True) as reply:
+        bot, admin = interaction.client, person_of(interaction.user)
+        league = await games.change(bot.app, server_of(interaction), admin, game, True, None)
+        bot.recorder.listen_to(league)
+        await reply.send(f"This league now follows {game_named(game).name}. `/admin scan` brings in its past.")
+        with suppress(discord.NotFound):
+            message = await partial_message(bot, interaction.channel_id or 0, message_id).fetch()
+            await bot.recorder.record_and_answer(league, message, explain=False, is_live=False)
+
+
+COMPONENTS: list[Component[...]] = [confirm, decline, undo, prefer, move_back, follow]

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 import discord
@@ -10,7 +10,7 @@ import discord
 from bot.chat import notes
 from bot.chat.context import person_of
 from bot.chat.embeds import CONTENT_LIMIT, clip
-from bot.chat.extension import ImageReader
+from bot.chat.extension import AppReader, ImageReader
 from bot.chat.limits import NOTICES_A_MINUTE
 from bot.chat.reactions import Reactions, partial_message
 from bot.chat.recent import Recent
@@ -59,8 +59,11 @@ def message_of(message: discord.Message, *, awaits_images: bool = False) -> Mess
 
 
 class Recorder:
-    def __init__(self, app: App, client: discord.Client, images: ImageReader) -> None:
+    def __init__(
+        self, app: App, client: discord.Client, images: ImageReader, app_readers: Mapping[int, AppReader]
+    ) -> None:
         self._app, self._client = app, client
+        self.app_readers = app_readers
         self._notices = RateLimit(NOTICES_A_MINUTE)
         self.images, self.reactions, self.recent = images, Reactions(app, client), Recent()
         self.leagues: dict[int, League] = {}  # by server; in memory, since most messages are in other channels
@@ -105,6 +108,8 @@ class Recorder:
         self, league: League, message: discord.Message, *, by_author: bool = False, by_admin: bool = False
     ) -> list[Outcome]:
         """Store a message's times without answering it. A copy that a deletion or an edit has overtaken is skipped."""
+        if read_app := self.app_readers.get(message.author.id):
+            return [] if self.recent.is_deleted(message.id) else await read_app(league, message)
         plain = message_of(message, awaits_images=not self.images.why_off(league))
         if plain is None or self.recent.is_deleted(plain.id) or self.recent.is_superseded(plain):
             return []
@@ -152,7 +157,7 @@ class Recorder:
         )
         for each in outcomes:
             if isinstance(each, Unfollowed) and await games.take_hint(self._app, league, each.game):
-                note.add(games.not_followed(each.game))
+                note.add(games.not_followed(each.game), notes.follow_button(each.game, message.id))
         if image_faults and not (to_ask or any(isinstance(each, Counted | Outranked) for each in outcomes)):
             note.lines += map(prose, image_faults)
         await self._reply(message, note, "" if image_faults is None else "i")

@@ -7,6 +7,7 @@ FEATURES = (
     "own_mini",
     "importing",
     "screenshots",
+    "wordle_app",
     "reports",
     "year",
     "reminder",

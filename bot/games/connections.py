@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, Share
+from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, Share, with_plain_tiles
 from bot.games.units import Scored
 
 _MISTAKES = Scored("mistake", "mistakes", best=0, worst=3)
@@ -30,7 +30,7 @@ def _mistakes(rows: list[str]) -> str:
 
 
 def _shares(text: str) -> Iterator[Share]:
-    for match in _SHARE.finditer(text):
+    for match in _SHARE.finditer(with_plain_tiles(text)) if "connections" in text else ():
         if rows := re.findall("....", match["rows"].replace(" ", "")):
             yield Share(_mistakes(rows), number=match["number"])
 

@@ -19,6 +19,9 @@ CLOCK = r"\d{0,5}(?::\d{1,5}){1,3}"
 CLOCK_OR_WORDS = rf"{CLOCK}|(?:\d{{1,7}} ?[hms][a-z]{{0,6}},? ?(?:and )?){{1,3}}"
 PUZZLE_NUMBER = r"\d{1,2}[,. ]\d{3}(?![\d:])|\d{1,5}(?![\d:])"
 NUMBER_MARK = r"#|№|第|n\.? ?[º°o]\.?|nr\.?|n\."  # what stands before a puzzle's number, in several languages
+_TILES = {"yellow_square": "🟨", "green_square": "🟩", "blue_square": "🟦", "purple_square": "🟪"}
+_TILES |= {"blue_circle": "🔵", "yellow_circle": "🟡", "bulb": "💡"}
+_TILE_CODE = re.compile(rf":(?:large_)?({'|'.join(_TILES)}):")
 
 
 class Share(NamedTuple):
@@ -31,6 +34,7 @@ class Share(NamedTuple):
     date: str | None = None
     number: str | None = None
     is_link: bool = False  # its date is year first, and so never ambiguous
+    used_hints: bool = False
 
 
 # Takes a message in lower case and on one line. It must be picklable, since games are sent to child processes.
@@ -66,6 +70,7 @@ class Game:
     days_early: int = 0  # accept a puzzle this many days early, if its opening hour is not known for sure
     opens_locally: bool = False  # at each player's own midnight, for which the league's stands in
     is_own: bool = False  # the bot makes and times it, so times cannot be posted, and it opens in the league's zone
+    has_hints: bool = False  # its shares say if hints were used
     overtime: timedelta = timedelta()  # a solve that was begun before the close may go on for this long
     # One puzzle with when it opens and closes, whatever the zone says: it was open when its league changed zone.
     kept_hours: tuple[date, datetime, datetime] | None = None
@@ -89,6 +94,10 @@ class Game:
         return isinstance(self.unit, Scored)
 
     @property
+    def takes_typed_times(self) -> bool:
+        return not (self.is_scored or self.is_own)
+
+    @property
     def class_of_weekday(self) -> tuple[int, ...]:
         classes = {weekday: place for place, each in enumerate(self.day_classes) for weekday in each.weekdays}
         return tuple(classes[weekday] for weekday in range(7))
@@ -104,11 +113,20 @@ class Game:
 
 
 def shares_like(*patterns: str) -> ShareFinder:
-    """A ShareFinder from regular expressions, each of which has a group `time` and a group `date` or `number`."""
+    """A ShareFinder from regular expressions, each of which has a group `time` and a group `date` or `number`.
+
+    A group `hints` matches if the share says that some were used.
+    """
     return partial(_matches, tuple(map(re.compile, patterns)))
 
 
 def _matches(patterns: Iterable[re.Pattern[str]], text: str) -> Iterator[Share]:
     for pattern in patterns:
         for match in pattern.finditer(text):
-            yield Share(match["time"], match.groupdict().get("date"), match.groupdict().get("number"))
+            parts = match.groupdict()
+            yield Share(match["time"], parts.get("date"), parts.get("number"), used_hints=bool(parts.get("hints")))
+
+
+def with_plain_tiles(text: str) -> str:
+    """A share's grid as single characters, where a chat app has written `:yellow_square:` or the like."""
+    return _TILE_CODE.sub(lambda code: _TILES[code[1]], text.replace("\ufe0f", ""))

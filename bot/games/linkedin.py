@@ -6,7 +6,9 @@ from bot.games.game import CLOCK, NUMBER_MARK, PACIFIC, PUZZLE_NUMBER, Game, sha
 
 # LinkedIn translates the words around the number. With a number this long and then a time, they need not be known.
 _LONG = r"(?=(?:\d{3,4}|\d[,. ]\d{3})(?![\d:]))"
-_THEN_TIME = rf"(?: ?[^\W\d]{{1,2}}|\.)? ?[|｜]? ?(?P<time>{CLOCK})"
+# "With 2 hints" or "With no mistakes & 1 hint", before the share's link or the next share's number.
+_HINTS = r"(?=(?P<hints>(?:(?!lnkd\.in)[^#|]){0,60}?\bwith (?:\w{1,3} \w{1,12}(?: &| and|,) )?[1-9]\d? hints?\b))?"
+_THEN_TIME = rf"(?: ?[^\W\d]{{1,2}}|\.)? ?[|｜]? ?(?P<time>{CLOCK}){_HINTS}"
 
 
 def _game(name: str, first: date, usual_seconds: float) -> Game:
@@ -23,6 +25,7 @@ def _game(name: str, first: date, usual_seconds: float) -> Game:
         ),
         first=first,
         zone=PACIFIC,
+        has_hints=True,
         min_seconds=2,
         usual_seconds=usual_seconds,
         url=f"https://www.linkedin.com/games/{word.replace(' ', '-')}/",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, Share
+from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, Share, with_plain_tiles
 from bot.games.units import Scored
 
 _HINTS = Scored("hint", "hints", best=0, worst=20, can_lose=False)
@@ -14,7 +14,7 @@ _SHARE = re.compile(rf"\bstrands #(?P<number>{PUZZLE_NUMBER})[^🔵🟡💡#]{{0
 
 
 def _shares(text: str) -> Iterator[Share]:
-    for match in _SHARE.finditer(text):
+    for match in _SHARE.finditer(with_plain_tiles(text)) if "strands" in text else ():
         # The grid ends with its first short row. Its last mark is a word found, so a bulb after that is a remark.
         rows = match["rows"].split()
         end = next((place for place, row in enumerate(rows, 1) if len(row) < _ROW), len(rows))

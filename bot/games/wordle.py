@@ -6,7 +6,6 @@ from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, shares_like
 from bot.games.units import Scored
 
 _GUESSES = Scored("guess", "guesses", best=1, worst=6, is_out_of=True)
-# Many imitations put a word before the name, as "Lord of the Wordle" does, and number their puzzles from a later day.
 _SHARE = rf"(?<![\w#./-])wordle #?(?P<number>{PUZZLE_NUMBER}) (?:[^\w\s]{{1,2}} )?(?P<time>[\dx]/6)(?![\d/])"
 
 WORDLE = Game(

@@ -71,7 +71,7 @@ class _Reader(NamedTuple):
         if at is None and not posted.dated:
             return "The message's date is unreadable."
         puzzle, game = self._as_meant(posted.puzzle, at.date()) if at and posted.dated else posted.puzzle, posted.game
-        late = at is not None and at - slack >= closes_at(puzzle, game)
+        late = posted.hinted or (at is not None and at - slack >= closes_at(puzzle, game))
         fault = message.fault or why_no_puzzle(puzzle, self.options.open_puzzle, game)
         return fault or Row(puzzle, name, posted.seconds, message.discord_id, late, game.id)
 

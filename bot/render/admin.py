@@ -40,6 +40,7 @@ def set_up(before: League, league: League, fault: str | None, *, reads_messages:
         [
             ("⚠️ Still to do", prose(fault)) if fault else ("Permissions", "The bot has all that it needs."),
             ("Time zone", _zone(league)),
+            ("Your games", "Pick all that your group plays from the list below. `/admin games` sets the main one."),
             ("Your history", f"{past} takes a spreadsheet or a chat export."),
             ("A Mini of your own", "`/play` starts a free daily puzzle that the bot makes and times for this league."),
             ("If you like", "`/admin options` adds a daily reminder, or a role for the latest winner."),

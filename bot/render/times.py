@@ -40,6 +40,8 @@ def changed(change: Correction) -> str:
 
 
 def recorded(time: Time) -> str:
+    if time.source == "hinted":
+        return f"Recorded **{_shown(time)}** for {_puzzle(time)}.\n-# It used hints, so it cannot win the day."
     text = f"Recorded **{_shown(time)}** for {_puzzle(time)}."
     return f"{text}\n-# {_LATE}" if time.late else text
 

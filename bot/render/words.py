@@ -13,7 +13,7 @@ NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
 
 def mark(kind: Mark | None) -> str:
     """What follows a marked time."""
-    labels = {Mark.PAGE: "page's own time", Mark.REPEAT: "second try"}
+    labels = {Mark.PAGE: "page's own time", Mark.REPEAT: "second try", Mark.HINTED: "with hints"}
     return f" ({labels.get(kind, kind)})" if kind else ""
 
 

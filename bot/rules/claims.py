@@ -12,7 +12,7 @@ from typing import NamedTuple
 from storage.claims import Claim
 
 # The kinds of posted message, by rank. The lowest is the most trusted. Among posts of one rank, the first sent stands.
-_POSTS = {"share": 0, "typed": 1, "screenshot": 1}
+_POSTS = {"share": 0, "hinted": 0, "typed": 1, "screenshot": 1, "summary": 2}
 
 
 class Why(StrEnum):
@@ -53,7 +53,7 @@ def _prevailing(claims: list[Claim], closes_at: datetime) -> tuple[Claim | None,
         claim for claim in claims if claim.source in _POSTS and (not decision or _overturns(claim, decision, closes_at))
     ]
     if posts:
-        return min(posts, key=lambda post: (_POSTS[post.source], post.message_id, -post.id)), Why.POSTED
+        return min(posts, key=lambda post: (_POSTS[post.source], post.message_id or 0, -post.id)), Why.POSTED
     if decision is None:
         return None, Why.NO_CLAIM
     if decision.source in ("undo", "removal"):
@@ -67,7 +67,7 @@ def _overturns(post: Claim, decision: Claim, closes_at: datetime) -> bool:
     A scan can store a post long after it was written, so both the order of storing (`id`) and the time of writing
     (`at`) matter.
     """
-    if post.id < decision.id:
+    if post.id < decision.id or post.source == "summary":  # a summary is not the member's own word
         return False
     match decision.source:
         case "undo":
@@ -75,7 +75,7 @@ def _overturns(post: Claim, decision: Claim, closes_at: datetime) -> bool:
         case "removal":
             return post.at > decision.at
         case "command":
-            return post.source == "share" and post.at > decision.at
+            return post.source in ("share", "hinted") and post.at > decision.at
         case "import":  # the member's own post is preferred, unless it would change a past day's winner
             return is_racing(post, closes_at) or not (decision.late or is_faster(post.seconds, decision.seconds))
         case _:

@@ -20,8 +20,8 @@ class Ledger:
     days: NDArray[np.int32]  # the puzzles' date ordinals
     seconds: NDArray[np.int32]  # results, as `units.py` describes them; 0 is giving up or losing
     late: Mask  # posted after the puzzle closed
-    # The mark and the shown seconds of each marked solve of the bot's own Mini, by member and day. In `seconds`, a
-    # helped, interrupted or repeated solve is 0.
+    # The mark and the shown seconds of each marked solve, by member and day. In `seconds`, a helped,
+    # interrupted or repeated solve is 0.
     marks: Mapping[tuple[int, int], tuple[Mark, int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -38,7 +38,7 @@ class Ledger:
 
     @property
     def can_set_record(self) -> Mask:
-        return self.finished & ~self.marked(Mark.PAUSED)
+        return self.finished & ~self.marked(Mark.PAUSED, Mark.HINTED)
 
     def model_seconds(self, unit: Unit) -> NDArray[np.int32] | NDArray[np.float64]:
         """The results as the skill model takes them: see the unit's `to_model`."""

@@ -75,9 +75,10 @@ def readings_by_game(
 
 def _as_before(message: Message, known: Post) -> Posted | None:
     """The post's earlier reading, if the message still holds the same time."""
-    if known.puzzle is None or known.status == "unsure" or not still_says(message.text, known.seconds):
+    game = GAMES[known.game]
+    if known.puzzle is None or known.status == "unsure" or not still_says(message.text, known.seconds, game.unit):
         return None
-    return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, GAMES[known.game], known.pictured)
+    return Posted(known.puzzle + known.moved * _DAY, known.seconds, known.dated, game, known.pictured)
 
 
 def _is_share_retold(message: Message, readings: list[Reading], known: Known) -> bool:
@@ -90,7 +91,7 @@ def _is_share_retold(message: Message, readings: list[Reading], known: Known) ->
 def typed_time(reading: Reading | None) -> Posted | None:
     """The typed time in a reading, if its words are sure. It must still be believable for its member."""
     time = _time_in(reading) if not isinstance(reading, Unsure) or reading.is_only_wild else None
-    return time if time and not time.dated and not time.pictured else None
+    return time if time and not (time.dated or time.pictured or time.game.is_scored) else None
 
 
 def is_awaiting_answer(message: Message, known: Post | None, time: Posted) -> bool:
@@ -114,7 +115,9 @@ def post_of(
     return Post(*place, puzzle, time.seconds, time.dated, message.written_at, game.id, moved, status, time.pictured)
 
 
-def claim_of(post: Post, at: datetime) -> Claim:
+def claim_of(post: Post, at: datetime, *, hinted: bool = False) -> Claim:
+    if hinted:
+        return Claim("hinted", post.seconds, at, late=True, message_id=post.message_id)
     source: Source = "share" if post.dated else "screenshot" if post.pictured else "typed"
     # A numbered share shows which day its author is in, and that day may end after the league's does.
     is_on_time = post.dated and post.puzzle and is_open_somewhere(post.puzzle, at, GAMES[post.game])
@@ -123,7 +126,7 @@ def claim_of(post: Post, at: datetime) -> Claim:
 
 def is_just_after_opening(time: Time, game: Game) -> bool:
     """Whether a time that has no date of its own came so soon that it may be the previous puzzle's."""
-    return time.source != "share" and time.recorded_at < opens_at(time.puzzle, game) + JUST_OPENED
+    return time.source in ("typed", "screenshot") and time.recorded_at < opens_at(time.puzzle, game) + JUST_OPENED
 
 
 def _time_in(reading: Reading | None) -> Posted | None:

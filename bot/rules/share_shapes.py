@@ -20,8 +20,8 @@ _MARKS = re.compile(
     "|".join(
         [
             rf"(?:{_TILE} ?){{3}}",  # a row of a grid
-            rf"{_NAME}[^\w\n]{{0,3}}(?:{NUMBER_MARK}) ?\d[\d,.]{{0,3}}\d(?![\d:])",  # Patches #245
-            rf"(?:(?:{NUMBER_MARK}) ?\d{{1,5}}|^\d{{1,5}}\. [^\d\n]{{1,20}}) \| \d",  # 162. Wend | 0:48
+            rf"{_NAME}[^\w\n]{{0,3}}(?:{NUMBER_MARK}) ?\d[\d,.]{{0,3}}\d(?![\d:])",  # Gridlock #245
+            rf"(?:(?:{NUMBER_MARK}) ?\d{{1,5}}|^\d{{1,5}}\. [^\d\n]{{1,20}}) \| \d",  # 162. Maze | 0:48
             r"^#[^\W\d]{3}",  # #CluesBySam
             rf"{_NAME} \d[\d,. \u202f]{{2,5}} [\dx]/\d",  # Wordle 1,977 3/6
             rf"(?:{_ICON} ?\d[\d:]{{0,7}}[ |]{{0,3}}){{3}}",  # a row of figures, each with its icon

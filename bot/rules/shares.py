@@ -6,13 +6,14 @@ cost is linear in the message's length.
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from bot.games import GAMES, Game
 from bot.games.game import Share
-from bot.games.units import Scored
+from bot.games.units import TIMED, Scored, Unit
 from bot.rules import phrases
 from bot.rules.calendar import numbered_puzzle, open_puzzle, why_no_puzzle
 from bot.rules.dates import read_date
@@ -21,18 +22,23 @@ from bot.rules.habits import fits_game
 from bot.rules.share_shapes import looks_like_a_share
 from bot.rules.talk import Occasion, Said, named_times, times_said, with_caption
 from bot.rules.tokens import split_at_games, times_in
+from bot.rules.typed_scores import results_in, scored_games_in, scores_said
 from bot.rules.urls import LINK, is_invitation
 
 
 @dataclass(frozen=True)
 class Posted:
-    """A time that counts. `seconds` is None for giving up; `dated` marks a share that has its puzzle's date."""
+    """A time that counts. `seconds` is None for giving up; `dated` marks a share that has its puzzle's date.
+
+    In a scored game `seconds` only orders the results, and `game.unit` shows or converts it.
+    """
 
     puzzle: date
     seconds: int | None
     dated: bool
     game: Game
     pictured: bool = False  # it was read from a screenshot
+    hinted: bool = False  # its share says that hints were used
 
 
 @dataclass(frozen=True)
@@ -88,20 +94,24 @@ def read_games(
     lenient: bool = False,
     timezone: str | None = None,
     after_other_game: bool = False,
+    followed: Collection[str] = (),
 ) -> list[Reading]:
     """What a message sent at `at` says about its author's times: at most one reading for each game.
 
     A typed time that names no game is for the `main` one. `lenient` is for a message that someone has said holds a
     time: it takes whatever looks like one, and is never unsure. `timezone` is the league's. `after_other_game` says
-    that the author has just posted about another game.
+    that the author has just posted about another game. `followed` has the ids of the league's games, one of which
+    may take a result that the main game cannot.
     """
-    if not _WORTH_READING.search(text):
+    if not (_WORTH_READING.search(text) or main.is_scored or scored_games_in(text.lower())):
         return []
-    lines, occasion = _own_lines(text), Occasion(at, main.in_zone(timezone), timezone, after_other_game)
+    lines, occasion = _own_lines(text), Occasion(at, main.in_zone(timezone), timezone, after_other_game, followed)
     text, shares = " ".join(lines), []
     if any(map(str.isalpha, text)):  # a fast path: every share has letters, and most posts have none
         shares = [(game, found) for game in GAMES.values() if (found := list(game.find_shares(text)))]
     shared = [_judge(found, game.in_zone(timezone), at) for game, found in shares]
+    if not lenient:
+        shared = [_doubted_if_an_imitation(each, lines, at) for each in shared]
 
     def judged(said: list[Said]) -> list[Reading]:
         return [reading for each in said if (reading := judge_said(each, at, lenient=lenient))]
@@ -110,7 +120,10 @@ def read_games(
         return shared + judged(_beside_shares(lines, shares, occasion))
     if not lenient and looks_like_a_share(lines):
         return judged(_beside_shares(lines, [], occasion))
-    typed = judged(times_said("\n".join(lines), occasion, lenient=lenient))
+    typed = judged(
+        times_said("\n".join(lines), occasion, lenient=lenient)
+        + scores_said("\n".join(lines), occasion, lenient=lenient)
+    )
     return typed or ([] if shared and not lenient and is_invitation(text) else shared)
 
 
@@ -132,8 +145,6 @@ def add_pictured(
 def judge_said(said: Said, at: datetime, *, lenient: bool = False, pictured: bool = False) -> Reading | None:
     """Check a typed or pictured time against its game's limits. If it is impossible and was unsure, it is ignored."""
     game, today = said.game, open_puzzle(at, said.game)
-    if game.is_scored:
-        return None
     puzzle, is_sure = said.puzzle or today, said.is_sure or lenient
     if reason := (said.seconds is not None and why_impossible(said.seconds, game)) or why_no_puzzle(
         puzzle, today, game
@@ -142,14 +153,22 @@ def judge_said(said: Said, at: datetime, *, lenient: bool = False, pictured: boo
     posted = Posted(puzzle, said.seconds, False, game, pictured)
     if not is_sure:
         return Unsure(posted)
-    if lenient or pictured or said.seconds is None or fits_game(said.seconds, game, is_ambiguous=said.is_ambiguous):
+    if (
+        lenient
+        or pictured
+        or game.is_scored
+        or said.seconds is None
+        or fits_game(said.seconds, game, is_ambiguous=said.is_ambiguous)
+    ):
         return posted
     return Unsure(posted, is_only_wild=True)
 
 
-def still_says(text: str, seconds: int | None) -> bool:
+def still_says(text: str, seconds: int | None, unit: Unit = TIMED) -> bool:
     """Whether a message holds this time among its other words, as after an edit that only adds a remark."""
     own = "\n".join(_own_lines(text))
+    if isinstance(unit, Scored):
+        return seconds in results_in(own, unit)
     return seconds in times_in(own) | times_in(LINK.sub(",", own))  # a time may touch a link, or be inside one
 
 
@@ -177,6 +196,7 @@ def _beside_shares(lines: list[str], shares: list[tuple[Game, list[Share]]], occ
     titles = [line for line in naming if not shares and looks_like_a_share([line])]
     said = [each for each in named_times("\n".join(titles), occasion, times) if each.is_sure]
     said += named_times("\n".join(line for line in naming if line not in titles), occasion, times)
+    said += [each for each in scores_said("\n".join(naming), occasion) if each.is_sure]
     return list({each.game.id: each for each in said if each.game.id not in games}.values())
 
 
@@ -240,7 +260,8 @@ def _judge(shares: list[Share], game: Game, at: datetime) -> Reading:
         return Rejected(_SEVERAL.format(game), game)
     puzzle, seconds, dated = complete[0]
     reason = why_impossible(seconds, game) or why_no_puzzle(puzzle, today, game)
-    return Rejected(reason, game) if reason else Posted(puzzle, seconds, dated, game)
+    hinted = any(share.used_hints for share in shares)
+    return Rejected(reason, game) if reason else Posted(puzzle, seconds, dated, game, hinted=hinted)
 
 
 def _judge_scores(shares: list[Share], game: Game, unit: Scored, today: date) -> Reading:
@@ -255,3 +276,11 @@ def _judge_scores(shares: list[Share], game: Game, unit: Scored, today: date) ->
         return Rejected(_NO_DATE.format(game.name), game)
     reason = why_no_puzzle(puzzle, today, game)
     return Rejected(reason, game) if reason else Posted(puzzle, result, True, game)
+
+
+def _doubted_if_an_imitation(reading: Reading, lines: list[str], at: datetime) -> Reading:
+    """Imitations of scored games put a word before the name, as in "Bird Wordle 112 4/6", and have lower numbers."""
+    if not (isinstance(reading, Posted) and reading.game.is_scored and reading.puzzle < at.date() - _RECENT):
+        return reading
+    is_plain = any(line.startswith(("archive", *reading.game.words)) for line in lines)
+    return reading if is_plain else Unsure(reading)

@@ -21,7 +21,7 @@ class Standing:
     games: int = 1
     wins: int = 0
     helped: bool = False  # they used Check or Reveal; such a time is also marked late
-    mark: Mark | None = None  # on one puzzle of the bot's own
+    mark: Mark | None = None  # on one puzzle
 
 
 @dataclass(frozen=True)

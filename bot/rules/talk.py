@@ -11,12 +11,13 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.games import Game
+from bot.games import GAMES, Game
 from bot.rules import phrases
 from bot.rules.belief import Belief, Setting, belief_in, by_form, is_distinctive, setting_of
 from bot.rules.calendar import open_puzzle
 from bot.rules.clauses import Clause, clauses_in, words_of
 from bot.rules.dates import read_date, read_weekday
+from bot.rules.habits import fits_game
 from bot.rules.tokens import Form, Token, time_alone
 from bot.rules.urls import LINK, NO_LINKS, Links, links_in
 
@@ -36,10 +37,23 @@ class Occasion:
     main: Game  # the game of a time that names none
     timezone: str | None = None  # the league's
     after_other_game: bool = False  # its author's last word, just before, was about another game
+    followed: Collection[str] = ()  # the ids of the league's games
+
+    def game_for(self, time: Token) -> tuple[Game, Belief]:
+        """The game of a time that names none. If the main game takes no typed times, it is another that could."""
+        if self.main.takes_typed_times:
+            return self.main, Belief.SURE
+        timed = [game for game in GAMES.values() if game.id in self.followed and game.takes_typed_times]
+        if not timed:
+            return self.main, Belief.NO if self.main.is_scored else Belief.SURE
+        if time.seconds is None:
+            return timed[0], Belief.NO if self.main.is_scored else Belief.MAYBE
+        fitting = [game for game in timed if fits_game(time.seconds, game, is_ambiguous=False)] or timed
+        return fitting[0], Belief.SURE if len(fitting) == 1 else Belief.MAYBE
 
 
 class Said(NamedTuple):
-    """A time found in typed text or in a screenshot, before it is checked against the game's limits."""
+    """A time or score found in typed text or in a screenshot, before it is checked against the game's limits."""
 
     game: Game
     seconds: int | None  # None for giving up
@@ -60,12 +74,15 @@ class _Mention(NamedTuple):
 def times_said(text: str, occasion: Occasion, *, lenient: bool = False) -> list[Said]:
     """At most one time for each game, from text in lower case. `lenient` takes the likeliest, however unlikely."""
     if (time := time_alone(text)) and time.form is not Form.GAVE_UP:
-        mentions = [_Mention(by_form(time), time, occasion.main, is_ambiguous=time.form is Form.CLOCK)]
+        game, belief = occasion.game_for(time)
+        game, belief = game.in_zone(occasion.timezone), min(belief, by_form(time))
+        mentions = [_Mention(belief, time, game, is_ambiguous=time.form is Form.CLOCK)]
     else:
         links, text = links_in(text), LINK.sub(",", text)
         if len(text) > (_LONGEST_MESSAGE if lenient else LONGEST_TALK):
             return []
         mentions = _Talk(clauses_in(text), links, occasion).mentions()
+    mentions = [mention for mention in mentions if not mention.game.is_scored]
     believed = [mention for mention in mentions if mention.belief]
     if lenient and not believed:
         believed = sorted(mentions, key=lambda mention: by_form(mention.time), reverse=True)[:1]
@@ -88,7 +105,7 @@ def with_caption(said: Said, text: str, at: datetime) -> Said:
     clauses = clauses_in(LINK.sub(",", text)[:LONGEST_TALK])
     tokens = [token for clause in clauses for token in (*_without_comparisons(clause.tokens), Token(","))]
     words, today = words_of(tokens), open_puzzle(at, said.game)
-    days = {_puzzle_named(token.text, today) for token in tokens if token.word == "DAY"}
+    days = {puzzle_of_day(token.text, today) for token in tokens if token.word == "DAY"}
     if said.puzzle is None and days and today not in days:
         said = said._replace(puzzle=max(filter(None, days), default=None), is_sure=False)
     is_anothers = phrases.ANOTHERS.search(words) or _POSSESSIVE.search(text)
@@ -160,7 +177,7 @@ class _Talk:
 
         In "the midi was hard, 4:12" the time is taken as the Midi's, and in "0:42, now for the midi" it is not.
         """
-        main = self._occasion.main
+        main, belief = self._occasion.game_for(time)
         if self._links.has_others:
             return main, Belief.NO
         earlier = [token.game for token in self._asides(self._clauses[:index]) if token.game]
@@ -170,7 +187,9 @@ class _Talk:
         is_in_doubt = (
             may_be_the_last_game or self._links.is_vague or any(each.id != main.id for each in earlier + later)
         )
-        return (earlier or [main])[-1], Belief.MAYBE if is_in_doubt else Belief.SURE
+        if earlier and earlier[-1].id != main.id:
+            return earlier[-1], Belief.MAYBE
+        return main, min(Belief.MAYBE if is_in_doubt else Belief.SURE, belief)
 
     def _puzzle(self, index: int, setting: Setting, game: Game) -> tuple[date | None, Belief]:
         """The puzzle that a time is for (None for the open one), and how sure that is."""
@@ -180,7 +199,7 @@ class _Talk:
         earlier = [token.text for token in self._asides(before) if token.word == "DAY"]
         linked = [self._links.day] if self._links.day and self._links.game and game.id == self._links.game.id else []
         today = open_puzzle(self._occasion.at, game)
-        puzzles = {day: _puzzle_named(day, today) for day in linked or own or earlier[-1:]}
+        puzzles = {day: puzzle_of_day(day, today) for day in linked or own or earlier[-1:]}
         day, puzzle = next(iter(puzzles.items()), ("", today))
         if puzzle is None:
             return None, Belief.NO
@@ -194,7 +213,7 @@ class _Talk:
         return puzzle, Belief.MAYBE if is_distinctive(setting.time) or setting.is_of_solving else Belief.NO
 
 
-def _puzzle_named(day: str, today: date) -> date | None:
+def puzzle_of_day(day: str, today: date) -> date | None:
     if day == "today" or day.startswith("this "):
         return today
     if day in ("yesterday", "last night"):

@@ -67,7 +67,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_TIMED_GAMES = [game for game in GAMES.values() if not game.is_scored]
 _WAIT = re.compile(r"\d+ ?(?:min|minute|h|hr|hour)s?|[0-3] ?(?:s|sec|second)s?")
 _DECADE = re.compile(r"[6-9]0s")
 _CONJUNCTIONS = frozenset({"and", "but"})
@@ -99,7 +98,8 @@ def time_alone(text: str) -> Token | None:
 
 
 def tokens_in(text: str) -> Iterator[Token]:
-    before, named = split_at_games(_EMOJI.sub(",", text), _TIMED_GAMES)
+    # A scored game's name stays a plain word, since no time can be for it.
+    before, named = split_at_games(_EMOJI.sub(",", text), (game for game in GAMES.values() if not game.is_scored))
     yield from map(_token, _TOKEN.finditer(before))
     for game, after in named:
         yield Token("GAME", game=game)

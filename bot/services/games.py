@@ -1,11 +1,13 @@
 """The games that a league follows, and which game and puzzle a command means."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 
 from bot.errors import UserError
 from bot.games import GAMES, Game, game_named
 from bot.rules.dates import parse_puzzle_date
+from bot.rules.durations import parse_time
 from bot.rules.periods import Period, parse_period
 from bot.rules.zones import writes_day_first
 from bot.services.app import App
@@ -34,6 +36,25 @@ def followed(league: League) -> list[Game]:
 def chosen(league: League, name: str | None) -> Game:
     """The game that a command's option names, or else the main one. A dropped game can be named, to see its history."""
     return in_league(game_named(name), league) if name else main(league)
+
+
+def for_result(league: League, name: str | None, written: str) -> Game:
+    """As `chosen`. But if no game is named and the main one cannot have this result, the one other game that can."""
+    first, *others = followed(league)
+    if name or _can_have(first, written) or (written.strip().isdecimal() and not first.is_own):
+        return chosen(league, name)
+    fitting = [game for game in others if _can_have(game, written)]
+    if len(fitting) > 1:
+        raise UserError(f"Say which game that is for with `game`: {' or '.join(f'`{game.id}`' for game in fitting)}.")
+    return fitting[0] if fitting else first
+
+
+def _can_have(game: Game, written: str) -> bool:
+    try:
+        parse_time(written, game)
+    except UserError:
+        return False
+    return not game.is_own
 
 
 def is_all_round(name: str | None) -> bool:
@@ -77,6 +98,15 @@ async def change(
             await leagues.save_settings(tx, league)
             action = "made {} the main game" if make_main else "followed {}" if follows else "dropped {}"
             await log_action(app, tx, league, actor, action.format(game.name))
+    return league
+
+
+async def follow_only(app: App, server_id: int, actor: Person, names: Collection[str]) -> League:
+    """Follow these games and drop the others, except for the main game and the bot's own."""
+    league = await change(app, server_id, actor, None, None, None)
+    for game in GAMES.values():
+        if not game.is_own and game.id != league.main_game and (game.id in names) != (game.id in league.games):
+            league = await change(app, server_id, actor, game.id, game.id in names, None)
     return league
 
 

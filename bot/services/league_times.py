@@ -37,7 +37,7 @@ _STUDIES = Memo[_Study]("study")
 
 
 async def ledger_of(app: App, league: League, game: Game, first: date = date.min, last: date = date.max) -> Ledger:
-    marks = await times.marked(app.db, league.id, first, last, game.id) if game.is_own else {}
+    marks = await times.marked(app.db, league.id, first, last, game.id) if game.is_own or game.has_hints else {}
     return Ledger(*await times.columns(app.db, league.id, game.id, first, last), marks)
 
 

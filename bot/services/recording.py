@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from bot.games import GAMES, Game
 from bot.rules import posts as rules
+from bot.rules.calendar import open_puzzle
 from bot.rules.habits import RECENT_TIMES, fits_member
 from bot.rules.posts import Known, Message
 from bot.rules.shares import Posted, Reading, Rejected, Unsure, add_pictured, read_games
@@ -136,6 +137,7 @@ def _read(league: League, message: Message, main: str, *, lenient: bool) -> list
         lenient=lenient,
         timezone=league.timezone,
         after_other_game=message.after_other_game,
+        followed=league.games,
     )
 
 
@@ -196,7 +198,8 @@ class _Recording:
         at = self.app.clock() if repeated else post.written_at
         withdrawal = Withdrawal(post.message_id, at)
         if new:
-            change = await self._change(new, rules.claim_of(post, at), withdrawal if old == new else None)
+            claim = rules.claim_of(post, at, hinted=isinstance(reading, Posted) and reading.hinted)
+            change = await self._change(new, claim, withdrawal if old == new else None)
             outcome = await self._of_claim(post, change, game, is_edit=known is not None)
         else:
             outcome = Refused(reading.reason) if isinstance(reading, Rejected) else await self._of_no_claim(post)
@@ -213,9 +216,17 @@ class _Recording:
             return Unsure(time)
         if time.seconds is None:
             return reading
+        if await self._is_of_own_puzzle(member_id, time):
+            return Unsure(time)
         earlier = await times.recent(self.tx, self.league.id, member_id, time.puzzle, time.game.id, RECENT_TIMES)
         is_wild = isinstance(reading, Unsure)
         return time if fits_member(time.seconds, time.puzzle, earlier, time.game, is_wild=is_wild) else Unsure(time)
+
+    async def _is_of_own_puzzle(self, member_id: int, time: Posted) -> bool:
+        """Whether a typed time is just what the bot clocked for the member today in a main game of its own."""
+        main = games.main(self.league)
+        clocked = main.is_own and await self._time(Key(member_id, main.id, open_puzzle(self.message.created_at, main)))
+        return bool(clocked and clocked.seconds == time.seconds)
 
     async def _change(self, key: Key, claim: claims.Claim | None, withdrawal: Withdrawal | None) -> Change:
         change = await results.change(self.app, self.tx, self.league, key, claim, withdrawal)

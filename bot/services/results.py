@@ -79,7 +79,7 @@ async def note_change(
 async def log(app: App, tx: Transaction, league: League, change: Change, actor_id: int | None) -> None:
     """Add a change to the audit log, unless it is a member's own first time for a puzzle."""
     before, after = (_shown(time) if time else None for time in (change.before, change.after))
-    if change.after and change.after.source in ("admin", *Mark) and not before:
+    if change.after and change.after.source in {"admin", *Mark} - {Mark.HINTED} and not before:
         action = f"set {after}"
     elif before and before != after:
         action = f"corrected {before} to {after}" if after else f"removed {before}"

@@ -6,6 +6,8 @@ import re
 from datetime import date, datetime
 from pathlib import Path
 
+import pytest
+
 from bot.games import GAMES, Game
 from bot.games.game import CLOCK, PACIFIC, shares_like
 from bot.services import games
@@ -23,20 +25,21 @@ async def follow(server, *ids):
 
 
 async def stored(server):
-    """A set of (game, date, name, seconds)."""
-    rows = (line.split(",") for line in (await exported(server.app, server.guild)).splitlines()[1:])
-    return {(row[-1], *row[:3]) for row in rows}
+    """A set of (game, date, name, seconds or score)."""
+    rows = csv.DictReader((await exported(server.app, server.guild)).splitlines())
+    return {(row["game"], row["date"], row["player"], row["seconds"] or row["score"]) for row in rows}
 
 
-async def test_every_listed_message_is_stored_or_ignored(server):
-    await follow(server, *GAMES)
-    cases = [json.loads(line) for line in (ROOT / "tests/cases/messages-games.jsonl").read_bytes().splitlines()]
+@pytest.mark.parametrize("kind", ["games", "scored"])
+async def test_every_listed_message_is_stored_or_ignored(server, kind):
+    cases = [json.loads(line) for line in (ROOT / f"tests/cases/messages-{kind}.jsonl").read_bytes().splitlines()]
+    await follow(server, *(game.id for game in GAMES.values() if kind == "scored" or not game.is_scored))
     for number, case in enumerate(cases):
         author = await server.member(f"case{number}")
         await server.discord.say(author, server.channel, case["text"], at=datetime.fromisoformat(case["at"]))
     await server.settle()
     assert await stored(server) == {
-        (case.get("game", "mini"), case["date"], f"case{number}", str(case["seconds"]))
+        (case.get("game", "mini"), case["date"], f"case{number}", str(case.get("score", case.get("seconds"))))
         for number, case in enumerate(cases)
         if "date" in case
     }
@@ -47,7 +50,7 @@ async def test_an_unfollowed_game_gets_one_hint_and_a_scan_brings_in_its_past(se
     await server.restart()
     await server.post(server.bo, "Queens #931 | 0:40")
     await server.post(server.cy, "tango 7:30")
-    assert server.said() == [games.not_followed(GAMES["queens"])]
+    assert [text.splitlines()[0] for text in server.said()] == [games.not_followed(GAMES["queens"])]
     assert "does not follow" in (await server.ask(server.ada, "time", time="0:40", game="queens")).text
     assert await stored(server) == set()
     await follow(server, "queens")
@@ -154,10 +157,12 @@ async def test_a_thirteenth_game_is_one_value_and_an_entry_in_the_list(server, m
 
 
 def test_no_source_outside_the_games_folder_names_a_game_but_the_mini():
-    others = "|".join(game for game in GAMES if game not in ("mini", "midi", "daily", "zip", "fiveby"))  # also words
+    words = ("mini", "midi", "daily", "zip", "fiveby", "connections", "patches")  # these are also ordinary words
+    examples = ("wordle",)  # comments may quote a message that names it
+    others = "|".join(game for game in GAMES if game not in words + examples)
+    pattern = re.compile(rf"(?i:\b({others})\b)|\bWORDLE\b|\bCONNECTIONS\b|\"wordle\"")
     sources = (path for folder in ("bot", "storage", "models/skill") for path in (ROOT / folder).rglob("*.py"))
-    naming = {path.parent.name for path in sources if re.search(rf"(?i)\b({others})\b", path.read_text("utf-8"))}
-    assert naming == {"games"}
+    assert {path.parent.name for path in sources if pattern.search(path.read_text("utf-8"))} == {"games", "wordle_app"}
 
 
 async def test_each_result_in_a_list_stays_with_its_game_when_the_main_one_changes(server, no_fits):

@@ -15,16 +15,18 @@ from bot.errors import UserError
 from bot.features.importing import service as imports
 from bot.games import GAMES
 from bot.history import Reading, Row
-from bot.rules.calendar import closes_at, open_puzzle
+from bot.rules.calendar import closes_at, is_open_somewhere, open_puzzle
 from bot.rules.posts import Message
 from bot.services import corrections, games, leagues, members, name_linking, privacy, recording, results
 from bot.services.app import open_app
 from storage import audit
 from storage import times as stored_times
 from storage.claims import key_of
+from tests.rules.test_scores import connections_share
 from tests.services.league import ADA, BO, SERVER
 
-PLAYED = GAMES["mini"], GAMES["queens"]
+PLAYED = GAMES["mini"], GAMES["queens"], GAMES["connections"]
+LOSS = 5  # the model holds a score as one more than its mistakes, and so a loss as the worst of them
 NAME = "zed"
 
 
@@ -37,6 +39,14 @@ class Said:
     batch: int = 0  # of an import
     named: bool = False  # it came under the imported name
     gone_at: datetime | None = None
+    is_open_somewhere: bool = False  # a share of a puzzle that follows each player's own midnight
+
+    def is_before(self, close):
+        return self.at < close or self.is_open_somewhere
+
+
+def written(game, seconds):
+    return f"0:{seconds}" if not game.is_scored else "lost" if seconds == LOSS else f"{seconds - 1} mistakes"
 
 
 def prevailing(history, close):
@@ -50,7 +60,7 @@ def prevailing(history, close):
             or decision.kind == "undo"
             or (decision.kind == "removal" and said.at > decision.at)
             or (decision.kind == "command" and said.kind == "share" and said.at > decision.at)
-            or (decision.kind == "import" and (said.at < close or said.seconds >= decision.seconds))
+            or (decision.kind == "import" and (said.is_before(close) or said.seconds >= decision.seconds))
         ):
             posted.insert(0, said)
     best = min(posted, key=lambda said: (said.kind, said.message), default=decision)
@@ -77,7 +87,8 @@ class Model:
         in_race = [
             said
             for said in history
-            if said.kind in ("admin", "import", "removal") or said.at < close <= (said.gone_at or close)
+            if said.kind in ("admin", "import", "removal")
+            or (said.is_before(close) and close <= (said.gone_at or close))
         ]
         raced = prevailing(in_race, close)
         return best.seconds, not raced or best.seconds < raced.seconds
@@ -93,7 +104,8 @@ class Model:
             return
         self.retract(message.id, message.written_at)
         if seconds:
-            self.read[message.id] = key, Said(kind, seconds, message.written_at, message.id)
+            is_open = kind == "share" and is_open_somewhere(key[2], message.written_at, GAMES[key[1]])
+            self.read[message.id] = key, Said(kind, seconds, message.written_at, message.id, is_open_somewhere=is_open)
             self.said[key].append(self.read[message.id][1])
 
     def retract(self, message_id, at):
@@ -134,7 +146,7 @@ class Run:
         self.app, self.league = app, await leagues.find(app, SERVER)
         self.clock.advance(hours=self.random.choice((0, 0, 0, 1, 9)))
         self.who, self.game = self.random.choice((ADA, BO)), self.random.choice(PLAYED)
-        self.seconds = self.random.randint(20, 23)
+        self.seconds = self.random.randint(1, LOSS) if self.game.is_scored else self.random.randint(20, 23)
         self.puzzle = app.today_in(self.game) - timedelta(self.random.choice((0, 0, 1)))
         self.key = self.who.name, self.game.id, self.puzzle
         acts = {
@@ -159,8 +171,9 @@ class Run:
         shares = {
             "mini": f"https://www.nytimes.com/shared/v2/mini-xwd.html?d={puzzle}&t={self.seconds}",
             "queens": f"Queens #{(puzzle - game.first).days + 1} | 0:{self.seconds}",
+            "connections": connections_share((puzzle - game.first).days + 1, self.seconds - 1),
         }
-        text = shares[game.id] if kind == "share" else f"{game.id} 0:{self.seconds}"
+        text = shares[game.id] if kind == "share" else f"{game.id} {written(game, self.seconds)}"
         return replace(message, text=text), (self.authors[message.id].name, game.id, puzzle), kind, self.seconds
 
     async def see(self, entry):
@@ -184,7 +197,12 @@ class Run:
             if choice < 0.2:
                 entry = replace(message, text="never mind"), key, kind, None
             elif choice < 0.4 and message.id in self.model.read:
-                entry = replace(message, text=f"0:{seconds}, and I typed with one hand"), key, kind, seconds
+                entry = (
+                    replace(message, text=f"{written(GAMES[key[1]], seconds)}, and I typed with one hand"),
+                    key,
+                    kind,
+                    seconds,
+                )
             else:
                 entry = self.write(message)
             self.channel[message.id] = entry
@@ -209,11 +227,15 @@ class Run:
         best = prevailing([said for said in self.model.said[self.key] if not said.gone_at], close)
         if not (best and best.kind in ("command", "admin") and best.seconds == self.seconds):
             self.model.said[self.key].append(Said("command", self.seconds, self.clock()))
-        await corrections.record(self.app, self.league, self.who, str(self.seconds), str(self.puzzle), self.game)
+        await corrections.record(
+            self.app, self.league, self.who, written(self.game, self.seconds), str(self.puzzle), self.game
+        )
 
     async def set(self):
         self.model.said[self.key].append(Said("admin", self.seconds, self.clock()))
-        await corrections.set_for(self.app, self.league, None, self.who, str(self.seconds), str(self.puzzle), self.game)
+        await corrections.set_for(
+            self.app, self.league, None, self.who, written(self.game, self.seconds), str(self.puzzle), self.game
+        )
 
     async def remove(self):
         actor = self.random.choice((self.who, None))
@@ -236,7 +258,9 @@ class Run:
             model.said[key].append(Said("import", self.seconds, self.clock(), batch=batch, named=named))
             model.name_is_known |= named
         player = (NAME, None) if named else (self.who.name, self.who.discord_id)
-        row = Row(self.puzzle, player[0], self.seconds, player[1], False, self.game.id)
+        row = Row(
+            self.puzzle, player[0], None if self.seconds == LOSS else self.seconds, player[1], False, self.game.id
+        )
         await imports.import_rows(self.app, SERVER, None, Reading("", [row], []), replace=replacing)
 
     async def undo(self):
@@ -276,7 +300,7 @@ async def counted(app, league):
     for game in PLAYED:
         columns = await stored_times.columns(app.db, league.id, game=game.id)
         for member, day, seconds, late in zip(*(column.tolist() for column in columns), strict=True):
-            found[names[member], game.id, game.first.fromordinal(day)] = seconds, late
+            found[names[member], game.id, game.first.fromordinal(day)] = seconds or LOSS, late
     return found
 
 
@@ -291,12 +315,13 @@ async def assert_times_follow_from_claims(app, league):
         tx.discard()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(8))
 async def test_any_order_of_events(tmp_path, clock, seed):
     run, settings, before = Run(clock, seed), Settings(fiveby_home=tmp_path), {}
     async with open_app(settings, clock) as app:
         await leagues.set_up(app, SERVER, None, 1, None, None)
-        league = await games.change(app, SERVER, None, "queens", True, None)
+        for game in PLAYED:
+            league = await games.change(app, SERVER, None, game.id, True, None)
     for _ in range(4):  # restarts
         async with open_app(settings, clock) as app:
             for _ in range(40):

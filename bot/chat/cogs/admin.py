@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
+from bot.chat.components import MOST_OPTIONS, menu
 from bot.chat.context import (
     WHICH_GAME,
     Short,
@@ -18,6 +19,7 @@ from bot.chat.extension import Extension
 from bot.chat.permissions import channel_of, fault_in, faults_in_other_channels
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
+from bot.games import GAMES
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
@@ -53,8 +55,33 @@ async def setup(
             interaction.client.intents.message_content,
         )
         await reply.send(
-            text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed)
+            text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed),
+            buttons=[_games_menu(league)],
         )
+
+
+def _games_menu(league: League) -> discord.ui.Select[discord.ui.View]:
+    options = [
+        discord.SelectOption(
+            label=game.name, value=game.id, description=game.publisher, default=game.id in league.games
+        )
+        for game in GAMES.values()
+        if not game.is_own
+    ]
+    choice = pick_games("Which games does your group play?", options[:MOST_OPTIONS])
+    choice.max_values = len(choice.options)
+    return choice
+
+
+@menu("games", admin=True)
+async def pick_games(interaction: Interaction, ids: list[str]) -> None:
+    async with answering(interaction, private=True) as reply:
+        bot = interaction.client
+        offered = {option.value for option in pick_games.options_in(interaction.message)}
+        unlisted = [game for game in (await league_of(interaction)).games if game not in offered]
+        league = await games.follow_only(bot.app, server_of(interaction), person_of(interaction.user), ids + unlisted)
+        bot.recorder.listen_to(league)
+        await reply.send(text.games_page(league))
 
 
 async def _welcome(bot: Fiveby, league: League) -> bool:
@@ -88,7 +115,7 @@ async def games_(
 
 
 @app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
-@app_commands.describe(time="Like 0:42, or dnf", **_WHOSE, **_WHEN)
+@app_commands.describe(time="Like 0:42, a score like 4/6, or dnf", **_WHOSE, **_WHEN)
 @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
 async def set_time(
     interaction: Interaction,
@@ -100,7 +127,8 @@ async def set_time(
 ) -> None:
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)
-        league, chosen = await league_and_game(interaction, game)
+        league = await league_of(interaction)
+        chosen = games.for_result(league, game, time)
         change = await corrections.set_for(
             interaction.client.app, league, admin, picked(member, name), time, date, chosen
         )
@@ -189,6 +217,7 @@ async def log(interaction: Interaction) -> None:
 
 
 EXTENSION = Extension(
+    components=[pick_games],
     admin_commands=[
         setup,
         games_,

@@ -13,20 +13,23 @@ from bot.errors import UserError
 from bot.render import times as text
 from bot.render.card import prose
 from bot.render.records import cheer
-from bot.services import corrections, records
+from bot.services import corrections, games, records
 
 _NO_TIME = "I found no time to record in that message."
 
 
-@app_commands.command(description="Record or correct your time")
+@app_commands.command(description="Record or correct your time or score")
 @app_commands.describe(
-    time="Like 0:42, or dnf if you gave up", date="The puzzle's date, if not the open one", game=WHICH_GAME
+    time="Like 0:42, a score like 4/6, or dnf if you gave up",
+    date="The puzzle's date, if not the open one",
+    game=WHICH_GAME,
 )
 @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
 @may_be_private
 async def time(interaction: Interaction, time: Short, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction) as reply:
-        league, chosen = await league_and_game(interaction, game)
+        league = await league_of(interaction)
+        chosen = games.for_result(league, game, time)
         change = await corrections.record(
             interaction.client.app, league, person_of(interaction.user), time, date, chosen
         )

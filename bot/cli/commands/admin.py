@@ -60,14 +60,14 @@ def status(server: Server = None, as_json: JsonFlag = False) -> None:
 @admin.command("set")
 def set_time(
     member: Name,
-    time: Annotated[str, typer.Argument(help="Like 0:42, or dnf.")],
+    time: Annotated[str, typer.Argument(help="Like 0:42, a score like 4/6, or dnf.")],
     day: Day = None,
     server: Server = None,
     game: GameId = None,
 ) -> None:
     """Set a member's time. It counts toward that day's win."""
-    change = with_game(
-        server, game, lambda app, league, of: corrections.set_for(app, league, None, member, time, day, of)
+    change = with_league(
+        server, lambda app, at: corrections.set_for(app, at, None, member, time, day, games.for_result(at, game, time))
     )
     say(time_text.changed(change))
 
