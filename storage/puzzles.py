@@ -77,6 +77,11 @@ async def past(db: Reader, league_id: int) -> tuple[str, str]:
     return "\n".join(answers), await db.value(sql, league_id) or ""
 
 
+async def first_day(db: Reader, league_id: int) -> date | None:
+    found = await db.value("SELECT min(puzzle) FROM puzzles WHERE league_id = ? AND puzzle > 0", league_id)
+    return date.fromordinal(found) if found else None
+
+
 async def announced_since(db: Reader, day: date) -> dict[tuple[int, date], bool]:
     """For each league and date that has a puzzle, whether it has been announced."""
     rows = await db.rows("SELECT league_id, puzzle, announced FROM puzzles WHERE puzzle >= ?", day.toordinal())

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
@@ -34,12 +34,11 @@ class Solve:
     seen_on: str = ""  # on this device
     ended_at: datetime | None = None
     gave_up: bool = False
-    unannounced: bool = False
 
 
 def _solve(row: sqlite3.Row) -> Solve:
     fields: dict[str, Any] = dict(row)
-    fields |= {name: bool(row[name]) for name in ("is_fresh", "is_paused", "gave_up", "unannounced")}
+    fields |= {name: bool(row[name]) for name in ("is_fresh", "is_paused", "gave_up")}
     fields |= {name: row[name] and moment(row[name]) for name in ("started_at", "moved_at", "ended_at")}
     fields["mark"] = row["mark"] and Mark(row["mark"])
     fields["typed_at"] = {int(square): stamp for square, stamp in json.loads(row["typed_at"]).items()}
@@ -73,7 +72,7 @@ async def add(tx: Transaction, puzzle_id: int, member_id: int, letters: str, mar
 async def put(tx: Transaction, solve: Solve) -> None:
     await tx.execute(
         """UPDATE solves SET letters = ?, marks = ?, typed_at = ?, mark = ?, seconds = ?, is_fresh = ?, is_paused = ?,
-           stopped_seconds = ?, seen_seconds = ?, seen_on = ?, gave_up = ?, unannounced = ?,
+           stopped_seconds = ?, seen_seconds = ?, seen_on = ?, gave_up = ?,
            started_at = ?, moved_at = ?, ended_at = ? WHERE id = ?""",
         solve.letters,
         solve.marks,
@@ -86,7 +85,6 @@ async def put(tx: Transaction, solve: Solve) -> None:
         solve.seen_seconds,
         solve.seen_on,
         solve.gave_up,
-        solve.unannounced,
         *(at and at.timestamp() for at in (solve.started_at, solve.moved_at, solve.ended_at)),
         solve.id,
     )
@@ -103,27 +101,6 @@ async def under_way(db: Reader, discord_id: int, since: date) -> list[tuple[int,
         since.toordinal(),
     )
     return [(league_id, date.fromordinal(day)) for league_id, day in rows]
-
-
-async def is_any_racing(db: Reader, league_id: int, day: date, started_after: datetime) -> bool:
-    """Whether a solve that was started after that moment is unfinished, and could still take a place."""
-    return bool(
-        await db.value(
-            """SELECT 1 FROM solves WHERE puzzle_id = (SELECT id FROM puzzles WHERE league_id = ? AND puzzle = ?)
-               AND started_at > ? AND ended_at IS NULL AND mark IS NULL LIMIT 1""",
-            league_id,
-            day.toordinal(),
-            started_after.timestamp(),
-        )
-    )
-
-
-async def unannounced(db: Reader) -> list[Solve]:
-    return [_solve(row) for row in await db.rows(f"{_SELECT} WHERE unannounced ORDER BY ended_at")]
-
-
-async def set_announced(tx: Transaction, solve_ids: Iterable[int]) -> None:
-    await tx.execute_many("UPDATE solves SET unannounced = 0 WHERE id = ?", ((each,) for each in solve_ids))
 
 
 async def of_member(db: Reader, member_id: int) -> list[dict[str, Any]]:

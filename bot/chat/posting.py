@@ -62,7 +62,7 @@ async def post_once(
     It notifies nobody, unless it has `pings`.
     """
     try:
-        if since and await _is_posted(channel, card.title, since):
+        if since and await find_posted(channel, card.title, since):
             return
         embed, files = embed_of(card, pictures)
         for start in range(0, len(pings) or 1, PINGS_IN_A_MESSAGE):
@@ -87,9 +87,10 @@ def nonce_of(channel: discord.TextChannel, subject: str) -> str:
     return hashlib.sha256(f"{channel.id} {subject}".encode()).hexdigest()[:_NONCE_LENGTH]
 
 
-async def _is_posted(channel: discord.TextChannel, title: str, since: datetime) -> bool:
+async def find_posted(channel: discord.TextChannel, title: str, since: datetime) -> discord.Message | None:
+    """The bot's unprompted message with this title, if it has posted one since then."""
     async for message in channel.history(limit=None, after=since - _CLOCK_SKEW):
         is_unprompted = message.author.id == channel.guild.me.id and not message.interaction_metadata
         if is_unprompted and any(embed.title == title for embed in message.embeds):
-            return True
-    return False
+            return message
+    return None

@@ -8,6 +8,7 @@ FEATURES = (
     "importing",
     "screenshots",
     "wordle_app",
+    "scoreboard",
     "reports",
     "year",
     "reminder",

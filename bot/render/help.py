@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from bot.games import Game
-from bot.render import words
+from bot.render import phone, words
 from bot.render.admin import report_time
 from bot.render.card import Card
 from bot.services.games import followed
 from storage.leagues import League
 
-_PHONE_COLUMNS = 42
 _FIRST_HEADINGS = ("Your times", "The league")
 
 
@@ -59,7 +58,7 @@ def _sections(commands: Sequence[Mapping[str, Sequence[str]]]) -> list[tuple[str
     for heading, entry in [(name, text) for each in commands for name in each for text in each[name]]:
         lines = sections.setdefault(heading, [])
         for at, line in enumerate(lines):
-            if len(f"{line} · {entry}".replace("`", "")) <= _PHONE_COLUMNS:
+            if len(f"{line} · {entry}".replace("`", "")) <= phone.COLUMNS:
                 lines[at] = f"{line} · {entry}"
                 break
         else:
@@ -70,7 +69,10 @@ def _sections(commands: Sequence[Mapping[str, Sequence[str]]]) -> list[tuple[str
 def welcome_card(league: League, *, reads_messages: bool) -> Card:
     main, *others = followed(league)
     if main.is_own:
-        steps = [f"**1.** Solve today's {main.name} with `/play`.", "**2.** The bot times you, and posts your finish."]
+        steps = [
+            f"**1.** Solve today's {main.name} with `/play`.",
+            "**2.** The bot times you, and puts you on the scoreboard.",
+        ]
     else:
         post = "Paste your share here, or type your time, like `0:42`. A ✅ means it counts."
         steps = [

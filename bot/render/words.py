@@ -9,6 +9,7 @@ from bot.render.card import escape
 from storage.times import Mark
 
 NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
+FORMER_MEMBER = "a former member"
 
 
 def mark(kind: Mark | None) -> str:
@@ -55,7 +56,7 @@ def name(text: str) -> str:
 
 def name_of(names: Mapping[int, str], member: int) -> str:
     """A member's name, escaped. It is missing if they were forgotten just after their times were read."""
-    return name(names.get(member, "a former member"))
+    return name(names.get(member, FORMER_MEMBER))
 
 
 def rated_as(game: Game) -> str:

@@ -14,6 +14,7 @@ from bot.chat.client import Fiveby
 from bot.chat.run import point_at
 from bot.errors import UserError
 from bot.features.importing import service as imports
+from bot.features.scoreboard import cog as scoreboard
 from bot.scheduler import Scheduler
 from bot.services import fits, leagues
 from tests.fakecord import FakeDiscord, text_of
@@ -109,6 +110,13 @@ class Server:
         """The texts of the bot's public messages in the league's channel."""
         return [text for text in map(text_of, self.discord.sent(self.channel)) if containing in text]
 
+    async def scoreboards(self):
+        """Bring the scoreboards up to date, as the bot does every few seconds. Returns the channel's."""
+        await self.scheduler.duties["Reading messages"]()
+        while await self.bot.get_cog("Keeper").do_a_round():
+            pass
+        return [each for each in self.discord.sent(self.channel) if text_of(each).startswith("Scoreboard")]
+
     async def minute(self):
         """What the scheduler does each minute, short of fitting."""
         await self.scheduler.duties["Reading messages"]()
@@ -120,6 +128,8 @@ async def server(app, clock, monkeypatch):
     monkeypatch.setattr(discord.http.Route, "BASE", None)  # so that it is put back afterwards
     monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", None)
     monkeypatch.setattr(replies, "TEXT_FIRST_AFTER_SECONDS", 300)  # so that a reply's first form has its chart
+    monkeypatch.setattr(scoreboard, "PAUSE_SECONDS", 3600)  # a test asks for them with `scoreboards`
+    monkeypatch.setattr(scoreboard, "REQUESTS_A_SECOND", 1000)
     async with FakeDiscord() as fake:
         fake.now = clock
         addresses = {"discord_api_base": fake.env["DISCORD_API_BASE"], "discord_gateway_url": fake.gateway_url}

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from bot.features.own_mini import announcer
 from bot.services import members
 from bot.services.members import Person
 from storage import times
@@ -59,8 +58,7 @@ async def test_a_replaced_post_hands_its_reactions_over(server, history):
     assert [server.discord.reactions(post) for post in (first, second)] == [[], ["✅", "⭐"]]
 
 
-async def test_a_record_on_our_own_mini_is_announced_with_its_finish(server, monkeypatch):
-    monkeypatch.setattr(announcer, "PAUSE_SECONDS", 0)
+async def test_a_record_on_our_own_mini_is_cheered_on_the_scoreboard(server):
     league = await server.league()
     async with server.app.db.transaction() as tx:
         ada = await members.enrol(tx, league, Person(server.ada, "Ada"))
@@ -71,4 +69,5 @@ async def test_a_record_on_our_own_mini_is_announced_with_its_finish(server, mon
     board = await play(server, server.bo)
     server.clock.advance(seconds=30)
     await fill_in(server, server.bo, board, "Across", *ANSWERS)
-    await server.discord.until(lambda: server.said("in **0:30**. 🏆 The league's fastest ever!"))
+    await server.scoreboards()
+    assert server.said("Bo 🏆 The league's fastest ever!")

@@ -1,4 +1,4 @@
-"""What the own Mini adds to Discord: /play, the admins' commands, the announcements and the page's server."""
+"""What the own Mini adds to Discord: /play, the admins' commands and the page's server."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from bot.chat.context import (
 )
 from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
-from bot.features.own_mini import announcer, board, presence, service, solving, view
+from bot.features.own_mini import board, presence, service, view
 from bot.features.own_mini.web import server
 from bot.services.app import App
 from bot.tasks import cancel_all
@@ -70,14 +70,13 @@ def _page(app: App) -> AbstractAsyncContextManager[object]:
 
 
 class Watching(commands.Cog):
-    """Follows the connection to Discord, and announces finishes, for as long as the client runs."""
+    """Follows the connection to Discord for as long as the client runs."""
 
     def __init__(self, bot: Fiveby) -> None:
         self._bot, self._presence = bot, presence.start_afresh(bot.app)
 
     async def cog_load(self) -> None:
-        jobs = self._presence.watch(), announcer.keep_announcing_finishes(self._bot)
-        self._tasks = [asyncio.create_task(job) for job in jobs]
+        self._tasks = [asyncio.create_task(self._presence.watch())]
 
     async def cog_unload(self) -> None:
         await cancel_all(self._tasks)
@@ -86,7 +85,6 @@ class Watching(commands.Cog):
     @commands.Cog.listener("on_shard_resumed")
     async def note_back(self, shard: int) -> None:
         self._presence.note_back(shard)
-        solving.finished(self._bot.app).set()  # a finish may have been waiting for the connection
 
     @commands.Cog.listener("on_shard_disconnect")
     async def note_left(self, shard: int) -> None:
@@ -100,7 +98,6 @@ EXTENSION = Extension(
     listeners=[Watching],
     duties={
         "Making puzzles": lambda bot: service.make_ahead(bot.app),
-        "Announcing puzzles": announcer.announce_openings,
     },
     help={"Your times": ["`/play` our own Mini"]},
     lifespan=_page,

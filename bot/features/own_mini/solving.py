@@ -43,12 +43,6 @@ class _Copying:
 
 
 _COPYING = Memo[_Copying]("copying tries")
-_FINISHED = Memo[asyncio.Event]("a solve has ended")
-
-
-def finished(app: App) -> asyncio.Event:
-    """Set whenever a solve ends, in any league, to wake whatever announces it."""
-    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Event())
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
@@ -146,7 +140,6 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
 
     sheet, league_id = await app.db.batched(store)
     if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP):
-        finished(app).set()
         await _copy_tries(app, league_id)
     return sheet
 
@@ -160,7 +153,7 @@ async def _record(app: App, tx: Transaction, league: League, puzzle: Puzzle, sol
         source: Source = solve.mark.value if solve.mark else "solve"
         claim = Claim(source, seconds, at, late=solve.mark not in (None, Mark.PAGE))
     await results.change(app, tx, league, key, claim)
-    return replace(solve, seconds=seconds, unannounced=not solve.gave_up)
+    return replace(solve, seconds=seconds)
 
 
 async def _tried(tx: Transaction, puzzle: Puzzle, solve: Solve, step: tries.Step) -> Solve:

@@ -1,9 +1,8 @@
-"""The own Mini in words: its announcement, the board, the finishes, and the replies to admins."""
+"""The own Mini in words: the board, and the replies to admins."""
 
 from collections.abc import Sequence
 from datetime import date
 
-from bot.features.own_mini.announcements import Finish, Opening
 from bot.features.own_mini.fills import Fill
 from bot.features.own_mini.grid_picture import grid_picture
 from bot.features.own_mini.service import Choice
@@ -11,14 +10,11 @@ from bot.features.own_mini.sheets import Sheet, Stage
 from bot.games import FIVEBY
 from bot.render import words
 from bot.render.card import Card, escape
-from bot.render.records import cheer
 from bot.rules.durations import format_seconds
 from models.api.crossword import EMPTY, Crossword, Direction, Entry
 from storage.leagues import League
 from storage.times import Mark
 
-FINISHES_SHOWN = 15
-WINNERS_SHOWN = 4
 _CLUE_LIMIT = 150  # so that ten fit in one message
 
 _COST_OF_HELP = "Your time is then marked as helped: it cannot win, and averages and ratings count it as a dnf."
@@ -37,30 +33,6 @@ _CAUSES = {
     Mark.INTERRUPTED: "The bot was away during this solve, so it keeps your streak but is not ranked or rated.",
     Mark.REPEAT: "You have seen this puzzle before, so this try keeps your streak but is not ranked or rated.",
 }
-
-
-def opening_card(opening: Opening) -> Card:
-    """The day's announcement. Its title is unique, which is how the bot recognises one that it has posted already."""
-    lines = [f"Today's puzzle is **{opening.level}**. Only you see your grid. Your clock starts when the clues appear."]
-    lines[0] += f" It is open until <t:{opening.closes_at.timestamp():.0f}:f>."
-    if opening.has_chosen_word:
-        lines.append("🎁 An admin chose one of its answers.")
-    if opening.winners:
-        names = words.listed(map(words.name, opening.winners), WINNERS_SHOWN)
-        lines.append(f"🏆 Yesterday: {names} in {format_seconds(opening.winning_seconds)}.")
-    return Card(f"{FIVEBY.name} · {words.day(opening.day)}", "\n\n".join(lines), footer="/play")
-
-
-def finish_lines(finishes: Sequence[Finish]) -> str:
-    def line(finish: Finish) -> str:
-        sheet = finish.sheet
-        how = ", with help" if sheet.helped else words.mark(sheet.mark)
-        how += f", {_place(sheet)}" if sheet.place and sheet.racers > 1 else ""
-        which = "today's" if sheet.now < sheet.closes_at else "yesterday's"
-        solved = f"{words.name(finish.name)} solved {which} {FIVEBY.name} in **{format_seconds(sheet.seconds)}**{how}."
-        return f"🧩 {solved} {cheer(finish.feat, FIVEBY, sheet.day)}" if finish.feat else f"🧩 {solved}"
-
-    return words.listed(map(line, finishes), FINISHES_SHOWN, "\n")
 
 
 def board(sheet: Sheet, notes: Sequence[str] = ()) -> str:

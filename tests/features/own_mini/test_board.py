@@ -9,8 +9,8 @@ import aiohttp
 import pytest
 from PIL import Image
 
-from bot.features.own_mini import announcer, solving
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini import solving
 from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.web.server import serving
 from bot.services import games
@@ -24,11 +24,6 @@ from tests.features.own_mini.web.sample import typed
 
 BLANK = [""] * 5
 PAGE = "https://mini.example"
-
-
-@pytest.fixture(autouse=True)
-def no_pause(monkeypatch):
-    monkeypatch.setattr(announcer, "PAUSE_SECONDS", 0)
 
 
 @pytest.fixture
@@ -60,7 +55,7 @@ async def press(server, user, board, *labels):
 
 async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_solve(server):
     """With a puzzle from the real constructor."""
-    clock, scheduler = server.clock, server.scheduler
+    clock = server.clock
     await admin(server, "setup", channel=server.channel, timezone="America/Chicago")
     league = await games.change(server.app, server.guild, None, "fiveby", None, True)
     await puzzles.make_ahead(server.app)
@@ -71,10 +66,9 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
 
     for moment, announced in (("00:59", 1), ("01:00", 2), ("01:01", 2)):  # New York is an hour ahead
         clock.set(f"2026-11-18 {moment}")
-        await scheduler.duties["Announcing puzzles"]()
-        assert len(server.said("Play")) == announced
+        assert len(await server.scoreboards()) == announced
     announcement = server.discord.sent(server.channel)[-1]
-    assert "Fiveby · Wed 18 Nov 2026" in text_of(announcement)
+    assert "Scoreboard · Wed 18 Nov 2026\n**Fiveby** · " in text_of(announcement)
 
     clock.advance(hours=8)
     opened = await server.click(server.ada, announcement, "Play")
@@ -97,26 +91,20 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
     done = await answered(server, server.discord.submit(server.ada, form, *(word.answer for word in down)))
     assert "Solved in **40:42**.\n-# The bot was away" in done.text
     assert (len(board["attachments"]), board["components"]) == (1, [])
-    await server.discord.until(lambda: server.said("Ada solved"))
     board = await play(server, server.bo)
     clock.advance(seconds=42)
     assert "**0:42**, the first to finish" in await fill(server, server.bo, board, "Down", *(w.answer for w in down))
     assert await server.times() == {("2026-11-18", "Bo", "42")}
-    await server.discord.until(lambda: server.said("Bo solved"))
-    assert server.said("solved") == [
-        "🧩 Ada solved today's Fiveby in **40:42** (interrupted).\nPlay",
-        "🧩 Bo solved today's Fiveby in **0:42**.\nPlay",
-    ]
+    assert (await server.scoreboards())[-1] is announcement
+    assert "0:42 Bo 🏆\n– 40:42 Ada (interrupted)" in text_of(announcement)
 
     for moment in ("01:00", "01:10"):
         clock.set(f"2026-11-19 {moment}")
         await server.minute()
-        await server.scheduler.duties["Announcing puzzles"]()
-    announcement, report = server.discord.sent(server.channel)[-2:]
+    report = server.discord.sent(server.channel)[-1]
     assert "0:42 Bo 🏆\n– 40:42 Ada (interrupted)" in text_of(report)
     assert f"`{' '.join(puzzle.packed.grid[:5])}`" in text_of(report)
     assert server.discord.files(report).keys() == {"chart.png", "thumbnail.png"}
-    assert "Yesterday: Bo in 0:42" in text_of(announcement)
 
 
 async def test_a_wrong_grid_says_so_but_not_where_and_a_second_device_carries_on(server, known):
@@ -227,8 +215,7 @@ async def test_a_pause_warns_first_and_hides_the_puzzle(server, known):
 async def test_yesterdays_button_starts_no_clock_and_a_solve_may_be_finished_in_overtime(server, known):
     server.clock.set("2026-11-17 23:59")
     await play(server, server.ada)
-    await server.scheduler.duties["Announcing puzzles"]()
-    announcement = server.discord.sent(server.channel)[-1]
+    (announcement,) = await server.scoreboards()
     await give_puzzle(server.app, await server.league(), date(2026, 11, 18))
     server.clock.advance(minutes=2)
     warning = (await server.click(server.bo, announcement, "Play")).original
@@ -237,25 +224,8 @@ async def test_yesterdays_button_starts_no_clock_and_a_solve_may_be_finished_in_
 
     board = (await server.click(server.ada, await play(server, server.ada), "Finish it")).original
     assert "Solved in **2:00**, the first" in await fill(server, server.ada, board, "Across", *ANSWERS)
-    await server.discord.until(lambda: server.said("Ada solved yesterday's"))
-
-
-async def test_an_announcement_and_a_finish_outlast_failures_and_are_posted_once(server, known):
-    await server.scheduler.duties["Announcing puzzles"]()
-    assert server.said() == []  # nobody here has asked for the game
-    board = await play(server, server.ada)
-    server.discord.fail("POST /channels/*/messages", 503, commit=True)
-    await server.scheduler.duties["Announcing puzzles"]()
-    server.discord.fail("POST /channels/*/messages", 503)
-    await fill(server, server.ada, board, "Across", *ANSWERS)
-    await server.discord.until(lambda: not server.discord._faults)
-    assert server.said("solved") == []
-
-    server.clock.advance(hours=1)
-    await server.restart()
-    await server.scheduler.duties["Announcing puzzles"]()
-    await server.discord.until(lambda: server.said("solved"))
-    assert len(server.said()) == 2
+    await server.scoreboards()
+    assert "2:00 Ada 🏆" in text_of(announcement)
 
 
 async def restart_with_page(server, address):
@@ -286,7 +256,7 @@ async def test_with_a_public_address_play_gives_a_private_link_and_the_finish_is
         await on_page(port, token, "start")
         server.clock.advance(seconds=12)
         await on_page(port, token, "sync", moves=typed(dict(enumerate(GRID))))
-    await server.discord.until(lambda: server.said(r"\*\*Di\*\* \@everyone solved today's Fiveby in **0:12**"))
+    assert r"0:12 \*\*Di\*\* \@everyone" in text_of((await server.scoreboards())[0])
     assert "Solved in **0:12**" in text_of(await play(server, loud))
 
     await restart_with_page(server, None)
@@ -330,7 +300,7 @@ async def test_an_admin_builds_a_puzzle_around_a_word_and_a_change_of_level_keep
     assert "tess" not in (await server.ask(server.admin, "admin log")).text.lower()
 
     server.clock.advance(days=1)
-    await server.scheduler.duties["Announcing puzzles"]()
+    await server.scoreboards()
     assert server.said("An admin chose one of its answers")
     assert "Our captain" in text_of(await play(server, server.ada))
 

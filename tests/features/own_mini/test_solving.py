@@ -8,8 +8,8 @@ import pytest
 
 from bot.errors import UserError
 from bot.features.importing import service as imports
-from bot.features.own_mini import announcements, solving
 from bot.features.own_mini import service as puzzles
+from bot.features.own_mini import solving
 from bot.features.own_mini.report import solution_section
 from bot.features.own_mini.rules import Action, Arrival, Move, typing
 from bot.features.own_mini.sheets import Stage, Way
@@ -135,16 +135,6 @@ async def test_the_report_waits_for_the_overtime(app, league, clock, is_main, re
         clock.set(f"2026-11-18 {moment}")
         due = [each for _, owed in await reports.due(app) for report in owed for each in (report, *report.briefs)]
         assert any((each.game.id, each.puzzle) == ("fiveby", TODAY) for each in due) == is_due
-
-
-async def test_the_announcement_names_no_winner_whom_someone_may_yet_beat(app, league, clock):
-    await solve(app, league, ADA, 40)
-    clock.set("2026-11-17 23:59:50")
-    await begin(app, league, BO)
-    await give_puzzle(app, league, date(2026, 11, 18))
-    for moment, winners in (("00:00:00", []), ("00:01:00", ["Ada"])):
-        clock.set(f"2026-11-18 {moment}")
-        assert (await announcements.opening(app, league)).winners == winners
 
 
 async def test_a_last_letter_that_waits_for_the_database_is_on_time(app, league, clock):
