@@ -138,11 +138,8 @@ async def test_help_and_giving_up_ask_first_and_do_not_win(server, known):
     server.clock.advance(seconds=50)
     await fill(server, server.ada, ada, "Down", *ANSWERS)
 
-    await server.discord.until(lambda: server.said("Ada solved"))
-    assert [line.partition("\n")[0] for line in server.said()] == [
-        "🧩 Bo solved today's Fiveby in **0:10**, with help.",
-        "🧩 Ada solved today's Fiveby in **1:00**.",
-    ]
+    (scoreboard,) = await server.scoreboards()
+    assert "1:00 Ada 🏆\n– 0:10 Bo (helped)\n– dnf Cy" in text_of(scoreboard)
     open_board = (await server.ask(server.cy, "leaderboard", game="fiveby")).text
     assert (TODAY, "Bo", "dnf") in await server.times()  # or importing the export would make a best time of it
     assert "**1.** 1:00 Ada 🏆\n– 0:10 Bo (helped)\n– dnf Cy" in open_board
