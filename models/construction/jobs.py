@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 
 from models.api import OnProgress, Ready, Workspace
-from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, Past
+from models.api.construction import ANSWER_REST_DAYS, MakeMini, MakeMinis, Past, days_from_a_monday, is_linked, size_of
 from models.api.crossword import Crossword
 from models.bank import files as bank
 from models.construction.constructor import construct
@@ -26,9 +26,11 @@ def _day_after_day(request: MakeMinis, vocabulary: Vocabulary) -> Iterator[Cross
     seeds = random.Random(request.seed)
     made: list[Crossword] = []
     past = Past()
-    for level in request.levels:
+    for day, level in zip(days_from_a_monday(), request.levels, strict=False):
         recent = frozenset(entry.answer for mini in made[-ANSWER_REST_DAYS:] for entry in mini.entries)
-        mini = construct(MakeMini(seeds.getrandbits(128), level, recent, past, request.word, request.clue), vocabulary)
+        seed, size = seeds.getrandbits(128), request.size or size_of(day)
+        one = MakeMini(seed, level, recent, past, request.word, request.clue, size, is_linked(day))
+        mini = construct(one, vocabulary)
         made.append(mini)
         answers, clues = zip(*((entry.answer, entry.clue) for entry in mini.entries), strict=True)
         past = Past("\n".join([past.answers, *answers]), "\n".join([past.clues, *clues]))

@@ -1,10 +1,20 @@
 """The usual patterns of black squares, and the numbering of their entries."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
+from models.api.construction import LARGE, SMALL
 from models.api.crossword import BLACK, Direction, Entry, squares_from
+
+
+class Crossing(NamedTuple):
+    square: int
+    at: int  # which letter of the slot it is
+    other: int  # the slot that crosses there, by its place in `Shape.slots`
+    other_at: int
 
 
 @dataclass(frozen=True)
@@ -30,41 +40,72 @@ class Shape:
         )
 
     @cached_property
-    def crossings(self) -> tuple[tuple[int, int], ...]:
-        """The pairs of slots that share a square, by their places in `slots`."""
-        squares = [set(slot.squares) for slot in self.slots]
+    def crossings(self) -> tuple[tuple[Crossing, ...], ...]:
+        """Those of each slot."""
         return tuple(
-            (one, other) for other in range(len(squares)) for one in range(other) if squares[one] & squares[other]
+            tuple(
+                Crossing(square, at, other, crosser.squares.index(square))
+                for at, square in enumerate(slot.squares)
+                for other, crosser in enumerate(self.slots)
+                if crosser is not slot and square in crosser.squares
+            )
+            for slot in self.slots
         )
+
+    def grid_with(self, answers: Iterable[str]) -> str:
+        squares = list("".join(self.rows))
+        for slot, answer in zip(self.slots, answers, strict=True):
+            for square, letter in zip(slot.squares, answer, strict=True):
+                squares[square] = letter
+        return "".join(squares)
 
 
 def _runs(lines: list[str]) -> list[tuple[int, int, str]]:
     return [(at, run.start(), run[0]) for at, line in enumerate(lines) for run in re.finditer(f"[^{BLACK}]+", line)]
 
 
+def _shapes(weights: dict[str, int]) -> tuple[Shape, ...]:
+    return tuple(Shape(tuple(rows.split()), weight) for rows, weight in weights.items())
+
+
 # Open grids are rare, since few fills of them are free of weak words.
-SHAPES = tuple(
-    Shape(tuple(rows.split()), weight)
-    for rows, weight in {
-        "#.... ..... ..... ..... ....#": 8,
-        "....# ..... ..... ..... #....": 5,
-        "#.... #.... ..... ....# ....#": 8,
-        "....# ....# ..... #.... #....": 6,
-        "##... ..... ..... ..... ...##": 6,
-        "...## ..... ..... ..... ##...": 4,
-        "#...# ..... ..... ..... #...#": 5,
-        "##... #.... ..... ....# ...##": 2,
-        "...## ....# ..... #.... ##...": 1,
-        "..... ..... ..... ..... #...#": 2,
-        "#...# ..... ..... ..... .....": 2,
-        "..... ..... ..... #...# #...#": 2,
-        "#...# #...# ..... ..... .....": 2,
-        "##... #.... ..... ..... .....": 3,
-        "..... ..... ..... ....# ...##": 3,
-        "#.... ..... ..... ....# ...##": 3,
-        "##... #.... ..... ..... ....#": 3,
-        "#.... ..... ..... ..... ...##": 2,
-        "#.... #.... ..... ..... ....#": 2,
-        "..... ..... ..... ..... .....": 1,
-    }.items()
-)
+_SMALL = _shapes({
+    "#.... ..... ..... ..... ....#": 8,
+    "....# ..... ..... ..... #....": 5,
+    "#.... #.... ..... ....# ....#": 8,
+    "....# ....# ..... #.... #....": 6,
+    "##... ..... ..... ..... ...##": 6,
+    "...## ..... ..... ..... ##...": 4,
+    "#...# ..... ..... ..... #...#": 5,
+    "##... #.... ..... ....# ...##": 2,
+    "...## ....# ..... #.... ##...": 1,
+    "..... ..... ..... ..... #...#": 2,
+    "#...# ..... ..... ..... .....": 2,
+    "..... ..... ..... #...# #...#": 2,
+    "#...# #...# ..... ..... .....": 2,
+    "##... #.... ..... ..... .....": 3,
+    "..... ..... ..... ....# ...##": 3,
+    "#.... ..... ..... ....# ...##": 3,
+    "##... #.... ..... ..... ....#": 3,
+    "#.... ..... ..... ..... ...##": 2,
+    "#.... #.... ..... ..... ....#": 2,
+    "..... ..... ..... ..... .....": 1,
+})  # fmt: skip
+# None has over 16 entries: more would be a crowd of three-letter words, and too many clues for a phone.
+_LARGE = _shapes({
+    "##...## #.....# ....... ...#... ....... #.....# ##...##": 4,
+    "###.... ##..... #...... ....... ......# .....## ....###": 4,
+    "....### .....## ......# ....... #...... ##..... ###....": 2,
+    "###.... #...... #...... ...#... ......# ......# ....###": 3,
+    "....### ......# ......# ...#... #...... #...... ###....": 3,
+    "###.... ##..... ....... ...#... ....... .....## ....###": 3,
+    "....### .....## ....... ...#... ....... ##..... ###....": 3,
+    "##....# #...... ....... ...#... ....... ......# #....##": 2,
+    "#....## ......# ....... ...#... ....... #...... ##....#": 2,
+    "##...## #.....# ....... ...#... ....... ....... #.....#": 2,
+    "...#... ...#... ....... ....... #.....# ##...## ##...##": 2,
+    "##...## ##...## ....... ....... ....... ...#... ...#...": 1,
+    "...#### ....### ....... ....... ....... ###.... ####...": 1,
+    "####... ###.... ....... ....... ....... ....### ...####": 1,
+})  # fmt: skip
+SHAPES = {SMALL: _SMALL, LARGE: _LARGE}

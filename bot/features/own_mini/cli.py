@@ -9,7 +9,6 @@ import threading
 import time
 import webbrowser
 from collections.abc import Iterator
-from datetime import date, timedelta
 from functools import partial
 from itertools import count as counting
 from pathlib import Path
@@ -30,7 +29,7 @@ from bot.services import leagues
 from bot.services.app import App, open_app
 from bot.services.members import Person
 from models.api.clues import Level
-from models.api.construction import MakeMinis, level_of
+from models.api.construction import MakeMinis, days_from_a_monday, level_of
 from models.api.crossword import Crossword
 
 app = typer.Typer()
@@ -89,7 +88,6 @@ def _local_zone() -> str:
 
 
 MAX_COUNT = 10_000
-_A_MONDAY = date.min
 
 
 @app.command(rich_help_panel=CLUES_PANEL)
@@ -98,14 +96,17 @@ def make(
     level: Annotated[
         Level | None, typer.Option(case_sensitive=False, help="By default, each week runs from easy to hard.")
     ] = None,
+    size: Annotated[
+        int | None, typer.Option(metavar="5|7", help="By default, Saturdays are 7x7 and other days 5x5.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The same seed gives the same puzzles.")] = None,
-    word: Annotated[str | None, typer.Option(help="An answer of 3 to 5 letters to build each puzzle around.")] = None,
+    word: Annotated[str | None, typer.Option(help="An answer to build each puzzle around.")] = None,
     clue: Annotated[str | None, typer.Option(help="Your own clue for that word.")] = None,
     out: Annotated[Path | None, typer.Option(file_okay=False, help="A folder for .ipuz and .puz files.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Construct 5x5 crosswords from the clue bank."""
-    levels = tuple(level or level_of(_A_MONDAY + timedelta(days=day)) for day in range(count))
+    """Construct crosswords from the clue bank."""
+    levels = tuple(level or level_of(day) for day in itertools.islice(days_from_a_monday(), count))
     numbers = counting(1)
 
     def present(mini: Crossword) -> None:
@@ -119,7 +120,7 @@ def make(
             show(mini_card(mini, title))
             typer.echo(nl=count > 1)
 
-    stream_model(MakeMinis(secrets.randbits(128) if seed is None else seed, levels, word, clue), present)
+    stream_model(MakeMinis(secrets.randbits(128) if seed is None else seed, levels, word, clue, size), present)
     if out:
         note(f"The files are in {out}.")
 
@@ -142,7 +143,9 @@ def level(
 
 @admin.command()
 def word(
-    word: Annotated[str | None, typer.Argument(help="3 to 5 letters. Without it, a chosen word goes.")] = None,
+    word: Annotated[
+        str | None, typer.Argument(help="3 to 5 letters, or up to 7 on a Saturday. Without it, a chosen word goes.")
+    ] = None,
     clue: Annotated[str | None, typer.Option(help="By default the bank's, or else an anagram.")] = None,
     date: Annotated[str | None, typer.Option(help="The puzzle's date. By default, tomorrow.")] = None,
     server: Server = None,

@@ -38,7 +38,7 @@ async def level(interaction: Interaction, level: str) -> None:
 
 @app_commands.command(description="Build a coming Mini of the league's own around a name or an in-joke")
 @app_commands.describe(
-    word="3 to 5 letters. Leave it out to get an ordinary puzzle back",
+    word="3 to 5 letters, or up to 7 on a Saturday. Leave it out to get an ordinary puzzle back",
     clue="Its clue. Without one, a word that the bot does not know is clued as an anagram",
     date="The puzzle's date, if not tomorrow",
 )
