@@ -13,19 +13,18 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.clues.common import clues_by_answer, read_table, write_table
+from benchmarks.clues.common import STRAIGHT_QUOTES, clues_by_answer, read_table, write_table
 from models.bank import files
 from models.difficulty.references import refers_elsewhere
 
 SAMPLE = 300
 LONG = 6  # letters
-_STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})  # or the quotation marks would tell the source
 
 
 def make_sheets(folder: Path, minis: Path, seed: int) -> None:
     chance, bank = random.Random(seed), files.shipped()
     published = [
-        (answer, clue.translate(_STRAIGHT))
+        (answer, clue.translate(STRAIGHT_QUOTES))
         for answer, clues in clues_by_answer([minis]).items()
         for clue in clues
         if answer in bank and not refers_elsewhere(clue) and "<" not in clue

@@ -14,6 +14,7 @@ from models.lexicon.clue_files import read_clues
 
 Row = dict[str, str]
 NEW = frozenset({Source.MODEL})
+STRAIGHT_QUOTES = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})  # curly ones would tell a clue's source
 
 
 def clues_by_answer(files: Iterable[Path]) -> dict[str, list[str]]:
