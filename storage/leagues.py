@@ -50,6 +50,7 @@ class League:
     role_fault: str | None = None  # why that role could not be moved
     # The own Mini that was open at the last change of zone, with when it opens and closes.
     kept_hours: tuple[date, datetime, datetime] | None = None
+    last_small_saturday: date | None = None  # of its own Mini, if it played before Saturday's was a 7x7
     other_channels: tuple[Channel, ...] = ()  # it reads these too, but posts in none of them unprompted
 
     @property
@@ -78,6 +79,7 @@ def _league(row: sqlite3.Row) -> League:
         "removed_at": row["removed_at"] and moment(row["removed_at"]),
         "games": tuple(row["games"].split()),
         "reads_from": row["reads_from"] and moment(row["reads_from"]),
+        "last_small_saturday": row["last_small_saturday"] and date.fromordinal(row["last_small_saturday"]),
         "joined": bool(row["joined"]),
         "screenshots": bool(row["screenshots"]),
         "other_channels": tuple(
@@ -110,6 +112,11 @@ async def of_server(db: Reader, server_id: int) -> League | None:
 
 async def by_id(db: Reader, league_id: int) -> League | None:
     row = await db.row(f"{_SELECT} WHERE id = ?", league_id)
+    return _league(row) if row else None
+
+
+async def of_member(db: Reader, member_id: int) -> League | None:
+    row = await db.row(f"{_SELECT} WHERE id = (SELECT league_id FROM members WHERE id = ?)", member_id)
     return _league(row) if row else None
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.games.units import TIMED, Scored, Unit
+from models.api.skill import rated_weekday
 
 NEW_YORK = ZoneInfo("America/New_York")
 PACIFIC = ZoneInfo("America/Los_Angeles")
@@ -82,6 +83,7 @@ class Game:
     usual_seconds: float = 60.0  # in a scored game, the unit's `seconds_for` its usual score
     difficulty_spread: float = 0.4  # standard deviation between puzzles of one class, in log seconds
     day_classes: tuple[DayClass, ...] = EVERY_DAY  # a rating is a time on a puzzle of the first class
+    last_small_saturday: int = 0  # a date ordinal, which a league may give its own Mini: see `rated_weekday`
     class_doubt: float = 0.3  # the standard deviation of each `log_length`
     typical: str = "puzzle"  # what messages call the first class, as in "time on a typical puzzle"
 
@@ -109,7 +111,8 @@ class Game:
         return replace(self, zone=ZoneInfo(timezone), kept_hours=kept_hours if self.is_own else None)
 
     def day_class(self, puzzle: date) -> DayClass:
-        return next(each for each in self.day_classes if puzzle.weekday() in each.weekdays)
+        weekday = rated_weekday(puzzle.toordinal(), self.last_small_saturday)
+        return next(each for each in self.day_classes if weekday in each.weekdays)
 
 
 def shares_like(*patterns: str) -> ShareFinder:

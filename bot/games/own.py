@@ -24,7 +24,8 @@ FIVEBY = Game(
     day_classes=(
         DayClass("Wednesday to Friday", (2, 3, 4)),
         DayClass("Monday and Tuesday", (0, 1), -0.2),
-        DayClass("Weekend", (5, 6), 0.3),
+        DayClass("Sunday", (6,), 0.3),  # stored fits know a class by its place, so a new one goes last
+        DayClass("Saturday", (5,), 1.0),  # as hard as Sunday's, and twice as long, like the NYT's 7x7
     ),
     typical="midweek puzzle",
 )

@@ -83,13 +83,15 @@ def difficulty_chart(puzzles: list[PuzzleDifficulty], game: Game) -> bytes:
         if not puzzles:
             return
         few = len(puzzles) <= MAX_BARS
-        for (label, weekdays, _), (colour, marker) in zip(game.day_classes, _CLASS_STYLES, strict=False):
-            if kind := [puzzle for puzzle in puzzles if puzzle.puzzle.weekday() in weekdays]:
+        for day_class, (colour, marker) in zip(game.day_classes, _CLASS_STYLES, strict=False):
+            if kind := [puzzle for puzzle in puzzles if game.day_class(puzzle.puzzle) == day_class]:
                 days: Any = [puzzle.puzzle for puzzle in kind]
                 factors = list(map(_against_usual, kind))
                 if few:
                     axes.vlines(days, [f.low for f in factors], [f.high for f in factors], color=colour, alpha=0.4)
-                axes.plot(days, [f.median for f in factors], marker, color=colour, ms=6 if few else 2.5, label=label)
+                axes.plot(
+                    days, [f.median for f in factors], marker, color=colour, ms=6 if few else 2.5, label=day_class.name
+                )
         axes.axhline(1, color=GREY, lw=1, zorder=1)
         ends = [end for factor in map(_against_usual, puzzles) for end in (factor.low, factor.high)]
         low, high = span([1, *ends])

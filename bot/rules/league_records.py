@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from bot.rules.ledger import Ledger
+from models.api.skill import rated_weekday
 
 PLACES = 3
 
@@ -45,13 +46,16 @@ class LeagueRecords:
     closest: list[CloseFinish]
 
 
-def league_records(ledger: Ledger, today: date, *, is_scored: bool = False) -> LeagueRecords:
+def league_records(
+    ledger: Ledger, today: date, *, is_scored: bool = False, last_small_saturday: int = 0
+) -> LeagueRecords:
     """`today`'s puzzle is still open: its times can be the fastest, but its race is not over.
 
     A scored game has no weekday records or closest finishes, since its few values would make them all alike.
     """
     finishes, closed = ledger.where(ledger.can_set_record), ledger.before(today)
-    weekdays = (finishes.days - 1) % 7  # date ordinal 1 is a Monday
+    weekdays = rated_weekday(finishes.days, last_small_saturday)
+    weekdays[weekdays != rated_weekday(finishes.days, 0)] = -1  # a 5x5 Saturday holds no weekday's record
     return LeagueRecords(
         _fastest(finishes, PLACES),
         [best for weekday in range(0 if is_scored else 7) for best in _fastest(finishes.where(weekdays == weekday), 1)],

@@ -7,8 +7,9 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.games.game import DayClass
+from bot.games.game import DayClass, Game
 from bot.games.units import Timed, Unit
+from models.api.skill import rated_weekday
 from storage.times import Mark
 
 Mask = NDArray[np.bool_]
@@ -51,8 +52,8 @@ class Ledger:
         keys = [member << 32 | day for (member, day), (mark, _) in self.marks.items() if mark in kinds]
         return np.isin(self.members.astype(np.int64) << 32 | self.days, keys) if keys else np.zeros(len(self), np.bool_)
 
-    def in_class(self, day_class: DayClass) -> "Ledger":
-        return self.where(np.isin((self.days - 1) % 7, day_class.weekdays))  # date ordinal 1 is a Monday
+    def in_class(self, day_class: DayClass, game: Game) -> "Ledger":
+        return self.where(np.isin(rated_weekday(self.days, game.last_small_saturday), day_class.weekdays))
 
     def where(self, mask: Mask) -> "Ledger":
         return Ledger(self.members[mask], self.days[mask], self.seconds[mask], self.late[mask], self.marks)

@@ -78,7 +78,7 @@ def is_milestone(streak: int) -> bool:
 
 def new_bests(ledger: Ledger, puzzle: date, game: Game) -> list[NewBest]:
     """Who beat their best on this puzzle's class of day."""
-    same_kind = ledger.where(ledger.can_set_record).in_class(game.day_class(puzzle))
+    same_kind = ledger.where(ledger.can_set_record).in_class(game.day_class(puzzle), game)
     earlier, results = same_kind.before(puzzle), same_kind.on(puzzle)
     members, member_of, finishes = np.unique(earlier.members, return_inverse=True, return_counts=True)
     fastest = np.full(len(members), np.iinfo(np.int32).max, np.int32)
@@ -97,7 +97,7 @@ def record_of(ledger: Ledger, member: int, today: date, game: Game) -> Record:
     own, wins, yesterday = ledger.of(member), ledger.before(today).wins().of(member), today - timedelta(days=1)
     days = np.sort(own.days)
     _, runs = np.unique(days - np.arange(len(days)), return_counts=True)
-    bests = {each.name: best for each in game.day_classes if (best := _best(own.in_class(each)))}
+    bests = {each.name: best for each in game.day_classes if (best := _best(own.in_class(each, game)))}
     return Record(
         games=len(own),
         gave_up=int(np.sum(~own.finished & ~own.marked(*Mark))),

@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.games import GAMES, Game
 from bot.rules.schedule import last_fit_slot
 from bot.services.app import App, Memo
+from bot.services.games import in_league
 from bot.services.league_times import history_of, ledger_of, priors_of
 from bot.services.members import Person, log_action
 from bot.workers import BusyError, CrashError, Worker
@@ -44,7 +45,7 @@ async def refit_on_request(
 async def refit(
     app: App, league: League, game: Game, on_progress: OnProgress = ignore_progress, lane: Worker | None = None
 ) -> FitRecord:
-    under_way = _UNDER_WAY.of(game.id)
+    game, under_way = in_league(game, league), _UNDER_WAY.of(game.id)
     if under_way.get(app, league.id):
         raise UserError("A fit of this league is already under way. `/admin status` will show its result.")
     under_way.put(app, league.id, True)

@@ -19,7 +19,9 @@ ALL_ROUND = "all"  # given in place of a game, it asks for the board across all 
 
 
 def in_league(game: Game, league: League) -> Game:
-    """The game with the hours that it has in this league."""
+    """The game with the hours and the past that it has in this league."""
+    if game.is_own and league.last_small_saturday:
+        game = replace(game, last_small_saturday=league.last_small_saturday.toordinal())
     return game.in_zone(league.timezone, league.kept_hours)
 
 

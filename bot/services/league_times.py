@@ -43,7 +43,14 @@ async def ledger_of(app: App, league: League, game: Game, first: date = date.min
 
 def priors_of(game: Game) -> Priors:
     effects = tuple(day_class.log_length for day_class in game.day_classes[1:])
-    return Priors(game.usual_seconds, game.class_of_weekday, effects, game.class_doubt, game.difficulty_spread)
+    return Priors(
+        game.usual_seconds,
+        game.class_of_weekday,
+        effects,
+        game.class_doubt,
+        game.difficulty_spread,
+        game.last_small_saturday,
+    )
 
 
 def history_of(ledger: Ledger, game: Game) -> History:

@@ -2,14 +2,16 @@
 
 import os
 from array import array
+from calendar import SATURDAY
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 from models.api import Request
 
 DNF = 0  # stands in `History.seconds` for giving up
 CHAINS = 4  # of a Stan fit, which can therefore keep that many cores busy
+Days = TypeVar("Days", bound=Any)  # an int, or a NumPy array of them
 Trace: TypeAlias = list[tuple[date, float]]  # a member's typical seconds over time
 
 
@@ -39,6 +41,16 @@ class Priors:
     class_effects: tuple[float, ...] = (0.7,)  # log of how many times as long classes 1, 2... take as class 0
     class_doubt: float = 0.15  # the prior standard deviation of each class's effect
     difficulty_spread: float = 0.3  # between puzzles of one class, in log seconds
+    last_small_saturday: int = 0  # see `rated_weekday`
+
+
+def rated_weekday(days: Days, last_small_saturday: int) -> Days:
+    """The weekday whose class a puzzle is in, from Monday's 0, for one date ordinal or an array of them.
+
+    A league's own Mini was once the same on Saturday as on Sunday, so Saturdays up to the last such one are Sundays.
+    """
+    weekday = (days - 1) % 7  # day 1 was a Monday
+    return cast(Days, weekday + (weekday == SATURDAY) * (days <= last_small_saturday))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 import numpy as np
 
 from models.api import ModelError
-from models.api.skill import Parameters, Priors
+from models.api.skill import Parameters, Priors, rated_weekday
 from models.skill.arrays import Floats, Ints, Mask
 from models.skill.luck import Luck
 
@@ -82,7 +82,7 @@ class Model:
         return np.array([0, self.scales.saturday, *self.further_effects])
 
     def class_of(self, days: Ints) -> Ints:
-        return np.take(self.priors.class_of_weekday, (days - 1) % 7)  # day 1 was a Monday
+        return np.take(self.priors.class_of_weekday, rated_weekday(days, self.priors.last_small_saturday))
 
     def usual_difficulty(self, days: Ints) -> Floats:
         return self.class_effects[self.class_of(days)]

@@ -18,7 +18,7 @@ from bot.services.leagues import find
 from bot.services.members import Person, log_action
 from bot.tasks import for_each
 from models.api.clues import Level
-from models.api.construction import ANSWER_REST_DAYS, MakeMini, Past, is_linked, level_of, size_of
+from models.api.construction import ANSWER_REST_DAYS, SMALL, MakeMini, Past, is_linked, level_of, size_of
 from models.api.crossword import Crossword
 from storage import leagues, puzzles, solves, tries
 from storage.database import Reader, Transaction
@@ -84,7 +84,7 @@ async def construct(app: App, league: League, day: date, word: str | None = None
         Past(*await puzzles.past(app.db, league.id)),
         word,
         clue,
-        size_of(day),
+        SMALL if day <= (league.last_small_saturday or date.min) else size_of(day),
         is_linked(day),
     )
     return await app.workers.constructor.ask(request)
