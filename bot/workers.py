@@ -226,6 +226,7 @@ class Workers:
             environment=frugal,
         )
         self.files = FunctionWorker("file reader", **shared, queue_limit=8, megabytes=180, deadline=60, niceness=10)
+        self.puzzle_files = Worker("puzzle reader", **shared, queue_limit=8, megabytes=100, deadline=30, niceness=10)
         self.fit_lanes = [  # as many as keep every core busy at night
             Worker("Stan fit", **shared, queue_limit=8, megabytes=170, deadline=3 * 3600, niceness=15)
             for _ in range(0, usable_cores(), CHAINS)
@@ -239,6 +240,7 @@ class Workers:
             self.words,
             self.screenshots,
             self.files,
+            self.puzzle_files,
             *self.fit_lanes,
         ]
 

@@ -179,6 +179,10 @@ async def note_hint(tx: Transaction, league_id: int, game: str) -> bool:
     return bool(await tx.execute("INSERT OR IGNORE INTO hints SELECT id, ? FROM leagues WHERE id = ?", game, league_id))
 
 
+async def has_hint(db: Reader, league_id: int, game: str) -> bool:
+    return bool(await db.value("SELECT 1 FROM hints WHERE league_id = ? AND game = ?", league_id, game))
+
+
 async def set_joined(tx: Transaction, league_id: int) -> None:
     await tx.execute("UPDATE leagues SET joined = 1 WHERE id = ? AND NOT joined", league_id)
 

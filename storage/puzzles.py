@@ -1,11 +1,23 @@
-"""Each league's own daily puzzles."""
+"""Each league's own puzzles: the daily ones, which are kept for good, and one-offs."""
 
 import sqlite3
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from storage.database import Reader, Transaction
+from storage.leagues import moment
+
+PuzzleKey = int | date  # finds a puzzle within its league: a daily one's date, or a one-off's number
+_DAILY = "puzzle > 0"
+
+
+class Kind(StrEnum):
+    DAILY = "daily"
+    REPLAY = "replay"  # one member's copy of an earlier daily puzzle
+    PRACTICE = "practice"
+    CHALLENGE = "challenge"
 
 
 class Packed(NamedTuple):
@@ -14,9 +26,22 @@ class Packed(NamedTuple):
     width: int
     grid: str  # the solution, row after row, with # for a black square
     entries: str  # JSON: the number, direction, row, column and answer of each
-    clues: str  # one a line
-    level: str
+    answers: str  # one a line
+    clues: str
+    level: str  # empty for a member's file
     chosen_word: str | None
+    title: str
+    circled: str  # JSON
+
+
+@dataclass(frozen=True)
+class OneOff:
+    kind: Kind
+    number: int
+    owner_id: int  # the member who asked for it
+    made_at: datetime
+    channel_id: int | None = None  # of a challenge's message, once it has been posted
+    message_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -24,21 +49,47 @@ class Puzzle:
     """A crossword that a league has been given, and how it is played there."""
 
     league_id: int
-    day: date
+    day: date  # for a one-off, that of the puzzle it replays, or else the one on which it was made
     packed: Packed
+    one_off: OneOff | None = None
     way: str | None = None  # None until somebody comes to play it
-    announced: bool = False
+    announced: bool = False  # for a challenge: its message has its final board
     id: int = 0
+
+    @property
+    def kind(self) -> Kind:
+        return self.one_off.kind if self.one_off else Kind.DAILY
+
+    @property
+    def key(self) -> PuzzleKey:
+        return self.one_off.number if self.one_off else self.day
+
+    @property
+    def author_id(self) -> int | None:
+        """The member whose file a challenge was made from."""
+        return self.one_off.owner_id if self.one_off and self.kind is Kind.CHALLENGE and not self.packed.level else None
+
+
+def as_number(key: PuzzleKey) -> int:
+    """A key as the `puzzle` column holds it."""
+    return key.toordinal() if isinstance(key, date) else -key
+
+
+def as_key(number: int) -> PuzzleKey:
+    return date.fromordinal(number) if number > 0 else -number
 
 
 def _puzzle(row: sqlite3.Row) -> Puzzle:
-    packed = Packed._make(row[name] for name in Packed._fields)
-    day = date.fromordinal(row["puzzle"])
-    return Puzzle(row["league_id"], day, packed, row["way"], bool(row["announced"]), row["id"])
+    packed, one_off = Packed._make(row[name] for name in Packed._fields), None
+    if row["kind"] != Kind.DAILY:
+        posted = row["channel_id"], row["message_id"]
+        one_off = OneOff(Kind(row["kind"]), -row["puzzle"], row["owner_id"], moment(row["made_at"]), *posted)
+    day = date.fromordinal(row["day"] or row["puzzle"])
+    return Puzzle(row["league_id"], day, packed, one_off, row["way"], bool(row["announced"]), row["id"])
 
 
-async def get(db: Reader, league_id: int, day: date) -> Puzzle | None:
-    row = await db.row("SELECT * FROM puzzles WHERE league_id = ? AND puzzle = ?", league_id, day.toordinal())
+async def get(db: Reader, league_id: int, key: PuzzleKey) -> Puzzle | None:
+    row = await db.row("SELECT * FROM puzzles WHERE league_id = ? AND puzzle = ?", league_id, as_number(key))
     return _puzzle(row) if row else None
 
 
@@ -48,21 +99,23 @@ async def by_id(db: Reader, puzzle_id: int) -> Puzzle | None:
 
 
 async def add(tx: Transaction, puzzle: Puzzle) -> None:
-    """Does nothing if the league has a puzzle for that day already, or has been deleted."""
+    """Does nothing if the league has a puzzle with that key already, or has been deleted."""
+    columns: dict[str, object] = {"puzzle": as_number(puzzle.key), "kind": puzzle.kind, **puzzle.packed._asdict()}
+    if one_off := puzzle.one_off:
+        columns |= {"day": puzzle.day.toordinal(), "owner_id": one_off.owner_id, "made_at": one_off.made_at.timestamp()}
     await tx.execute(
-        f"""INSERT OR IGNORE INTO puzzles (league_id, puzzle, {", ".join(Packed._fields)})
-            SELECT id, ?{", ?" * len(Packed._fields)} FROM leagues WHERE id = ?""",
-        puzzle.day.toordinal(),
-        *puzzle.packed,
+        f"""INSERT OR IGNORE INTO puzzles (league_id, {", ".join(columns)})
+            SELECT id{", ?" * len(columns)} FROM leagues WHERE id = ?""",
+        *columns.values(),
         puzzle.league_id,
     )
 
 
 async def answers_near(db: Reader, league_id: int, day: date, days: int) -> frozenset[str]:
-    """Those of the puzzles up to `days` before or after."""
+    """Those of the daily puzzles up to `days` before or after."""
     joined = await db.value(
-        """SELECT group_concat(json_extract(value, '$[4]'), char(10)) FROM puzzles, json_each(entries)
-           WHERE league_id = ?1 AND puzzle BETWEEN ?2 - ?3 AND ?2 + ?3""",
+        f"""SELECT group_concat(answers, char(10)) FROM puzzles
+            WHERE league_id = ?1 AND puzzle BETWEEN ?2 - ?3 AND ?2 + ?3 AND {_DAILY}""",
         league_id,
         day.toordinal(),
         days,
@@ -71,15 +124,40 @@ async def answers_near(db: Reader, league_id: int, day: date, days: int) -> froz
 
 
 async def past(db: Reader, league_id: int) -> tuple[str, str]:
-    """Every answer and every clue that a league has had, one a line."""
-    sql = "SELECT group_concat(clues, char(10)) FROM puzzles WHERE league_id = ?"
-    answers = await answers_near(db, league_id, date.min, date.max.toordinal())
-    return "\n".join(answers), await db.value(sql, league_id) or ""
+    """Every answer and every clue of a league's daily puzzles, one a line."""
+    ((answers, clues),) = await db.rows(
+        f"""SELECT group_concat(answers, char(10)), group_concat(clues, char(10)) FROM puzzles INDEXED BY puzzles_had
+            WHERE league_id = ? AND {_DAILY}""",
+        league_id,
+    )
+    return answers or "", clues or ""
 
 
 async def first_day(db: Reader, league_id: int) -> date | None:
-    found = await db.value("SELECT min(puzzle) FROM puzzles WHERE league_id = ? AND puzzle > 0", league_id)
+    found = await db.value(f"SELECT min(puzzle) FROM puzzles WHERE league_id = ? AND {_DAILY}", league_id)
     return date.fromordinal(found) if found else None
+
+
+async def of_owner(db: Reader, member_id: int, since: datetime | None = None) -> list[Puzzle]:
+    """The one-offs that a member asked for, the latest first."""
+    sql = "SELECT * FROM puzzles WHERE owner_id = ? AND made_at > ? ORDER BY id DESC"
+    return [_puzzle(row) for row in await db.rows(sql, member_id, since.timestamp() if since else 0)]
+
+
+async def challenges(db: Reader, league_id: int, since: datetime) -> list[Puzzle]:
+    sql = "SELECT * FROM puzzles WHERE league_id = ? AND puzzle < 0 AND kind = 'challenge' AND made_at > ?"
+    return [_puzzle(row) for row in await db.rows(sql, league_id, since.timestamp())]
+
+
+async def unsettled_challenges(db: Reader) -> list[int]:
+    """The ids of those whose message does not have its final board."""
+    sql = "SELECT id FROM puzzles WHERE kind = 'challenge' AND made_at > 0 AND message_id NOTNULL AND NOT announced"
+    return [puzzle_id for (puzzle_id,) in await db.rows(sql)]
+
+
+async def set_message(tx: Transaction, puzzle_id: int, channel_id: int, message_id: int) -> None:
+    sql = "UPDATE puzzles SET channel_id = ?, message_id = ? WHERE id = ?"
+    await tx.execute(sql, channel_id, message_id, puzzle_id)
 
 
 async def announced_since(db: Reader, day: date) -> dict[tuple[int, date], bool]:
@@ -111,10 +189,19 @@ async def set_announced(tx: Transaction, puzzle_id: int) -> None:
     await tx.execute("UPDATE puzzles SET announced = 1 WHERE id = ?", puzzle_id)
 
 
-async def delete_unopened(tx: Transaction, league_id: int) -> None:
-    """But not those with a chosen word."""
-    sql = "DELETE FROM puzzles WHERE league_id = ? AND NOT announced AND way IS NULL AND chosen_word IS NULL"
-    await tx.execute(sql, league_id)
+async def delete_unopened(tx: Transaction, league_id: int, since: date, holding: str = "") -> None:
+    """Delete the daily puzzles that nobody has seen, or those `holding` a clue. But not those with a chosen word."""
+    await tx.execute(
+        """DELETE FROM puzzles WHERE league_id = ? AND puzzle >= ? AND instr(clues, ?)
+           AND NOT announced AND way IS NULL AND chosen_word IS NULL""",
+        league_id,
+        since.toordinal(),
+        holding,
+    )
+
+
+async def delete_one_offs_before(tx: Transaction, moment: datetime) -> None:
+    await tx.execute("DELETE FROM puzzles WHERE puzzle < 0 AND made_at < ?", moment.timestamp())
 
 
 async def delete(tx: Transaction, puzzle_id: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from storage.database import Reader, Transaction
 from storage.leagues import moment
+from storage.puzzles import PuzzleKey, as_number
 from storage.times import Mark
 
 _SELECT = "SELECT solves.*, discord_id FROM solves JOIN members ON members.id = member_id"
@@ -23,6 +24,7 @@ class Solve:
     letters: str
     marks: str  # of its squares
     typed_at: Mapping[int, int] = field(default_factory=dict)  # by square, in milliseconds after the start
+    spent: Mapping[int, float] = field(default_factory=dict)  # seconds, by the entry's place in the puzzle
     mark: Mark | None = None  # of its time
     started_at: datetime | None = None  # None until they have seen the clues
     moved_at: datetime | None = None  # when the latest move was made, or else the start
@@ -42,6 +44,7 @@ def _solve(row: sqlite3.Row) -> Solve:
     fields |= {name: row[name] and moment(row[name]) for name in ("started_at", "moved_at", "ended_at")}
     fields["mark"] = row["mark"] and Mark(row["mark"])
     fields["typed_at"] = {int(square): stamp for square, stamp in json.loads(row["typed_at"]).items()}
+    fields["spent"] = {int(entry): seconds for entry, seconds in json.loads(row["spent"]).items()}
     return Solve(**fields)
 
 
@@ -50,14 +53,14 @@ async def get(db: Reader, solve_id: int) -> Solve | None:
     return _solve(row) if row else None
 
 
-async def id_of(db: Reader, league_id: int, day: date, discord_id: int, way: str | None = None) -> int | None:
+async def id_of(db: Reader, league_id: int, key: PuzzleKey, discord_id: int, way: str | None = None) -> int | None:
     """With `way`, only if the puzzle is played that way."""
     found: int | None = await db.value(
         """SELECT id FROM solves
            WHERE puzzle_id = (SELECT id FROM puzzles WHERE league_id = ?1 AND puzzle = ?2 AND way = coalesce(?4, way))
            AND member_id = (SELECT id FROM members WHERE league_id = ?1 AND discord_id = ?3)""",
         league_id,
-        day.toordinal(),
+        as_number(key),
         discord_id,
         way,
     )
@@ -71,12 +74,13 @@ async def add(tx: Transaction, puzzle_id: int, member_id: int, letters: str, mar
 
 async def put(tx: Transaction, solve: Solve) -> None:
     await tx.execute(
-        """UPDATE solves SET letters = ?, marks = ?, typed_at = ?, mark = ?, seconds = ?, is_fresh = ?, is_paused = ?,
-           stopped_seconds = ?, seen_seconds = ?, seen_on = ?, gave_up = ?,
+        """UPDATE solves SET letters = ?, marks = ?, typed_at = ?, spent = ?, mark = ?, seconds = ?, is_fresh = ?,
+           is_paused = ?, stopped_seconds = ?, seen_seconds = ?, seen_on = ?, gave_up = ?,
            started_at = ?, moved_at = ?, ended_at = ? WHERE id = ?""",
         solve.letters,
         solve.marks,
         json.dumps(solve.typed_at, separators=(",", ":")),
+        json.dumps(solve.spent, separators=(",", ":")),
         solve.mark,
         solve.seconds,
         solve.is_fresh,
@@ -90,30 +94,48 @@ async def put(tx: Transaction, solve: Solve) -> None:
     )
 
 
-async def under_way(db: Reader, discord_id: int, since: date) -> list[tuple[int, date]]:
-    """The league and the puzzle of each solve that a user has begun and not ended, in any server."""
+async def ended(db: Reader, puzzle_id: int) -> list[Solve]:
+    """But not those of members whom an admin has excluded."""
+    sql = f"{_SELECT} WHERE puzzle_id = ? AND ended_at NOTNULL AND NOT excluded ORDER BY ended_at"
+    return [_solve(row) for row in await db.rows(sql, puzzle_id)]
+
+
+async def ended_by(db: Reader, league_id: int, discord_id: int) -> set[int]:
+    """The ids of the puzzles that a member has finished or given up."""
+    sql = """SELECT puzzle_id FROM members JOIN solves ON member_id = members.id
+             WHERE league_id = ? AND discord_id = ? AND ended_at NOTNULL"""
+    return {puzzle_id for (puzzle_id,) in await db.rows(sql, league_id, discord_id)}
+
+
+async def under_way(db: Reader, discord_id: int, since: datetime) -> list[Solve]:
+    """A user's solves of recent daily puzzles and challenges, in any server, that are begun and not ended."""
     rows = await db.rows(
-        """SELECT puzzles.league_id, puzzle FROM puzzles
-           CROSS JOIN members ON members.league_id = puzzles.league_id AND discord_id = ?
-           CROSS JOIN solves ON puzzle_id = puzzles.id AND member_id = members.id
-           WHERE puzzle >= ? AND started_at IS NOT NULL AND ended_at IS NULL""",
+        """SELECT solves.*, discord_id FROM (
+               SELECT id, league_id FROM puzzles WHERE puzzle >= ?2
+               UNION ALL SELECT id, league_id FROM puzzles WHERE kind = 'challenge' AND made_at >= ?3
+           ) AS recent
+           CROSS JOIN members ON members.league_id = recent.league_id AND discord_id = ?1
+           CROSS JOIN solves ON puzzle_id = recent.id AND member_id = members.id
+           WHERE started_at IS NOT NULL AND ended_at IS NULL""",
         discord_id,
         since.toordinal(),
+        since.timestamp(),
     )
-    return [(league_id, date.fromordinal(day)) for league_id, day in rows]
+    return [_solve(row) for row in rows]
 
 
 async def of_member(db: Reader, member_id: int) -> list[dict[str, Any]]:
     """For their data export. It holds only letters that they have seen on their own grid."""
     rows = await db.rows(
-        """SELECT puzzle, letters, marks, mark IS 'helped' AS helped, mark, gave_up, seconds, started_at, ended_at,
-                  typed_at, stopped_seconds, seen_on AS device
-           FROM solves JOIN puzzles ON puzzles.id = puzzle_id WHERE member_id = ? ORDER BY puzzle""",
+        """SELECT coalesce(day, puzzle) AS puzzle, kind, letters, marks, mark IS 'helped' AS helped, mark, gave_up,
+                  seconds, started_at, ended_at, typed_at, spent, stopped_seconds, seen_on AS device
+           FROM solves JOIN puzzles ON puzzles.id = puzzle_id WHERE member_id = ? ORDER BY 1""",
         member_id,
     )
     return [
         dict(row)
-        | {"puzzle": date.fromordinal(row["puzzle"]), "typed_at": json.loads(row["typed_at"])}
+        | {"puzzle": date.fromordinal(row["puzzle"])}
+        | {name: json.loads(row[name]) for name in ("typed_at", "spent")}
         | {name: bool(row[name]) for name in ("helped", "gave_up")}
         | {name: row[name] and moment(row[name]) for name in ("started_at", "ended_at")}
         for row in rows
@@ -121,4 +143,6 @@ async def of_member(db: Reader, member_id: int) -> list[dict[str, Any]]:
 
 
 async def delete_before(tx: Transaction, day: date) -> None:
-    await tx.execute("DELETE FROM solves WHERE puzzle_id IN (SELECT id FROM puzzles WHERE puzzle < ?)", day.toordinal())
+    """Those of daily puzzles. A one-off's go with it."""
+    sql = "DELETE FROM solves WHERE (SELECT puzzle FROM puzzles WHERE id = puzzle_id) BETWEEN 1 AND ? - 1"
+    await tx.execute(sql, day.toordinal())

@@ -13,13 +13,11 @@ from bot.features.own_mini import service as puzzles
 from bot.features.own_mini import solving
 from bot.features.own_mini.sheets import Way
 from bot.features.own_mini.web import tokens as links
-from bot.features.own_mini.web.files import PAGE
 from bot.services import leagues
 from bot.services.members import Person
 from tests.operation.deployment import Deployment
 
 SAVES_A_SECOND = 1  # as the page sends them
-PAGE_FILES = ["", *(path.name for path in PAGE.iterdir() if path.suffix != ".html")]
 
 
 async def solve(link: str, solution: str, waits: list[float], chance: random.Random) -> None:
@@ -35,14 +33,14 @@ async def solve(link: str, solution: str, waits: list[float], chance: random.Ran
             return reply
 
         await asyncio.sleep(chance.uniform(0, 2))
-        for name in PAGE_FILES:
-            await ask("GET", name)
+        await ask("GET", "")
         await ask("POST", "api/sync")
         await ask("POST", "api/start")
         for square, letter in enumerate(solution):
             if letter != "#":
                 await asyncio.sleep(chance.uniform(0.5, 1.5) / SAVES_A_SECOND)
-                reply = await ask("POST", "api/sync", moves=[{"do": "type", "square": square, "letter": letter}])
+                moves = [{"do": "type", "square": square, "letter": letter}]
+                reply = await ask("POST", "api/sync", moves=moves, hasClues=True)
         assert b'"solved"' in reply
 
 
@@ -56,10 +54,9 @@ async def rush(bot: Deployment, solvers: int) -> None:
         posters = [await discord.add_member(server, f"poster{number}") for number in range(30 * POSTS_A_SECOND)]
         people = [Person(await discord.add_member(server, f"m{number}"), f"m{number}") for number in range(solvers)]
         league = await leagues.find(app, server)
-        for person in people:
-            await solving.join(app, league, person, Way.BROWSER)
+        sheets = {person: await solving.join(app, league, person, Way.BROWSER) for person in people}
         puzzle = await puzzles.of_today(app, league)
-        theirs = [links.link_for(app, league, person, puzzle.day, site) for person in people]
+        theirs = [f"{site}#{links.token_for(app, league, person, sheet)}" for person, sheet in sheets.items()]
     await bot.start(tick_seconds=60)
     await discord.until(lambda: "Connected" in bot.log.read_text(), 120)
     await asyncio.sleep(10)  # while it makes tomorrow's puzzle

@@ -13,6 +13,7 @@ from bot.rules.zones import writes_day_first
 from bot.services.app import App
 from bot.services.members import Person, log_action
 from storage import leagues
+from storage.database import Reader
 from storage.leagues import League
 
 ALL_ROUND = "all"  # given in place of a game, it asks for the board across all followed games
@@ -125,6 +126,12 @@ async def take_up(app: App, league: League, person: Person, game: Game) -> Leagu
             await leagues.save_settings(tx, league)
             await log_action(app, tx, league, person, f"started {game.name} by playing it")
     return league
+
+
+async def require_not_dropped(db: Reader, league: League, game: Game) -> None:
+    """For what is played beside a game, and does not make the league follow it."""
+    if game.id not in league.games and await leagues.has_hint(db, league.id, game.id):
+        raise UserError(not_followed(game))
 
 
 async def take_hint(app: App, league: League, game: Game) -> bool:

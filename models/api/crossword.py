@@ -48,6 +48,18 @@ class Crossword:
     def going(self, direction: Direction) -> list[Entry]:
         return [entry for entry in self.entries if entry.direction is direction]
 
+    def bars(self, direction: Direction) -> list[int]:
+        """The white squares that have a white one next in this direction, and yet no entry that goes on into it."""
+        joined = {square for entry in self.going(direction) for square in entry.squares[:-1]}
+        step = self.width if direction is Direction.DOWN else 1
+        return [
+            square
+            for square in range(len(self.grid) - step)
+            if (direction is Direction.DOWN or (square + 1) % self.width)
+            and BLACK not in (self.grid[square], self.grid[square + step])
+            and square not in joined
+        ]
+
     def unsolved(self) -> "Crossword":
         """A copy that is safe to show to a solver: it has EMPTY for every letter."""
         entries = tuple(replace(entry, answer=EMPTY * len(entry.answer)) for entry in self.entries)

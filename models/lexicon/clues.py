@@ -5,7 +5,7 @@ import html
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ class CluedAnswer:
     clue: str
     answer: str  # in grid form; empty if it has no letters that the models know
     squares: tuple[tuple[Square, str], ...] = ()  # each with its letters, of which a rebus has several; may be unknown
+    enumeration: str = field(default="", compare=False)  # such as (4,3), for an answer of several words
 
     @property
     def usable(self) -> bool:
@@ -48,6 +49,8 @@ class ClueSet:
     title: str
     entries: list[CluedAnswer]
     date: datetime.date | None = None
+    circled: frozenset[Square] = frozenset()  # or shaded
+    is_diagramless: bool = False
 
 
 def is_usable(clue: str, answer: str) -> bool:

@@ -1,5 +1,6 @@
 """What the readers of puzzle formats share: finding a grid's entries, and the limits on a puzzle's size."""
 
+import re
 from collections.abc import Iterable, Mapping
 from xml.etree.ElementTree import Element
 
@@ -16,6 +17,7 @@ Runs = dict[tuple[str, str], list[Square]]  # each entry's squares, by its numbe
 
 # For each direction: the step to the next square, and the sides of this square and the next where a bar ends an entry.
 _DIRECTIONS = {"Across": ((0, 1), "R", "L"), "Down": ((1, 0), "B", "T")}
+_SEVERAL_LENGTHS = re.compile(r"[0-9]{1,2}(?:[-, ]{1,2}[0-9]{1,2}){1,9}")
 
 
 class UnusableError(Exception):
@@ -23,14 +25,25 @@ class UnusableError(Exception):
 
 
 def make_entry(
-    number: object, direction: str, clue: str | None, squares: Iterable[Square], grid: Grid, answer: str = ""
+    number: object,
+    direction: str,
+    clue: str | None,
+    squares: Iterable[Square],
+    grid: Grid,
+    answer: str = "",
+    lengths: object = "",
 ) -> CluedAnswer:
-    """`answer` is what the file writes beside the clue, if anything. Where the grid differs, that is believed."""
+    """`answer` is what the file writes beside the clue, if anything. Where the grid differs, that is believed.
+
+    `lengths` are those of the answer's words, such as "4,3", in a format that keeps them apart from the clue.
+    """
     filled = tuple((square, grid_form(grid.get(square, ""))) for square in squares)
-    label, text = plain_text(f"{number}-{direction}".strip("-"))[:40], without_enumeration(plain_text(clue or ""))
+    label, printed = plain_text(f"{number}-{direction}".strip("-"))[:40], plain_text(clue or "")
+    text = without_enumeration(printed)
+    several = _SEVERAL_LENGTHS.search(f"{printed[len(text) :]} {lengths}")
     in_grid = "".join(letters for _, letters in filled) if all(letters for _, letters in filled) else ""
     if in_grid and grid_form(answer) in ("", in_grid):
-        return CluedAnswer(label, text, in_grid, filled)
+        return CluedAnswer(label, text, in_grid, filled, f"({several[0]})" if several else "")
     return CluedAnswer(label, text, grid_form(answer))
 
 

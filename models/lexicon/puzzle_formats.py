@@ -56,7 +56,13 @@ def _from_across_lite(puzzle: puz.Puzzle) -> ClueSet:
         for clue in clues:
             squares = run_from(grid, (clue.row, clue.col), direction)
             entries.append(make_entry(clue.number, direction, clue.text.translate(_WINDOWS_PUNCTUATION), squares, grid))
-    return ClueSet(plain_text(puzzle.title.translate(_WINDOWS_PUNCTUATION)), entries)
+    circles = puzzle.markup().get_markup_squares(puz.GridMarkup.Circled) if puzzle.has_markup() else ()
+    return ClueSet(
+        plain_text(puzzle.title.translate(_WINDOWS_PUNCTUATION)),
+        entries,
+        circled=frozenset(divmod(at, puzzle.width) for at in circles),
+        is_diagramless=puzzle.puzzletype == puz.PuzzleType.Diagramless,
+    )
 
 
 def from_xd(text: str) -> ClueSet:
@@ -72,7 +78,8 @@ def from_xd(text: str) -> ClueSet:
             squares = runs.get((str(number), direction), [])
             entries.append(make_entry(number, direction, _unmarked(clue), squares, grid, answer.partition("//")[0]))
             check_entries(len(entries))
-    return ClueSet(plain_text(headers.get("title", "")), entries, read_date(headers.get("date", "")))
+    circled = frozenset(square for square, letter in grid_of(puzzle.grid, "").items() if letter.islower())
+    return ClueSet(plain_text(headers.get("title", "")), entries, read_date(headers.get("date", "")), circled)
 
 
 def _unmarked(clue: str) -> str:

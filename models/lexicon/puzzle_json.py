@@ -18,6 +18,7 @@ from models.lexicon.grids import (
 )
 
 _Object = dict[str, Any]
+_NYT_MARKED = (2, 3)  # the types of a circled square and a shaded one
 
 
 def from_json(text: str) -> ClueSet:
@@ -58,7 +59,8 @@ def _from_nyt_site(document: _Object) -> ClueSet:
         squares = [divmod(at, width) for at in clue["cells"]]
         entries.append(make_entry(clue.get("label", ""), clue["direction"], text, squares, grid))
     date = read_date(document.get("publicationDate", ""))
-    return ClueSet(plain_text(document.get("title") or (f"NYT {date}" if date else "")), entries, date)
+    circled = frozenset(divmod(at, width) for at, cell in enumerate(body["cells"]) if cell.get("type") in _NYT_MARKED)
+    return ClueSet(plain_text(document.get("title") or (f"NYT {date}" if date else "")), entries, date, circled)
 
 
 def _from_nyt_archive(document: _Object) -> ClueSet:
@@ -77,7 +79,8 @@ def _from_nyt_archive(document: _Object) -> ClueSet:
             squares = run_from(grid, starts.get(number), direction)
             entries.append(make_entry(number, direction, clue, squares, grid, answer))
     date = re.sub(r"^(\d+)/(\d+)/(\d{4})$", r"\3-\1-\2", document.get("date") or "")
-    return ClueSet(plain_text(document.get("title") or ""), entries, read_date(date))
+    circled = frozenset(divmod(at, width) for at, circle in enumerate(document.get("circles") or ()) if circle)
+    return ClueSet(plain_text(document.get("title") or ""), entries, read_date(date), circled)
 
 
 def _from_ipuz(document: _Object) -> ClueSet:
@@ -99,8 +102,10 @@ def _from_ipuz(document: _Object) -> ClueSet:
     entries = []
     for direction, clue in clues:
         squares = [(y - first, x - first) for x, y in clue.get("cells") or ()] or layout.squares_of(clue, direction)
-        entries.append(make_entry(clue["number"], direction, clue.get("clue"), squares, layout.grid))
-    return ClueSet(plain_text(document.get("title") or ""), entries)
+        text, lengths = clue.get("clue"), clue.get("enumeration", "")
+        entries.append(make_entry(clue["number"], direction, text, squares, layout.grid, lengths=lengths))
+    title, is_diagramless = plain_text(document.get("title") or ""), "diagramless" in str(document.get("kind"))
+    return ClueSet(title, entries, circled=frozenset(layout.circled), is_diagramless=is_diagramless)
 
 
 def _direction(name: str) -> str:
@@ -115,6 +120,7 @@ class _IpuzGrid:
         block, empty = str(document.get("block", "#")), str(document.get("empty", 0))
         solution = {square: cell.get("value") for square, cell in _cells(document["solution"], "value")}
         self.grid: dict[Square, str] = {}
+        self.circled: set[Square] = set()
         self._bars: dict[Square, str] = {}
         marks, numbers = dict[str, Square](), dict[str, Square]()
         for square, cell in _cells(document.get("puzzle") or document["solution"], "cell"):
@@ -125,6 +131,8 @@ class _IpuzGrid:
             style = cell.get("style") or {}
             style = document.get("styles", {}).get(style, {}) if isinstance(style, str) else style
             self._bars[square] = style.get("barred", "")
+            if any(map(style.get, ("shapebg", "highlight", "color"))):
+                self.circled.add(square)
             marks |= {str(mark): square for mark in (*style.get("mark", {}).values(), cell.get("value")) if mark}
             if str(number).isdecimal() or document.get("puzzle"):
                 numbers[str(number)] = square

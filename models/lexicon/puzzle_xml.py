@@ -70,8 +70,11 @@ def _from_jpz(root: Element) -> ClueSet:
             squares = list(islice(chain.from_iterable(map(_squares, word.iter())), MAX_SQUARES + 1))
             check_squares(len(squares))
             if not clue.get("is-link"):  # "See 1", which has the same word as the clue that it points to
-                entries.append(make_entry(clue.get("number", ""), direction, _text(clue), squares, grid))
-    return ClueSet(plain_text(_text(root.find(".//metadata/title"))), entries)
+                number, lengths = clue.get("number", ""), clue.get("format", "")
+                entries.append(make_entry(number, direction, _text(clue), squares, grid, lengths=lengths))
+    marked = (cell for cell in cells if cell.get("background-shape") or cell.get("background-color"))
+    circled = frozenset(square for cell in marked for square in islice(_squares(cell), 1))
+    return ClueSet(plain_text(_text(root.find(".//metadata/title"))), entries, circled=circled)
 
 
 def _squares(element: Element) -> Iterator[Square]:
@@ -96,7 +99,8 @@ def _from_crossfire(root: Element) -> ClueSet:
         number, direction = word.get("num", ""), word.get("dir", "").title()
         entries.append(make_entry(number, direction, _text(word), runs.get((number, direction), []), grid))
         check_entries(len(entries))
-    return ClueSet(plain_text(_text(root.find("title"))), entries)
+    circled = frozenset(divmod(int(at), len(rows[0])) for at in re.findall("[0-9]{1,4}", _text(root.find("circles"))))
+    return ClueSet(plain_text(_text(root.find("title"))), entries, circled=circled)
 
 
 def _from_uclick(root: Element) -> ClueSet:

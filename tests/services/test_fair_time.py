@@ -81,8 +81,8 @@ class World:
         await self.restart()
         self.league = await leagues.set_up(self.app, SERVER, None, 1, None, None)
         await give_puzzle(self.app, self.league, DAY, crossword(["AT", "NO"]))
-        await solving.join(self.app, self.league, ADA, Way.BROWSER)
-        self.token = links.token_for(self.app, self.league, ADA, DAY)
+        sheet = await solving.join(self.app, self.league, ADA, Way.BROWSER)
+        self.token = links.token_for(self.app, self.league, ADA, sheet)
         await self.post("start")
         self.clock.advance(seconds=self.chance.choice([0, 0, 4, 25]))  # the reply is slow, or lost and asked for again
         self.shown_at = self.pages[0].zero = self.now()

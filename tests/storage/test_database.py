@@ -17,7 +17,7 @@ from bot.games import MINI
 from bot.rules.posts import Message
 from bot.services import data_folder, leagues, privacy, ratings, recording, status
 from bot.services.app import open_app
-from storage import backups, schema, times
+from storage import backups, puzzles, schema, times
 from storage import leagues as stored_leagues
 from storage import posts as stored_posts
 from storage.errors import StorageError
@@ -78,6 +78,8 @@ async def test_solves_from_before_pauses_keep_their_times_and_letters(settings, 
     clock.advance(minutes=1)
     async with open_app(settings, clock) as app:
         done, begun = await solving.look(app, 1), await solving.look(app, 2)
+        answers, _ = await puzzles.past(app.db, 1)
+    assert answers.split("\n")[:2] == [done.solution[:5], done.solution[5:10]]
     assert (done.stage, done.seconds, done.mark, done.place) == ("solved", 42, None, 1)
     assert (begun.stage, round(begun.seconds), begun.helped, begun.fill.revealed) == ("solving", 18, True, [0])
 

@@ -1,3 +1,3 @@
-"""The league's own daily Mini, which the bot makes and times."""
+"""The league's own daily Mini, which the bot makes and times, and one-off puzzles that are played the same way."""
 
-CLI_COMMANDS = ("play", "make", "admin")
+CLI_COMMANDS = ("play", "make", "flags", "admin")

@@ -1,272 +1,356 @@
 """/play, which gives a member a private board, or a private link to the page if the bot serves one.
 
-Each of a board's buttons and forms carries its puzzle's date, and acts on the solve of whoever used it. So a board
+Each of a board's buttons and forms carries its puzzle's key, and acts on the solve of whoever used it. So a board
 needs nothing in memory, and any copy of it works after a restart, on a second device, or after its token has expired.
 """
 
 import asyncio
 import io
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
+from typing import Any
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle, SelectOption, app_commands
 
-from bot.chat.components import Component, button, form
-from bot.chat.context import league_of, person_of, server_of
+from bot.chat.components import MOST_OPTIONS, Component, button, form, menu
+from bot.chat.context import LEVELS, Short, league_of, person_of, server_of
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering, refuse
 from bot.chat.retries import with_retries
-from bot.errors import UserError
-from bot.features.own_mini import service, solving, view
-from bot.features.own_mini.fills import read_answer
-from bot.features.own_mini.presence import presence_of
-from bot.features.own_mini.rules import FEW_SECONDS, Action, Arrival, Move, typing
+from bot.features.own_mini import board_view as view
+from bot.features.own_mini import choosing, forms, review, service, solving
+from bot.features.own_mini.choosing import Closed, Unfinished
+from bot.features.own_mini.forms import Forms, Page
+from bot.features.own_mini.rules import Action, Move
 from bot.features.own_mini.sheets import Sheet, Stage, Way
 from bot.features.own_mini.web import tokens
 from bot.render.card import one_line
 from bot.rules.calendar import open_puzzle
 from bot.services import EXPLAINED_ERRORS
+from bot.services.app import App
+from bot.services.members import Person
+from models.api.clues import Level
 from models.api.crossword import Direction, Entry
-from storage.errors import StorageError
 from storage.leagues import League
-from storage.times import Mark
+from storage.puzzles import Kind, PuzzleKey
 
-Item = discord.ui.Button[discord.ui.View]
-_PAGE_IS_OFF = "Today's puzzle is being played in a browser, and the bot's page has been switched off. Try tomorrow's."
+Item = discord.ui.Item[Any]
+
+
+# ---- Opening a puzzle ----
 
 
 @app_commands.command(description="Solve this league's own Mini of the day. Your clock starts with the clues")
-async def play(interaction: Interaction) -> None:
-    async with answering(interaction, private=True) as reply:
-        league = await league_of(interaction)
-        if sheet := await solving.in_overtime(interaction.client.app, league, person_of(interaction.user)):
-            choices = [play_button("Finish it", sheet.day), _today(interaction, league)]
-            await reply.send(view.overtime(sheet), buttons=choices)
-        else:
-            await _open(interaction, reply, league)
+@app_commands.describe(
+    date="An earlier puzzle, such as yesterday or March 7. It counts for nothing",
+    practice="A fresh puzzle, which counts for nothing",
+    level="How hard the practice puzzle is",
+)
+@app_commands.choices(level=LEVELS)
+async def play(
+    interaction: Interaction, date: Short | None = None, practice: bool = False, level: str | None = None
+) -> None:
+    async with answering(interaction, private=True, heavy=practice or bool(level)) as reply:
+        chosen = await choosing.for_command(*await _asker(interaction), date, practice, Level(level) if level else None)
+        await _offer(interaction, reply, chosen)
 
 
 @button("play", ButtonStyle.success)
 async def play_button(interaction: Interaction, day: date | None = None) -> None:
-    """An old button must not start today's clock. One with no date is for the day on which it was posted."""
+    """One with no date is for the day on which it was posted."""
     async with answering(interaction, private=True) as reply:
-        league = await league_of(interaction)
-        game, posted_at = service.game_of(league), (interaction.message or interaction).created_at
-        meant = day or open_puzzle(posted_at, game)
-        unfinished = await solving.in_overtime(interaction.client.app, league, person_of(interaction.user))
-        if meant >= interaction.client.app.today_in(game):
-            await _open(interaction, reply, league)
-        elif unfinished and unfinished.day == meant:
-            await _open(interaction, reply, league, unfinished)
-        else:
-            await reply.send(view.old_button(meant), buttons=[_today(interaction, league)])
+        app, league, person = await _asker(interaction)
+        day = day or open_puzzle((interaction.message or interaction).created_at, service.game_of(league))
+        await _offer(interaction, reply, await choosing.for_button(app, league, person, day))
 
 
-def _today(interaction: Interaction, league: League) -> Item:
-    return play_button("Play today's", interaction.client.app.today_in(service.game_of(league)))
+@button("play-earlier")
+async def play_earlier(interaction: Interaction, day: date) -> None:
+    async with answering(interaction, private=True) as reply:
+        await _offer(interaction, reply, await choosing.for_replay(*await _asker(interaction), day))
 
 
-async def _open(interaction: Interaction, reply: Reply, league: League, sheet: Sheet | None = None) -> None:
-    """Show a solve, by default that of the open puzzle."""
-    person, page = person_of(interaction.user), interaction.client.app.settings.fiveby_public_url
-    sheet = sheet or await solving.join(interaction.client.app, league, person, Way.BROWSER if page else Way.DISCORD)
-    if sheet.way is Way.DISCORD and sheet.stage is Stage.WAITING:
-        await _start(interaction, reply, sheet)
-    elif sheet.way is Way.DISCORD:
-        await _show(reply, await _move(interaction, sheet))  # so that it shows if it has been interrupted
-    elif sheet.solution:
-        await _show(reply, sheet)
-    elif page:
-        await reply.send(
-            view.invitation(sheet, tokens.link_for(interaction.client.app, league, person, sheet.day, page))
-        )
-    else:
-        raise UserError(_PAGE_IS_OFF)
+@button("play-practice")
+async def play_practice(interaction: Interaction, level: Level | None) -> None:
+    async with answering(interaction, private=True, heavy=True) as reply:
+        await _offer(interaction, reply, await choosing.for_practice(*await _asker(interaction), level))
+
+
+@button("play-challenge", ButtonStyle.success)
+async def play_challenge(interaction: Interaction, number: int) -> None:
+    async with answering(interaction, private=True) as reply:
+        await _offer(interaction, reply, await choosing.for_challenge(*await _asker(interaction), number))
+
+
+async def _offer(interaction: Interaction, reply: Reply, chosen: Sheet | Unfinished | Closed) -> None:
+    match chosen:
+        case Unfinished(sheet, today):
+            choices = [play_button("Finish it", sheet.day), play_button("Play today's", today)]
+            await reply.send(view.overtime(sheet), buttons=choices)
+        case Closed(day, today):
+            choices = [play_button("Play today's", today), play_earlier("Play it for fun", day)]
+            await reply.send(view.old_button(day), buttons=choices)
+        case Sheet(is_over=True):
+            await _show(interaction, reply, chosen)
+        case Sheet(way=Way.BROWSER):
+            await reply.send(view.invitation(chosen, tokens.link_for(*await _asker(interaction), chosen)))
+        case Sheet(stage=Stage.WAITING):
+            await _start(interaction, reply, chosen)
+        case _:  # with no move, so that it shows if it has been interrupted
+            sheet = await _forms(interaction).move(chosen)
+            await _show(interaction, reply, sheet, forms.next_page(sheet))
 
 
 async def _start(interaction: Interaction, reply: Reply, waiting: Sheet) -> None:
     """The clock is reset only if Discord refuses the board outright. After any other failure it may have come."""
     await reply.defer()  # first, so that the clock starts as near as can be to the clues' arrival
-    _present_since(interaction, waiting)
-    sheet = await solving.start(interaction.client.app, waiting.id)
+    sheet = await _forms(interaction).start(waiting)
     try:
-        await _show(reply, sheet)
+        await _show(interaction, reply, sheet)
     except DISCORD_ERRORS as error:
         if isinstance(error, discord.HTTPException) and error.status < 500:
             await solving.take_back_start(interaction.client.app, sheet.id)
             raise
-        shown = False
+
+        async def show_again() -> Sheet:
+            return await _show(interaction, reply, await solving.look(interaction.client.app, sheet.id))
+
+        shown = None
         try:
-            shown = bool(await with_retries(lambda: _show(reply, sheet)))
+            shown = await with_retries(show_again)
         finally:
-            if not shown:
-                presence_of(interaction.client.app).note_failure(sheet.id)
+            if shown is None:
+                _forms(interaction).note_failure(sheet)
+
+
+# ---- Solving ----
 
 
 @button("play-board")
-async def back(interaction: Interaction, day: date) -> None:
+async def turn_to(interaction: Interaction, key: PuzzleKey, page: int = 0) -> None:
+    await _turn_to(interaction, key, page)
+
+
+@menu("play-page")
+async def page_menu(interaction: Interaction, picked: list[str], key: PuzzleKey) -> None:
+    await _turn_to(interaction, key, int(picked[0]))
+
+
+async def _turn_to(interaction: Interaction, key: PuzzleKey, page: int) -> None:
     async with answering(interaction, update=True) as reply:
-        await _show(reply, await _sheet(interaction, day))
+        await _show(interaction, reply, await _sheet(interaction, key), page)
 
 
 @button("play-form", ButtonStyle.primary)
-async def open_answers(interaction: Interaction, day: date, direction: Direction) -> None:
+async def open_answers(interaction: Interaction, key: PuzzleKey, direction: Direction, part: int = 0) -> None:
     try:
-        sheet = await _sheet(interaction, day)
+        sheet = await _sheet(interaction, key)
     except EXPLAINED_ERRORS as error:
         await refuse(interaction, str(error))
     else:
         if sheet.stage is Stage.SOLVING:
-            fields = [_field(sheet, entry) for entry in sheet.crossword.going(direction)]
-            await answers_form.open(interaction, direction.title(), fields, day, direction)
+            page = _page(sheet, direction, part)
+            fields = [_field(sheet, entry) for entry in page.entries.values()]
+            await answers_form.open(interaction, view.page_name(sheet, page), fields, key, direction, part)
         else:
             async with answering(interaction, update=True) as reply:
-                await _show(reply, sheet)
+                await _show(interaction, reply, sheet)
 
 
 @form("play-answers")
-async def answers_form(interaction: Interaction, answers: list[str], day: date, direction: Direction) -> None:
-    """An answer that does not fit is left out with a note, so that the others need not be typed again."""
+async def answers_form(
+    interaction: Interaction, answers: list[str], key: PuzzleKey, direction: Direction, part: int = 0
+) -> None:
     async with answering(interaction, update=True) as reply:
-        sheet, letters, notes = await _sheet(interaction, day), dict[int, str](), []
-        for entry, answer in zip(sheet.crossword.going(direction), answers, strict=True):
-            try:
-                letters |= read_answer(answer, entry.squares)
-            except UserError as error:
-                notes.append(f"⚠️ {entry.name} {error}, so it was left as it was.")
-        await _show(reply, await _move(interaction, sheet, *typing(letters.items())), notes)
+        sheet = await _sheet(interaction, key)
+        page = _page(sheet, direction, part)
+        sheet, faults = await _forms(interaction).answer(sheet, page, answers)
+        notes = [view.misfit(entry, fault) for entry, fault in faults]
+        await _show(interaction, reply, sheet, page.number if faults else forms.next_page(sheet, page.number), notes)
 
 
 @button("play-ask")
-async def ask_first(interaction: Interaction, day: date, what: str) -> None:
-    """Confirm Check, Reveal, Pause or Give up. Each forfeits the day's win, so a slip must not trigger it."""
+async def ask_first(interaction: Interaction, key: PuzzleKey, what: Action, page: int = 0) -> None:
+    """Confirm Check, Reveal, Pause or Give up. Each forfeits a race, so a slip must not trigger it."""
     async with answering(interaction, update=True) as reply:
-        sheet = await _sheet(interaction, day)
-        if what == "check":
-            note, choices = view.CHECK_WARNING, [check("Yes, check", day)]
-        elif what == "reveal":
-            note = view.REVEAL_QUESTION if sheet.helped else view.REVEAL_WARNING
-            choices = [reveal(entry.name, day, at) for at, entry in enumerate(sheet.crossword.entries)]
-        elif what == "pause":
-            note, choices = view.PAUSE_WARNING, [pause("Yes, pause", day)]
+        sheet = await _sheet(interaction, key)
+        if what is Action.CHECK:
+            choices = [check("Yes, check", key, page)]
+        elif what is Action.REVEAL:
+            choices = [reveal(entry.name, key, at, page) for at, entry in view.entries_in_view(sheet, page).items()]
+        elif what is Action.PAUSE:
+            choices = [pause("Yes, pause", key)]
         else:
-            note, choices = view.GIVE_UP_WARNING, [give_up("Yes, give up", day)]
+            choices = [give_up("Yes, give up", key)]
         for choice in choices:
             choice.style = ButtonStyle.danger
-        await _show(reply, sheet, [note], [*choices, back("Back", day)])
+        buttons = [*choices, turn_to("Back", key, page)]
+        await _show(interaction, reply, sheet, page, [view.question(sheet, what)], buttons)
 
 
 @button("play-check")
-async def check(interaction: Interaction, day: date) -> None:
+async def check(interaction: Interaction, key: PuzzleKey, page: int = 0) -> None:
     async with answering(interaction, update=True) as reply:
-        sheet = await _move(interaction, await _sheet(interaction, day), Move(Action.CHECK))
-        await _show(reply, sheet, [view.checked_note(sheet)])
+        sheet = await _forms(interaction).move(await _sheet(interaction, key), Move(Action.CHECK))
+        await _show(interaction, reply, sheet, page, [view.checked_note(sheet)])
 
 
 @button("play-reveal")
-async def reveal(interaction: Interaction, day: date, entry: int) -> None:
+async def reveal(interaction: Interaction, key: PuzzleKey, place: int, page: int = 0) -> None:
     async with answering(interaction, update=True) as reply:
-        sheet = await _sheet(interaction, day)
-        move = Move(Action.REVEAL, sheet.crossword.entries[entry].squares)
-        await _show(reply, await _move(interaction, sheet, move))
+        await _show(interaction, reply, await _forms(interaction).reveal(await _sheet(interaction, key), place), page)
 
 
 @button("play-give-up")
-async def give_up(interaction: Interaction, day: date) -> None:
-    await _press(interaction, day, Action.GIVE_UP)
+async def give_up(interaction: Interaction, key: PuzzleKey) -> None:
+    await _press(interaction, key, Action.GIVE_UP)
 
 
 @button("play-pause")
-async def pause(interaction: Interaction, day: date) -> None:
-    await _press(interaction, day, Action.PAUSE)
+async def pause(interaction: Interaction, key: PuzzleKey) -> None:
+    await _press(interaction, key, Action.PAUSE)
 
 
 @button("play-resume", ButtonStyle.success)
-async def resume(interaction: Interaction, day: date) -> None:
-    await _press(interaction, day, Action.RESUME)
+async def resume(interaction: Interaction, key: PuzzleKey) -> None:
+    await _press(interaction, key, Action.RESUME)
 
 
-async def _press(interaction: Interaction, day: date, action: Action) -> None:
+async def _press(interaction: Interaction, key: PuzzleKey, action: Action) -> None:
     async with answering(interaction, update=True) as reply:
-        await _show(reply, await _move(interaction, await _sheet(interaction, day), Move(action)))
+        sheet = await _forms(interaction).move(await _sheet(interaction, key), Move(action))
+        await _show(interaction, reply, sheet, forms.next_page(sheet))
 
 
-async def _sheet(interaction: Interaction, day: date) -> Sheet:
-    """The user's solve. Whoever presses a board's button has seen the clues, so one still waiting is started."""
-    league, person = await league_of(interaction), person_of(interaction.user)
-    sheet = await solving.find(interaction.client.app, league, person, day)
-    if sheet.way is not Way.DISCORD:
-        raise UserError("This puzzle is played in a browser. `/play` gives you the link.")
-    return (
-        await solving.start(interaction.client.app, sheet.id, Mark.INTERRUPTED)
-        if sheet.stage is Stage.WAITING
-        else sheet
-    )
+# ---- After the solve ----
 
 
-async def _move(interaction: Interaction, sheet: Sheet, *moves: Move) -> Sheet:
-    """A member who is kept waiting by the database has been without the bot, as much as if it were down."""
-    present_since = _present_since(interaction, sheet)
-    arrival = Arrival(interaction.client.app.clock(), present_since=present_since)
-    try:
-        sheet = await solving.play(interaction.client.app, sheet.id, moves, arrival)
-    except StorageError:
-        presence_of(interaction.client.app).note_failure(sheet.id)
-        raise
-    if (interaction.client.app.clock() - arrival.at).total_seconds() > FEW_SECONDS:
-        presence_of(interaction.client.app).note_failure(sheet.id)
-    return sheet
+@button("play-share", ButtonStyle.primary)
+async def share(interaction: Interaction, key: PuzzleKey) -> None:
+    """The board is private, and a follow-up is the one reply to it that the channel sees."""
+    async with answering(interaction, update=True) as reply:
+        text = view.shared(await _sheet(interaction, key), interaction.user.display_name)
+        await reply.defer()
+        await interaction.followup.send(text)
 
 
-def _present_since(interaction: Interaction, sheet: Sheet) -> datetime:
-    return presence_of(interaction.client.app).since(interaction.client.shard_of(server_of(interaction)), sheet.id)
+@button("play-review")
+async def show_review(interaction: Interaction, key: PuzzleKey) -> None:
+    async with answering(interaction, update=True) as reply:
+        await _show_review(interaction, reply, await _sheet(interaction, key))
 
 
-async def _show(reply: Reply, sheet: Sheet, notes: Sequence[str] = (), buttons: Sequence[Item] = ()) -> Sheet:
+@menu("play-flag")
+async def flag_menu(interaction: Interaction, picked: list[str], key: PuzzleKey) -> None:
+    async with answering(interaction, update=True) as reply:
+        sheet = await _sheet(interaction, key)
+        await review.set_flag(interaction.client.app, sheet.id, int(picked[0]))
+        await _show_review(interaction, reply, sheet)
+
+
+async def _show_review(interaction: Interaction, reply: Reply, sheet: Sheet) -> None:
+    reviewed = await review.of_solve(interaction.client.app, sheet.id)
+    options = [
+        SelectOption(label=view.flag_choice(each), description=one_line(each.entry.clue, 100), value=str(each.place))
+        for each in sorted(reviewed.entries[:MOST_OPTIONS], key=lambda each: each.place)
+    ]
+    flagging = [flag_menu("Flag a clue", options, sheet.key)] if reviewed.can_flag and options else []
+    await reply.show(view.time_spent(sheet, reviewed), buttons=[*flagging, turn_to("Back", sheet.key)])
+
+
+# ---- Showing a board ----
+
+
+async def _asker(interaction: Interaction) -> tuple[App, League, Person]:
+    return interaction.client.app, await league_of(interaction), person_of(interaction.user)
+
+
+def _forms(interaction: Interaction) -> Forms:
+    return Forms(interaction.client.app, interaction.client.shard_of(server_of(interaction)))
+
+
+async def _sheet(interaction: Interaction, key: PuzzleKey) -> Sheet:
+    return await _forms(interaction).sheet(await league_of(interaction), person_of(interaction.user), key)
+
+
+def _page(sheet: Sheet, direction: Direction, part: int) -> Page:
+    return [page for page in forms.pages_of(sheet.crossword) if page.direction is direction][part]
+
+
+async def _show(
+    interaction: Interaction,
+    reply: Reply,
+    sheet: Sheet,
+    page: int = 0,
+    notes: Sequence[str] = (),
+    buttons: Sequence[Item] = (),
+) -> Sheet:
+    """A request that is slow or is retried may land on top of a newer board, so the solve is read again after it."""
+    app, files = interaction.client.app, []
     if sheet.stage is not Stage.SOLVING:
         notes, buttons = (), ()
-    files = []
     if view.is_in_view(sheet):
-        png, spoken = await asyncio.to_thread(view.board_picture, sheet)
+        png, spoken = await asyncio.to_thread(view.picture, sheet)
         files.append(discord.File(io.BytesIO(png), "grid.png", description=spoken))
-    await reply.show(view.board(sheet, notes), buttons=buttons or _buttons(sheet), files=files, small_files=True)
-    return sheet
+    text = view.result(sheet, await review.of_solve(app, sheet.id)) if sheet.is_over else view.board(sheet, page, notes)
+    await reply.show(text, buttons=buttons or _buttons(sheet, page), files=files, small_files=True)
+    latest = sheet if sheet.is_over else await solving.look(app, sheet.id)
+    if (latest.stage, latest.fill) == (sheet.stage, sheet.fill):
+        return sheet
+    return await _show(interaction, reply, latest, page)
 
 
-def _buttons(sheet: Sheet) -> list[Item]:
-    day = sheet.day
+def _buttons(sheet: Sheet, page: int) -> list[Item]:
+    key = sheet.key
     if sheet.stage is Stage.PAUSED:
-        return [resume("Resume", day)]
+        return [resume("Resume", key)]
     if sheet.stage is not Stage.SOLVING:
-        return []
-    return [
-        *(open_answers(each.title(), day, each) for each in Direction),
-        pause("Pause", day) if sheet.mark else ask_first("Pause", day, "pause"),
-        check("Check", day) if sheet.helped else ask_first("Check", day, "check"),
-        ask_first("Reveal", day, "reveal"),
-        ask_first("Give up", day, "give-up"),
+        offered = [
+            (share("Share", key), sheet.stage is Stage.SOLVED),
+            (show_review("Clues and times", key), bool(sheet.crossword.entries)),
+            (play_practice("Another", sheet.crossword.level), sheet.kind is Kind.PRACTICE),
+        ]
+        return [item for item, is_offered in offered if is_offered]
+    controls = [
+        ask_first("Pause", key, Action.PAUSE) if sheet.has_cost(Action.PAUSE) else pause("Pause", key),
+        ask_first("Check", key, Action.CHECK, page) if sheet.has_cost(Action.CHECK) else check("Check", key, page),
+        ask_first("Reveal", key, Action.REVEAL, page),
+        ask_first("Give up", key, Action.GIVE_UP, page),
     ]
+    for control in controls:
+        control.row = 3  # below the forms' buttons, which a thumb is aiming for
+    return [*_page_buttons(sheet, page), *controls]
+
+
+def _page_buttons(sheet: Sheet, shown: int) -> list[Item]:
+    pages = forms.pages_of(sheet.crossword)
+
+    def opener(page: Page) -> Item:
+        part = sum(each.direction is page.direction for each in pages[: page.number])
+        return open_answers(view.page_name(sheet, page), sheet.key, page.direction, part)
+
+    if view.shows_every_clue(sheet):
+        return [*map(opener, pages)]
+    options = [
+        SelectOption(label=view.page_name(sheet, page), description=view.progress(sheet, page), value=str(page.number))
+        for page in pages
+    ]
+    onward = turn_to("Next clues", sheet.key, forms.next_page(sheet, shown))
+    return [opener(pages[shown]), onward, page_menu("Go to other clues", options, sheet.key)]
 
 
 def _field(sheet: Sheet, entry: Entry) -> discord.ui.Label[discord.ui.Modal]:
     """A form's field for one answer. It starts blank, which changes nothing, so an old form cannot undo new letters."""
     letters = view.pattern(sheet.fill, entry)
     return discord.ui.Label(
-        text=f"{entry.name} ({len(entry.squares)}):  {letters}",
-        description=one_line(entry.clue, 100),
-        component=discord.ui.TextInput(required=False, placeholder=letters, max_length=20),
+        text=view.field_label(sheet.fill, entry),
+        description=one_line(entry.clue, 100) or None,
+        component=discord.ui.TextInput(required=False, placeholder=letters, max_length=20 + len(letters)),
     )
 
 
 COMPONENTS: list[Component[...]] = [
-    play_button,
-    back,
-    open_answers,
-    answers_form,
-    ask_first,
-    check,
-    reveal,
-    give_up,
-    pause,
-    resume,
+    *(play_button, play_earlier, play_practice, play_challenge),
+    *(turn_to, page_menu, open_answers, answers_form, ask_first, check, reveal, give_up, pause, resume),
+    *(share, show_review, flag_menu),
 ]

@@ -1,16 +1,17 @@
-"""`fiveby play`, `fiveby make`, and the admin commands of a league's own Mini."""
+"""`fiveby play`, `fiveby make`, `fiveby flags`, and the admin commands of a league's own Mini."""
 
 import asyncio
-import itertools
 import secrets
 import signal
 import tempfile
 import threading
 import time
 import webbrowser
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from functools import partial
 from itertools import count as counting
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -20,8 +21,10 @@ from boltons.fileutils import atomic_save
 from bot.cli.leagues import Server, with_league
 from bot.cli.support import CLUES_PANEL, JsonFlag, admin, emit, note, say, show, stream_model
 from bot.config import LOOPBACK, Settings, load_settings
-from bot.features.own_mini import service, solving, view
+from bot.errors import UserError
+from bot.features.own_mini import one_offs, review, service, solving, view
 from bot.features.own_mini.files import as_fields, as_ipuz, as_puz
+from bot.features.own_mini.one_offs import Upload
 from bot.features.own_mini.sheets import Way
 from bot.features.own_mini.view import mini_card
 from bot.features.own_mini.web import tokens
@@ -31,38 +34,48 @@ from bot.services.members import Person
 from models.api.clues import Level
 from models.api.construction import MakeMinis, days_from_a_monday, level_of
 from models.api.crossword import Crossword
+from storage.flags import FlaggedClue
+from storage.puzzles import Kind
 
 app = typer.Typer()
-_CHANNEL = 1
+_SERVER = _CHANNEL = 1
 _GUEST = Person(1, "a guest")
 
 
 @app.command(rich_help_panel=CLUES_PANEL)
 def play(
+    file: Annotated[
+        Path | None, typer.Argument(exists=True, dir_okay=False, help="A .puz, .ipuz, .jpz, .xd or NYT JSON file.")
+    ] = None,
     level: Annotated[Level | None, typer.Option(case_sensitive=False, help="By default, that of the weekday.")] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default, FIVEBY_WEB_PORT if it is set, or a free one.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page as well as printing its link.")] = True,
+    encoding: Annotated[str | None, typer.Option(help="The file's, such as cp1252, if it is misread.")] = None,
 ) -> None:
-    """Serve a new Mini on this machine alone, and open it in the browser. Ctrl-C stops it."""
+    """Serve a new Mini, or a puzzle file, on this machine alone, and open it in the browser. Ctrl-C stops it."""
+    if file and level:
+        raise UserError("Give `--level` for a fresh puzzle, or a file, but not both.")
     settings = load_settings()
     if port is None:
         port = settings.fiveby_web_port if "fiveby_web_port" in settings.model_fields_set else 0
     with tempfile.TemporaryDirectory() as home:
-        asyncio.run(_serve(settings.model_copy(update={"fiveby_home": Path(home)}), level, port, browser))
+        upload = Upload(file.name, file.stat().st_size, partial(asyncio.to_thread, file.read_bytes)) if file else None
+        first = partial(_first_puzzle, level=level, file=upload, encoding=encoding)
+        asyncio.run(_serve(settings.model_copy(update={"fiveby_home": Path(home)}), first, port, browser))
 
 
-async def _serve(settings: Settings, level: Level | None, port: int, browser: bool) -> None:
+async def _serve(settings: Settings, first: Callable[[App], Awaitable[str]], port: int, browser: bool) -> None:
     from bot.features.own_mini.web.server import serving  # aiohttp is slow to import, and most commands do not need it
 
     stopped = asyncio.Event()
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
     async with open_app(settings) as app:
-        new_token = partial(_new_token, app, level, itertools.count(1))
-        async with serving(app, LOOPBACK, port, new_token) as port:
-            link = f"http://{LOOPBACK}:{port}/#{await new_token()}"
+        token = await first(app)
+        async with serving(app, LOOPBACK, port, solo=True) as port:
+            link = f"http://{LOOPBACK}:{port}/#{token}"
             typer.echo(link)
             note("Your puzzle is at that link, and the page offers another when you are done. Ctrl-C stops it.")
             if browser:  # opening some browsers takes until they are closed
@@ -70,13 +83,14 @@ async def _serve(settings: Settings, level: Level | None, port: int, browser: bo
             await stopped.wait()
 
 
-async def _new_token(app: App, level: Level | None, servers: Iterator[int]) -> str:
-    """Make a puzzle for the guest. A league has only one a day, so each gets a league of its own."""
-    server = next(servers)
-    await leagues.set_up(app, server, None, _CHANNEL, _local_zone(), None)
-    league = await service.set_level(app, server, None, level or service.BY_WEEKDAY)
-    sheet = await solving.join(app, league, _GUEST, Way.BROWSER)
-    return tokens.token_for(app, league, _GUEST, sheet.day)
+async def _first_puzzle(app: App, level: Level | None, file: Upload | None, encoding: str | None) -> str:
+    """Give the guest a league and a practice puzzle in it. Returns the puzzle's token."""
+    league = await leagues.set_up(app, _SERVER, None, _CHANNEL, _local_zone(), None)
+    if file:
+        puzzle = await one_offs.add(app, league, _GUEST, Kind.PRACTICE, await one_offs.read(app, file, encoding))
+    else:
+        puzzle = await one_offs.practice(app, league, _GUEST, level)
+    return tokens.token_for(app, league, _GUEST, await solving.enter(app, league, _GUEST, puzzle, Way.BROWSER))
 
 
 def _local_zone() -> str:
@@ -106,7 +120,7 @@ def make(
     as_json: JsonFlag = False,
 ) -> None:
     """Construct crosswords from the clue bank."""
-    levels = tuple(level or level_of(day) for day in itertools.islice(days_from_a_monday(), count))
+    levels = tuple(level or level_of(day) for day in islice(days_from_a_monday(), count))
     numbers = counting(1)
 
     def present(mini: Crossword) -> None:
@@ -130,6 +144,25 @@ def _save(mini: Crossword, title: str, stem: Path) -> None:
     for suffix, contents in ((".ipuz", as_ipuz(mini, title)), (".puz", as_puz(mini, title))):
         with atomic_save(stem.with_suffix(suffix), overwrite_part=True) as file:
             file.write(contents)
+
+
+@app.command(rich_help_panel=CLUES_PANEL)
+def flags(
+    server: Server = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the clues that members have flagged, the most flagged first. Without --server, every league's."""
+
+    async def listed() -> list[FlaggedClue]:
+        async with open_app(load_settings()) as app:
+            return await review.flagged_clues(app, None)
+
+    flagged = asyncio.run(listed()) if server is None else with_league(server, review.flagged_clues)
+    if as_json:
+        for each in flagged:
+            emit(asdict(each))
+    else:
+        show(view.flags_card(flagged))
 
 
 @admin.command()

@@ -1,4 +1,4 @@
-"""What the own Mini adds to Discord: /play, the admins' commands and the page's server."""
+"""What the own Mini adds to Discord: its commands and the page's server."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from bot.chat.context import (
 )
 from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
-from bot.features.own_mini import board, presence, service, view
+from bot.features.own_mini import board, challenge_posts, presence, service, view
 from bot.features.own_mini.web import server
 from bot.services.app import App
 from bot.tasks import cancel_all
@@ -70,13 +70,14 @@ def _page(app: App) -> AbstractAsyncContextManager[object]:
 
 
 class Watching(commands.Cog):
-    """Follows the connection to Discord for as long as the client runs."""
+    """Follows the connection to Discord, and updates challenges' boards, for as long as the client runs."""
 
     def __init__(self, bot: Fiveby) -> None:
         self._bot, self._presence = bot, presence.start_afresh(bot.app)
 
     async def cog_load(self) -> None:
-        self._tasks = [asyncio.create_task(self._presence.watch())]
+        jobs = (self._presence.watch(), challenge_posts.keep_boards_current(self._bot))
+        self._tasks = [asyncio.create_task(job) for job in jobs]
 
     async def cog_unload(self) -> None:
         await cancel_all(self._tasks)
@@ -92,13 +93,13 @@ class Watching(commands.Cog):
 
 
 EXTENSION = Extension(
-    commands=[board.play],
+    commands=[board.play, challenge_posts.challenge],
     admin_commands=[level, word],
-    components=board.COMPONENTS,
+    components=[*board.COMPONENTS, *challenge_posts.COMPONENTS],
     listeners=[Watching],
     duties={
         "Making puzzles": lambda bot: service.make_ahead(bot.app),
     },
-    help={"Your times": ["`/play` our own Mini"]},
+    help={"Your times": ["`/play` our own Mini", "`/challenge` friends"]},
     lifespan=_page,
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.features.own_mini.fills import Fill
 from bot.render.canvas import BLUE, GREY, INK, PAPER, VERMILION
-from models.api.crossword import BLACK, EMPTY, Crossword
+from models.api.crossword import BLACK, EMPTY, Crossword, Direction
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,18 +30,31 @@ def grid_picture(crossword: Crossword, fill: Fill) -> bytes:
     picture = Image.new(mode, (across, down), GREY)
     for square, letter in enumerate(fill.letters):
         row, column = divmod(square, crossword.width)
-        tile = _tile(letter, numbers.get(square), square in wrong, square in revealed)
+        tile = _tile(letter, numbers.get(square), square in wrong, square in revealed, square in crossword.circled)
         picture.paste(tile, (_FRAME + column * _PITCH, _FRAME + row * _PITCH))
+    for direction in Direction:
+        for square in crossword.bars(direction):
+            picture.paste("black", _bar(*divmod(square, crossword.width), direction))
     picture.save(png := io.BytesIO(), "png", compress_level=1)
     return png.getvalue()
 
 
-@lru_cache(maxsize=256)
-def _tile(letter: str, number: int | None, wrong: bool, revealed: bool) -> "Image":
+def _bar(row: int, column: int, direction: Direction) -> tuple[int, int, int, int]:
+    """The box of a thick line where an entry ends without a black square."""
+    right, bottom = (_FRAME + (count + 1) * _PITCH for count in (column, row))
+    if direction is Direction.ACROSS:
+        return right - _FRAME - _LINE, bottom - _PITCH, right + _FRAME, bottom
+    return right - _PITCH, bottom - _FRAME - _LINE, right, bottom + _FRAME
+
+
+@lru_cache(maxsize=512)
+def _tile(letter: str, number: int | None, wrong: bool, revealed: bool, circled: bool) -> "Image":
     from PIL import Image, ImageDraw
 
     tile = Image.new("RGB", (_SQUARE, _SQUARE), "black" if letter == BLACK else PAPER)
     pen = ImageDraw.Draw(tile)
+    if circled:
+        pen.ellipse((1, 1, _SQUARE - 2, _SQUARE - 2), outline=GREY, width=2)
     if wrong:
         pen.line((_SQUARE, 0, 0, _SQUARE), VERMILION, 3)
     if revealed:

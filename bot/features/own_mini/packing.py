@@ -17,9 +17,12 @@ def pack(crossword: Crossword) -> Packed:
         width=crossword.width,
         grid=crossword.grid,
         entries=json.dumps(places, separators=(",", ":")),
+        answers="\n".join(entry.answer for entry in crossword.entries),
         clues="\n".join(entry.clue.replace("\n", " ") for entry in crossword.entries),
         level=crossword.level or "",
         chosen_word=crossword.chosen_word,
+        title=crossword.title,
+        circled=json.dumps(crossword.circled),
     )
 
 
@@ -34,5 +37,5 @@ def _unpack(packed: Packed) -> Crossword:
     for (number, way, row, column, answer), clue in zip(places, packed.clues.split("\n"), strict=True):
         squares = squares_from(row * packed.width + column, Direction(way), len(answer), packed.width)
         entries.append(Entry(number, Direction(way), squares, answer, clue))
-    level = Level(packed.level) if packed.level else None
-    return Crossword(packed.width, packed.grid, tuple(entries), level, packed.chosen_word)
+    level, circled = Level(packed.level) if packed.level else None, tuple(json.loads(packed.circled))
+    return Crossword(packed.width, packed.grid, tuple(entries), level, packed.chosen_word, packed.title, circled)

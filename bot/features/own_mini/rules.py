@@ -4,19 +4,21 @@ A time is how long the member had the clues in view. The page measures that, and
 bot believes the figure only between what it has seen for itself and the time since the start.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from bot.errors import UserError
 from bot.features.own_mini.fills import Fill
-from models.api.crossword import EMPTY
+from bot.rules.standings import Standing, ranks
+from models.api.crossword import EMPTY, Crossword
 from storage.solves import Solve
 from storage.times import Mark
 
 FEW_SECONDS = 5  # two clocks may differ by this much, and the bot may be away this long, without a mark
 PAGE_WAITS_SECONDS = 10  # the page hangs up on a request before it is this old
+_LEAST_CHARGE_SECONDS = 0.01  # less than this is left over from rounding
 
 
 class Action(StrEnum):
@@ -35,6 +37,7 @@ class Move:
     letter: str = EMPTY
     at: float | None = None  # when it was made, in Unix seconds on the bot's clock. None is on arrival
     clock: float | None = None  # the seconds on the page's own clock by then
+    entries: tuple[int, ...] = ()  # those that the member was working on, by their places in the puzzle
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,17 @@ class Arrival:
     present_since: datetime | None = None  # for forms: since when the bot has been there for this member
 
 
-def typing(letters: Iterable[tuple[int, str]]) -> list[Move]:
-    return [Move(Action.TYPE, (square,), letter) for square, letter in letters]
+def typing(letters: Iterable[tuple[int, str]], entries: tuple[int, ...] = ()) -> list[Move]:
+    return [Move(Action.TYPE, (square,), letter, entries=entries) for square, letter in letters]
 
 
-def play(solve: Solve, moves: Iterable[Move], arrival: Arrival, solution: str, deadline: datetime) -> Solve:
+def play(solve: Solve, moves: Iterable[Move], arrival: Arrival, crossword: Crossword, deadline: datetime) -> Solve:
     """The solve after a batch of moves, which may come late, twice, or after later ones from another device.
 
     They are replayed in the order they were made, and the first that makes the grid right stops the clock. A batch
     that arrives after the end, or the deadline, changes nothing.
     """
-    now, started_at = arrival.at, solve.started_at
+    now, started_at, solution = arrival.at, solve.started_at, crossword.grid
     if solve.ended_at or now >= deadline:
         return solve
     if started_at is None:
@@ -68,6 +71,7 @@ def play(solve: Solve, moves: Iterable[Move], arrival: Arrival, solution: str, d
         made = now if move.at is None else datetime.fromtimestamp(min(max(move.at, 0), now.timestamp()), UTC)
         solve = _with_clock(solve, move, max(made, started_at), now)
         solve = _with_letters(solve, move, (made - started_at) // timedelta(milliseconds=1), solution)
+        solve = _with_time_spent(solve, move, crossword)
         if move.action is Action.GIVE_UP or solve.letters == solution:
             return _ended(replace(solve, gave_up=move.action is Action.GIVE_UP), arrival)
 
@@ -87,6 +91,22 @@ def reading(solve: Solve, now: datetime) -> float:
 def marked(solve: Solve, mark: Mark) -> Solve:
     """A solve keeps only its gravest mark."""
     return replace(solve, mark=max(mark, solve.mark or mark, key=list(Mark).index))
+
+
+def is_racing(mark: Mark | None) -> bool:
+    return mark in (None, Mark.PAGE)
+
+
+def challenge_standings(ended: Sequence[Solve]) -> list[Standing]:
+    """Ranked as a day's times are: first those in the race, fastest first, and then everyone else."""
+    ordered = sorted(ended, key=lambda solve: (solve.gave_up, not is_racing(solve.mark), solve.seconds))
+    places = ranks(solve.seconds for solve in ordered if is_racing(solve.mark) and not solve.gave_up)
+    return [
+        Standing(solve.member_id, None)
+        if solve.gave_up
+        else Standing(solve.member_id, solve.seconds, places[at] if at < len(places) else None, mark=solve.mark)
+        for at, solve in enumerate(ordered)
+    ]
 
 
 def _since_start(solve: Solve, moment: datetime) -> float:
@@ -127,8 +147,21 @@ def _with_letters(solve: Solve, move: Move, stamp: int, solution: str) -> Solve:
     return marked(solve, Mark.HELPED) if helped else solve
 
 
+def _with_time_spent(solve: Solve, move: Move, crossword: Crossword) -> Solve:
+    """The time before a move goes to the entries that it works on, in equal parts. Giving up charges those unsolved."""
+    entries = [at for at in move.entries if 0 <= at < len(crossword.entries)]
+    if move.action is Action.GIVE_UP:
+        typed = ("".join(solve.letters[square] for square in entry.squares) for entry in crossword.entries)
+        entries = [at for at, letters in enumerate(typed) if letters != crossword.entries[at].answer]
+    uncharged = solve.seconds - sum(solve.spent.values())
+    if not entries or uncharged < _LEAST_CHARGE_SECONDS:
+        return solve
+    charged = {at: round(solve.spent.get(at, 0) + uncharged / len(entries), 3) for at in entries}
+    return replace(solve, spent={**solve.spent, **charged})
+
+
 def _ended(solve: Solve, arrival: Arrival) -> Solve:
     seen = solve.seen_seconds if solve.seen_on == (arrival.device or "") else 0
-    solve = replace(solve, seconds=max(solve.seconds, seen), ended_at=arrival.at, is_paused=False)
+    solve = replace(solve, seconds=max(solve.seconds, seen), ended_at=arrival.at, is_paused=False, typed_at={})
     clocks_differ = arrival.present_since is None and _since_start(solve, arrival.at) - solve.seconds > FEW_SECONDS
     return marked(solve, Mark.PAGE) if clocks_differ else solve

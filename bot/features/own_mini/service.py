@@ -2,13 +2,14 @@
 
 import asyncio
 import secrets
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
 
 from bot.errors import UserError
-from bot.features.own_mini.packing import pack
+from bot.features.own_mini.packing import crossword_of, pack
 from bot.games import FIVEBY, Game
+from bot.rules.calendar import closes_at, in_play_until
 from bot.rules.dates import parse_coming_date
 from bot.rules.zones import writes_day_first
 from bot.services import games
@@ -20,7 +21,7 @@ from bot.tasks import for_each
 from models.api.clues import Level
 from models.api.construction import ANSWER_REST_DAYS, SMALL, MakeMini, Past, is_linked, level_of, size_of
 from models.api.crossword import Crossword
-from storage import leagues, puzzles, solves, tries
+from storage import flags, leagues, puzzles, solves, tries
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.members import Member
@@ -28,7 +29,8 @@ from storage.puzzles import Puzzle
 
 BY_WEEKDAY = "week"  # given in place of a level, it makes puzzles run from easy to hard through the week
 SOLVES_KEPT_FOR = timedelta(days=30)
-TRIES_KEPT_FOR = timedelta(days=2)  # by when a puzzle has closed in every zone
+ONE_OFFS_OPEN_FOR, ONE_OFFS_KEPT_FOR = timedelta(days=1), timedelta(days=7)
+LONGEST_IN_PLAY = timedelta(days=2)  # by when a puzzle has closed in every zone
 _DAY = timedelta(days=1)
 _MADE_AT_ONCE = 16  # enough to keep the constructor busy between commits, and too few to fill its queue
 _MAKING = Memo[asyncio.Lock]("making a puzzle")
@@ -36,6 +38,19 @@ _MAKING = Memo[asyncio.Lock]("making a puzzle")
 
 def game_of(league: League) -> Game:
     return games.in_league(FIVEBY, league)
+
+
+class Hours(NamedTuple):
+    closes_at: datetime  # no solve starts after this
+    deadline: datetime  # the end of the overtime
+
+
+def hours_of(league: League, puzzle: Puzzle) -> Hours:
+    if puzzle.one_off:
+        close = puzzle.one_off.made_at + ONE_OFFS_OPEN_FOR
+        return Hours(close, close + FIVEBY.overtime)
+    game = game_of(league)
+    return Hours(closes_at(puzzle.day, game), in_play_until(puzzle.day, game))
 
 
 async def open_day(app: App, db: Reader, league: League) -> date:
@@ -75,13 +90,18 @@ def making(app: App, league: League) -> asyncio.Lock:
     return _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock())
 
 
+async def past_of(app: App, league: League) -> Past:
+    flagged = frozenset(each.clue for each in await flags.tally(app.db, league.id))
+    return Past(*await puzzles.past(app.db, league.id), flagged)
+
+
 async def construct(app: App, league: League, day: date, word: str | None = None, clue: str | None = None) -> Crossword:
     """Make a crossword for one day, without storing it."""
     request = MakeMini(
         secrets.randbits(128),
         Level(league.puzzle_level or level_of(day)),
         await puzzles.answers_near(app.db, league.id, day, ANSWER_REST_DAYS),
-        Past(*await puzzles.past(app.db, league.id)),
+        await past_of(app, league),
         word,
         clue,
         SMALL if day <= (league.last_small_saturday or date.min) else size_of(day),
@@ -113,16 +133,17 @@ async def set_level(app: App, server_id: int, actor: Person | None, level: str) 
         league = replace(before, puzzle_level=None if level == BY_WEEKDAY else level)
         if league != before:
             await leagues.save_settings(tx, league)
-            await puzzles.delete_unopened(tx, league.id)
+            await puzzles.delete_unopened(tx, league.id, app.today_in(game_of(league)))
             await log_action(app, tx, league, actor, f"set the level of {FIVEBY.name} to {level}")
     return league
 
 
 async def _expire(app: App, tx: Transaction) -> None:
-    """Delete old solves, but not their times."""
+    """Delete old solves, but not their times, and old one-off puzzles."""
     today = app.clock().date()
     await solves.delete_before(tx, today - SOLVES_KEPT_FOR)
-    await tries.delete_before(tx, today - TRIES_KEPT_FOR)
+    await puzzles.delete_one_offs_before(tx, app.clock() - ONE_OFFS_KEPT_FOR)
+    await tries.delete_before(tx, today - LONGEST_IN_PLAY)
 
 
 MAX_DAYS_AHEAD = 90
@@ -180,7 +201,16 @@ async def _clear(tx: Transaction, league: League, day: date) -> str | None:
 
 
 async def _export(app: App, _: League, member: Member) -> dict[str, Any]:
-    return {"solves": await solves.of_member(app.db, member.id)}
+    """A puzzle that the member asked for has its clues and answers only if it was their own file."""
+    asked_for = [
+        {"kind": each.kind, "day": each.day, "crossword": asdict(crossword_of(each)) if each.author_id else None}
+        for each in await puzzles.of_owner(app.db, member.id)
+    ]
+    return {
+        "solves": await solves.of_member(app.db, member.id),
+        "puzzles_asked_for": asked_for,
+        "flagged_clues": [asdict(flag) for flag in await flags.of_member(app.db, member.id)],
+    }
 
 
 HOOKS = Hooks(export=_export, expire=_expire)

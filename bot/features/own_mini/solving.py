@@ -8,15 +8,16 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from bot.errors import UserError
 from bot.features.own_mini import rules, service
 from bot.features.own_mini.fills import Fill
+from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.rules import Arrival, Move
-from bot.features.own_mini.sheets import Sheet, Stage, Way, sheet_of
+from bot.features.own_mini.sheets import RACES, Sheet, Stage, Way, sheet_of
 from bot.games import FIVEBY
-from bot.rules.calendar import closes_at, in_play_until
+from bot.rules.calendar import in_play_until
 from bot.services import games, members, results
 from bot.services.app import App, Memo
 from bot.services.members import Person
@@ -26,7 +27,7 @@ from storage.claims import Claim
 from storage.database import Reader, Transaction
 from storage.errors import StorageError
 from storage.leagues import League
-from storage.puzzles import Puzzle
+from storage.puzzles import Kind, Puzzle, PuzzleKey
 from storage.solves import Solve
 from storage.times import Key, Mark, Source
 
@@ -43,36 +44,46 @@ class _Copying:
 
 
 _COPYING = Memo[_Copying]("copying tries")
+_FINISHED = Memo[asyncio.Event]("a solve of a challenge has ended")
+
+
+def challenge_finished(app: App) -> asyncio.Event:
+    """Set whenever a solve of a challenge ends, in any league, to wake whatever shows its board."""
+    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Event())
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
-    """The member's solve of the open puzzle, added if it is new. Their clock does not start.
+    """As `enter`, for the day's puzzle. A league that does not follow the game begins to."""
+    league = await games.take_up(app, league, person, FIVEBY)
+    return await enter(app, league, person, await service.of_today(app, league), way)
+
+
+async def enter(app: App, league: League, person: Person, puzzle: Puzzle, way: Way) -> Sheet:
+    """The member's solve of a puzzle, added if it is new. Their clock does not start.
 
     `way` holds only until someone has seen the clues: the sheet says how this puzzle is played.
     """
-    league = await games.take_up(app, league, person, FIVEBY)
-    puzzle = await service.of_today(app, league)
 
     async def store(tx: Transaction) -> Sheet:
         if await stored_puzzles.settle_way(tx, puzzle.id, way) is None:
-            raise UserError("An admin has just changed the puzzle's level. Try again.")
+            raise UserError("That puzzle has just been replaced or taken down. Try again.")
         member = await members.enrol(tx, league, person)
-        solve_id = await solves.id_of(tx, league.id, puzzle.day, person.discord_id)
+        solve_id = await solves.id_of(tx, league.id, puzzle.key, person.discord_id)
         if solve_id is None:
             blank = Fill.blank(puzzle.packed.grid)
             solve_id = await solves.add(tx, puzzle.id, member.id, blank.letters, blank.marks)
-        current, settled, solve = await _load(tx, solve_id)
+        current, settled, solve = await load(tx, solve_id)
         next_step: tries.Step = "ended" if solve.started_at else "begun"
-        if not solve.ended_at and await tries.has(tx, puzzle, solve.discord_id, next_step):
+        if puzzle.kind in RACES and not solve.ended_at and await tries.has(tx, puzzle, solve.discord_id, next_step):
             await solves.put(tx, solve := rules.marked(solve, Mark.REPEAT))  # so that they know before they play
         return await sheet_of(tx, current, settled, solve, app.clock())
 
     return await app.db.batched(store)
 
 
-async def find(app: App, league: League, person: Person, day: date) -> Sheet:
+async def find(app: App, league: League, person: Person, key: PuzzleKey) -> Sheet:
     """A solve that the member has joined."""
-    solve_id = await solves.id_of(app.db, league.id, day, person.discord_id)
+    solve_id = await solves.id_of(app.db, league.id, key, person.discord_id)
     if solve_id is None:
         raise UserError(_GONE)
     return await look(app, solve_id)
@@ -91,21 +102,21 @@ async def in_overtime(app: App, league: League, person: Person) -> Sheet | None:
 
 async def look(app: App, solve_id: int) -> Sheet:
     """The solve as it is now. This changes nothing, so it never waits for the database's writer."""
-    return await sheet_of(app.db, *await _load(app.db, solve_id), app.clock())
+    return await sheet_of(app.db, *await load(app.db, solve_id), app.clock())
 
 
 async def start(app: App, solve_id: int, mark: Mark | None = None) -> Sheet:
     """Give out the clues and start the clock, unless it has started or the puzzle has closed."""
 
     async def store(tx: Transaction) -> tuple[Sheet, int]:
-        (league, puzzle, solve), now = await _load(tx, solve_id), app.clock()
-        if solve.started_at is None and now < closes_at(puzzle.day, service.game_of(league)):
+        (league, puzzle, solve), now = await load(tx, solve_id), app.clock()
+        if solve.started_at is None and now < service.hours_of(league, puzzle).closes_at:
             solve = replace(rules.marked(solve, mark) if mark else solve, started_at=now, moved_at=now)
             await solves.put(tx, solve := await _tried(tx, puzzle, solve, "begun"))
         return await sheet_of(tx, league, puzzle, solve, now), league.id
 
     sheet, league_id = await app.db.batched(store)
-    if sheet.crossword.entries:
+    if sheet.crossword.entries and sheet.kind in RACES:
         await _copy_tries(app, league_id)
     return sheet
 
@@ -114,7 +125,7 @@ async def take_back_start(app: App, solve_id: int) -> None:
     """Reset the clock after the clues were refused by Discord, unless a move shows that another copy arrived."""
 
     async def store(tx: Transaction) -> None:
-        _, puzzle, solve = await _load(tx, solve_id)
+        _, puzzle, solve = await load(tx, solve_id)
         if solve.is_fresh:
             await solves.put(tx, replace(solve, started_at=None, moved_at=None))
             if solve.mark is not Mark.REPEAT:
@@ -128,10 +139,8 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
     arrived = arrival or Arrival(app.clock())
 
     async def store(tx: Transaction) -> tuple[Sheet, int]:
-        league, puzzle, before = await _load(tx, solve_id)
-        solve = rules.play(
-            before, moves, arrived, puzzle.packed.grid, in_play_until(puzzle.day, service.game_of(league))
-        )
+        league, puzzle, before = await load(tx, solve_id)
+        solve = rules.play(before, moves, arrived, crossword_of(puzzle), service.hours_of(league, puzzle).deadline)
         if solve.ended_at and not before.ended_at:
             solve = await _record(app, tx, league, puzzle, await _tried(tx, puzzle, solve, "ended"), arrived.at)
         if solve != before:
@@ -139,26 +148,31 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
         return await sheet_of(tx, league, puzzle, solve, app.clock()), league.id
 
     sheet, league_id = await app.db.batched(store)
-    if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP):
+    if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP) and sheet.kind in RACES:
+        if sheet.kind is Kind.CHALLENGE:
+            challenge_finished(app).set()
         await _copy_tries(app, league_id)
     return sheet
 
 
 async def _record(app: App, tx: Transaction, league: League, puzzle: Puzzle, solve: Solve, at: datetime) -> Solve:
-    """Store the time of a solve that has just ended, as a claim."""
+    """Store the time of a solve that has just ended, as a claim. Only the day's puzzle makes one."""
     seconds, key = max(FIVEBY.min_seconds, int(solve.seconds)), Key(solve.member_id, FIVEBY.id, puzzle.day)
+    if puzzle.one_off:
+        return replace(solve, seconds=seconds)
     if solve.gave_up:
         claim = Claim("solve", None, at, late=False)
     else:
         source: Source = solve.mark.value if solve.mark else "solve"
-        claim = Claim(source, seconds, at, late=solve.mark not in (None, Mark.PAGE))
+        claim = Claim(source, seconds, at, late=not rules.is_racing(solve.mark))
     await results.change(app, tx, league, key, claim)
     return replace(solve, seconds=seconds)
 
 
 async def _tried(tx: Transaction, puzzle: Puzzle, solve: Solve, step: tries.Step) -> Solve:
     """Note a step of a member's try. If they have taken it before, their first solve was lost, and this is a repeat."""
-    return solve if await tries.add(tx, puzzle, solve.discord_id, step) else rules.marked(solve, Mark.REPEAT)
+    is_first = puzzle.kind not in RACES or await tries.add(tx, puzzle, solve.discord_id, step)
+    return solve if is_first else rules.marked(solve, Mark.REPEAT)
 
 
 async def _copy_tries(app: App, league_id: int) -> None:
@@ -174,7 +188,7 @@ async def _copy_tries(app: App, league_id: int) -> None:
                 log.warning("A try could not be copied to the register: %s", error)
 
 
-async def _load(db: Reader, solve_id: int) -> tuple[League, Puzzle, Solve]:
+async def load(db: Reader, solve_id: int) -> tuple[League, Puzzle, Solve]:
     solve = await solves.get(db, solve_id)
     puzzle = solve and await stored_puzzles.by_id(db, solve.puzzle_id)
     league = puzzle and await leagues.by_id(db, puzzle.league_id)

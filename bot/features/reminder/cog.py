@@ -61,5 +61,5 @@ EXTENSION = Extension(
     commands=[remind],
     components=[set_ping],
     duties={"Reminding": post_reminders},
-    help={"Your times": ["`/remind` get pinged if you have not played"]},
+    help={"Your times": ["`/remind` get pinged"]},
 )

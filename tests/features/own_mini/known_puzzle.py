@@ -1,5 +1,9 @@
 """A puzzle of our own whose answers the tests know."""
 
+import random
+import re
+from string import ascii_uppercase
+
 from bot.features.own_mini import service, solving
 from bot.features.own_mini.packing import pack
 from bot.features.own_mini.rules import typing
@@ -27,6 +31,18 @@ GRID = "".join(ANSWERS)
 _ACROSS = ["Valentine shape", "Glowing coal", "Treat badly", "Pine ooze", "Fad"]
 _DOWN = ["Ticker", "Campfire *remnant* @everyone", "Misuse", "Amber, once", "Go viral"]
 KNOWN = crossword(ANSWERS, _ACROSS + _DOWN)
+
+
+def lettered(shape, **details):
+    """A grid of that shape, with random letters."""
+    chance = random.Random(1)
+    return crossword(re.sub(r"\.", lambda _: chance.choice(ascii_uppercase), shape).split(), **details)
+
+
+SEVEN = lettered("##...## #.....# ....... ...#... ....... #.....# ##...##", level=Level.HARD)
+_TOP = "....#.....#.... " * 2 + "..........#.... ...#....#...... ###....#.....## ......#....#... .....#....#.... "
+FIFTEEN = lettered(f"{_TOP}....#.....#....{_TOP[::-1]}", level=None)
+TWENTY_ONE = lettered(" ".join((".....#" * 5)[row % 6 :][:21] for row in range(21)), level=None)
 
 
 async def give_puzzle(app, league, day=None, crossword=KNOWN):

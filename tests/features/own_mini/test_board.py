@@ -1,11 +1,13 @@
 """Our own Mini, played through the loopback Discord."""
 
+import asyncio
 import io
 import json
 import re
 from datetime import date
 
 import aiohttp
+import discord
 import pytest
 from PIL import Image
 
@@ -90,7 +92,7 @@ async def test_a_day_from_its_announcement_to_its_report_with_a_restart_in_mid_s
     clock.advance(seconds=22)
     done = await answered(server, server.discord.submit(server.ada, form, *(word.answer for word in down)))
     assert "Solved in **40:42**.\n-# The bot was away" in done.text
-    assert (len(board["attachments"]), board["components"]) == (1, [])
+    assert (len(board["attachments"]), text_of(board).endswith("Share\nClues and times")) == (1, True)
     board = await play(server, server.bo)
     clock.advance(seconds=42)
     assert "**0:42**, the first to finish" in await fill(server, server.bo, board, "Down", *(w.answer for w in down))
@@ -189,6 +191,25 @@ async def test_the_clock_is_reset_only_if_the_board_was_surely_refused(server, k
     board = await play(server, server.ada)
     server.clock.advance(seconds=15)
     assert "Solved in **0:15**, the first" in await fill(server, server.ada, board, "Across", *ANSWERS)
+
+
+async def test_a_first_board_that_is_sent_again_does_not_undo_a_newer_one(server, known, monkeypatch):
+    edit, answered_form = discord.Interaction.edit_original_response, asyncio.Event()
+
+    async def sent_twice(interaction, **message):
+        monkeypatch.setattr(discord.Interaction, "edit_original_response", edit)
+        await edit(interaction, **message)
+        await answered_form.wait()
+        await edit(interaction, **message | {"attachments": []})
+
+    monkeypatch.setattr(discord.Interaction, "edit_original_response", sent_twice)
+    board = (await server.ask(server.ada, "play")).original
+    await server.discord.until(lambda: "Valentine" in text_of(board))
+    await server.discord.submit(server.ada, await server.click(server.ada, board, "Across"), *ANSWERS)
+    await server.discord.until(lambda: "Solved" in text_of(board))
+    answered_form.set()
+    await server.settle()
+    assert "Solved" in text_of(board)
 
 
 async def test_a_pause_warns_first_and_hides_the_puzzle(server, known):

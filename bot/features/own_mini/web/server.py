@@ -1,4 +1,4 @@
-"""The HTTP server for the puzzle's page: its static files, security headers and limits on requests."""
+"""The HTTP server for the puzzle's page: its routes, security headers and limits on requests."""
 
 import asyncio
 import logging
@@ -12,21 +12,17 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
 from bot.errors import UserError
+from bot.features.own_mini.web.bundle import Page
 from bot.features.own_mini.web.connections import Connections
-from bot.features.own_mini.web.files import page_routes
-from bot.features.own_mini.web.moves import Another, Moves
+from bot.features.own_mini.web.moves import Moves
 from bot.features.own_mini.web.tokens import LinkError
 from bot.services.app import App
 from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
-MAX_BODY_BYTES = 256_000  # enough for the most moves that a request may carry
+MAX_BODY_BYTES = 300_000  # enough for the most moves that a request may carry
 MAX_REQUESTS_AT_ONCE = 1_000
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
@@ -37,8 +33,8 @@ _HEADERS = {
 
 
 @asynccontextmanager
-async def serving(app: App, host: str, port: int, another: Another | None = None) -> AsyncIterator[int]:
-    """Serve the page. Yields the port in use; a `port` of 0 picks a free one. `another` is for a lone solver."""
+async def serving(app: App, host: str, port: int, *, solo: bool = False) -> AsyncIterator[int]:
+    """Serve the page. Yields the port in use; a `port` of 0 picks a free one. `solo` is for a lone solver."""
 
     @web.middleware
     async def note_use(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -46,7 +42,7 @@ async def serving(app: App, host: str, port: int, another: Another | None = None
         return await handler(request)
 
     log.addFilter(_is_our_fault)
-    site = _site(Moves(app, another), [note_use, _crowd_limit(), _explaining(solo=another is not None)])
+    site = _site(Moves(app, solo=solo), [note_use, _crowd_limit(), _explaining(solo=solo)])
     runner = web.AppRunner(site, access_log=None, logger=log, shutdown_timeout=1, auto_decompress=False)
     async with AsyncExitStack() as stack:
         await runner.setup()
@@ -79,14 +75,15 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 
 def _site(moves: Moves, middlewares: list[Middleware]) -> web.Application:
     site = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
-    site.add_routes(page_routes())
+    page = Page()
+
+    async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(_HEADERS | {"Content-Security-Policy": page.policy})
+
+    site.add_routes(page.routes())
     site.router.add_post("/api/{action:sync|start|another}", moves.handle)
-    site.on_response_prepare.append(_add_headers)
+    site.on_response_prepare.append(add_headers)
     return site
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
 
 
 def _crowd_limit() -> Middleware:

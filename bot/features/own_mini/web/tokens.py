@@ -10,23 +10,22 @@ import secrets
 import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 
 from boltons.fileutils import atomic_save
 
 from bot.errors import UserError
-from bot.features.own_mini import service
-from bot.features.own_mini.sheets import Way
-from bot.rules.calendar import closes_at
+from bot.features.own_mini.sheets import Sheet, Way
 from bot.services.app import App, Memo
 from bot.services.members import Person
 from storage import members, solves
 from storage.leagues import League
+from storage.puzzles import PuzzleKey, as_key, as_number
 
 KEY_FILE = "link-key"
 LASTS_PAST_THE_CLOSE = timedelta(hours=2)  # through the overtime, and then to show how it ended
 _KEY_BYTES, _SIGNATURE_BYTES = 32, 18
-_FIELDS = struct.Struct(">QQII")  # the league, the Discord id, the puzzle's day, and the second at which it expires
+_FIELDS = struct.Struct(">QQiI")  # the league, the Discord id, the puzzle's key, and the second at which it expires
 _KEY = Memo[bytes]("key for links")  # shared by all leagues, so kept under league id 0
 
 
@@ -42,7 +41,7 @@ class Holder:
 
     league_id: int
     discord_id: int
-    day: date
+    key: PuzzleKey
     expires: int  # in Unix seconds
 
     def require_unexpired(self, app: App) -> None:
@@ -50,14 +49,16 @@ class Holder:
             raise LinkError("has expired")
 
 
-def link_for(app: App, league: League, person: Person, day: date, base_url: str) -> str:
+def link_for(app: App, league: League, person: Person, sheet: Sheet) -> str:
     """The token is in the fragment, which browsers send to no server, so no proxy can log it."""
-    return f"{base_url.rstrip('/')}/#{token_for(app, league, person, day)}"
+    if (page := app.settings.fiveby_public_url) is None:
+        raise UserError("This puzzle is being played in a browser, and the bot's page has been switched off.")
+    return f"{page.rstrip('/')}/#{token_for(app, league, person, sheet)}"
 
 
-def token_for(app: App, league: League, person: Person, day: date) -> str:
-    expires = closes_at(day, service.game_of(league)) + LASTS_PAST_THE_CLOSE
-    fields = _FIELDS.pack(league.id, person.discord_id, day.toordinal(), int(expires.timestamp()))
+def token_for(app: App, league: League, person: Person, sheet: Sheet) -> str:
+    expires = sheet.closes_at + LASTS_PAST_THE_CLOSE
+    fields = _FIELDS.pack(league.id, person.discord_id, as_number(sheet.key), int(expires.timestamp()))
     return urlsafe_b64encode(fields + _signature(app, fields)).decode()
 
 
@@ -70,13 +71,13 @@ def holder_of(app: App, token: str) -> Holder:
     fields, signature = signed[: _FIELDS.size], signed[_FIELDS.size :]
     if not hmac.compare_digest(signature, _signature(app, fields)):
         raise LinkError("is not valid")
-    league_id, discord_id, day, expires = _FIELDS.unpack(fields)
-    return Holder(league_id, discord_id, date.fromordinal(day), expires)
+    league_id, discord_id, number, expires = _FIELDS.unpack(fields)
+    return Holder(league_id, discord_id, as_key(number), expires)
 
 
 async def solve_of(app: App, holder: Holder) -> int:
     """The solve's id. There is none once the member has been forgotten, or if the puzzle has moved to Discord."""
-    solve_id = await solves.id_of(app.db, holder.league_id, holder.day, holder.discord_id, Way.BROWSER)
+    solve_id = await solves.id_of(app.db, holder.league_id, holder.key, holder.discord_id, Way.BROWSER)
     if solve_id is None:
         raise LinkError("is no longer in use")
     return solve_id

@@ -9,13 +9,14 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from bot.config import Settings
-from bot.features.own_mini import solving
+from bot.features.own_mini import one_offs, solving
 from bot.features.own_mini.sheets import Way
 from bot.features.own_mini.web import tokens as links
 from bot.features.own_mini.web.server import serving
 from bot.services import leagues
 from bot.services.app import open_app
 from bot.services.members import Person
+from storage.puzzles import Kind
 from tests.features.own_mini.known_puzzle import give_puzzle
 from tests.features.own_mini.web import chromium
 from tests.features.own_mini.web.devices import Device, RunningClock
@@ -35,17 +36,25 @@ class Site:
         self.league = await leagues.set_up(self.app, 1, None, 1, None, None)
         await give_puzzle(self.app, self.league, crossword=SAMPLE)
 
-    async def start(self, another=None):
+    async def start(self, solo=False):
         self.app.memo.clear()
-        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port, another))
+        self.port = await self._running.enter_async_context(serving(self.app, "127.0.0.1", self.port, solo=solo))
         self.url = f"http://127.0.0.1:{self.port}"
 
     async def stop(self):
         await self._running.aclose()
 
     async def link(self, person=ADA):
-        sheet = await solving.join(self.app, self.league, person, Way.BROWSER)
-        return links.link_for(self.app, self.league, person, sheet.day, self.url)
+        return self._link(person, await solving.join(self.app, self.league, person, Way.BROWSER))
+
+    async def one_off(self, crossword, kind=Kind.PRACTICE, owner=ADA):
+        return await one_offs.add(self.app, self.league, owner, kind, crossword)
+
+    async def link_to(self, puzzle, person=ADA):
+        return self._link(person, await solving.enter(self.app, self.league, person, puzzle, Way.BROWSER))
+
+    def _link(self, person, sheet):
+        return f"{self.url}/#{links.token_for(self.app, self.league, person, sheet)}"
 
     async def ask(self, link, action="sync", status=200, letters=None, **body):
         body |= {"moves": [*typed(letters), *body.get("moves", [])]} if letters else {}
@@ -65,7 +74,7 @@ async def site(app):
         await site.stop()
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     async with async_playwright() as playwright:
         if not (path := chromium.find(playwright)):
@@ -74,9 +83,9 @@ async def browser():
             yield browser
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def live(workspace):
-    """A Site on a running clock, as a page's is. It is in the browser's event loop, which a module's tests share."""
+    """A Site on a running clock, as a page's is. It is in the browser's event loop, which the page's tests share."""
     settings = Settings(fiveby_home=workspace.home, fiveby_cache=workspace.cache)
     async with open_app(settings, RunningClock()) as app, aiohttp.ClientSession() as http:
         site = Site(app, http)
@@ -86,7 +95,7 @@ async def live(workspace):
         await site.stop()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def device(browser):
     """Makes a device. The test fails if a page on it has an error, breaks its policy, or asks another site."""
     async with AsyncExitStack() as contexts:

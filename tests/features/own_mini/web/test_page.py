@@ -5,24 +5,14 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from bot.features.own_mini.web.files import PAGE
+from bot.features.own_mini.web.bundle import SOURCES
 from bot.services.members import Person
-from tests.features.own_mini.web.conftest import BO
+from tests.features.own_mini.known_puzzle import crossword
 from tests.features.own_mini.web.devices import let_pass, middle
-from tests.features.own_mini.web.sample import PHONE, SOLUTION
+from tests.features.own_mini.web.sample import PHONE, ROWS, SAMPLE, SOLUTION
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 LONG_CLUE = "Drink that you chew, sold with a very wide straw in shops that students queue outside of on warm days"
-
-
-async def with_sheets(device, change):
-    """Has the device's pages get other puzzles than the bot makes."""
-
-    async def answer(route):
-        sheet = await (await route.fetch()).json()
-        await route.fulfill(json=sheet | change(sheet) if sheet["slots"] else sheet)
-
-    await device.context.route("**/api/*", answer)
 
 
 def overlap(a, b):
@@ -193,8 +183,7 @@ async def test_a_touch_screens_space_is_used(live, device):
 
 async def test_a_long_clue_can_be_read_on_a_small_phone_and_a_swipe_does_not_change_it(live, device):
     phone = await device(PHONE, viewport={"width": 320, "height": 520})
-    await with_sheets(phone, lambda sheet: {"slots": [slot | {"clue": LONG_CLUE} for slot in sheet["slots"]]})
-    tab = await phone.play(await live.link())
+    tab = await phone.play(await live.link_to(await live.one_off(crossword(ROWS, [LONG_CLUE] * 10))))
     unseen = "(clue) => clue.scrollHeight - clue.clientHeight"
     assert await tab.clue.evaluate(unseen) == 0
 
@@ -205,24 +194,17 @@ async def test_a_long_clue_can_be_read_on_a_small_phone_and_a_swipe_does_not_cha
         await finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - up}]})
     await tab.page.wait_for_function("() => document.getElementById('clue').scrollTop > 0")
     await expect(tab.clue).to_contain_text("1 Across")
-    await phone.context.unroute_all(behavior="ignoreErrors")
 
 
 async def test_a_grid_of_another_shape_with_a_square_in_only_one_word(live, device):
-    desk = await device()
-    slots = [
-        {"number": 1, "direction": "across", "clue": "Long", "squares": list(range(7))},
-        {"number": 2, "direction": "down", "clue": "Short", "squares": [2, 9, 16]},
-    ]
-    await with_sheets(desk, lambda _: {"width": 7, "height": 3, "letters": "." * 7 + "##.####" * 2, "slots": slots})
-    tab = await desk.play(await live.link())
+    cross = crossword(["LONGEST", "##E####", "##T####"])
+    tab = await (await device()).play(await live.link_to(await live.one_off(cross)))
     await tab.type("Space")
     assert await tab.cursor() == "Blank, 1 Across, letter 1 of 7"
     await tab.type("ArrowRight ArrowRight ArrowDown ArrowDown ArrowDown ArrowLeft")
     assert await tab.cursor() == "Blank, 2 Down, letter 3 of 3"
     grid = await tab.grid.bounding_box()
     assert grid["width"] / grid["height"] == pytest.approx(7 / 3, rel=0.03)
-    await desk.context.unroute_all(behavior="ignoreErrors")
 
 
 async def test_a_link_with_punctuation_on_it_works_and_a_broken_one_says_what_to_do(live, device):
@@ -254,7 +236,7 @@ async def test_it_plays_without_what_ios_15_and_firefox_98_lack_and_an_older_bro
     await tab.choose("More")
     await tab.type("bobasenoratticstashhype")
     await expect(tab.dialog).to_contain_text("Solved!")
-    styles = (PAGE / "style.css").read_text()
+    styles = (SOURCES / "style.css").read_text()
     assert not [newer for newer in ("cqw", "cqh", "color-mix", ":has(", "popover", " safe ", "&") if newer in styles]
 
     await old.context.add_init_script("delete window.HTMLDialogElement")
@@ -262,12 +244,9 @@ async def test_it_plays_without_what_ios_15_and_firefox_98_lack_and_an_older_bro
 
 
 async def test_alone_it_speaks_to_one_solver_and_offers_another_puzzle(live, device):
-    async def another():
-        return (await live.link(BO)).partition("#")[2]
-
     await live.stop()
-    await live.start(another)
-    tab = await (await device()).open(await live.link())
+    await live.start(solo=True)
+    tab = await (await device()).open(await live.link_to(await live.one_off(SAMPLE)))
     await expect(tab.cover).to_contain_text("Ready?")
     await expect(tab.page.get_by_text("Playing as")).to_be_hidden()
     await tab.choose("Play", "Pause", "Resume")  # with no warning about winning the day
@@ -278,5 +257,8 @@ async def test_alone_it_speaks_to_one_solver_and_offers_another_puzzle(live, dev
     await tab.shows("")
 
 
-async def test_the_page_names_every_script_so_that_none_waits_for_another():
-    assert all(f'src="{script.name}"' in (PAGE / "index.html").read_text() for script in PAGE.glob("*.js"))
+async def test_the_page_comes_in_one_request(live, device):
+    desk, asked = await device(), []
+    desk.context.on("request", lambda request: asked.append(request.url))
+    await desk.play(await live.link())
+    assert [url for url in asked if "/api/" not in url] == [f"{live.url}/"]

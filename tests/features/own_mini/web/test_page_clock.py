@@ -9,7 +9,7 @@ from tests.features.own_mini.web.conftest import BO
 from tests.features.own_mini.web.devices import let_pass
 from tests.features.own_mini.web.sample import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 ANSWERS = "bobasenoratticstashhype"
 
 

@@ -29,8 +29,8 @@ async def test_play_serves_a_puzzle_with_no_token_or_models_and_leaves_no_trace(
                 return await got.json()
 
         sheet = await ask("start", token)
-        assert (sheet["level"], len(sheet["slots"]), sheet["solo"]) == ("hard", 10, True)
-        assert (await ask("start", (await ask("another", token))["token"]))["slots"] != sheet["slots"]
+        assert (sheet["level"], len(sheet["entries"]), sheet["solo"]) == ("hard", 10, True)
+        assert (await ask("start", (await ask("another", token))["token"]))["entries"] != sheet["entries"]
         assert "Run fiveby play again" in (await ask("sync", "old"))["error"]
     finally:
         process.send_signal(signal.SIGINT)

@@ -21,13 +21,16 @@ async def test_clues_wait_for_the_start_and_answers_for_the_finish(site, clock):
     link = await site.link()
     clock.advance(minutes=5)
     waiting = await site.ask(link)
-    assert (waiting["stage"], waiting["slots"], waiting["seconds"], waiting["name"]) == ("waiting", [], 0, "Ada")
+    assert (waiting["stage"], waiting["entries"], waiting["seconds"], waiting["name"]) == ("waiting", [], 0, "Ada")
     await site.ask(link, status=400, moves=[{"do": "reveal"}])
     started = await site.ask(link, "start")
-    assert [slot["clue"] for slot in started["slots"]] == [word.clue for word in SAMPLE.entries]
+    assert [entry["clue"] for entry in started["entries"]] == [word.clue for word in SAMPLE.entries]
     assert not any(word.answer in json.dumps([waiting, started]).upper() for word in SAMPLE.entries)
+    assert "entries" not in await site.ask(link, hasClues=True)
+    await site.ask(link, status=400, flag={"entry": 0, "on": True})
 
     wrong = await site.ask(link, letters=LETTERS | {1: "X"})
+    assert wrong["review"] is None
     assert (wrong["stage"], wrong["wrong"], wrong["solution"], wrong["helped"]) == ("solving", [], None, False)
     clock.advance(seconds=42)
     solved = await site.ask(link, letters={1: "B"})
@@ -177,11 +180,11 @@ async def test_requests_past_the_crowd_limit_are_refused_and_a_stalled_one_is_dr
     writer.close()
 
 
-async def test_every_response_has_the_policy_and_only_the_pages_files_are_served(site):
-    for path, status in (("/", 200), ("/main.js", 200), ("/link-key", 404), ("/api/sync", 405)):
+async def test_every_response_has_the_policy_and_only_the_page_is_served(site):
+    for path, status in (("/", 200), ("/main.js", 404), ("/link-key", 404), ("/api/sync", 405)):
         async with site.http.get(site.url + path) as response:
             assert response.status == status
-            assert response.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+            assert response.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'sha256-")
 
 
 async def test_no_token_reaches_the_log_even_from_a_malformed_request(site, caplog):

@@ -1,5 +1,5 @@
 // Where the cursor is, and what each key does to it and to the grid.
-// A square is an index into the grid, row after row. A slot is a word's squares, with its number, direction and clue.
+// A square is an index into the grid, row after row. An entry is a word's squares, with its number, direction and clue.
 
 import { EMPTY } from "./solve.js";
 
@@ -11,33 +11,39 @@ export class Cursor {
   followsJumps = false; // whether the solver has been typing straight on after a jump
 
   constructor(solve, settings) {
-    Object.assign(this, { solve, settings, slots: solve.sheet.slots });
-    this.enter(this.slots.find(this.hasGap) ?? this.slots[0]);
+    Object.assign(this, { solve, settings, entries: solve.sheet.entries });
+    this.entriesAt = new Map(solve.squares.map((square) => [square, []]));
+    for (const entry of this.entries) for (const square of entry.squares) this.entriesAt.get(square).push(entry);
+    this.enter(this.entries.find(this.hasGap) ?? this.entries[0]);
   }
 
   isEmpty = (square) => this.solve.letterAt(square) === EMPTY;
-  hasGap = (slot) => slot.squares.some(this.isEmpty);
+  hasGap = (entry) => entry.squares.some(this.isEmpty);
 
-  slotAt(square, direction = this.direction) {
-    const slots = this.slots.filter((slot) => slot.squares.includes(square));
-    return slots.find((slot) => slot.direction === direction) ?? slots[0];
+  entryAt(square, direction = this.direction) {
+    const entries = this.entriesAt.get(square);
+    return entries.find((entry) => entry.direction === direction) ?? entries[0];
   }
 
-  get slot() {
-    return this.slotAt(this.square);
+  get entry() {
+    return this.entryAt(this.square);
+  }
+
+  get place() {
+    return this.entries.indexOf(this.entry);
   }
 
   // ---- Moving ----
 
   moveTo(square, direction = this.direction) {
     this.square = square;
-    this.direction = this.slotAt(square, direction).direction; // a square may be in only one word
+    this.direction = this.entryAt(square, direction).direction; // a square may be in only one word
     this.trail = []; // where letters have been typed since the solver last moved the cursor
     this.jumpedAt = null; // when the last letter typed sent the cursor to another clue, if it did
   }
 
-  enter(slot) {
-    this.moveTo(slot.squares.find(this.isEmpty) ?? slot.squares[0], slot.direction);
+  enter(entry) {
+    this.moveTo(entry.squares.find(this.isEmpty) ?? entry.squares[0], entry.direction);
   }
 
   turn() {
@@ -46,8 +52,8 @@ export class Cursor {
 
   // To the next or previous clue that has an empty square, if any has.
   stepClue(step) {
-    const at = this.slots.indexOf(this.slot);
-    const onward = this.slots.map((_, count) => this.slots.at((at + step * (count + 1)) % this.slots.length));
+    const at = this.place;
+    const onward = this.entries.map((_, count) => this.entries.at((at + step * (count + 1)) % this.entries.length));
     this.enter(onward.find(this.hasGap) ?? onward[0]);
   }
 
@@ -62,7 +68,7 @@ export class Cursor {
 
   // An arrow across the current word turns first. Along it, it moves to the next white square.
   arrow(direction, step) {
-    if (this.slotAt(this.square, direction).direction !== this.direction) return this.turn();
+    if (this.entryAt(this.square, direction).direction !== this.direction) return this.turn();
     const { width } = this.solve.sheet;
     const line = (square) => (direction === "across" ? Math.floor(square / width) : square % width);
     const squares = this.solve.squares.filter((square) => line(square) === line(this.square));
@@ -72,12 +78,12 @@ export class Cursor {
   // ---- Typing ----
 
   type(letter) {
-    const { square, direction, slot: { squares } } = this;
+    const { square, direction, entry: { squares } } = this;
     const trail = [...this.trail.filter((typed) => typed.square !== square), { square, direction }];
     const later = squares.slice(squares.indexOf(square) + 1);
     const isSkipping = this.settings.skipFilled && this.isEmpty(square);
     this.followsJumps ||= this.jumpedAt !== null;
-    this.solve.write([square], letter);
+    this.solve.write([square], letter, this.place);
     const next = (isSkipping ? later.find(this.isEmpty) : later[0]) ?? squares.find(this.isEmpty);
     if (next === undefined && this.settings.jump && !this.solve.isFull) {
       this.stepClue(1);
@@ -94,11 +100,11 @@ export class Cursor {
     if (typed) this.moveTo(typed.square, typed.direction);
     else if (this.isEmpty(this.square) || this.solve.isRevealed(this.square)) this.stepBack();
     this.trail = trail;
-    this.solve.write([this.square], EMPTY);
+    this.solve.write([this.square], EMPTY, this.place);
   }
 
   stepBack() {
-    const { squares } = this.slot, previous = this.slots[this.slots.indexOf(this.slot) - 1];
+    const { squares } = this.entry, previous = this.entries[this.place - 1];
     if (this.square !== squares[0]) this.moveTo(squares[squares.indexOf(this.square) - 1]);
     else if (previous) this.moveTo(previous.squares.at(-1), previous.direction);
   }

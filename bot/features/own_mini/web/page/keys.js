@@ -16,8 +16,8 @@ const MOVES = {
   Tab: changeClue,
   Enter: changeClue,
   " ": turn,
-  Home: (cursor) => cursor.moveTo(cursor.slot.squares[0]),
-  End: (cursor) => cursor.moveTo(cursor.slot.squares.at(-1)),
+  Home: (cursor) => cursor.moveTo(cursor.entry.squares[0]),
+  End: (cursor) => cursor.moveTo(cursor.entry.squares.at(-1)),
   Backspace: backspace,
   Delete: (cursor) => cursor.erase(),
 };

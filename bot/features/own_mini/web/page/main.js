@@ -1,12 +1,12 @@
 // The puzzle's page: ties its buttons and keys to the solve. The server judges the grid, and the page times it.
 
-import { post } from "./api.js";
+import { post, Refusal } from "./api.js";
 import { ask, onChoice, openDialog, wireDialogs } from "./dialogs.js";
 import { $, onPress } from "./dom.js";
 import { drawTouchKeyboard, moveFor } from "./keys.js";
 import { Screen } from "./screen.js";
 import { Solve } from "./solve.js";
-import { capitalised, HELP_WARNING, NO_LINK, PAUSE_WARNING } from "./wording.js";
+import { capitalised, HELP_WARNING, NO_LINK, pauseWarning } from "./wording.js";
 
 // The token is in the fragment, which reaches no server's or proxy's log. Punctuation that stuck to it is dropped.
 const token = location.hash.match(/[\w-]+/)?.[0];
@@ -16,18 +16,20 @@ const onClick = (id, act) => $(id).addEventListener("click", act);
 
 async function help({ action, scope }) {
   const { cursor } = screen, verb = capitalised(action);
-  const squares = { square: [cursor.square], word: cursor.slot.squares, puzzle: solve.squares }[scope];
+  const squares = { square: [cursor.square], word: cursor.entry.squares, puzzle: solve.squares }[scope];
   if (action === "check" && squares.every(cursor.isEmpty)) return screen.notify("There is nothing there to check yet.");
-  const needsNoWarning = solve.sheet.solo || solve.sheet.helped || solve.isWaitingTo("check", "reveal");
+  const needsNoWarning = !solve.sheet.race || solve.sheet.helped || solve.isWaitingTo("check", "reveal");
   const needsNoQuestion = needsNoWarning && !(action === "reveal" && scope === "puzzle");
   const warning = needsNoWarning ? "This ends the solve." : HELP_WARNING;
-  if (needsNoQuestion || (await ask(`${verb} the ${scope}?`, warning, verb))) solve.act(action, { squares });
+  if (needsNoQuestion || (await ask(`${verb} the ${scope}?`, warning, verb))) {
+    solve.act(action, { squares, entry: cursor.place });
+  }
 }
 
 async function pause() {
-  const { solo, mark } = solve.sheet;
-  const costsNothing = solo || (mark && mark !== "page") || solve.isWaitingTo("pause");
-  if (costsNothing || (await ask("Pause?", PAUSE_WARNING, "Pause"))) solve.act("pause");
+  const { race, mark } = solve.sheet;
+  const costsNothing = !race || (mark && mark !== "page") || solve.isWaitingTo("pause");
+  if (costsNothing || (await ask("Pause?", pauseWarning(solve.sheet), "Pause"))) solve.act("pause");
 }
 
 async function clear() {
@@ -36,7 +38,7 @@ async function clear() {
 }
 
 async function giveUp() {
-  const cost = solve.sheet.solo ? "" : ", and it counts as not finished";
+  const cost = solve.sheet.race ? ", and it counts as not finished" : "";
   if (await ask("Give up?", `You will see the answers${cost}.`, "Give up")) solve.act("give-up");
 }
 
@@ -44,8 +46,9 @@ async function fetchAnother() {
   screen.notify("Making another puzzle…");
   try {
     location.hash = (await post("another", token)).token;
-  } catch {
-    screen.notify("No new puzzle came. Is “fiveby play” still running?");
+  } catch (error) {
+    const advice = solve.sheet.solo ? "Is “fiveby play” still running?" : "Try again.";
+    screen.notify(error instanceof Refusal ? error.message : `No new puzzle came. ${advice}`);
   }
 }
 
@@ -76,7 +79,8 @@ function open() {
   onClick("start", () => solve.start());
   onClick("pause", pause);
   onClick("resume", () => solve.act("resume"));
-  onClick("show-result", () => screen.showResult());
+  onClick("show-result", () => screen.result.show());
+  onClick("show-lists", () => screen.board.showLists(!document.body.classList.contains("listing")));
   onClick("clue", () => screen.play((cursor) => cursor.turn())); // not on a press, which may begin a swipe
   onPress($("previous"), () => screen.play((cursor) => cursor.stepClue(-1)));
   onPress($("next"), () => screen.play((cursor) => cursor.nextClue()));

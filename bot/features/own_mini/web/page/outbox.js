@@ -9,7 +9,7 @@ const PREFIX = "move ", KEEP_MS = 7 * 24 * 3600 * 1000;
 const randomName = () => Math.random().toString(36).slice(2);
 
 export class Outbox {
-  entries = new Map();
+  byKey = new Map();
   moves = []; // in the order that they were made
 
   constructor(token) {
@@ -23,24 +23,24 @@ export class Outbox {
 
   load() {
     for (const key of kept.keys()) {
-      const move = key.startsWith(this.prefix) && !this.entries.has(key) && kept.get(key);
-      if (move) this.entries.set(key, move);
+      const move = key.startsWith(this.prefix) && !this.byKey.has(key) && kept.get(key);
+      if (move) this.byKey.set(key, move);
     }
     this.sort();
   }
 
   add(move) {
     const key = this.prefix + randomName();
-    this.entries.set(key, move);
+    this.byKey.set(key, move);
     kept.set(key, move);
     this.sort();
   }
 
   remove(moves) {
     const gone = new Set(moves);
-    for (const [key, move] of this.entries) {
+    for (const [key, move] of this.byKey) {
       if (!gone.has(move)) continue;
-      this.entries.delete(key);
+      this.byKey.delete(key);
       kept.remove(key);
     }
     this.sort();
@@ -56,7 +56,7 @@ export class Outbox {
   }
 
   sort() {
-    this.moves = [...this.entries.values()].sort((a, b) => a.at - b.at);
+    this.moves = [...this.byKey.values()].sort((a, b) => a.at - b.at);
     this.typed = new Map(this.moves.filter((move) => move.do === "type").map((move) => [move.square, move]));
   }
 }

@@ -4,8 +4,9 @@ import { Board } from "./board.js";
 import { Cursor } from "./cursor.js";
 import { openDialog } from "./dialogs.js";
 import { $, setText } from "./dom.js";
+import { Result } from "./result.js";
 import { settings } from "./settings.js";
-import { checkResult, coverText, dateAndLevel, formatTime, statusText, verdict } from "./wording.js";
+import { checkResult, coverText, formatTime, statusText, subtitle } from "./wording.js";
 
 const NOTICE_MS = 4000, RIPPLE_MS = 750, TICK_MS = 100;
 
@@ -15,6 +16,7 @@ export class Screen {
 
   constructor(solve) {
     this.solve = solve;
+    this.result = new Result(solve);
     setInterval(() => this.drawTimer(), TICK_MS);
   }
 
@@ -40,7 +42,7 @@ export class Screen {
     this.stage = solve.stage;
     $("cover").hidden = !isCovered;
     $("game").hidden = isCovered;
-    document.body.classList.toggle("solo", Boolean(solve.sheet?.solo));
+    document.body.classList.toggle("practice", solve.sheet?.kind === "practice");
     document.body.classList.toggle("over", solve.isOver);
     if (isCovered) return this.drawCover();
 
@@ -56,13 +58,9 @@ export class Screen {
     const { sheet } = this.solve;
     this.board.draw();
     this.drawTimer();
-    setText($("date"), dateAndLevel(sheet, "short"));
+    setText($("date"), subtitle(sheet, "short"));
     setText($("status"), statusText(this.solve, this.notice));
-    if (!this.solve.isOver) return;
-    const [title, text] = verdict(sheet);
-    setText($("result-title"), title);
-    setText($("result-text"), text);
-    setText($("result-time"), sheet.stage === "solved" ? formatTime(sheet.seconds) : "");
+    if (this.solve.isOver) this.result.draw();
   }
 
   drawTimer() {
@@ -73,7 +71,7 @@ export class Screen {
     const { sheet, stage, refusal } = this.solve;
     openDialog()?.close();
     setText($("cover-text"), coverText(this.solve));
-    setText($("cover-date"), sheet ? dateAndLevel(sheet, "long") : "");
+    setText($("cover-date"), sheet ? subtitle(sheet, "long") : "");
     setText($("name"), sheet?.name ?? "");
     $("cover-name").hidden = !sheet?.name || sheet.solo;
     for (const [button, shownAt] of [[$("start"), "waiting"], [$("resume"), "paused"]]) {
@@ -95,11 +93,6 @@ export class Screen {
     openDialog()?.close();
     this.notify("");
     $("game").classList.toggle("solved", isCelebrating);
-    setTimeout(() => this.showResult(), isCelebrating ? RIPPLE_MS : 0);
-  }
-
-  showResult() {
-    openDialog()?.close();
-    $("result").showModal();
+    setTimeout(() => this.result.show(), isCelebrating ? RIPPLE_MS : 0);
   }
 }

@@ -36,7 +36,7 @@ export class Solve {
   // ---- The present state ----
 
   get hasClues() {
-    return this.sheet?.slots.length > 0;
+    return this.sheet?.entries.length > 0;
   }
 
   get isOver() {
@@ -89,8 +89,9 @@ export class Solve {
   }
 
   // A letter is sent even if it is already there, since another device may have changed that square meanwhile.
-  write(squares, letter) {
-    for (const square of squares) if (!this.isRevealed(square)) this.queue({ do: "type", square, letter });
+  // `entry` is the place of the one being worked on, to which the time since the last move is charged.
+  write(squares, letter, entry) {
+    for (const square of squares) if (!this.isRevealed(square)) this.queue({ do: "type", square, letter, entry });
     this.syncWithin(this.isFull ? 0 : SAVE_AFTER_MS);
   }
 
@@ -98,6 +99,12 @@ export class Solve {
     this.queue({ do: action, ...details });
     this.changed();
     this.syncWithin(0);
+  }
+
+  // Unlike a move, it is not tried again: the caller says that it failed.
+  async flag(entry, on) {
+    this.sheet.review = (await post("sync", this.token, { flag: { entry, on }, hasClues: true })).review;
+    this.changed();
   }
 
   queue(move) {
@@ -139,7 +146,8 @@ export class Solve {
     const moves = this.outbox.toSend(), sentAt = monotonic(), isStarting = this.play === "asked";
     let sheet;
     try {
-      sheet = await post(isStarting ? "start" : "sync", this.token, { device: this.outbox.device, moves });
+      const fields = { device: this.outbox.device, moves, hasClues: this.hasClues };
+      sheet = await post(isStarting ? "start" : "sync", this.token, fields);
     } catch (error) {
       this.isOffline = true;
       if (isStarting) this.play = "failed"; // it is not tried again, or the clock might start with nobody looking
@@ -158,7 +166,7 @@ export class Solve {
 
   receive(sheet, sentAt) {
     const hadClues = this.hasClues;
-    this.sheet = sheet;
+    this.sheet = { ...this.sheet, ...sheet }; // the clues are sent only once
     this.squares = [...sheet.letters].flatMap((letter, square) => (letter === BLACK ? [] : [square]));
     this.serverClock.correct(sheet.now, sentAt);
     if (!hadClues && this.hasClues && this.play && sheet.fresh) {

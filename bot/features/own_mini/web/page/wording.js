@@ -2,22 +2,32 @@
 
 export const NO_LINK =
   "This link is incomplete. Open all of it, with the part after the #. In Discord, Play or /play gives you a new one.";
-export const PAUSE_WARNING = "A paused solve counts in averages and ratings, but wins no day and sets no record.";
 export const HELP_WARNING = "Your time will be marked as helped, and will not win.";
 
-const UNRANKED = {
-  helped: "A helped solve is recorded, but takes no place.",
-  paused: PAUSE_WARNING,
-  repeat: "You had seen this puzzle before, so your time takes no place.",
-};
+export const pauseWarning = ({ kind }) =>
+  kind === "daily"
+    ? "A paused solve counts in averages and ratings, but wins no day and sets no record."
+    : "A paused solve is shown on the board, but takes no place.";
+
+// Why a solve is out of the race, if it is.
+function unranked(sheet) {
+  if (sheet.author) return "This is your own puzzle, so you are not in its race.";
+  if (!sheet.race) return "";
+  return {
+    helped: "A helped solve is recorded, but takes no place.",
+    paused: pauseWarning(sheet),
+    repeat: "You had seen this puzzle before, so your time takes no place.",
+  }[sheet.mark];
+}
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-export const nameOf = (slot) => `${slot.number} ${capitalised(slot.direction)}`;
+export const nameOf = (entry) => `${entry.number} ${capitalised(entry.direction)}`;
 const sentences = (...parts) => parts.filter(Boolean).join(" ");
 
-export function dateAndLevel(sheet, style) {
-  const day = new Date(`${sheet.day}T12:00`).toLocaleDateString("en", { weekday: style, month: style, day: "numeric" });
-  return `${day} · ${capitalised(sheet.level)}`;
+export function subtitle({ kind, day, level, title, width, height, solo }, style) {
+  const date = new Date(`${day}T12:00`).toLocaleDateString("en", { weekday: style, month: style, day: "numeric" });
+  const names = { daily: date, replay: `Replay of ${date}`, practice: !solo && "Practice", challenge: "Challenge" };
+  return [names[kind], level ? capitalised(level) : title || `${width}×${height}`].filter(Boolean).join(" · ");
 }
 
 export function formatTime(seconds) {
@@ -39,7 +49,7 @@ export function coverText(solve) {
   if (stage === "paused") return sentences(`Paused at ${formatTime(solve.timer.seconds)}.`, lastCall(solve));
   if (solve.play === "asked") return "Starting…";
   if (solve.play === "failed") return "The puzzle could not be fetched. Press Play to try again.";
-  return sentences("Ready? The clock starts when you press Play.", UNRANKED[sheet.mark]);
+  return sentences("Ready? The clock starts when you press Play.", unranked(sheet));
 }
 
 // The line by the grid. `notice` is news that is shown for a few seconds.
@@ -61,9 +71,9 @@ function heldBack(solve) {
 }
 
 function lastCall({ sheet, serverClock: { now } }) {
-  if (sheet.solo || now < sheet.closes) return "";
+  if (now < sheet.closes) return "";
   const minutes = Math.ceil((sheet.ends - now) / 60_000);
-  return minutes > 0 ? `The day is over. You have ${minutes} min to finish.` : "This puzzle has closed.";
+  return minutes > 0 ? `Time is nearly up. You have ${minutes} min to finish.` : "This puzzle has closed.";
 }
 
 export function checkResult(solve, squares) {
@@ -72,13 +82,15 @@ export function checkResult(solve, squares) {
 }
 
 // The result's title and text.
-export function verdict({ stage, solo, helped, mark, place, racers, final, solution }) {
+export function verdict(sheet) {
+  const { stage, kind, race, helped, mark, place, racers, final, solution } = sheet;
   const answers = solution && "The answers are in the grid.";
   if (stage === "closed") return ["This puzzle has closed", sentences("Your solve is not recorded.", answers)];
-  if (stage === "gave up") return [solo ? "Better luck next time" : "Better luck tomorrow", sentences(answers)];
+  const next = kind === "daily" ? "tomorrow" : "next time";
+  if (stage === "gave up") return [`Better luck ${next}`, sentences(answers)];
   const title = helped ? "Solved, with help" : "Solved!", soFar = final ? "" : " so far";
-  if (solo) return [title, ""];
-  if (!place) return [title, UNRANKED[mark] ?? "Your time is not in the day's race."];
+  if (!race) return [title, unranked(sheet)];
+  if (!place) return [title, unranked(sheet) ?? "Your time is not in the race."];
   const standing = racers === 1 ? `You are 1st${soFar}.` : `You are ${ordinal(place)} of ${racers}${soFar}.`;
   const timing = mark === "page" && "The board marks this time as kept by your page.";
   return [place === 1 && racers > 1 ? `Fastest${soFar}!` : title, sentences(standing, timing)];
