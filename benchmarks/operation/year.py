@@ -56,7 +56,7 @@ async def live(bot: Deployment, days: int) -> bool:
             await discord.until(lambda posts=posts: all(map(discord.reactions, posts)), 60)
             megabytes[puzzle] = psutil.Process(bot.process.pid).memory_info().rss / 1e6
         else:
-            channel, wanted = leagues[what][1], title(Kind.DAILY, puzzle)
+            channel, wanted = leagues[what][1], title(Kind.DAILY, puzzle, MINI)
             if bot.now() < moment:
                 early += wanted in bot.titles(channel)
                 bot.set_clock(moment)
@@ -65,7 +65,7 @@ async def live(bot: Deployment, days: int) -> bool:
     sound = not early
     for at, (_, channel) in leagues.items():
         titles = Counter(bot.titles(channel))
-        once = sum(titles[title(Kind.DAILY, puzzle)] == 1 for puzzle in puzzles)
+        once = sum(titles[title(Kind.DAILY, puzzle, MINI)] == 1 for puzzle in puzzles)
         kinds = Counter(each.split(" · ")[0] for each in titles.elements())
         print(f"{at or 'close'}: {once} of {days} puzzles reported once; {dict(kinds)}")
         sound &= once == days == kinds["Daily report"]

@@ -76,12 +76,12 @@ class FaultRun:
         self.tally["times"] = len(expected)
         self.tally["times wrong at the end"] = len(set(self.bot.times().items()) ^ set(expected.items()))
         self.tally["reports"] = len(self.closed)
-        self.tally["reports missing"] = sum(title(Kind.DAILY, puzzle) not in posts for puzzle in self.closed)
+        self.tally["reports missing"] = sum(title(Kind.DAILY, puzzle, MINI) not in posts for puzzle in self.closed)
         self.tally["reports repeated"] = posts.total() - len(posts)
         self.tally["tracebacks"] = self.bot.log.read_text().count("Traceback")
 
     def _reported(self):
-        return not self.closed or title(Kind.DAILY, self.closed[-1]) in self.bot.titles(self.channel)
+        return not self.closed or title(Kind.DAILY, self.closed[-1], MINI) in self.bot.titles(self.channel)
 
     def _today(self):
         today = open_puzzle(self.bot.now(), MINI)

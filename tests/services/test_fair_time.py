@@ -167,7 +167,7 @@ async def test_no_letter_is_lost_and_a_ranked_time_is_true(workspace, clock, see
             await world.set_disk(False)
             for page in world.pages:
                 await world.sync(page)
-            model, time = world.model, await times.get(world.app.db, world.league.id, 1, DAY, "fiveby")
+            model, time = world.model, await times.get(world.app.db, world.league.id, times.Key(1, "fiveby", DAY))
 
     assert (time is not None) == (model.letters == GRID)
     if time:
