@@ -11,7 +11,8 @@ class Regular(NamedTuple):
     discord_id: int
     name: str
     wants_ping: bool
-    has_played: bool
+    has_played: bool  # the open puzzle
+    played: int  # puzzles, lately
 
 
 async def set_ping(tx: Transaction, member_id: int, asked_at: datetime | None) -> None:
@@ -23,21 +24,21 @@ async def ping_asked_at(db: Reader, member_id: int) -> datetime | None:
     return moment(seconds) if seconds else None
 
 
-async def regulars(
-    db: Reader, league_id: int, game: str, first: date, puzzle: date, asked_since: datetime
-) -> list[Regular]:
-    """Discord members with a time from `first` to `puzzle`, or who asked for pings lately. The keenest come first."""
+async def regulars(db: Reader, league_id: int, game: str, first: date, puzzle: date) -> list[Regular]:
+    """Discord members with a result in a game from `first` to `puzzle`. The keenest come first."""
     rows = await db.rows(
-        """SELECT discord_id, name, ping_asked_at IS NOT NULL, latest IS ?4 FROM members
-           LEFT JOIN (SELECT member_id, max(puzzle) AS latest, count(*) AS played FROM times
-                      WHERE league_id = ?1 AND game = ?2 AND puzzle BETWEEN ?3 AND ?4 GROUP BY member_id)
-                ON member_id = id
-           WHERE league_id = ?1 AND discord_id IS NOT NULL AND NOT excluded AND (played OR ping_asked_at >= ?5)
-           ORDER BY played DESC, id""",
+        """SELECT discord_id, name, ping_asked_at IS NOT NULL, max(puzzle) = ?4, count(*) AS played
+           FROM times CROSS JOIN members ON member_id = id
+           WHERE times.league_id = ?1 AND game = ?2 AND puzzle BETWEEN ?3 AND ?4
+           AND discord_id IS NOT NULL AND NOT excluded GROUP BY id ORDER BY played DESC, id""",
         league_id,
         game,
         first.toordinal(),
         puzzle.toordinal(),
-        asked_since.timestamp(),
     )
-    return [Regular(discord_id, name, bool(ping), bool(played)) for discord_id, name, ping, played in rows]
+    return [Regular(discord_id, name, bool(ping), bool(done), played) for discord_id, name, ping, done, played in rows]
+
+
+async def asked_for_pings(db: Reader, league_id: int, since: datetime) -> list[Regular]:
+    sql = "SELECT discord_id, name FROM members WHERE league_id = ? AND ping_asked_at >= ? AND NOT excluded ORDER BY id"
+    return [Regular(user, name, True, False, 0) for user, name in await db.rows(sql, league_id, since.timestamp())]

@@ -138,16 +138,21 @@ def against_usual(difficulty: PuzzleDifficulty, game: Game) -> str:
     return f"{difficulty.against_usual:.2f}× as long as {_usual(difficulty.puzzle, game)}"
 
 
+def verdict_on(difficulty: PuzzleDifficulty) -> str | None:
+    """How a puzzle compares with the usual one. None if it is about as hard, or too few have played it to say."""
+    change = difficulty.against_usual - 1
+    if difficulty.times < 2 or abs(change) < 0.1:
+        return None
+    return "Much harder" if change > 0.4 else "Harder" if change > 0 else "Easier" if change > -0.3 else "Much easier"
+
+
 def difficulty_line(difficulty: PuzzleDifficulty, game: Game) -> str:
     usual = _usual(difficulty.puzzle, game)
     change = difficulty.against_usual - 1
     if difficulty.times < 2:
         return f"One {game.unit.noun} is too few to say how hard this puzzle is."
-    if abs(change) < 0.1:
+    if (verdict := verdict_on(difficulty)) is None:
         return f"**About as hard as {usual}.**"
-    verdict = (
-        "Much harder" if change > 0.4 else "Harder" if change > 0 else "Easier" if change > -0.3 else "Much easier"
-    )
     if isinstance(game.unit, Scored):
         return f"**{verdict} than {usual}:** scores were {game.unit.show_change(difficulty.against_usual)}."
     return f"**{verdict} than {usual}:** times ran {abs(change):.0%} {'longer' if change > 0 else 'shorter'}."

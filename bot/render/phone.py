@@ -11,12 +11,12 @@ COLUMNS = 42
 GAMES_SHOWN = 6
 _LINES = 24  # for a card's body, which leaves room for its title and a row of buttons
 _NAME_LIMIT = 18
-_MORE = len(" +999")
+_MORE = len(" +99")
 
 
-def lines_for_each(games: int) -> int:
+def lines_for_each(games: int, most: int = GAMES_SHOWN) -> int:
     """How many lines each of so many games gets, between its heading and the blank line that follows it."""
-    return _LINES // min(max(games, 1), GAMES_SHOWN) - 2
+    return _LINES // min(games, most) - 2
 
 
 def short_name(name: str) -> str:
@@ -58,11 +58,11 @@ def ranking(
     return packed(items(), len(standings), most_lines)
 
 
-def packed(items: Iterable[tuple[str, str]], count: int, most_lines: int) -> list[str]:
+def packed(items: Iterable[tuple[str, str]], count: int, most_lines: int, columns: int = COLUMNS) -> list[str]:
     """Fill lines with `count` items, each given with what parts it from the one before. The rest are only counted."""
     lines: list[str] = []
     for place, (separator, item) in enumerate(items, start=1):
-        room = COLUMNS - (_MORE if len(lines) == most_lines and place < count else 1)
+        room = columns - (_MORE if len(lines) == most_lines and place < count else 1)
         if lines and width(lines[-1] + separator + item) <= room:
             lines[-1] += separator + item
         elif len(lines) < most_lines:

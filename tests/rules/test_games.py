@@ -82,9 +82,9 @@ def test_every_puzzle_of_another_game_is_summed_up_once(at):
     for hour in range(24 * 28):
         now = start + timedelta(hours=hour)
         for owed in due_reports(Timetable(NEW_YORK, MINI, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
-            settled |= {report_key(each.kind, each.game): each.puzzle for each in (owed, *owed.briefs)}
-            briefs += [brief.puzzle for brief in owed.briefs]
-            assert all(closes_at(brief.puzzle, brief.game) <= now for brief in owed.briefs)
+            settled |= {report_key(each.kind, each.game): each.puzzle for each in (owed, *owed.others)}
+            briefs += [brief.puzzle for brief in owed.others]
+            assert all(closes_at(brief.puzzle, brief.game) <= now for brief in owed.others)
     assert len(briefs) >= 26
     assert briefs == [briefs[0] + timedelta(days) for days in range(len(briefs))]
 

@@ -100,7 +100,7 @@ async def _welcome(bot: Fiveby, league: League) -> bool:
 @app_commands.describe(
     game="Which one",
     follow="True records its times; False stops, and keeps those stored",
-    main="Give it the full daily report, and the times that name no game",
+    main="Report when it closes, and give it the times that name no game",
 )
 @app_commands.autocomplete(game=suggestions.any_game)
 async def games_(

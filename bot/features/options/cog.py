@@ -22,7 +22,7 @@ from bot.features.winner_role import cog as roles
     recaps="Post weekly and monthly recaps, and the year in review",
     daily_clue="Add a clue to the daily report",
     screenshots="Read times from screenshots",
-    reminder="Post the puzzle's link each day, with who has not played. It pings only those who ask",
+    reminder="Post each day who has not played their usual games. It pings only those who ask",
     reminder_time="When, in the league's time zone, like 17:30; at first, noon",
     winner_role="A role for the latest winner. It must have no permissions of its own",
     no_winner_role="True takes that role back, and stops giving it",

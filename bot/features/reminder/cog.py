@@ -14,6 +14,7 @@ from bot.chat.replies import Interaction, answering
 from bot.features.own_mini.board import play_button
 from bot.features.reminder import service, view
 from bot.rules.calendar import opens_at
+from bot.services import games
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
@@ -42,12 +43,12 @@ async def post_reminders(bot: Fiveby) -> None:
 async def _post(bot: Fiveby, league: League, puzzle: date) -> None:
     """This is the only message in which the bot pings anyone."""
     if reminder := await service.compose(bot.app, league, puzzle):
-        buttons = [play_button("Play", puzzle)] if reminder.game.is_own else []
+        buttons = [play_button("Play", each.puzzle) for each in reminder.puzzles if each.game.is_own]
         try:
             await post_once(
                 channel_to_post_in(bot, league),
                 view.reminder_card(reminder, league),
-                since=opens_at(puzzle, reminder.game),
+                since=opens_at(puzzle, games.main(league)),
                 buttons=[*buttons, set_ping("Ping me", True), set_ping("Don't ping me", False)],
                 pings=reminder.pings,
             )

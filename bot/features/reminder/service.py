@@ -1,7 +1,8 @@
 """The daily reminder: switching it on, when it is due, and whom it names and pings."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -22,20 +23,23 @@ from storage.reminders import Regular
 USUAL_TIME = time(12)
 MOST_PINGS = 400
 LATELY = timedelta(days=14)  # someone who has not played for longer is neither named nor pinged
+_HABIT = 1 / 3  # a game that someone plays less often than this share of their favourite was only tried
 _TOO_LATE = timedelta(hours=2)  # a reminder delayed this long by downtime is dropped, so nobody is pinged at night
 
 
 @dataclass(frozen=True)
-class Reminder:
+class OpenPuzzle:
     game: Game
     puzzle: date
-    closes_at: datetime
     waiting: list[Regular]
     played: int
 
-    @property
-    def pings(self) -> list[int]:
-        return [each.discord_id for each in self.waiting if each.wants_ping][:MOST_PINGS]
+
+@dataclass(frozen=True)
+class Reminder:
+    day: date  # of the main game's puzzle
+    puzzles: list[OpenPuzzle]  # those that someone is waited for in, the busiest first
+    pings: list[int]
 
 
 async def switch(app: App, server_id: int, actor: Person | None, on: bool | None, at: str | None) -> League:
@@ -80,17 +84,38 @@ async def due(app: App) -> list[tuple[League, date]]:
     return found
 
 
-async def compose(app: App, league: League, puzzle: date) -> Reminder | None:
+async def compose(app: App, league: League, day: date) -> Reminder | None:
     """What the reminder says. None if every regular has played, or if the league has gone quiet.
 
     A newly set up league has no regulars yet, and gets the reminder anyway.
     """
-    game, since = games.main(league), app.clock() - LATELY
-    regulars = await reminders.regulars(app.db, league.id, game.id, puzzle - LATELY, puzzle, since)
-    waiting = [each for each in regulars if not each.has_played]
-    if waiting or (not regulars and league.set_up_at and league.set_up_at > since):
-        return Reminder(game, puzzle, closes_at(puzzle, game), waiting, len(regulars) - len(waiting))
-    return None
+    followed, since = games.followed(league), app.clock() - LATELY
+    days = [day, *map(app.today_in, followed[1:])]
+    players = [
+        await reminders.regulars(app.db, league.id, game.id, puzzle - LATELY, puzzle)
+        for game, puzzle in zip(followed, days, strict=True)
+    ]
+    most_played = Counter[int]()
+    for of_game in players:
+        most_played |= Counter({each.discord_id: each.played for each in of_game})
+    puzzles = [
+        OpenPuzzle(
+            game,
+            puzzle,
+            [each for each in of_game if not each.has_played and each.played >= _HABIT * most_played[each.discord_id]],
+            sum(each.has_played for each in of_game),
+        )
+        for game, puzzle, of_game in zip(followed, days, players, strict=True)
+    ]
+    newcomers = [
+        each for each in await reminders.asked_for_pings(app.db, league.id, since) if each.discord_id not in most_played
+    ]
+    awaited = sorted((each for each in puzzles if each.waiting), key=lambda each: -len(each.waiting) - each.played)
+    is_new = not most_played and league.set_up_at and league.set_up_at > since
+    if not (awaited or newcomers or is_new):
+        return None
+    to_ping = [*(each for puzzle in awaited for each in puzzle.waiting if each.wants_ping), *newcomers]
+    return Reminder(day, awaited or puzzles, [*dict.fromkeys(each.discord_id for each in to_ping)][:MOST_PINGS])
 
 
 async def mark_posted(app: App, league: League, puzzle: date) -> None:

@@ -2,24 +2,44 @@
 
 from zoneinfo import ZoneInfo
 
-from bot.features.reminder.service import LATELY, Reminder
-from bot.render import words
+from bot.features.reminder.service import LATELY, OpenPuzzle, Reminder
+from bot.render import phone, words
 from bot.render.card import Card, escape
+from bot.rules.calendar import closes_at
 from storage.leagues import League
 
-NAMES_SHOWN = 20
+_LINES_OF_NAMES = 4
 
 
 def reminder_card(reminder: Reminder, league: League) -> Card:
-    game, closes = reminder.game, reminder.closes_at.astimezone(ZoneInfo(league.timezone))
+    footer = "Only those who ask are pinged."
+    if len(league.games) > 1:
+        room = min(_LINES_OF_NAMES, phone.lines_for_each(len(reminder.puzzles)))
+        of_games = [(each.game, [_heading(each), *_names(each, room)]) for each in reminder.puzzles]
+        return Card(
+            f"Reminder · still to play · {reminder.day:%a} {reminder.day.day} {reminder.day:%b}",
+            phone.blocks(of_games, "Also"),
+            footer=footer,
+        )
+    (only,) = reminder.puzzles
+    game, closes = only.game, closes_at(only.puzzle, only.game).astimezone(ZoneInfo(league.timezone))
     play = f"[Play the {game.name}]({game.url})" if game.url else f"Play {game.name} with `/play`"
-    names = words.listed((words.name(each.name) for each in reminder.waiting), NAMES_SHOWN)
     return Card(
-        f"Reminder · {game.name} · {words.day(reminder.puzzle)}",
-        f"{play}. The race ends at {closes:%H:%M %Z} on {closes:%A}.\n{_turnout(reminder.played)}",
-        [("Still to play", names)] if names else [],
-        footer="Only those who ask are pinged.",
+        f"Reminder · {game.name} · {words.day(only.puzzle)}",
+        f"{play}. The race ends at {closes:%H:%M %Z} on {closes:%A}.\n{_turnout(only.played)}",
+        [("Still to play", "\n".join(_names(only, _LINES_OF_NAMES)))] if only.waiting else [],
+        footer=footer,
     )
+
+
+def _heading(open_puzzle: OpenPuzzle) -> str:
+    closes = closes_at(open_puzzle.puzzle, open_puzzle.game)
+    return f"{phone.linked(open_puzzle.game)} · until <t:{closes.timestamp():.0f}:t>"
+
+
+def _names(open_puzzle: OpenPuzzle, most_lines: int) -> list[str]:
+    waiting = open_puzzle.waiting
+    return phone.packed(((", ", phone.short_name(each.name)) for each in waiting), len(waiting), most_lines)
 
 
 def _turnout(played: int) -> str:

@@ -1,13 +1,16 @@
-"""`fiveby report`, `recap` and `year`. None of them posts anything."""
+"""`fiveby report` and `recap`. Neither posts anything."""
 
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 import typer
 
-from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, in_unit, present, standing_as_json, with_game
+from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, in_unit, present, standing_as_json, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag
-from bot.features.reports import service, view
+from bot.features.reports import service, summary, view
 from bot.rules.periods import Period
+from bot.services.boards import Board
+from bot.services.games import ALL_ROUND, is_all_round
 
 app = typer.Typer()
 
@@ -16,17 +19,22 @@ app = typer.Typer()
 def report(
     day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
 ) -> None:
-    """The daily report of the last closed puzzle that anyone played. Nothing is posted."""
-    asked = with_game(server, game, lambda app, league, of: service.report(app, league, day, of))
-    daily = asked.daily
-    fields = {
+    """The daily report of the last closed puzzles that anyone played. Nothing is posted."""
+    name = game or (None if as_json else ALL_ROUND)  # a program that names no game gets the main one
+    found = with_league(server, lambda app, at: service.report(app, at, day, service.game_asked_for(at, name)))
+    for place, each in enumerate(found.reports):
+        card = view.so_far(view.daily_report(each), is_open=found.is_open)
+        present(card, None if place else chart, _report_as_json(each) if as_json else None)
+
+
+def _report_as_json(daily: service.Report) -> dict[str, Any]:
+    return {
         "date": daily.puzzle,
         "results": [in_unit(standing_as_json(standing, daily.names), daily.game) for standing in daily.standings],
         "against_usual": daily.review and daily.review.difficulty.against_usual,
         "group_streak": daily.group_streak,
         "game": daily.game.id,
     }
-    present(view.report_on_demand(asked), chart, fields if as_json else None)
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
@@ -39,12 +47,23 @@ def recap(
     game: GameId = None,
 ) -> None:
     """The recap of the last full week or month that anyone played in, or of a date's. Nothing is posted."""
-    board = with_game(server, game, lambda app, league, of: service.recap(app, league, Period(period), day, of))
-    fields = {
+    found = with_league(
+        server, lambda app, at: service.recap(app, at, Period(period), day, service.game_asked_for(at, game))
+    )
+    board = found.boards[0]
+    card, fields = view.so_far(view.recap(found.kind, board), is_open=board.is_open), _board_as_json(board)
+    if is_all_round(game):
+        results = [standing_as_json(each, board.names) for each in found.all_round.standings]
+        fields |= {"results": results, "game": ALL_ROUND, "games": [_board_as_json(each) for each in found.boards]}
+        card = replace(summary.recap_card(found), chart=card.chart)
+    present(card, chart, fields if as_json else None)
+
+
+def _board_as_json(board: Board) -> dict[str, Any]:
+    return {
         "period": board.period,
         "first": board.first,
         "last": board.last,
         "results": [in_unit(standing_as_json(standing, board.names), board.game) for standing in board.standings],
         "game": board.game.id,
     }
-    present(view.recap_on_demand(board), chart, fields if as_json else None)

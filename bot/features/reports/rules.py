@@ -1,6 +1,7 @@
 """Which reports are due. It is worked out from the clock each time, so it stays right after downtime."""
 
-from collections.abc import Iterable, Mapping
+from calendar import SUNDAY
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
@@ -31,7 +32,7 @@ class DueReport:
     kind: Kind
     puzzle: date  # for a recap, the last of its period
     game: Game
-    briefs: tuple["DueReport", ...] = ()  # the other games' puzzles, which a daily report summarises
+    others: tuple["DueReport", ...] = ()  # the other games' puzzles that a daily report covers
 
 
 def report_key(kind: Kind, game: Game) -> str:
@@ -46,7 +47,7 @@ def due_reports(
     now: datetime,
     *,
     recaps: bool,
-    others: Iterable[Game] = (),
+    others: Sequence[Game] = (),
 ) -> list[DueReport]:
     """What to post now, in order. `settled` has the latest puzzle already dealt with for each `report_key`."""
     slot, game = timetable.last_slot(now), timetable.game
@@ -61,36 +62,40 @@ def due_reports(
     if closes_at(earlier, game) > max(slot_before, set_up_at) and not after_downtime:
         puzzles.insert(0, earlier)
 
-    owed = []
-    for puzzle in puzzles:
-        kinds = [
-            Kind.DAILY,
-            *(kind for kind, period in RECAPS.items() if recaps and span(period, puzzle, game)[1] == puzzle),
-        ]
-        owed += [
-            DueReport(
-                kind, puzzle, game, _briefs(others, settled, slot) if (kind, puzzle) == (Kind.DAILY, latest) else ()
-            )
-            for kind in kinds
-            if settled.get(report_key(kind, game), date.min) < puzzle
-        ]
+    owed = [
+        DueReport(Kind.DAILY, puzzle, game, _unreported(others, settled, slot) if puzzle == latest else ())
+        for puzzle in puzzles
+        if settled.get(report_key(Kind.DAILY, game), date.min) < puzzle
+    ]
+    if not recaps:
+        return owed
+
+    # A recap waits until its last day has ended in every game.
+    as_of = slot if timetable.at else now
+    ended = min(latest, *(open_puzzle(as_of - each.overtime, each) - _DAY for each in (game, *others)))
+    for kind, period in RECAPS.items():
+        last = span(period, ended + _DAY, game)[0] - _DAY
+        waits = _DAY * (kind is Kind.MONTHLY and last.weekday() == SUNDAY)  # so that no day gets both recaps
+        is_news = last + waits in (ended, ended - _DAY) and closes_at(last, game) > set_up_at
+        if is_news and settled.get(report_key(kind, game), date.min) < last:
+            owed.append(DueReport(kind, last, game))
 
     # The year in review comes only once a year, so unlike the recaps it is still posted after a few days of downtime.
     year_end = date((latest + _DAY).year - 1, 12, 31)
     is_news = latest - year_end < _YEAR_IS_NEWS_FOR and closes_at(year_end, game) > set_up_at
-    if recaps and is_news and settled.get(report_key(Kind.YEARLY, game), date.min) < year_end:
+    if is_news and settled.get(report_key(Kind.YEARLY, game), date.min) < year_end:
         owed.append(DueReport(Kind.YEARLY, year_end, game))
     return owed
 
 
-def _briefs(games: Iterable[Game], settled: Mapping[str, date], slot: datetime) -> tuple[DueReport, ...]:
+def _unreported(games: Iterable[Game], settled: Mapping[str, date], slot: datetime) -> tuple[DueReport, ...]:
     """Each game's latest closed puzzle that is not yet reported. If two closed since the last report, both go in."""
-    briefs = []
+    found = []
     for game in games:
         latest = open_puzzle(slot, game) - _DAY
         behind = (latest - settled.get(report_key(Kind.DAILY, game), date.min)).days
         if behind == 2:
-            briefs.append(DueReport(Kind.DAILY, latest - _DAY, game))
+            found.append(DueReport(Kind.DAILY, latest - _DAY, game))
         if behind > 0:
-            briefs.append(DueReport(Kind.DAILY, latest, game))
-    return tuple(briefs)
+            found.append(DueReport(Kind.DAILY, latest, game))
+    return tuple(found)

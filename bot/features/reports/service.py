@@ -20,10 +20,10 @@ from bot.rules.records import NewBest
 from bot.rules.standings import Standing
 from bot.services import boards, games, members
 from bot.services.app import App
-from bot.services.boards import SURPRISING, Board
-from bot.services.games import no_times, period_named, puzzle_named
+from bot.services.boards import SURPRISING, AllRound, Board
+from bot.services.games import NO_TIMES, no_times, period_named, puzzle_named
 from bot.services.hooks import Hooks, StatusLines
-from bot.services.league_times import if_in_time, ledger_of, studying
+from bot.services.league_times import if_in_time, studying
 from bot.services.leagues import timetable
 from models.api.clues import Written
 from models.api.skill import Expectation, PuzzleReview, ReviewPuzzle
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 REVIEW_WAIT_SECONDS = 30
 # Prefix of keys in the reports table, such as "without chart", that note the latest report to lack that part.
 _WITHOUT = "without "
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -70,37 +71,41 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Brief:
-    """One puzzle of a game other than the main one, as the daily report sums it up."""
+class Day:
+    """What a daily report covers."""
 
-    game: Game
-    puzzle: date
-    standings: list[Standing]
-    names: dict[int, str]
-    solution: SolutionSection | None = None
-
-
-async def briefs(app: App, league: League, puzzles: Iterable[DueReport]) -> list[Brief]:
-    """A summary of each of these puzzles that anyone played."""
-    found = [(each, await ledger_of(app, league, each.game, each.puzzle, each.puzzle)) for each in puzzles]
-    names = await members.names(app.db, league) if found else {}
-    return [
-        Brief(
-            each.game,
-            each.puzzle,
-            standings.on_one_puzzle(ledger),
-            names,
-            await solution_section(app, league, each.game, each.puzzle),
-        )
-        for each, ledger in found
-        if len(ledger)
-    ]
+    puzzle: date  # the date in its title
+    game: Game | None  # None if it is for all of a league's several games
+    reports: list[Report]  # of each puzzle that was played, the busiest first
+    is_open: bool = False
+    clue: Written | None = None
 
 
-def briefs_beside(app: App, league: League, puzzle: date) -> list[DueReport]:
-    """For a report on demand: each other game's puzzle of that date, or its latest closed one if that is earlier."""
-    others = games.followed(league)[1:]
-    return [DueReport(Kind.DAILY, min(puzzle, app.today_in(game) - timedelta(days=1)), game) for game in others]
+@dataclass(frozen=True)
+class Recap:
+    game: Game | None  # None if it is for all of a league's several games
+    boards: list[Board]  # of each game that was played, the busiest first
+    all_round: AllRound
+
+    @property
+    def kind(self) -> Kind:
+        return next(kind for kind, period in RECAPS.items() if period is self.boards[0].period)
+
+
+def sole_game(league: League) -> Game | None:
+    return games.main(league) if len(league.games) == 1 else None
+
+
+def game_asked_for(league: League, name: str | None) -> Game | None:
+    """The game that a command names, or None for all of several."""
+    return sole_game(league) if games.is_all_round(name) else games.chosen(league, name)
+
+
+async def _reports(app: App, league: League, puzzles: Iterable[tuple[Game, date]]) -> list[Report]:
+    """The model is asked about them all at once, so that if it hangs the wait does not grow with the games."""
+    played = [each for each in puzzles if await times.latest_puzzle(app.db, league.id, each[1], each[0].id) == each[1]]
+    found = await asyncio.gather(*(daily(app, league, puzzle, game) for game, puzzle in played))
+    return sorted(filter(None, found), key=lambda report: -len(report.standings))
 
 
 async def daily(app: App, league: League, puzzle: date, game: Game) -> Report | None:
@@ -130,7 +135,7 @@ def _results(ledger: Ledger, game: Game, puzzle: date, names: dict[int, str]) ->
 
 async def latest_played(app: App, league: League, game: Game) -> date | None:
     """The last closed puzzle with any times."""
-    return await times.latest_puzzle(app.db, league.id, app.today_in(game) - timedelta(days=1), game.id)
+    return await times.latest_puzzle(app.db, league.id, app.today_in(game) - _DAY, game.id)
 
 
 async def due(app: App) -> list[tuple[League, list[DueReport]]]:
@@ -154,27 +159,21 @@ async def due(app: App) -> list[tuple[League, list[DueReport]]]:
     return found
 
 
-@dataclass(frozen=True)
-class DailyPost:
-    daily: Report | None  # None if nobody played the main game
-    briefs: list[Brief]
-    clue: Written | None
-    left_out: list[str]  # the parts that failed
-
-
-async def contents_of(app: App, league: League, report: DueReport) -> DailyPost | Board | LeagueYear | None:
+async def contents_of(app: App, league: League, report: DueReport) -> Day | Recap | LeagueYear | None:
     """What a scheduled report says, or None if nobody played."""
     if report.kind is Kind.YEARLY:
         return await if_played(app, league, report.puzzle.year, report.game)
     if report.kind is not Kind.DAILY:
-        board = await boards.board(app, league, RECAPS[report.kind], report.puzzle, report.game)
-        return board if board.standings else None
-    main, others = await daily(app, league, report.puzzle, report.game), await briefs(app, league, report.briefs)
-    if main is None and not others:
+        return await _recap(app, league, RECAPS[report.kind], report.puzzle, sole_game(league))
+    if not (played := await _reports(app, league, ((each.game, each.puzzle) for each in (report, *report.others)))):
         return None
     clue = await clue_of_the_day(app, league, report.puzzle) if league.daily_clue else None
-    failed = {"clue of the day": league.daily_clue and not clue, "ratings": main and not main.review}
-    return DailyPost(main, others, clue, [part for part, has_failed in failed.items() if has_failed])
+    return Day(report.puzzle, sole_game(league), played, clue=clue)
+
+
+def failed_parts(league: League, day: Day) -> list[str]:
+    failed = {"clue of the day": league.daily_clue and not day.clue, "ratings": not all(r.review for r in day.reports)}
+    return [part for part, has_failed in failed.items() if has_failed]
 
 
 async def mark_posted(app: App, league: League, report: DueReport, left_out: Iterable[str]) -> None:
@@ -182,7 +181,7 @@ async def mark_posted(app: App, league: League, report: DueReport, left_out: Ite
     async with app.db.transaction() as tx:
         for part in left_out:
             await reports.settle(tx, league.id, _WITHOUT + part, report.puzzle)
-        for each in (report, *report.briefs):
+        for each in (report, *report.others):
             await reports.settle(tx, league.id, report_key(each.kind, each.game), each.puzzle)
         await leagues.set_fault(tx, league.id, None)
 
@@ -195,41 +194,52 @@ async def note_fault(app: App, league: League, fault: str) -> None:
             await leagues.set_fault(tx, league.id, fault)
 
 
-@dataclass(frozen=True)
-class AskedReport:
-    daily: Report
-    briefs: list[Brief]
-    is_open: bool
+async def report(app: App, league: League, day: str | None, game: Game | None) -> Day:
+    """The report of a date, or of the last that anyone played. With no `game` it covers all that are followed."""
+    covered = [game] if game else games.followed(league)
+    latest = None if day else max(filter(None, [await latest_played(app, league, g) for g in covered]), default=None)
+    puzzle = latest or puzzle_named(app, day, covered[0], league)
+    is_open = latest is None and puzzle >= app.today_in(covered[0])
+    # A game whose puzzle of that date is still open gives its last closed one, as it does in the scheduled report.
+    puzzles = [(each, min(puzzle, app.today_in(each) - _DAY * (not is_open))) for each in covered]
+    if not (played := await _reports(app, league, puzzles)):
+        raise UserError(_nobody_played(league, game, day and f"{'of' if game else 'on'} {puzzle}"))
+    return Day(puzzle, game, played, is_open)
 
 
-async def report(app: App, league: League, day: str | None, game: Game) -> AskedReport:
-    today = app.today_in(game)
-    puzzle = puzzle_named(app, day, game, league) if day else await latest_played(app, league, game) or today
-    main = await daily(app, league, puzzle, game)
-    if main is None:
-        raise UserError(f"Nobody played the {game.name} of {puzzle}." if day else no_times(league, game))
-    others = briefs_beside(app, league, puzzle) if game.id == league.main_game else []
-    return AskedReport(main, await briefs(app, league, others), puzzle >= today)
-
-
-async def recap(app: App, league: League, period: Period, day: str | None, game: Game) -> Board:
+async def recap(app: App, league: League, period: Period, day: str | None, game: Game | None) -> Recap:
+    """The recap of a date's period, or of the last full one. With no `game` it covers all that are followed."""
+    covered = [game] if game else games.followed(league)
     if day:
-        period, puzzle = period_named(app, league, period, day, game)
+        period, puzzle = period_named(app, league, period, day, covered[0])
     else:
-        puzzle = await _in_latest_full(app, league, period, game)
+        puzzle = await _in_latest_full(app, league, period, covered)
     if period not in RECAPS.values():
         raise UserError("A recap covers a week or a month. See `/year` for a year, or the leaderboard for all time.")
-    board = await boards.board(app, league, period, puzzle, game)
-    if not board.standings:
-        raise UserError(f"Nobody played the {game.name} in that {period}." if day else no_times(league, game))
-    return board
+    if (found := await _recap(app, league, period, puzzle, game)) is None:
+        raise UserError(_nobody_played(league, game, day and f"in that {period}"))
+    return found
 
 
-async def _in_latest_full(app: App, league: League, period: Period, game: Game) -> date:
-    """A date in the last period that is over and has times, or else in the present one."""
-    today = app.today_in(game)
-    last_closed = span(period, today, game)[0] - timedelta(days=1)
-    return await times.latest_puzzle(app.db, league.id, last_closed, game.id) or today
+def _nobody_played(league: League, game: Game | None, when: str | None) -> str:
+    if when:
+        return f"Nobody played {f'the {game.name}' if game else 'anything'} {when}."
+    return no_times(league, game) if game else NO_TIMES
+
+
+async def _recap(app: App, league: League, period: Period, puzzle: date, game: Game | None) -> Recap | None:
+    covered = [game] if game else games.followed(league)
+    played = [board for each in covered if (board := await boards.board(app, league, period, puzzle, each)).standings]
+    played.sort(key=lambda board: -sum(each.games for each in board.standings))
+    return Recap(game, played, await boards.all_round(app, league, period, puzzle)) if played else None
+
+
+async def _in_latest_full(app: App, league: League, period: Period, covered: list[Game]) -> date:
+    """A date in the last period that is over and has results, or else in the present one."""
+    today = min(map(app.today_in, covered))
+    last_closed = span(period, today, covered[0])[0] - _DAY
+    latest = [await times.latest_puzzle(app.db, league.id, last_closed, game.id) for game in covered]
+    return max(filter(None, latest), default=today)
 
 
 async def _status(app: App, league: League) -> StatusLines:

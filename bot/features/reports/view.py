@@ -1,43 +1,37 @@
-"""The daily report and the recaps."""
+"""One game's daily report and recap, in full."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from bot.features.clues.view import daily_clue_section
 from bot.features.own_mini.report import SolutionSection
-from bot.features.reports.rules import RECAPS, DueReport, Kind
-from bot.features.reports.service import AskedReport, Brief, DailyPost, Report
-from bot.features.year.service import LeagueYear
-from bot.features.year.view import league_year
-from bot.games import Game
+from bot.features.reports.rules import RECAPS, Kind
+from bot.features.reports.service import Report
+from bot.games import MINI, Game
 from bot.render import words
 from bot.render.boards import against_usual, average_lines, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card, Drawing
 from bot.render.people_charts import places_chart
 from bot.render.skill_charts import results_chart
-from bot.rules.durations import format_seconds
-from bot.rules.periods import span
+from bot.rules.periods import Period, span
 from bot.rules.records import is_milestone
 from bot.rules.standings import day_by_day
 from bot.services.boards import Board
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
-RESULTS_IN_BRIEF = 3
 STREAK_SHOWN_FROM = 3
 # A change in a rating is reported only if it reaches both of these.
 SMALLEST_MOVE_SECONDS = 1.0
 SMALLEST_MOVE_SHARE = 0.02
 
 
-def title(kind: Kind, puzzle: date, game: Game) -> str:
+def title(kind: Kind, puzzle: date, game: Game | None) -> str:
     """A report's title. It is unique in a league, which is how the bot recognises one that it has posted already."""
-    if kind is Kind.DAILY:
-        return f"Daily report · {words.in_game(game, words.day(puzzle))}"
-    period = period_name(RECAPS[kind], span(RECAPS[kind], puzzle, game)[0])
-    return f"{kind.capitalize()} recap · {words.in_game(game, period)}"
+    period = RECAPS.get(kind, Period.DAY)
+    when = period_name(period, span(period, puzzle, game or MINI)[0])
+    name = "Daily report" if kind is Kind.DAILY else f"{kind.capitalize()} recap"
+    return f"{name} · {words.in_game(game, when) if game else when}"
 
 
 def daily_report(report: Report) -> Card:
@@ -51,40 +45,29 @@ def daily_report(report: Report) -> Card:
         ("🔥 Streaks", _streaks(report)),
         ("📈 Rating moves", _moves(report)),
     ]
-    expectations = report.expectations
-    rows = [
-        (report.names.get(standing.member, ""), _whole(standing.seconds), expectations.get(standing.member))
-        for standing in report.standings[:RESULTS_SHOWN]
-    ]
     card = Card(
         title(Kind.DAILY, report.puzzle, report.game),
         f"{verdict}\n\n{results}".strip(),
         [(heading, text) for heading, text in sections if text],
         footer=f"{words.count(len(report.standings), 'player')} · /leaderboard · /stats",
-        chart=partial(results_chart, rows),
+        chart=day_chart(report),
     )
-    return _with_solution(card, report.solution)
+    return with_solution(card, report.solution)
 
 
-def _with_solution(card: Card, solution: SolutionSection | None) -> Card:
+def with_solution(card: Card, solution: SolutionSection | None) -> Card:
     if solution is None:
         return card
     return replace(card, sections=[*card.sections, (solution.heading, solution.text)], thumbnail=solution.picture)
 
 
-def nobody_played(puzzle: date, game: Game) -> Card:
-    """The start of a daily report when nobody played the main game, but other games have results."""
-    return Card(title(Kind.DAILY, puzzle, game), f"Nobody played the {game.name}.")
-
-
-def with_briefs(card: Card, briefs: Sequence[Brief]) -> Card:
-    def section(brief: Brief) -> tuple[str, str]:
-        lines = (result_line(standing, brief.names, brief.game) for standing in brief.standings)
-        return f"{brief.game.name} · {words.day(brief.puzzle)}", words.listed(lines, RESULTS_IN_BRIEF, "\n")
-
-    for brief in briefs:
-        card = _with_solution(replace(card, sections=[*card.sections, section(brief)]), brief.solution)
-    return card
+def day_chart(report: Report) -> Drawing:
+    expectations = report.expectations
+    rows = [
+        (report.names.get(standing.member, ""), _whole(standing.seconds), expectations.get(standing.member))
+        for standing in report.standings[:RESULTS_SHOWN]
+    ]
+    return partial(results_chart, rows, report.game.unit)
 
 
 def _whole(seconds: float | None) -> int | None:
@@ -95,16 +78,18 @@ def _surprise(report: Report) -> str:
     if report.surprise is None:
         return ""
     standing, expected = report.surprise
-    took, usual = format_seconds(standing.seconds), format_seconds(expected.seconds.median)
-    return f"**{words.name_of(report.names, standing.member)}** took {took} where {usual} was expected."
+    unit = report.game.unit
+    took, usual = unit.show(standing.seconds), unit.show_estimate(expected.seconds.median, bare=True)
+    verb = "had" if report.game.is_scored else "took"
+    return f"**{words.name_of(report.names, standing.member)}** {verb} {took} where {usual} was expected."
 
 
 def _bests(report: Report) -> str:
-    day_class = report.game.day_class(report.puzzle)
+    day_class, unit = report.game.day_class(report.puzzle), report.game.unit
     kind = f" on a {day_class.name}" if len(day_class.weekdays) == 1 else ""
     lines = (
-        f"{words.name_of(report.names, best.member)}: {format_seconds(best.seconds)}{kind}, "
-        f"down from {format_seconds(best.previous)}"
+        f"{words.name_of(report.names, best.member)}: {unit.show(best.seconds)}{kind}, "
+        f"down from {unit.show(best.previous)}"
         for best in report.bests
     )
     return words.listed(lines, NAMES_SHOWN, "\n")
@@ -133,18 +118,19 @@ def _moves(report: Report) -> str:
         if abs(expected.rating_after - before) >= max(SMALLEST_MOVE_SECONDS, SMALLEST_MOVE_SHARE * before)
     ]
     moves.sort(key=lambda move: -abs(move[1] / move[0] - 1))
+    unit = report.game.unit
     return "\n".join(
-        f"{words.name_of(report.names, expected.member)} {format_seconds(after)}, "
-        f"{abs(after - before):.0f} s {'faster' if after < before else 'slower'}"
-        f"{' (provisional)' * expected.provisional}"
+        f"{words.name_of(report.names, expected.member)} {unit.show_estimate(after, bare=True)}, "
+        f"{unit.show_change(after / before)}{' (provisional)' * expected.provisional}"
         for before, after, expected in moves[:NAMES_SHOWN]
     )
 
 
 def recap(kind: Kind, board: Board) -> Card:
+    unit = board.game.unit
     sections = [
         ("🏆 Most wins", _most_wins(board)),
-        ("⚡ Fastest time", _fastest(board)),
+        (f"⚡ {unit.top.capitalize()} {unit.noun}", _fastest(board)),
         ("🔥 Played every day", _ever_present(board)),
         ("🧩 The puzzles", _extremes(board)),
     ]
@@ -153,7 +139,7 @@ def recap(kind: Kind, board: Board) -> Card:
         words.listed((line() for line in average_lines(board).values()), RESULTS_SHOWN, "\n"),
         [(heading, text) for heading, text in sections if text],
         footer=averages_note(board),
-        chart=_who_won_each_day(board),
+        chart=who_won_each_day(board),
     )
 
 
@@ -171,7 +157,7 @@ def _fastest(board: Board) -> str:
         f"{words.name_of(board.names, member)} on {words.day(date.fromordinal(day))}"
         for day, member in sorted(zip(best.days.tolist(), best.members.tolist(), strict=True))
     )
-    return f"**{format_seconds(int(best.seconds[0]))}** by {words.listed(holders, NAMES_SHOWN)}"
+    return f"**{board.game.unit.show(int(best.seconds[0]))}** by {words.listed(holders, NAMES_SHOWN)}"
 
 
 def _ever_present(board: Board) -> str:
@@ -190,34 +176,18 @@ def _extremes(board: Board) -> str:
     )
 
 
-def _who_won_each_day(board: Board) -> Drawing | None:
+def who_won_each_day(board: Board) -> Drawing | None:
     if board.times is None:
         return None
     results = day_by_day(board.times, [standing.member for standing in board.standings[:RESULTS_SHOWN]])
     return partial(
-        places_chart, [(board.names.get(member, ""), days) for member, days in results.items()], board.first, board.last
+        places_chart,
+        [(board.names.get(member, ""), days) for member, days in results.items()],
+        board.first,
+        board.last,
+        board.game.unit,
     )
 
 
-def report_on_demand(asked: AskedReport) -> Card:
-    card = with_briefs(daily_report(asked.daily), asked.briefs)
-    return _so_far(card) if asked.is_open else card
-
-
-def recap_on_demand(board: Board) -> Card:
-    card = recap(next(kind for kind, period in RECAPS.items() if period is board.period), board)
-    return _so_far(card) if board.is_open else card
-
-
-def _so_far(card: Card) -> Card:
-    return replace(card, title=f"{card.title}, so far")
-
-
-def scheduled(due: DueReport, contents: DailyPost | Board | LeagueYear) -> Card:
-    if isinstance(contents, LeagueYear):
-        return league_year(contents)
-    if isinstance(contents, Board):
-        return recap(due.kind, contents)
-    head = daily_report(contents.daily) if contents.daily else nobody_played(due.puzzle, due.game)
-    card = with_briefs(head, contents.briefs)
-    return replace(card, sections=[*card.sections, daily_clue_section(contents.clue)]) if contents.clue else card
+def so_far(card: Card, *, is_open: bool) -> Card:
+    return replace(card, title=f"{card.title}, so far") if is_open else card

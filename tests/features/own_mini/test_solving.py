@@ -133,7 +133,7 @@ async def test_the_report_waits_for_the_overtime(app, league, clock, is_main, re
     await leagues.set_up(app, SERVER, None, 1, None, report_time)
     for moment, is_due in (("00:09", False), ("00:10", True)):
         clock.set(f"2026-11-18 {moment}")
-        due = [each for _, owed in await reports.due(app) for report in owed for each in (report, *report.briefs)]
+        due = [each for _, owed in await reports.due(app) for report in owed for each in (report, *report.others)]
         assert any((each.game.id, each.puzzle) == ("fiveby", TODAY) for each in due) == is_due
 
 
