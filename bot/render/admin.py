@@ -69,7 +69,7 @@ def _zone(league: League) -> str:
 
 def report_time(league: League) -> str:
     if league.report_time is None:
-        return "when each puzzle closes"
+        return "when each puzzle closes" if len(league.games) == 1 else "when the day's last puzzle closes"
     return f"at {league.report_time:%H:%M}, {escape(league.timezone)} time"
 
 

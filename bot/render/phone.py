@@ -10,7 +10,7 @@ from bot.rules.standings import Standing
 COLUMNS = 42
 GAMES_SHOWN = 6
 _LINES = 24  # for a card's body, which leaves room for its title and a row of buttons
-_NAME_LIMIT = 18
+_NAME_LIMIT = 14
 _MORE = len(" +99")
 
 

@@ -14,12 +14,19 @@ _DAY = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Timetable:
-    """When a league's reports go out: daily at the time `at`, or else as each puzzle closes. Each moment is a slot."""
+    """When a league's reports go out: daily at the time `at`, or else as each day ends. Each moment is a slot.
+
+    A day ends when the last of its games' puzzles closes.
+    """
 
     zone: ZoneInfo
     game: Game  # the league's main one
     at: time | None = None
-    waits_for: Game | None = None  # a slot that falls in this game's overtime is put off to the end of it
+    others: tuple[Game, ...] = ()
+
+    @property
+    def games(self) -> tuple[Game, ...]:
+        return self.game, *self.others
 
     def last_slot(self, now: datetime) -> datetime:
         return max(slot for slot in self._slots_around(now) if slot <= now)
@@ -29,11 +36,12 @@ class Timetable:
 
     def _slots_around(self, now: datetime) -> list[datetime]:
         if self.at is None:
-            slots = [closes_at(open_puzzle(now, self.game) + days * _DAY, self.game) for days in range(-3, 1)]
+            days = [open_puzzle(now, self.game) + offset * _DAY for offset in range(-3, 1)]
+            slots = [max(closes_at(day, game) for game in self.games) for day in days]
         else:
             slots = _daily_around(now, self.at, self.zone)
-        if game := self.waits_for:
-            return [max(slot, opens_at(open_puzzle(slot, game), game) + game.overtime) for slot in slots]
+        for game in (each for each in self.games if each.overtime):  # a slot in the overtime is put off to its end
+            slots = [max(slot, opens_at(open_puzzle(slot, game), game) + game.overtime) for slot in slots]
         return slots
 
 

@@ -50,8 +50,8 @@ async def on_discord(app: App) -> list[League]:
 
 
 def timetable(league: League) -> Timetable:
-    own = games.in_league(FIVEBY, league) if FIVEBY.id in league.games else None
-    return Timetable(ZoneInfo(league.timezone), games.main(league), league.report_time, own)
+    main, *others = games.followed(league)
+    return Timetable(ZoneInfo(league.timezone), main, league.report_time, tuple(others))
 
 
 async def set_up(

@@ -85,33 +85,37 @@ async def test_a_typed_time_is_for_the_main_game_of_its_day(server):
     assert "no such game" in await admin(server, "games", game="quordle", follow=True)
 
 
-async def test_one_report_a_day_has_the_main_game_in_full_and_each_other_once_in_brief(server):
+async def test_one_report_a_day_has_every_game_that_was_played_once_they_have_all_closed(server):
     await follow(server, "queens", "midi", "zip")
-    for text in ("0:21", "midi 2:41", "Queens #930 | 0:56", "Queens #931 | 0:58"):
+    for text in ("0:21", "midi 2:41", "Queens #931 | 0:58"):
         await server.post(server.ada, text)
-    for day in (17, 18, 19):
-        server.clock.set(f"2026-11-{day} 22:00")
+    await server.post(server.bo, "Queens #931 | 1:02")
+    for moment, reports in (("17 22:00", 0), ("18 03:00", 1), ("19 03:00", 1)):
+        server.clock.set(f"2026-11-{moment}")
         await server.minute()
-        await server.minute()
-    first, second = server.said("Daily report")
-    assert re.search(r"(?s)0:21 Ada.*Midi · Tue 17 Nov.*2:41 Ada.*Queens · Mon 16 Nov.*0:56 Ada", first)
-    assert re.search(r"(?s)Nobody played the Mini.*Queens · Tue 17 Nov.*0:58 Ada", second)
-    assert "Zip" not in first + second
+        assert len(server.said("Daily report")) == reports
+    (report,) = server.discord.sent(server.channel)
+    shown = server.said()[0].replace("**", "")
+    assert re.search(r"(?s)Tue 17 Nov.*Queens.*0:58 Ada · 1:02 Bo.*Mini\n🏆 0:21 Ada.*Midi\n🏆 2:41 Ada", shown)
+    assert "Zip" not in shown
+    in_full = await server.click(server.cy, report, "Queens")
+    assert in_full.ephemeral
+    assert re.search(r"(?s)Daily report · Queens · Tue 17 Nov.*1:02 Bo.*2 players", in_full.text)
 
 
-async def test_a_new_main_games_report_is_not_taken_for_the_old_ones_of_that_date(server):
+async def test_a_new_main_game_repeats_no_report(server):
     await follow(server, "queens")
-    await admin(server, "setup", channel=server.channel)
-    await server.post(server.ada, "0:21")
     await server.post(server.ada, "Queens #931 | 0:58")
-    server.clock.set("2026-11-17 22:00")
-    await server.minute()
-    await admin(server, "games", game="queens", main=True)
     server.clock.set("2026-11-18 03:00")
     await server.minute()
+    await admin(server, "games", game="queens", main=True)
+    await server.post(server.ada, "Queens #932 | 0:59")
+    for _ in range(2):
+        await server.minute()
+        server.clock.advance(days=1)
     assert [text.splitlines()[0] for text in server.said()] == [
         "Daily report · Tue 17 Nov 2026",
-        "Daily report · Queens · Tue 17 Nov 2026",
+        "Daily report · Wed 18 Nov 2026",
     ]
 
 

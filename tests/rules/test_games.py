@@ -81,7 +81,7 @@ def test_every_puzzle_of_another_game_is_summed_up_once(at):
     start, settled, briefs = new_york("2027-03-01 12:00"), {}, []
     for hour in range(24 * 28):
         now = start + timedelta(hours=hour)
-        for owed in due_reports(Timetable(NEW_YORK, MINI, at), start, settled, now, recaps=True, others=[GAMES["zip"]]):
+        for owed in due_reports(Timetable(NEW_YORK, MINI, at, (GAMES["zip"],)), start, settled, now, recaps=True):
             settled |= {report_key(each.kind, each.game): each.puzzle for each in (owed, *owed.others)}
             briefs += [brief.puzzle for brief in owed.others]
             assert all(closes_at(brief.puzzle, brief.game) <= now for brief in owed.others)

@@ -34,7 +34,7 @@ _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 @app_commands.describe(
     channel="Where members post times and the bot posts reports",
     timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
-    report_time="HH:MM, or 'close' for when each puzzle closes, as at first",
+    report_time="HH:MM, or 'close' for when the day's last puzzle closes, as at first",
 )
 @app_commands.autocomplete(timezone=suggestions.timezones)
 async def setup(
@@ -100,7 +100,7 @@ async def _welcome(bot: Fiveby, league: League) -> bool:
 @app_commands.describe(
     game="Which one",
     follow="True records its times; False stops, and keeps those stored",
-    main="Report when it closes, and give it the times that name no game",
+    main="Give it the times and the commands that name no game",
 )
 @app_commands.autocomplete(game=suggestions.any_game)
 async def games_(

@@ -15,7 +15,7 @@ def reminder_card(reminder: Reminder, league: League) -> Card:
     footer = "Only those who ask are pinged."
     if len(league.games) > 1:
         room = min(_LINES_OF_NAMES, phone.lines_for_each(len(reminder.puzzles)))
-        of_games = [(each.game, [_heading(each), *_names(each, room)]) for each in reminder.puzzles]
+        of_games = [(each.game, [phone.linked(each.game), *_names(each, room)]) for each in reminder.puzzles]
         return Card(
             f"Reminder · still to play · {reminder.day:%a} {reminder.day.day} {reminder.day:%b}",
             phone.blocks(of_games, "Also"),
@@ -30,11 +30,6 @@ def reminder_card(reminder: Reminder, league: League) -> Card:
         [("Still to play", "\n".join(_names(only, _LINES_OF_NAMES)))] if only.waiting else [],
         footer=footer,
     )
-
-
-def _heading(open_puzzle: OpenPuzzle) -> str:
-    closes = closes_at(open_puzzle.puzzle, open_puzzle.game)
-    return f"{phone.linked(open_puzzle.game)} · until <t:{closes.timestamp():.0f}:t>"
 
 
 def _names(open_puzzle: OpenPuzzle, most_lines: int) -> list[str]:

@@ -24,7 +24,6 @@ from bot.features.year.service import LeagueYear
 from bot.features.year.view import league_year
 from bot.games import Game
 from bot.render.card import Card
-from bot.rules.calendar import closes_at
 from bot.rules.periods import Period
 from bot.services import EXPLAINED_ERRORS
 from bot.services.leagues import timetable
@@ -129,9 +128,7 @@ async def _post(bot: Fiveby, league: League, due: DueReport) -> list[str]:
         except ModelError as error:
             log.warning("A report goes without its chart: %s", error)
             left_out = [*left_out, "chart"]
-    slot = timetable(league).last_slot(bot.app.clock())
-    since = slot if due.kind is Kind.DAILY else min(slot, closes_at(due.puzzle, due.game))
-    await post_once(channel, card, pictures, since=since, buttons=buttons)
+    await post_once(channel, card, pictures, since=timetable(league).last_slot(bot.app.clock()), buttons=buttons)
     return left_out
 
 

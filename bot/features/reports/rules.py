@@ -1,7 +1,7 @@
 """Which reports are due. It is worked out from the clock each time, so it stays right after downtime."""
 
 from calendar import SUNDAY
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
@@ -47,7 +47,6 @@ def due_reports(
     now: datetime,
     *,
     recaps: bool,
-    others: Sequence[Game] = (),
 ) -> list[DueReport]:
     """What to post now, in order. `settled` has the latest puzzle already dealt with for each `report_key`."""
     slot, game = timetable.last_slot(now), timetable.game
@@ -63,7 +62,7 @@ def due_reports(
         puzzles.insert(0, earlier)
 
     owed = [
-        DueReport(Kind.DAILY, puzzle, game, _unreported(others, settled, slot) if puzzle == latest else ())
+        DueReport(Kind.DAILY, puzzle, game, _unreported(timetable.others, settled, slot) if puzzle == latest else ())
         for puzzle in puzzles
         if settled.get(report_key(Kind.DAILY, game), date.min) < puzzle
     ]
@@ -71,8 +70,7 @@ def due_reports(
         return owed
 
     # A recap waits until its last day has ended in every game.
-    as_of = slot if timetable.at else now
-    ended = min(latest, *(open_puzzle(as_of - each.overtime, each) - _DAY for each in (game, *others)))
+    ended = min(open_puzzle(slot, each) for each in timetable.games) - _DAY
     for kind, period in RECAPS.items():
         last = span(period, ended + _DAY, game)[0] - _DAY
         waits = _DAY * (kind is Kind.MONTHLY and last.weekday() == SUNDAY)  # so that no day gets both recaps

@@ -151,10 +151,7 @@ async def due(app: App) -> list[tuple[League, list[DueReport]]]:
     found = []
     for league in await leagues.every(app.db):
         if league.set_up_at and not league.removed_at:
-            others = games.followed(league)[1:]
-            owed = due_reports(
-                timetable(league), league.set_up_at, settled[league.id], now, recaps=league.recaps, others=others
-            )
+            owed = due_reports(timetable(league), league.set_up_at, settled[league.id], now, recaps=league.recaps)
             found += [(league, owed)] if owed else []
     return found
 

@@ -51,11 +51,13 @@ def _report_lines(day: Day, report: Report, room: int) -> list[str]:
     verdict = report.review and verdict_on(report.review.difficulty)
     heading = _heading(day, report) + (f" · {verdict.lower()} than usual" if verdict else "")
     highlights = [*_highlights(report)][: room // 2]
-    return [heading, *phone.ranking(report.standings, report.names, report.game, room - len(highlights)), *highlights]
+    winners = [each for each in report.standings if each.rank == 1]
+    lines = max(room - len(highlights), len(phone.ranking(winners, report.names, report.game, room)))  # they come first
+    return [heading, *phone.ranking(report.standings, report.names, report.game, lines), *highlights[: room - lines]]
 
 
 def _heading(day: Day, report: Report) -> str:
-    """Games close at different hours, so some may be a day ahead of the title or behind it."""
+    """Games close at different hours, so at a fixed report time some may be a day ahead of the title or behind it."""
     return f"**{report.game.name}**" + f" · {report.puzzle:%a}" * (report.puzzle != day.puzzle)
 
 
@@ -98,7 +100,7 @@ def recap_card(recap: Recap) -> Card:
     card = Card(
         view.title(recap.kind, first.last, recap.game),
         "\n\n".join(filter(None, parts)),
-        footer="Averages allow for how hard each day was.",
+        footer="Ranked by average, adjusted for hard days.",
         chart=chart,
     )
     return view.so_far(card, is_open=any(board.is_open for board in recap.boards))
@@ -109,7 +111,7 @@ def _honours(recap: Recap) -> list[str]:
     if len(recap.boards) > 1:
         return _all_round(recap.all_round)
     wins, winners = _most_wins(recap.boards[0])
-    return [f"🏆 Most wins: {winners} with {wins}"] if wins else []
+    return [f"🏆 Most wins: {_few(winners)} ({wins})"] if wins else []
 
 
 def _all_round(board: AllRound) -> list[str]:
@@ -122,10 +124,10 @@ def _all_round(board: AllRound) -> list[str]:
 
 def _board_lines(board: Board, room: int) -> list[str]:
     wins, winners = _most_wins(board)
-    heading = f"**{board.game.name}**" + f" · {winners} won {wins}" * bool(wins)
+    heading = f"**{board.game.name}**" + f" · most wins: {winners[0]} ({wins})" * (len(winners) == 1 and wins > 0)
     return [heading, *phone.ranking(board.standings, board.names, board.game, room, averages=True)]
 
 
-def _most_wins(board: Board) -> tuple[int, str]:
+def _most_wins(board: Board) -> tuple[int, list[str]]:
     most = max(each.wins for each in board.standings)
-    return most, _few([phone.short_name_of(board.names, each.member) for each in board.standings if each.wins == most])
+    return most, [phone.short_name_of(board.names, each.member) for each in board.standings if each.wins == most]

@@ -23,6 +23,7 @@ from bot.chat.replies import DISCORD_ERRORS, Interaction, answering, describe, v
 from bot.features.own_mini.board import play_button
 from bot.features.scoreboard import service, view
 from bot.features.scoreboard.service import Planned, Scoreboard
+from bot.games import FIVEBY
 from bot.services import EXPLAINED_ERRORS
 from bot.tasks import cancel_all, for_each
 from storage.leagues import League
@@ -63,6 +64,7 @@ class Keeper(commands.Cog):
         self._bot, self._app, self._started_at = bot, bot.app, bot.app.clock()
         self._checked: dict[int, _Checked] = {}
         self._failures: dict[int, tuple[datetime, str]] = {}
+        self._updated_last: dict[int, date] = {}
         self._next_request_at = 0.0
 
     async def cog_load(self) -> None:
@@ -117,7 +119,7 @@ class Keeper(commands.Cog):
             self._failures[league.id] = self._app.clock(), cause
 
     async def _update_one(self, known: League, *, with_older: bool) -> bool:
-        """Update the latest scoreboard that is out of date. Returns whether none is left."""
+        """Update one scoreboard that is out of date, taking busy ones in turn. Returns whether none is left."""
         if (league := await service.current(self._app, known)) is None:
             return True
         channel = channel_to_post_in(self._bot, league)
@@ -127,7 +129,10 @@ class Keeper(commands.Cog):
             for each in planned
             if (message := _Message.of(each.scoreboard)).digest != (each.posted and each.posted.digest)
         ]
+        last = self._updated_last.get(league.id)
+        outdated.sort(key=lambda pair: (pair[0].scoreboard.day == last, pair[0].scoreboard.day))
         for each, message in outdated[:1]:
+            self._updated_last[league.id] = each.scoreboard.day
             await service.note(self._app, league, each.scoreboard, await self._publish(league, channel, each, message))
         return len(outdated) <= 1
 
@@ -155,7 +160,7 @@ class Keeper(commands.Cog):
 
     async def _locate(self, league: League, channel: discord.TextChannel, planned: Planned) -> Posted | None:
         """Where a scoreboard is. The channel is searched if it may hold one that the database does not know of."""
-        posted, opened_at = planned.posted, service.first_opening(planned.scoreboard)
+        posted, opened_at = planned.posted, service.first_opening(league, planned.scoreboard.day)
         if posted and posted.message_id:
             return posted
         if posted is None and opened_at > self._started_at:  # otherwise a backup may have been restored since
@@ -194,7 +199,8 @@ class _Message:
     def of(cls, scoreboard: Scoreboard) -> "_Message":
         card, buttons = view.scoreboard_card(scoreboard), []
         if own_day := scoreboard.own_day:
-            buttons.append(play_button("Play" if own_day == scoreboard.day else f"Play {own_day:%A}'s", own_day))
+            label = "Play" if own_day == scoreboard.day else f"Play {own_day:%A}'s {FIVEBY.name}"
+            buttons.append(play_button(label, own_day))
         if any(race.standings for race in scoreboard.races):
             buttons.append(all_results("All results", scoreboard.day))
         shown = repr((card.title, card.body, [each.custom_id for each in buttons]))

@@ -45,7 +45,7 @@ class Scoreboard:
     day: date
     races: list[Race]  # the busiest first
     names: dict[int, str]
-    followed: list[Game]
+    open_games: list[Game]  # those whose open puzzle has this date
     own_day: date | None  # the date of the league's own Mini that the Play button opens
 
 
@@ -106,7 +106,8 @@ async def _compose(
             puzzle = await puzzles.get(app.db, league.id, day) if own_day == day else None
             race = Race(game, race.standings, puzzle, await _feats(app, day, race.standings))
         races += [race] if race.standings or race.puzzle else []
-    return Scoreboard(day, sorted(races, key=lambda race: -len(race.standings)), names, followed, own_day)
+    races.sort(key=lambda race: -len(race.standings))
+    return Scoreboard(day, races, names, [game for game in followed if app.today_in(game) == day], own_day)
 
 
 async def _feats(app: App, day: date, standings: list[Standing]) -> list[tuple[int, Feat]]:
@@ -125,8 +126,8 @@ async def next_change(app: App, league: League) -> datetime:
     return min((moment for moment in moments if moment > now), default=now)
 
 
-def first_opening(scoreboard: Scoreboard) -> datetime:
-    return min(opens_at(scoreboard.day, game) for game in scoreboard.followed)
+def first_opening(league: League, day: date) -> datetime:
+    return min(opens_at(day, game) for game in games.followed(league))
 
 
 async def current(app: App, league: League) -> League | None:

@@ -20,7 +20,8 @@ def title(scoreboard: Scoreboard) -> str:
 def scoreboard_card(scoreboard: Scoreboard) -> Card:
     races = scoreboard.races
     if not races:
-        return Card(title(scoreboard), f"No results yet.\n{words.listed(map(phone.linked, scoreboard.followed), 8)}")
+        out = words.listed(map(phone.linked, scoreboard.open_games), phone.GAMES_SHOWN)
+        return Card(title(scoreboard), f"Out now: {out}\nNo results yet." if out else "No results.")
     room, is_alone = phone.lines_for_each(len(races)), len(races) == 1
     of_games = [(race.game, _lines(race, scoreboard.names, room, is_alone=is_alone)) for race in races]
     return Card(title(scoreboard), phone.blocks(of_games, "Also"))

@@ -1,5 +1,7 @@
 """The daily reminder. The clock starts at 14:00 on Tuesday 17 November."""
 
+import re
+
 import pytest
 
 from bot.chat import posting
@@ -9,6 +11,8 @@ from bot.services import members
 from bot.services.members import Person
 from tests.fakecord import text_of
 from tests.services.league import fill
+
+SILENT = 1 << 12
 
 
 @pytest.fixture
@@ -39,6 +43,7 @@ async def test_it_is_off_at_first_and_pings_only_those_who_ask_and_have_not_play
     assert GAMES["mini"].url in text_of(first)
     assert "Still to play\nAda, Bo\n" in text_of(first)
     assert pinged(first) == ["Ada"]
+    assert not first["flags"] & SILENT
     assert not await posted_at(server, "11-18 17:31")
 
     assert (await server.click(server.bo, first, "Ping me")).ephemeral
@@ -88,6 +93,24 @@ async def test_many_pings_are_split_and_our_own_game_has_a_button(server, league
     assert "Play\nPing me" in text_of(first)
     assert not first["mention_everyone"]
     assert not second["embeds"]
+
+
+async def test_each_member_is_named_only_under_the_games_that_they_play(server):
+    for game in ("wordle", "queens"):
+        await server.ask(server.admin, "admin games", game=game, follow=True)
+    ada, bo = Person(server.ada, "Ada"), Person(server.bo, "Bo")
+    league = await fill(server.app, {ada: [40] * 7}, server=server.guild)
+    await server.post(server.ada, "Wordle 1,977 4/6")  # she only tried it
+    await server.post(server.bo, "Wordle 1,977 3/6")
+    await reminders.switch(server.app, server.guild, None, True, None)
+    await reminders.set_ping(server.app, league, bo, True)
+    (first,) = await posted_at(server, "11-18 12:00")
+    assert re.findall(r"\[(\w+)].*\n(.*)", text_of(first)) == [("Mini", "Ada"), ("Wordle", "Bo")]
+    assert pinged(first) == ["Bo"]
+    server.clock.set("2026-11-19 09:00")
+    await server.post(server.bo, "Wordle 1,979 3/6")
+    (second,) = await posted_at(server, "11-19 12:00")
+    assert ("Wordle" in text_of(second), pinged(second), second["flags"]) == (False, [], SILENT)
 
 
 async def test_a_bad_option_changes_nothing(server):

@@ -1,5 +1,7 @@
 """/report and /recap."""
 
+import json
+import re
 from datetime import date
 
 from tests.services.league import fill
@@ -30,3 +32,32 @@ async def test_asking_for_a_report_does_not_stand_in_for_the_daily_one(server):
     await server.ask(server.ada, "report")
     await server.minute()
     assert len(server.said("Daily report · Tue 17 Nov 2026")) == 2
+
+
+async def test_a_recap_of_all_games_has_each_in_its_own_unit_with_the_rest_behind_a_button(server):
+    await server.ask(server.admin, "admin games", game="wordle", follow=True)
+    await server.post(server.ada, "0:21")
+    for member, guesses in ((server.ada, 5), (server.bo, 3)):
+        await server.post(member, f"Wordle 1,977 {guesses}/6")
+    server.clock.advance(days=7)
+    recap = await server.ask(server.ada, "recap", game="all")
+    text = recap.text.replace("**", "")
+    assert re.search(r"(?s)week of 16 Nov.*All-round.*Wordle.*🏆 \d\.\d\d Bo.*Mini.*🏆 0:\d\d Ada", text)
+    assert "3/6** by Bo" in (await server.click(server.cy, recap.original, "Wordle")).text
+    assert "Wordle" not in (await server.ask(server.ada, "recap")).text
+    report = await server.ask(server.ada, "report")
+    assert all(result in report.text for result in ("3/6", "0:21"))
+    assert "anything on 2026-11-16" in (await server.ask(server.ada, "report", date="2026-11-16")).text
+
+
+def test_the_command_line_has_every_game_too(fiveby, tmp_path):
+    for game, column, result in (("mini", "seconds", 40), ("wordle", "score", 3)):
+        (file := tmp_path / f"{game}.csv").write_text(f"date,player,{column}\n2024-06-04,Ada,{result}\n")
+        fiveby("admin", "games", "--game", game, "--follow")
+        fiveby("import", str(file), "--game", game)
+    recap = json.loads(fiveby("recap", "--game", "all", "--json"))
+    assert (recap["game"], recap["first"], recap["results"][0]["points"]) == ("all", "2024-06-03", 2)
+    assert [each["game"] for each in recap["games"]] == ["mini", "wordle"]
+    assert json.loads(fiveby("report", "--json"))["game"] == "mini"
+    assert all(result in fiveby("report") for result in ("0:40 Ada", "3/6 Ada"))
+    assert "All-round" in fiveby("recap", "--game", "all")

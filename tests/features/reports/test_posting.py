@@ -28,6 +28,7 @@ async def test_the_report_comes_at_its_time_with_a_chart_and_only_once(server):
     (report,) = server.discord.sent(server.channel)
     assert server.said("Daily report · Tue 17 Nov 2026") == server.said("0:58")
     assert server.said("0:33") == []
+    assert report["flags"] & 1 << 12  # silent
     assert server.discord.files(report)["chart.png"].startswith(b"\x89PNG")
 
 
@@ -91,6 +92,8 @@ async def test_recaps_follow_the_daily_report_until_they_are_turned_off(server):
         server.clock.set(f"{sunday} 12:00")
         await fill(server.app, {"ann": [30] * 9, "ben": [40] * 9}, last=server.app.today, server=server.guild)
         server.clock.set(f"{sunday} 18:00")
+        await server.minute()
+        server.clock.advance(hours=28)  # a month that ends with a week has its recap a day later
         await server.minute()
     assert [text.splitlines()[0] for text in server.said()] == [
         "Daily report · Sun 31 Jan 2027",

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.features.reports.rules import DueReport, Kind, due_reports
-from bot.games import MINI
+from bot.games import GAMES, MINI
 from bot.games.game import NEW_YORK
 from bot.rules.calendar import closes_at
 from bot.rules.schedule import Timetable, last_fit_slot
@@ -38,6 +38,19 @@ def test_a_year_has_one_report_for_each_puzzle_soon_after_its_close(zone, at):
     assert len(daily) >= 364
     assert all(timedelta(0) <= when - closes_at(puzzle, MINI) < timedelta(hours=25) for puzzle, when in daily[1:])
     assert [owed.puzzle.weekday() for owed, _ in posted if owed.kind is Kind.WEEKLY] == [6] * 52
+    assert [owed.puzzle.month for owed, _ in posted if owed.kind is Kind.MONTHLY] == [*range(1, 13)]
+
+
+@pytest.mark.parametrize("at", [None, time(8), time(23)])
+@pytest.mark.parametrize("zone", ["America/New_York", "Pacific/Auckland", "Pacific/Honolulu"])
+def test_with_several_games_a_recap_waits_for_them_all_and_a_report_at_the_close_is_of_one_date(zone, at):
+    main, *others = every = [GAMES[name].in_zone(zone) for name in ("mini", "wordle", "queens", "fiveby")]
+    timetable = Timetable(ZoneInfo(zone), main, at, tuple(others))
+    posted = run(timetable, new_york("2027-01-20 12:00"), 15, timedelta(hours=1))
+    recaps = [(owed.puzzle, when) for owed, when in posted if owed.kind is not Kind.DAILY]
+    assert [puzzle.day for puzzle, _ in recaps] == [24, 31, 31]
+    assert all(when >= closes_at(puzzle, game) for puzzle, when in recaps for game in every)
+    assert at or all(other.puzzle == owed.puzzle for owed, _ in posted for other in owed.others)
 
 
 @pytest.mark.parametrize("at", ["00:30", "01:30", "02:30"])
@@ -61,8 +74,8 @@ def test_after_downtime_only_the_latest_is_owed_even_where_two_share_a_slot(now)
 
 
 def test_recaps_follow_their_last_puzzle_unless_they_are_off():
-    arguments = Timetable(NEW_YORK, MINI), new_york("2028-01-01"), {}, new_york("2028-12-31 18:00")
-    assert [owed.kind for owed in due_reports(*arguments, recaps=True)] == list(Kind)
+    arguments = Timetable(NEW_YORK, MINI), new_york("2027-01-01"), {}, new_york("2027-12-31 22:00")
+    assert [owed.kind for owed in due_reports(*arguments, recaps=True)] == [Kind.DAILY, Kind.MONTHLY, Kind.YEARLY]
     assert [owed.kind for owed in due_reports(*arguments, recaps=False)] == [Kind.DAILY]
 
 

@@ -137,7 +137,7 @@ async def test_a_league_that_stops_playing_is_left_in_peace(server):
     for _ in range(30):
         boards = await server.scoreboards()
         server.clock.advance(hours=12)
-    assert ["No results yet" in text_of(each) for each in boards] == [False, True]
+    assert ["No results" in text_of(each) for each in boards] == [False, True]
 
 
 async def test_our_own_mini_is_announced_without_its_answers_until_nobody_plays_it(server):

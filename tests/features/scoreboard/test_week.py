@@ -18,7 +18,7 @@ from tests.chat.test_help import PHONE_COLUMNS, PHONE_LINES
 from tests.fakecord import text_of, walk
 from tests.features.own_mini.known_puzzle import give_puzzle
 
-NAMES = "Ada,Bo,Cyrus,Dee,Eleanor,Farouk,Gus,Hana,Ignatius the Third,Jo,Kwame,Li Wei".split(",")
+NAMES = ["Ada", "Bo", "Cyrus", "Dee", "Eleanor", "Farouk", "Gus", "Hana", "Ignatius the Third", "Jo", "Kwame", "Li Wei"]
 PLAYERS = {"wordle": 12, "connections": 9, "mini": 6, "fiveby": 7, "queens": 5, "strands": 4}
 SUNDAY = date(2027, 1, 31)  # ends both a week and a month
 SILENT = 1 << 12
@@ -28,8 +28,7 @@ def as_on_a_phone(message):
     (embed,) = message["embeds"]
     text = unmarked(text_of({"embeds": [embed], "content": ""}))
     text = re.sub(r"\[(.*?)]\(https.*?\)", r"\1", re.sub(r"<t:\d+:f>", "30 January 2027 00:00", text))
-    text = re.sub(r"<t:\d+:t>", "00:00", text).replace("`", "")
-    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, PHONE_COLUMNS) or [""]]
+    lines = [part for line in text.replace("`", "").splitlines() for part in textwrap.wrap(line, PHONE_COLUMNS) or [""]]
     labels = [f"[{part['label']}]" for part in walk(message, "components") if part.get("label")]
     return [*lines, *textwrap.wrap(" ".join(labels), PHONE_COLUMNS)]
 
