@@ -7,9 +7,10 @@ import random
 import statistics
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import psutil
@@ -18,6 +19,7 @@ from benchmarks.operation.seeding import seed
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
 from tests.features.screenshots.drawing import phone
+from tests.operation import scoreboards
 from tests.operation.deployment import Deployment
 
 LARGE_MEMBERS, SMALL_MEMBERS, DAYS = 5000, 5, 100
@@ -116,8 +118,34 @@ async def rush(bot: Deployment, servers: int, seconds: int, *, images: bool) -> 
         await at_a_rate(10, 5, watch)
     busiest = max((b - a for a, b in itertools.pairwise(requests[quiet_from::10])), default=0)
     print(f"{reported:,} reports within {time.monotonic() - began:.0f} s, at up to {busiest} requests a second")
+    await check_scoreboards(bot, dict(people), new_york("2026-11-18 12:00").date())
     print(f"requests refused by Discord: {sum(call.status >= 400 for call in discord.calls[first_call:])}")
     print(f"the bot's own process: at most {max(megabytes):.0f} MB")
+
+
+async def check_scoreboards(bot: Deployment, channel_of: dict[int, int], day: date) -> None:
+    discord, began = bot.discord, time.monotonic()
+    results: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for (member, puzzle), seconds in bot.times().items():
+        if puzzle == day:
+            results[channel_of[member]][discord.users[member]["username"]] = seconds
+
+    def is_right(channel: int) -> bool:
+        board = scoreboards.scoreboards_in(discord, channel).get(day)
+        return bool(board and scoreboards.shows(board, results[channel]))
+
+    while (right := sum(map(is_right, results))) < len(results) and time.monotonic() - began < 600:
+        await asyncio.sleep(2)
+    titles = [Counter(bot.titles(channel, "Scoreboard")) for channel in set(channel_of.values())]
+    a_second, in_a_channel = scoreboards.busiest(discord)
+    print(
+        f"{right:,} of {len(results):,} scoreboards right, {time.monotonic() - began:.0f} s after the last report; "
+        f"{sum(each.total() - len(each) for each in titles)} repeated"
+    )
+    print(
+        f"scoreboard posts and edits: up to {a_second} a second (Discord allows {scoreboards.A_SECOND}), "
+        f"and {in_a_channel} in a channel in 5 s ({scoreboards.IN_A_CHANNEL})"
+    )
 
 
 async def main() -> None:

@@ -157,7 +157,7 @@ async def test_a_thirteenth_game_is_one_value_and_an_entry_in_the_list(server, m
     assert "Stats · Hexes · Ada" in (await server.ask(server.ada, "stats", game="hexes")).text
     server.clock.set("2026-11-18 22:00")
     await server.minute()
-    assert "0:50 Bo 🏆" in server.said("Hexes · Tue 17 Nov")[0]
+    assert "0:50 Bo 🏆" in server.said("Hexes")[-1]
 
 
 def test_no_source_outside_the_games_folder_names_a_game_but_the_mini():

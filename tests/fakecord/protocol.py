@@ -86,6 +86,7 @@ class Call:
     files: list[Upload] = field(default_factory=list)
     status: int = 200
     error: str = ""
+    at: float = field(default_factory=time.monotonic)
 
 
 @dataclass

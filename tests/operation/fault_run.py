@@ -10,15 +10,17 @@ import psutil
 
 from bot.features.reports.rules import Kind
 from bot.features.reports.view import title
+from bot.features.scoreboard.service import FOLLOWED_FOR
 from bot.games import MINI
 from bot.rules.calendar import open_puzzle, opens_at
 from tests.clock import new_york
 from tests.fakecord import FakeDiscord
+from tests.operation import scoreboards
 from tests.operation.deployment import Deployment
 
 TICK_SECONDS = 0.5
 LONGEST_LIFE_SECONDS = 4
-_ROUTES = ("POST /channels/*/messages", "PUT */reactions/*", "GET /channels/*/messages")
+_ROUTES = ("POST /channels/*/messages", "PUT */reactions/*", "GET /channels/*/messages", "PATCH /channels/*")
 
 
 class FaultRun:
@@ -50,7 +52,8 @@ class FaultRun:
                 while True:
                     await asyncio.sleep(self.random.uniform(0, 0.2))
                     acts = self._post, self._edit, self._delete, self._fail_a_request, self._drop, self._harm_a_child
-                    await asyncio.shield(self.random.choices(acts, (20, 3, 2, 5, 1, 1))[0]())
+                    weights = 20, 3, 2, 5, 1, 1, 0.3
+                    await asyncio.shield(self.random.choices((*acts, self._delete_scoreboard), weights)[0]())
         await self.bot.kill()
         self.tally["kills"] += 1
         self.discord._nonces.clear()  # as Discord does within minutes
@@ -67,18 +70,38 @@ class FaultRun:
         """Left in peace, the bot must end up with exactly what the channel holds."""
         if self._reported():
             self._close_puzzle()
+        before = len(self.posted)
+        while len(self.posted) == before:  # a new time brings back a scoreboard that was deleted
+            await self._post()
         await self.bot.start(TICK_SECONDS)
         expected = {key: seconds for key, (_, seconds) in self.posted.items()}
         with suppress(TimeoutError):
             await self.discord.until(lambda: self._reported() and self.bot.times() == expected, 120)
+            await self.discord.until(lambda: not self._wrong_scoreboards(), 120)
         await asyncio.sleep(3 * TICK_SECONDS)
         posts = Counter(self.bot.titles(self.channel))
         self.tally["times"] = len(expected)
         self.tally["times wrong at the end"] = len(set(self.bot.times().items()) ^ set(expected.items()))
         self.tally["reports"] = len(self.closed)
         self.tally["reports missing"] = sum(title(Kind.DAILY, puzzle, MINI) not in posts for puzzle in self.closed)
-        self.tally["reports repeated"] = posts.total() - len(posts)
+        self.tally["reports or scoreboards repeated"] = posts.total() - len(posts)
+        self.tally["scoreboards"] = len(scoreboards.scoreboards_in(self.discord, self.channel))
+        self.tally["scoreboards wrong at the end"] = self._wrong_scoreboards()
+        self.tally["scoreboard edits"] = sum(call.method == "PATCH" for call in self.discord.calls)
+        self.tally["scoreboard edits too fast"] = max(
+            0, scoreboards.busiest(self.discord)[1] - scoreboards.IN_A_CHANNEL
+        )
         self.tally["tracebacks"] = self.bot.log.read_text().count("Traceback")
+
+    def _wrong_scoreboards(self):
+        """Today's must be there, and each one that is still followed must match the channel."""
+        today, boards = open_puzzle(self.bot.now(), MINI), scoreboards.scoreboards_in(self.discord, self.channel)
+        wrong = int(today not in boards)
+        for day in (day for day in boards if today - day <= FOLLOWED_FOR):
+            of_day = {member: seconds for (member, puzzle), (_, seconds) in self.posted.items() if puzzle == day}
+            by_name = {self.discord.users[member]["username"]: seconds for member, seconds in of_day.items()}
+            wrong += not scoreboards.shows(boards[day], by_name)
+        return wrong
 
     def _reported(self):
         return not self.closed or title(Kind.DAILY, self.closed[-1], MINI) in self.bot.titles(self.channel)
@@ -110,6 +133,11 @@ class FaultRun:
         if len(today := self._today()) > 1:
             await self.discord.delete(self.posted.pop(self.random.choice(today))[0])
 
+    async def _delete_scoreboard(self):
+        if board := scoreboards.scoreboards_in(self.discord, self.channel).get(open_puzzle(self.bot.now(), MINI)):
+            await self.discord.delete(board)
+            self.tally["scoreboards deleted"] += 1
+
     async def _fail_a_request(self):
         """Status 0 cuts the connection. With `commit`, the request succeeds and only its reply is lost."""
         status = self.random.choice((429, 500, 503, 403, 0))
@@ -132,7 +160,9 @@ MUST_BE_ZERO = (
     "acknowledged times lost",
     "times wrong at the end",
     "reports missing",
-    "reports repeated",
+    "reports or scoreboards repeated",
+    "scoreboards wrong at the end",
+    "scoreboard edits too fast",
     "stray processes",
     "tracebacks",
 )

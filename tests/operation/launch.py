@@ -12,6 +12,7 @@ from bot import scheduler
 from bot.chat import run
 from bot.cli.logs import start_logging
 from bot.config import load_settings
+from bot.features.scoreboard import cog as scoreboard
 
 
 def shifted_clock(file):
@@ -36,6 +37,7 @@ class Hasty(run.Fiveby):
 
 if __name__ == "__main__":
     scheduler.TICK_SECONDS, run.Fiveby = float(sys.argv[2]), Hasty
+    scoreboard.PAUSE_SECONDS = min(scoreboard.PAUSE_SECONDS, max(1.5, scheduler.TICK_SECONDS))
     discord.gateway._log.setLevel("ERROR")
     settings = load_settings()
     start_logging(settings)

@@ -43,7 +43,7 @@ async def post_reminders(bot: Fiveby) -> None:
 async def _post(bot: Fiveby, league: League, puzzle: date) -> None:
     """This is the only message in which the bot pings anyone."""
     if reminder := await service.compose(bot.app, league, puzzle):
-        buttons = [play_button("Play", each.puzzle) for each in reminder.puzzles if each.game.is_own]
+        buttons = [play_button("Play", bot.app.today_in(game)) for game in games.followed(league) if game.is_own]
         try:
             await post_once(
                 channel_to_post_in(bot, league),

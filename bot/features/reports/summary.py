@@ -7,6 +7,7 @@ from bot.features.clues.view import daily_clue_section
 from bot.features.reports import view
 from bot.features.reports.rules import Kind
 from bot.features.reports.service import Day, Recap, Report
+from bot.games.units import Scored
 from bot.render import phone, words
 from bot.render.boards import average_lines, difficulty_line, result_line, verdict_on
 from bot.render.card import Card
@@ -123,9 +124,13 @@ def _all_round(board: AllRound) -> list[str]:
 
 
 def _board_lines(board: Board, room: int) -> list[str]:
-    wins, winners = _most_wins(board)
-    heading = f"**{board.game.name}**" + f" · most wins: {winners[0]} ({wins})" * (len(winners) == 1 and wins > 0)
-    return [heading, *phone.ranking(board.standings, board.names, board.game, room, averages=True)]
+    (wins, winners), unit = _most_wins(board), board.game.unit
+    heading = f"**{board.game.name}**" + (f" · {unit.many}" if isinstance(unit, Scored) else "")
+    with_wins = f"{heading} · most wins: {winners[0]} ({wins})"
+    if wins and len(winners) == 1 and phone.width(with_wins) <= phone.COLUMNS:
+        heading = with_wins
+    ranked = [each for each in board.standings if each.rank] or board.standings
+    return [heading, *phone.ranking(ranked, board.names, board.game, room, averages=True)]
 
 
 def _most_wins(board: Board) -> tuple[int, list[str]]:

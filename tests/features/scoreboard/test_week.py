@@ -72,7 +72,7 @@ async def test_a_week_gets_at_most_four_quiet_messages_a_day_that_each_fit_a_pho
     each_day, kinds = Counter(), Counter()
     for message in server.discord.sent(server.channel):
         at, lines = datetime.fromisoformat(message["timestamp"]).astimezone(NEW_YORK), as_on_a_phone(message)
-        print(f"\n{at:%a %H:%M} ".ljust(PHONE_COLUMNS + 1, "="), *lines, sep="\n")
+        print(f"\n{at:%a %H:%M} ".ljust(PHONE_COLUMNS + 1, "="), *lines, sep="\n")  # noqa: T201
         if at.date() > SUNDAY - timedelta(6):  # on the first day the bot also makes up for the day before
             each_day[at.date()] += 1
             kinds[lines[0].partition(" · ")[0]] += 1
