@@ -23,9 +23,9 @@ class Row(NamedTuple):
     puzzle: date
     player: str
     seconds: int | None
-    discord_id: int | None
-    late: bool
-    game: str  # its id
+    discord_id: int | None = None
+    late: bool = False
+    game: str = MINI.id  # its id
 
     @property
     def score(self) -> int | None:

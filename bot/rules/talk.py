@@ -1,4 +1,4 @@
-"""Finding the author's own solve times in a typed message, such as "ugh, 1:12 today", with hand-written rules.
+"""Finding the author's own solve times in a typed message, such as "ugh, 1:12 today".
 
 This works out which game and which day each time is for, and picks one for each game. `belief.py` judges whether a time
 is the author's solve at all.
