@@ -14,8 +14,8 @@ from functools import partial
 from statistics import median
 
 from bot.games import MINI
+from bot.games.units import format_seconds
 from bot.history import Options, Row, read_history, write_history
-from bot.rules.durations import format_seconds
 from bot.rules.shares import read_games
 
 PLAYERS = 500

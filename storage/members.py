@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from storage import forgotten
@@ -159,15 +160,17 @@ async def imported_by_times(db: Reader, league_id: int) -> list[tuple[Member, in
     return [(_member(row), row["times"]) for row in rows]
 
 
-async def overlaps(db: Reader, member_id: int, latest: int) -> dict[int, tuple[int, int]]:
+async def overlaps(db: Reader, member_id: int, latest: int, games: Collection[str]) -> dict[int, tuple[int, int]]:
     """By Discord id: how many of this member's `latest` finishes they finished too, and how many in the same time."""
     rows = await db.rows(
         """SELECT discord_id, count(*), sum(theirs.seconds = own.seconds)
-           FROM (SELECT * FROM times WHERE member_id = ? AND seconds IS NOT NULL ORDER BY puzzle DESC LIMIT ?) AS own
+           FROM (SELECT * FROM times WHERE member_id = ? AND seconds IS NOT NULL
+                 AND game IN (SELECT value FROM json_each(?)) ORDER BY puzzle DESC LIMIT ?) AS own
            CROSS JOIN times AS theirs USING (league_id, game, puzzle)
            CROSS JOIN members ON members.id = theirs.member_id
            WHERE discord_id IS NOT NULL AND theirs.seconds IS NOT NULL GROUP BY discord_id""",
         member_id,
+        json.dumps([*games]),
         latest,
     )
     return {discord_id: (shared, equal) for discord_id, shared, equal in rows}

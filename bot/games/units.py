@@ -33,6 +33,7 @@ class Timed:
     worse: ClassVar[str] = "slower"
     top: ClassVar[str] = "fastest"
     measure: ClassVar[str] = "time"  # what a rating is
+    example: ClassVar[str] = "0:42"  # as a member would type it
 
     def show(self, result: float | None, *, bare: bool = False) -> str:
         """One result. `bare` leaves out the unit's name, for where there is little room."""
@@ -89,6 +90,10 @@ class Scored:
     @property
     def measure(self) -> str:
         return f"expected number of {self.many}"
+
+    @property
+    def example(self) -> str:
+        return self.show(self.result_of((self.best + min(self.worst, 6) + 1) // 2))
 
     @property
     def loss(self) -> int:

@@ -10,6 +10,7 @@ from statistics import median
 
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
+from bot.games.units import format_seconds
 from bot.history.collector import RowCollector, name_key, usual_spellings
 from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with_years
 from bot.history.export import ID_PREFIX, unguarded
@@ -20,7 +21,6 @@ from bot.history.stamps import split_stamp, zone_named
 from bot.history.times import is_time, read_times
 from bot.history.words import clean, could_be_player, folded, is_statistic
 from bot.rules.calendar import open_puzzle, why_no_puzzle
-from bot.rules.durations import format_seconds
 
 _DISCORD_ID = re.compile(rf"{ID_PREFIX}(\d{{1,19}})|(?:<@!?|')?(\d{{17,19}})>?")
 _YES = frozenset({"yes", "y", "true", "1", "late"})

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from bot.errors import UserError
 from bot.games import Game
+from bot.games.units import Scored
 from bot.history import words
 from bot.history.collector import distinct_names
 from bot.history.entries import Entries
@@ -28,7 +29,7 @@ from bot.history.marks import (
 from bot.history.reading import NoTimesError, Options, Skipped, option
 from bot.history.stamps import read_day, split_stamp
 from bot.history.tables.numbers import is_bookkeeping
-from bot.history.times import is_blank, is_time, unit_in
+from bot.history.times import is_blank, is_score, is_time, names_the_unit, unit_in
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,]*")
@@ -209,7 +210,7 @@ class _Finder:
             if isinstance(value, str):
                 if self._is_day(key):
                     yield _Found(context._replace(day=key), value)
-                elif is_flat and value != context.day and is_time(value) and words.could_be_player(key):
+                elif is_flat and value != context.day and self._is_result(value) and words.could_be_player(key):
                     is_game = (key.islower() or len(self._heading(key).split()) > 1) and self._names_a_game(key)
                     fault = context.fault or (why_another_game(key, self._game) if is_game else None)
                     yield _Found(_named_by_key(context, key)._replace(fault=fault), value)
@@ -235,9 +236,16 @@ class _Finder:
             else:
                 yield time._replace(context=_named_by_key(time.context, key))
 
+    def _is_result(self, value: str) -> bool:
+        return is_time(value) or (isinstance(unit := self._game.unit, Scored) and is_score(value, unit))
+
     def _find_time_key(self, keys: tuple[str, ...]) -> str | None:
         if self._times:
             return next((key for key in self._times if key in keys), None)
+        if isinstance(unit := self._game.unit, Scored):
+            scores = [key for key in keys if names_the_unit(key, unit)] + [key for key in keys if key == "score"]
+            if scores:
+                return scores[0]
         named = [key for key in keys if words.names_a_time(key) and not is_titled_for_another(key, self._game)]
         # Several, such as `ada_time` and `bo_time`, are players'.
         known = named if len(named) == 1 else [key for key in named if not words.could_be_player(key)]

@@ -18,6 +18,7 @@ from bot.rules.durations import GAVE_UP, how_to_write, read_duration, why_imposs
 NO_TIME = "There is no time."
 _DAY = 24 * 60 * 60
 _NOT_PLAYED = frozenset({"n/a", "#n/a", "na", "nan", "null", "none", "nil", "dnp", "dns", "did not play", "skip"})
+_BESIDE_A_UNIT = frozenset({"number", "num", "no", "n", "of", "used", "made", "count"})
 _NUMBER = re.compile(r"(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[+-]?\d{1,2})?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _THREE_PARTS = re.compile(r"(\d{1,3}):(\d\d):(\d\d)(?:\.0+)?")
@@ -51,6 +52,12 @@ def is_time(cell: str) -> bool:
 
 def is_score(cell: str, unit: Scored) -> bool:
     return not isinstance(_read_score(cell, unit), str)
+
+
+def names_the_unit(label: str, unit: Scored) -> bool:
+    """Whether a heading or key is that of scores, as "Guesses" and `num_mistakes` are."""
+    rest = [word for word in heading(label).split() if word not in _BESIDE_A_UNIT]
+    return " ".join(rest) in (unit.one, unit.many, *(("tries", "attempts") if unit.is_out_of else ()))
 
 
 def _read_score(cell: str, unit: Scored) -> int | str | None:

@@ -26,6 +26,8 @@ def help_page(
         start = "An admin starts the league with `/admin setup`. Then members post their times."
     elif main.is_own:
         start = "Solve the day's puzzle with `/play`. The bot keeps the time."
+    elif reads_messages and main.is_scored:
+        start = f"Post your {main.name} share in <#{channel_id}>, or type `{_typed(main)}`. A ✅ means it is saved."
     elif reads_messages:
         start = (
             f"Post your {main.name} share or screenshot in <#{channel_id}>, or just type `0:42` or `dnf`. "
@@ -33,11 +35,12 @@ def help_page(
         )
     else:
         start = (
-            f"Record your {main.name} time with `/time`, or post it and pick Apps → Record this time on the message."
+            f"Record your {main.name} {main.unit.noun} with `/time`, "
+            "or post it and pick Apps → Record this time on the message."
         )
     if others:
         start += (
-            f"\nShare {words.listed((game.name for game in others), 3)} too, or type `{others[0].words[0]} 2:41`. "
+            f"\nShare {words.listed((game.name for game in others), 3)} too, or type `{_typed(others[0])}`. "
             "Commands take `game:`, and `/leaderboard game:all` ranks across games."
         )
     policy = f" [Privacy policy]({privacy_url})" if privacy_url else ""
@@ -50,6 +53,10 @@ def help_page(
         ],
         footer="Admins: type /admin for set-up and more.",
     )
+
+
+def _typed(game: Game) -> str:
+    return f"{game.words[0]} {game.unit.example if game.is_scored else '2:41'}"
 
 
 def _sections(commands: Sequence[Mapping[str, Sequence[str]]]) -> list[tuple[str, str]]:
@@ -74,10 +81,11 @@ def welcome_card(league: League, *, reads_messages: bool) -> Card:
             "**2.** The bot times you, and puts you on the scoreboard.",
         ]
     else:
-        post = "Paste your share here, or type your time, like `0:42`. A ✅ means it counts."
+        noun, example = main.unit.noun, _typed(main) if main.is_scored else main.unit.example
+        post = f"Paste your share here, or type your {noun}, like `{example}`. A ✅ means it counts."
         steps = [
             f"**1.** Solve [today's {main.name}]({main.url}).",
-            f"**2.** {post if reads_messages else 'Record your time with `/time`.'}",
+            f"**2.** {post if reads_messages else f'Record your {noun} with `/time`.'}",
         ]
     steps.append(f"**3.** The results come {report_time(league)}.")
     more = [f"This league also plays {', '.join(game.name for game in others)}."] if others else []

@@ -5,7 +5,6 @@ import re
 from bot.errors import UserError
 from bot.games import Game
 from bot.games.units import Scored
-from bot.games.units import format_seconds as format_seconds
 
 GAVE_UP = frozenset({"dnf", "did not finish", "gave up"})
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from bot.errors import UserError
-from bot.games import GAMES, Game, game_named
+from bot.games import GAMES, MINI, Game, game_named
 from bot.rules.dates import parse_puzzle_date
 from bot.rules.durations import parse_time
 from bot.rules.periods import Period, parse_period
@@ -34,6 +34,12 @@ def followed(league: League) -> list[Game]:
     """The games that a league follows, the main one first."""
     found = (in_league(game, league) for game in GAMES.values() if game.id in league.games)
     return sorted(found, key=lambda game: game.id != league.main_game)
+
+
+def timed(league: League) -> Game:
+    """The game of a time that can only be a time, such as one in a screenshot. A scored main game cannot have it."""
+    first, *others = followed(league)
+    return next((game for game in others if game.takes_typed_times), MINI) if first.is_scored else first
 
 
 def chosen(league: League, name: str | None) -> Game:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.errors import UserError
+from bot.games import GAMES
 from bot.history.collector import name_key
 from bot.rules import matching
 from bot.rules.matching import Likeness, Overlap
@@ -18,6 +19,7 @@ from storage.members import Alias, Member
 
 NAMES_ON_A_PAGE = 20
 # A name's latest finishes are compared with members' times, since a file usually ends where the channel's times begin.
+_TIMED_GAMES = [game.id for game in GAMES.values() if not game.is_scored]  # two people often have the same scores
 _FINISHES_COMPARED = 60
 
 
@@ -75,7 +77,7 @@ async def page(
     overlaps = {
         (member.id, discord_id): Overlap(*counts)
         for member, _ in shown
-        for discord_id, counts in (await members.overlaps(app.db, member.id, _FINISHES_COMPARED)).items()
+        for discord_id, counts in (await members.overlaps(app.db, member.id, _FINISHES_COMPARED, _TIMED_GAMES)).items()
     }
     matches = await asyncio.to_thread(
         matching.suggest,

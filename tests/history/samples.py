@@ -7,8 +7,8 @@ from datetime import date
 import openpyxl
 
 from bot.games import MINI
+from bot.games.units import format_seconds
 from bot.history import UPLOAD_LIMITS, Options, read_history
-from bot.rules.durations import format_seconds
 
 OF_THE_MINI = Options(game=MINI)
 TODAY = date(2026, 11, 17)

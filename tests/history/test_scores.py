@@ -46,6 +46,18 @@ def test_json(read):
     assert scores(read(text, "connections", "results.json")) == {(13, "Ada", 0), (13, "Bo", None)}
 
 
+def test_json_with_scores_as_people_write_them(read):
+    text = '{"2026-11-13": [{"name": "Ada", "guesses": "4/6"}, {"name": "Bo", "guesses": "X"}]}'
+    assert scores(read(text, "wordle", "results.json")) == {(13, "Ada", 4), (13, "Bo", None)}
+
+
+def test_a_chat(read):
+    text = (
+        "[2026-11-13, 08:00:00] Ada: Wordle 1,973 4/6\n\n🟩🟩🟩🟩🟩\n[2026-11-13, 09:00:00] Bo: wordle X/6, mini 0:42"
+    )
+    assert scores(read(text, "wordle", "chat.txt")) == {(13, "Ada", 4), (13, "Bo", None)}
+
+
 def test_zero_is_a_score_and_what_is_none_is_skipped_with_a_reason(read):
     reading = read("Date,Ada,Bo\n2026-11-13,0,4\n2026-11-14,0,9\n2026-11-15,0,\n2026-11-16,0,2", "connections")
     assert scores(reading) == {*((day, "Ada", 0) for day in (13, 14, 15, 16)), (13, "Bo", None), (16, "Bo", 2)}

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from bot.features.year import poster
+from bot.games.units import format_seconds
 from bot.render.chart_names import chart_name, text_width
 from bot.render.people_charts import everyone_chart, places_chart
 from bot.render.skill_charts import results_chart
-from bot.rules.durations import format_seconds
 from bot.rules.standings import Standing
 
 # Matplotlib warns of a character that no font has, which it draws as an empty box, and of a layout that collapses.

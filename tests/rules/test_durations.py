@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from bot.errors import UserError
 from bot.games import MINI
-from bot.rules.durations import format_seconds, parse_time, read_duration
+from bot.games.units import format_seconds
+from bot.rules.durations import parse_time, read_duration
 
 
 @pytest.mark.parametrize(

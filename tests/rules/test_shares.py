@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.games import MINI
-from bot.rules.durations import format_seconds
+from bot.games.units import format_seconds
 from bot.rules.shares import Posted, Rejected, Unsure, read_games
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/messages.jsonl").read_bytes().splitlines()]

@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 
 from bot.games import MINI
+from bot.games.units import format_seconds
 from bot.rules.calendar import opens_at
-from bot.rules.durations import format_seconds
 from bot.rules.posts import Message
 from bot.services import leagues, recording
 from bot.services.app import App

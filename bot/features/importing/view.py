@@ -19,7 +19,9 @@ def summary(result: Imported, *, list_skipped: bool = True) -> Card:
         lines.append(f"Games: {', '.join(game.name for game in result.games)}.")
     counts = {"replaced": result.replaced, "already stored": result.already_stored, "skipped": len(result.skipped)}
     rest = "".join(f", {number:,} {what}" for what, number in counts.items() if number)
-    lines.append(f"**{words.count(result.added, 'time')} {'to add' if result.dry_run else 'added'}**{rest}.")
+    nouns = {game.unit.noun for game in result.games} or {"time"}
+    noun = nouns.pop() if len(nouns) == 1 else "result"
+    lines.append(f"**{words.count(result.added, noun)} {'to add' if result.dry_run else 'added'}**{rest}.")
 
     sections = []
     if result.skipped and list_skipped:
@@ -32,7 +34,7 @@ def summary(result: Imported, *, list_skipped: bool = True) -> Card:
         sections.append(("To link", f"Members go by these names too: {names}. `/admin link` merges their histories."))
     if result.unfollowed:
         names = ", ".join(game.name for game in result.unfollowed)
-        sections.append(("Not followed", f"{names}. New times are recorded once `/admin games` follows a game."))
+        sections.append(("Not followed", f"{names}. New {noun}s are recorded once `/admin games` follows a game."))
     title = "Import preview: nothing is stored yet" if result.dry_run else "Imported"
     return Card(title, "\n".join(lines), sections)
 

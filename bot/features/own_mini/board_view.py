@@ -11,10 +11,10 @@ from bot.features.own_mini.review import Review, ReviewedEntry
 from bot.features.own_mini.rules import Action
 from bot.features.own_mini.sheets import Sheet, Stage
 from bot.games import FIVEBY
+from bot.games.units import format_seconds
 from bot.render import words
 from bot.render.boards import result_line
 from bot.render.card import escape, one_line
-from bot.rules.durations import format_seconds
 from models.api.crossword import EMPTY, Crossword, Direction, Entry
 from storage.puzzles import Kind
 from storage.times import Mark

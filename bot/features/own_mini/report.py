@@ -10,10 +10,10 @@ from bot.features.own_mini.fills import Fill
 from bot.features.own_mini.grid_picture import grid_picture
 from bot.features.own_mini.packing import crossword_of
 from bot.games import Game
+from bot.games.units import format_seconds
 from bot.render import words
 from bot.render.card import Drawing, escape
 from bot.rules.calendar import in_play_until
-from bot.rules.durations import format_seconds
 from bot.services.app import App, Memo
 from bot.services.league_times import if_in_time
 from models.api.crossword import Entry

@@ -2,9 +2,9 @@
 
 from bot.features.clues.view import credit
 from bot.features.quiz.service import Results, Started, Turn
+from bot.games.units import format_seconds
 from bot.render.card import Card, escape
 from bot.render.words import count, listed
-from bot.rules.durations import format_seconds
 from storage.quizzes import KEPT, Attempt, Quiz
 
 SOLVERS_SHOWN = 10

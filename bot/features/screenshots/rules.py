@@ -114,7 +114,7 @@ def _read_dialog(paragraph: list[Line], at: datetime, main: Game) -> Said | Refu
 def _read_share(paragraph: list[Line], at: datetime, main: Game) -> Said | None:
     """A picture of a share's sentence is unsure, since it may be of someone else's message."""
     match read_games(" ".join(line.text for line in paragraph), at, main):
-        case [Posted(dated=True) as share]:
+        case [Posted(dated=True) as share] if not share.game.is_scored:
             return Said(share.game, share.seconds, share.puzzle, is_sure=False)
     return None
 

@@ -72,7 +72,7 @@ async def read(
             found = data
         else:
             ask = app.workers.screenshots.ask
-            found = await find_time(data, ask, message.created_at, games.main(league), author.name)
+            found = await find_time(data, ask, message.created_at, games.timed(league), author.name)
     except (NotNowError, ModelError) as error:
         image = replace(image, fault=f"I have not read that image. {error}", retry=True)
     if isinstance(found, Said):

@@ -64,7 +64,12 @@ def _has_line(review: MemberYear) -> bool:
 def _league_poster(review: LeagueYear, numbers: list[tuple[str, str]], facts: list[Fact]) -> bytes:
     board = review.board
     return _poster(
-        board, "Year in review", f"The {board.game.name}", numbers, [*_podium(board), *_winners(review)], facts
+        board,
+        "Year in review",
+        f"{'The ' * (not board.game.is_scored)}{board.game.name}",
+        numbers,
+        [*_podium(board), *_winners(review)],
+        facts,
     )
 
 
@@ -77,7 +82,14 @@ def _member_poster(review: MemberYear, numbers: list[tuple[str, str]], facts: li
         blocks.append(
             poster.line(words.rated_as(board.game), review.rating, partial(board.game.unit.show_estimate, bare=True))
         )
-    return _poster(board, review.member.name, f"A year of the {board.game.name}", numbers, blocks, facts)
+    return _poster(
+        board,
+        review.member.name,
+        f"A year of {'the ' * (not board.game.is_scored)}{board.game.name}",
+        numbers,
+        blocks,
+        facts,
+    )
 
 
 def _title(board: Board) -> str:

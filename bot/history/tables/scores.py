@@ -5,10 +5,7 @@ from dataclasses import replace
 from bot.games.units import Scored
 from bot.history import words
 from bot.history.tables.table import Cells, Kind, Table
-from bot.history.times import is_score, plain
-
-_COUNTS_OF_GUESSES = ("tries", "attempts")
-_FILLERS = frozenset({"number", "num", "no", "n", "of", "used", "made", "count"})
+from bot.history.times import is_score, names_the_unit, plain
 
 
 def with_plain_scores(table: Table, unit: Scored) -> Table:
@@ -31,11 +28,9 @@ def _plain_column(cells: Cells, table: Table, unit: Scored) -> Cells:
 
 def _with_score_heading(row: Cells, unit: Scored) -> Cells:
     """Beside a column of guesses, one that is called "score" holds the group's own points."""
-    names = {unit.one, unit.many, *(_COUNTS_OF_GUESSES if unit.is_out_of else ())}
-    if any(map(str.isdecimal, row)):  # a fast path: this is no header
+    if any(map(str.isdecimal, row)) or not any(names_the_unit(cell, unit) for cell in row):
         return row
-    labels = [" ".join(word for word in words.heading(cell).split() if word not in _FILLERS) for cell in row]
-    if names.isdisjoint(labels):
-        return row
-    renamed = {"score": "points", "result": "points"} | dict.fromkeys(names, "score")
-    return tuple(renamed.get(label, cell) for label, cell in zip(labels, row, strict=True))
+    return tuple(
+        "score" if names_the_unit(cell, unit) else "points" if words.heading(cell) in ("score", "result") else cell
+        for cell in row
+    )

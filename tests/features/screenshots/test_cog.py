@@ -36,6 +36,12 @@ async def test_a_screenshot_is_read_once_and_can_be_undone_or_replaced(server):
     assert await server.times() == {(TODAY, "Ada", "43"), (TODAY, "Cy", "36")}
 
 
+async def test_a_pictured_time_is_never_taken_for_a_score(server):
+    await server.ask(server.admin, "admin games", game="wordle", main=True)
+    await server.post(server.cy, "", files=[("shot.png", phone("You solved the puzzle in 0:36!"))])
+    assert server.said()[0].startswith("Is **0:36** your time for Tue 17 Nov 2026?")
+
+
 async def test_a_scan_reads_old_screenshots_and_counts_the_unread(server, no_fits):
     await server.stop()
     for member, file in ((server.ada, SOLVED), (server.bo, DAMAGED), (server.cy, ("cat.png", phone("A cat")))):
