@@ -22,7 +22,7 @@ from bot.rules.habits import fits_game
 from bot.rules.share_shapes import looks_like_a_share
 from bot.rules.talk import Occasion, Said, named_times, times_said, with_caption
 from bot.rules.tokens import split_at_games, times_in
-from bot.rules.typed_scores import results_in, scored_games_in, scores_said
+from bot.rules.typed_scores import as_a_list, results_in, scored_games_in, scores_said
 from bot.rules.urls import LINK, is_invitation
 
 
@@ -120,10 +120,8 @@ def read_games(
         return shared + judged(_beside_shares(lines, shares, occasion))
     if not lenient and looks_like_a_share(lines):
         return judged(_beside_shares(lines, [], occasion))
-    typed = judged(
-        times_said("\n".join(lines), occasion, lenient=lenient)
-        + scores_said("\n".join(lines), occasion, lenient=lenient)
-    )
+    talk = "\n".join(map(as_a_list, lines))
+    typed = judged(times_said(talk, occasion, lenient=lenient) + scores_said(talk, occasion, lenient=lenient))
     return typed or ([] if shared and not lenient and is_invitation(text) else shared)
 
 

@@ -25,6 +25,7 @@ _CLAUSE = re.compile(r"((?:(?! and | but )(?:[^,;.!?|\n]|(?<=\d)[.,](?=\d)))*)(\
 # A number with one of these after it is part of something else: "in 3 minutes", "in 2 or 3", "4/6/26".
 _ENDS = r"(?![\w/%+]|[:.,-]\d| (?:or|to|of|out|min|minute|sec|second|hour|day|week|month|year|time|more|less)s?\b)"
 _STARTS = r"(?<![\w/:.,#$+-])(?<!\d )"
+_HARD_MODE = re.compile(r"\b(?:(?:on|in) )?hard mode\b")
 _REPORTING = frozenset(
     """i ive me my mine got did done solved finished scored managed had made used needed took it this the a an nyt was
     in on for with score result puzzle game morning another""".split()  # noqa: SIM905
@@ -81,9 +82,18 @@ def scored_games_in(text: str) -> list[Game]:
     return [game for game, _ in split_at_games(text)[1] if game.is_scored]
 
 
+def as_a_list(line: str) -> str:
+    """Put in the commas that "wordle 4/6 mini 0:42" lacks, so that each result has a clause of its own."""
+    before, named = split_at_games(line)
+    is_a_list = len(named) > 1 and not before and all(0 < len(after.split()) <= 2 for _, after in named)
+    if not (is_a_list and any(game.is_scored for game, _ in named)):
+        return line
+    return ", ".join(game.words[0] + after.rstrip(" ,") for game, after in named)
+
+
 def scores_said(text: str, occasion: Occasion, *, lenient: bool = False) -> list[Said]:
     """At most one score for each game, from text in lower case. `lenient` takes the likeliest, however unlikely."""
-    text = LINK.sub(",", text)
+    text = _HARD_MODE.sub("", LINK.sub(",", text))
     named = scored_games_in(text)
     if len(text) > LONGEST_TALK or not (named or occasion.main.is_scored or "/" in text):
         return []
@@ -142,7 +152,8 @@ def _belief_in_game(game: Game, score: _Score, names: set[str], text: str, main:
 def _belief_in_words(words: list[str], score: _Score) -> Belief:
     others = [word for word in words if word not in _REPORTING]
     if not others:
-        return Belief.SURE if score.is_plain else Belief.MAYBE
+        is_a_figure_of_speech = score.result is None and "my" in words  # "lost my connections"
+        return Belief.SURE if score.is_plain and not is_a_figure_of_speech else Belief.MAYBE
     said = " ".join(others)
     is_no_result = any(pattern.search(said) for pattern in (phrases.NOT_MINE, phrases.ELSEWHERE, phrases.SOMEONE_ELSE))
     if is_no_result or not score.is_plain or re.search(r"\d|streak|TIME|\bthing\b", said):

@@ -68,7 +68,8 @@ async def remove(app: App, league: League, actor: Person | None, who: Who, day: 
         member = await members.find(tx, league, who)
         key = Key(member.id, game.id, puzzle)
         if await times.get(tx, league.id, key) is None:
-            raise UserError(f"{member.name} has no time for the {game.name} of {puzzle}, so nothing was removed.")
+            missing = f"no {game.unit.noun} for the {game.name} of {puzzle}"
+            raise UserError(f"{member.name} has {missing}, so nothing was removed.")
         is_own = actor and actor.discord_id == member.discord_id
         claim = Claim("undo", None, now) if is_own else Claim("removal", None, now, late=False)
         return await correct(app, tx, league, actor, member, key, claim)

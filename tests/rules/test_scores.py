@@ -49,14 +49,16 @@ def test_typed_scores():
         {
             "wordle 4": "wordle 4/6 ¦ Wordle: 4/6* ¦ wordle in 4 ¦ got the wordle in four today ¦ 4/6 on wordle lol"
             " ¦ today's wordle took me 4 tries ¦ wordle 4 out of 6 ¦ ugh, wordle 4/6 ¦ wordle 4/6, tough word",
-            "wordle X": "wordle X/6 ¦ wordle 7/6 ¦ wordle dnf ¦ failed the wordle ¦ lost wordle today",
+            "wordle X": "wordle x/6 (hard mode) ¦ wordle X/6 ¦ wordle 7/6"
+            " ¦ wordle dnf ¦ failed the wordle ¦ lost wordle today",
             "wordle 3 on 16": "yesterday's wordle 3/6",
             "connections 0": "connections perfect ¦ perfect connections! ¦ connections with no mistakes",
             "connections 2": "connections 2 mistakes ¦ made two mistakes in connections",
             "strands 0": "strands no hints ¦ strands without hints",
             "pinpoint 2": "pinpoint in 2 ¦ pinpoint 2/5 ¦ pinpoint on the second guess",
             "wordle 3, connections 1": "wordle in 3 and connections 1 mistake ¦ wordle 3/6\nconnections 1 mistake",
-            "mini 0:42, wordle 4": "wordle 4/6, mini 0:42",
+            "mini 0:42, wordle 4": "wordle 4/6, mini 0:42 ¦ wordle 4/6 mini 0:42 ¦ mini 0:42 wordle in 4",
+            "connections X?": "lost my connections",
             "wordle 4?": "wordle 4 ¦ 4/6 ¦ wordle was brutal, 4/6 ¦ wordle in 4, congrats Bo",
             "wordle 4 on 16?": "monday: wordle 4/6",
             "": "Bo got wordle in 2 ¦ wordle in 2?? ¦ did you get wordle in 3 ¦ she got the wordle in 2"
