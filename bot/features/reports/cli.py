@@ -8,6 +8,7 @@ import typer
 from bot.cli.leagues import Chart, Day, GameId, InPeriod, Server, in_unit, present, standing_as_json, with_league
 from bot.cli.support import LEAGUE_PANEL, JsonFlag
 from bot.features.reports import service, summary, view
+from bot.render import words
 from bot.rules.periods import Period
 from bot.services.boards import Board
 from bot.services.games import ALL_ROUND, is_all_round
@@ -23,7 +24,12 @@ def report(
     name = game or (None if as_json else ALL_ROUND)  # a program that names no game gets the main one
     found = with_league(server, lambda app, at: service.report(app, at, day, service.game_asked_for(at, name)))
     for place, each in enumerate(found.reports):
-        card = view.so_far(view.daily_report(each), is_open=found.is_open)
+        card = view.daily_report(each)
+        if found.game is None:  # among several games, even the Mini is named
+            card = replace(card, title=f"Daily report · {each.game.name} · {words.day(each.puzzle)}")
+        card = view.so_far(card, is_open=found.is_open)
+        if place and not as_json:
+            typer.echo()
         present(card, None if place else chart, _report_as_json(each) if as_json else None)
 
 

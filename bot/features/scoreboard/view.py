@@ -30,8 +30,9 @@ def scoreboard_card(scoreboard: Scoreboard) -> Card:
 def _lines(race: Race, names: Mapping[int, str], room: int, *, is_alone: bool) -> list[str]:
     notes = _notes(race, names)[: room // 2 if race.standings else room]
     room -= len(notes)
-    if is_alone and len(race.standings) <= room:
-        results = [result_line(each, names, race.game) for each in race.standings]
+    if is_alone:
+        shown, rest = race.standings[: room - 1], race.standings[room - 1 :]
+        results = [result_line(each, names, race.game) for each in shown] + [f"and {len(rest):,} more"] * bool(rest)
     else:
         results = phone.ranking(race.standings, names, race.game, room)
     level = race.puzzle and race.puzzle.packed.level

@@ -7,6 +7,7 @@ import pytest
 from bot.services import corrections, games, privacy
 from tests.fakecord import SEND, text_of
 from tests.features.own_mini.known_puzzle import ANSWERS, give_puzzle
+from tests.services.league import fill
 
 SILENT = 1 << 12
 
@@ -150,3 +151,11 @@ async def test_our_own_mini_is_announced_without_its_answers_until_nobody_plays_
     assert len(boards) == 8
     assert all(text_of(each).endswith("\nPlay") for each in boards)
     assert not any(server.said(answer) for answer in ANSWERS)
+
+
+async def test_a_crowd_is_counted_and_the_rest_are_behind_the_button(server):
+    crowd = {f"m{number}": [20 + number] for number in range(30)}
+    await fill(server.app, crowd, last=server.app.today, server=server.guild)
+    (board,) = await server.scoreboards()
+    assert "0:40 m20\nand 9 more" in text_of(board)
+    assert "**0:49** m29" in (await server.click(server.ada, board, "All results")).text
