@@ -15,8 +15,8 @@ from bot.services import privacy
 from storage.backups import KEPT_FOR
 
 _WARNING = (
-    "This deletes your times, your grids, your name and your part of the skill model. It cannot be undone, and a scan "
-    "will not bring them back. `/privacy export` gives you a copy first."
+    "This deletes your times, your grids and challenges, your name and your part of the skill model. It cannot be "
+    "undone, and a scan will not bring them back. `/privacy export` gives you a copy first."
 )
 
 

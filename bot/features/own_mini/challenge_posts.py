@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -96,22 +98,29 @@ async def take_down(interaction: Interaction, number: int) -> None:
 
 async def keep_boards_current(bot: Fiveby) -> None:
     """Edit each challenge's message when it would read differently, until cancelled. An edit notifies nobody."""
-    finished, shown = solving.challenge_finished(bot.app), dict[int, Card]()
+    finished, shown, looked_at = solving.finished_challenges(bot.app), dict[int, Card | None](), -math.inf
+    stale = set[int]()
     while True:
-        finished.clear()
+        stale.update(finished.get_nowait() for _ in range(finished.qsize()))
         try:
-            updated = {each: await _update(bot, each, shown.get(each)) for each in await challenges.unsettled(bot.app)}
-            shown = {puzzle_id: card for puzzle_id, card in updated.items() if card}
+            if time.monotonic() - looked_at >= LOOK_AGAIN_SECONDS:
+                looked_at = time.monotonic()
+                shown = {puzzle_id: shown.get(puzzle_id) for puzzle_id in await challenges.unsettled(bot.app)}
+                stale.update(shown)
+            while stale:
+                puzzle_id = stale.pop()
+                shown[puzzle_id] = await _update(bot, puzzle_id, shown.get(puzzle_id))
         except Exception as error:
             log.error("Updating challenges failed: %s", error, exc_info=not isinstance(error, StorageError))
         await asyncio.sleep(PAUSE_SECONDS)
         with suppress(TimeoutError):
-            await asyncio.wait_for(finished.wait(), LOOK_AGAIN_SECONDS)
+            async with asyncio.timeout(LOOK_AGAIN_SECONDS):
+                stale.add(await finished.get())
 
 
 async def _update(bot: Fiveby, puzzle_id: int, shown: Card | None) -> Card | None:
     """Returns the card that needs no further try."""
-    if (current := await challenges.look(bot.app, puzzle_id)) is None:
+    if (current := await challenges.look(bot.app, puzzle_id)) is None or not current.one_off.message_id:
         return None
     card, is_settled = challenge_card(current), current.is_final
     if card != shown:

@@ -34,6 +34,7 @@ from bot.services.members import Person
 from models.api.clues import Level
 from models.api.construction import MakeMinis, days_from_a_monday, level_of
 from models.api.crossword import Crossword
+from models.api.difficulty import MAX_PUZZLE_BYTES
 from storage.flags import FlaggedClue
 from storage.puzzles import Kind
 
@@ -61,9 +62,15 @@ def play(
     if port is None:
         port = settings.fiveby_web_port if "fiveby_web_port" in settings.model_fields_set else 0
     with tempfile.TemporaryDirectory() as home:
-        upload = Upload(file.name, file.stat().st_size, partial(asyncio.to_thread, file.read_bytes)) if file else None
+        upload = Upload(file.name, file.stat().st_size, partial(asyncio.to_thread, _start_of, file)) if file else None
         first = partial(_first_puzzle, level=level, file=upload, encoding=encoding)
         asyncio.run(_serve(settings.model_copy(update={"fiveby_home": Path(home)}), first, port, browser))
+
+
+def _start_of(file: Path) -> bytes:
+    """Enough to show that it is too large, since a pipe or a device does not state its size."""
+    with file.open("rb") as opened:
+        return opened.read(MAX_PUZZLE_BYTES + 1)
 
 
 async def _serve(settings: Settings, first: Callable[[App], Awaitable[str]], port: int, browser: bool) -> None:

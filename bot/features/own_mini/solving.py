@@ -44,12 +44,12 @@ class _Copying:
 
 
 _COPYING = Memo[_Copying]("copying tries")
-_FINISHED = Memo[asyncio.Event]("a solve of a challenge has ended")
+_FINISHED = Memo[asyncio.Queue[int]]("challenges with a new finish")
 
 
-def challenge_finished(app: App) -> asyncio.Event:
-    """Set whenever a solve of a challenge ends, in any league, to wake whatever shows its board."""
-    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Event())
+def finished_challenges(app: App) -> asyncio.Queue[int]:
+    """It gets a challenge's puzzle id whenever a solve of it ends, in any league, for whatever shows its board."""
+    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Queue())
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
@@ -138,20 +138,20 @@ async def play(app: App, solve_id: int, moves: Sequence[Move], arrival: Arrival 
     """Make some moves. The wait for the database comes after their arrival, so it is not the member's time."""
     arrived = arrival or Arrival(app.clock())
 
-    async def store(tx: Transaction) -> tuple[Sheet, int]:
+    async def store(tx: Transaction) -> tuple[Sheet, Puzzle]:
         league, puzzle, before = await load(tx, solve_id)
         solve = rules.play(before, moves, arrived, crossword_of(puzzle), service.hours_of(league, puzzle).deadline)
         if solve.ended_at and not before.ended_at:
             solve = await _record(app, tx, league, puzzle, await _tried(tx, puzzle, solve, "ended"), arrived.at)
         if solve != before:
             await solves.put(tx, solve)
-        return await sheet_of(tx, league, puzzle, solve, app.clock()), league.id
+        return await sheet_of(tx, league, puzzle, solve, app.clock()), puzzle
 
-    sheet, league_id = await app.db.batched(store)
+    sheet, puzzle = await app.db.batched(store)
     if sheet.stage in (Stage.SOLVED, Stage.GAVE_UP) and sheet.kind in RACES:
         if sheet.kind is Kind.CHALLENGE:
-            challenge_finished(app).set()
-        await _copy_tries(app, league_id)
+            finished_challenges(app).put_nowait(puzzle.id)
+        await _copy_tries(app, puzzle.league_id)
     return sheet
 
 

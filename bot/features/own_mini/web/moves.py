@@ -28,6 +28,7 @@ from storage.puzzles import Kind
 REQUESTS_A_MINUTE = 300  # for each member. The page saves once a second, and at each key once the grid is full
 BODY_WAIT_SECONDS = 10
 PLACES_SHOWN = 50
+PUZZLES_A_MINUTE = 10  # each takes the constructor, which all leagues share
 MOST_MOVES = 2_000
 MOVES_LIKE_A_REQUEST = 50  # a long batch takes the bot longer, so it uses up more of the member's rate
 
@@ -72,6 +73,7 @@ class _Body(_Strict):
 class Moves:
     def __init__(self, app: App, *, solo: bool) -> None:
         self._app, self._solo, self._limit = app, solo, RateLimit(REQUESTS_A_MINUTE)
+        self._puzzle_limit = RateLimit(PUZZLES_A_MINUTE)
 
     async def handle(self, request: web.Request) -> web.Response:
         holder = tokens.holder_of(self._app, request.headers.get("Authorization", "").removeprefix("Bearer "))
@@ -108,6 +110,7 @@ class Moves:
         league, puzzle, _ = await solving.load(self._app.db, await tokens.solve_of(self._app, holder))
         if puzzle.kind is not Kind.PRACTICE:
             raise web.HTTPNotFound
+        self._puzzle_limit.use(holder.discord_id)
         person = Person(holder.discord_id, await tokens.name_of(self._app, holder))
         fresh = await one_offs.practice(self._app, league, person, crossword_of(puzzle).level)
         sheet = await solving.enter(self._app, league, person, fresh, Way.BROWSER)

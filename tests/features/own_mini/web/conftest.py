@@ -102,7 +102,8 @@ async def device(browser):
         faults = []
 
         async def device(kind=DESKTOP, **options):
-            context = await contexts.enter_async_context(await browser.new_context(**kind | options))
+            options = {"reduced_motion": "reduce"} | kind | options  # or each dialog would be waited for
+            context = await contexts.enter_async_context(await browser.new_context(**options))
             context.on("weberror", lambda fault: faults.append(fault.error))
             context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
             context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))

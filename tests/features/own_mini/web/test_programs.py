@@ -6,6 +6,7 @@ import signal
 
 import aiohttp
 
+from tests.lexicon.puzzle_samples import as_jpz, as_puz
 from tests.operation.deployment import FIVEBY, ROOT
 
 
@@ -37,3 +38,26 @@ async def test_play_serves_a_puzzle_with_no_token_or_models_and_leaves_no_trace(
         await process.wait()
     assert process.returncode == 0
     assert list(tmp_path.iterdir()) == [opener]
+
+
+async def test_play_serves_a_file_and_refuses_one_that_cannot_be_played(tmp_path):
+    async def run(data):
+        (tmp_path / "mine").write_bytes(data)
+        environment = os.environ | {"PYTHONPATH": ROOT, "TMPDIR": tmp_path, "FIVEBY_CLUE_MODELS": "false"}
+        pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
+        return await asyncio.create_subprocess_exec(
+            FIVEBY, "play", "mine", "--no-browser", env=environment, cwd=tmp_path, **pipes
+        )
+
+    refused = await run(as_puz(key=1234))
+    assert b"is locked" in (await refused.communicate())[1]
+    assert refused.returncode == 1
+    process = await run(as_jpz())
+    try:
+        async with asyncio.timeout(120):
+            site, _, token = (await process.stdout.readline()).decode().strip().partition("#")
+        async with aiohttp.request("POST", f"{site}api/start", json={}, headers={"Authorization": token}) as got:
+            assert (await got.json()).items() >= {"title": "Sample", "width": 4, "race": False}.items()
+    finally:
+        process.send_signal(signal.SIGINT)
+        await process.communicate()

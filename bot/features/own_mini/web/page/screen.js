@@ -93,6 +93,7 @@ export class Screen {
     openDialog()?.close();
     this.notify("");
     $("game").classList.toggle("solved", isCelebrating);
-    setTimeout(() => this.result.show(), isCelebrating ? RIPPLE_MS : 0);
+    const ripples = $("grid").getAnimations({ subtree: true }).length > 0; // not if the device asks for less motion
+    setTimeout(() => this.result.show(), ripples ? RIPPLE_MS : 0);
   }
 }
