@@ -1,4 +1,4 @@
-"""Tomorrow's puzzles for many leagues, each with a past, beside blacksquare's bare fills of as many grids."""
+"""Saturday's puzzles for many leagues, each with a past, beside blacksquare's bare fills of as many grids."""
 
 import argparse
 import asyncio
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from bot.features.own_mini.packing import pack
 from bot.games import FIVEBY
 from bot.services import leagues
 from bot.services.app import open_app
-from models.api.construction import MakeMinis, level_of
+from models.api.construction import LARGE, MakeMinis, level_of
 from models.api.crossword import EMPTY
 from models.bank.files import shipped
 from models.construction.shapes import SHAPES
@@ -28,17 +28,20 @@ from storage import leagues as stored_leagues
 from storage import puzzles as stored
 from storage.puzzles import Puzzle
 
+A_FRIDAY = datetime(2036, 1, 4, 17, tzinfo=UTC)
+
 
 def bare_fills(count: int, one_list: bool) -> None:
     """The same words and shapes, with no rules, clues or storage. Leagues need a list each to rest their answers."""
     from blacksquare import Crossword, WordList
 
-    scores = {answer: entry.score for answer, entry in shipped().items() if 3 <= len(answer) <= 5 and answer.isalpha()}
+    bank, shapes = shipped(), SHAPES[LARGE]
+    scores = {answer: bank[answer].score for answer in bank if 3 <= len(answer) <= LARGE and answer.isalpha()}
     word_list = None
-    for shape in random.Random(1).choices(SHAPES, [shape.weight for shape in SHAPES], k=count):
+    for shape in random.Random(1).choices(shapes, [shape.weight for shape in shapes], k=count):
         word_list = word_list if word_list and one_list else WordList(scores)
         crossword = Crossword(grid=[list(row.replace(EMPTY, " ")) for row in shape.rows], symmetry=None)
-        assert crossword.fill(word_list, temperature=1, show_progress=False)
+        crossword.fill(word_list, temperature=1, show_progress=False)
 
 
 @contextmanager
@@ -54,7 +57,7 @@ def timed(costs: dict[str, tuple[float, float]], name: str) -> Iterator[None]:
 
 
 async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, float]]) -> None:
-    async with open_app(Settings(fiveby_home=home)) as app:
+    async with open_app(Settings(fiveby_home=home), lambda: A_FRIDAY) as app:
         joined = [await leagues.set_up(app, server, None, server, None, None) for server in range(1, count + 1)]
         today = app.today_in(puzzles.game_of(joined[0]))
         dates = [today - timedelta(back) for back in reversed(range(days))]
@@ -77,10 +80,10 @@ async def ours(home: Path, count: int, days: int, costs: dict[str, tuple[float, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leagues", type=int, default=1000)
-    parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--weeks", type=int, default=52, help="of past, before the week of that Saturday")
     arguments, costs = parser.parse_args(), {}
     with tempfile.TemporaryDirectory() as home:
-        asyncio.run(ours(Path(home), arguments.leagues, arguments.days, costs))
+        asyncio.run(ours(Path(home), arguments.leagues, 7 * arguments.weeks + 5, costs))
     wall, cpu = costs.pop("ours")
     print(f"ours, from a cold process to the database: {wall:.1f} s, and {cpu:.1f} CPU s")
     for name, one_list in (

@@ -15,9 +15,9 @@ from models.api.construction import LARGE, SMALL
 from models.construction.shapes import Shape
 from models.construction.words import ORDINARY, WEAK, Choices, FillWord, WordSet
 
-_WORDS_WEIGHED = 60  # for a slot, of those that fit it
+_WORDS_WEIGHED = 20  # for a slot, of those that fit it. With more, leagues would often get the same grid
 _WORDS_TRIED = 4  # of those, before the search backs up
-_CHANCE = 1.0  # the most that is added at random to a word's cost, so that every puzzle prefers other words
+_CHANCE = 1.5  # the most that is added at random to a word's cost, so that every puzzle prefers other words
 _WORTH_OF_ROOM = 0.6  # against a word's cost, of each unit in the logarithm of how many words could cross it
 
 
