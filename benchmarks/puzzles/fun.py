@@ -9,9 +9,7 @@ FOLDER/fun.tsv, from 1 (a chore) to 5 (a delight), without opening the key.
 """
 
 import argparse
-import html
 import random
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,15 +22,17 @@ from models.api import Workspace, ignore_progress
 from models.api.clues import Level
 from models.api.construction import SMALL, MakeMinis, days_from_a_monday, level_of
 from models.construction.jobs import handle
+from models.lexicon.clue_files import read_puzzles
+from models.lexicon.clues import CluedAnswer
 
 EACH = 20
 PUBLISHED = "published"
 
 
-def written(rows: Iterable[str], clues: Iterable[tuple[int, str, str, str]]) -> str:
+def written(rows: Iterable[str], entries: Iterable[CluedAnswer]) -> str:
     """One layout for every puzzle, whatever its source."""
-    ordered = sorted(clues, key=lambda clue: (clue[1], clue[0]))
-    return "\n".join([*rows, *(f"{number}-{way.title()} {answer}: {text}" for number, way, answer, text in ordered)])
+    ordered = sorted(entries, key=lambda entry: (entry.label.endswith("Down"), int(entry.label.partition("-")[0])))
+    return "\n".join([*rows, *(f"{e.label} {e.answer}: {e.clue.translate(STRAIGHT_QUOTES)}" for e in ordered)])
 
 
 def ours(chance: random.Random) -> list[tuple[str, str]]:
@@ -41,7 +41,7 @@ def ours(chance: random.Random) -> list[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as home:
         made = handle(MakeMinis(chance.getrandbits(128), levels), Workspace(Path(home), Path(home)), ignore_progress)
     return [
-        (level, written(mini.rows, ((each.number, each.direction, each.answer, each.clue) for each in mini.entries)))
+        (level, written(mini.rows, (CluedAnswer(e.name.replace(" ", "-"), e.clue, e.answer) for e in mini.entries)))
         for level in Level
         for mini in chance.sample([mini for mini in made if mini.level is level and mini.width == SMALL], EACH)
     ]
@@ -49,12 +49,8 @@ def ours(chance: random.Random) -> list[tuple[str, str]]:
 
 def published(clue_table: Path, grid_table: Path, chance: random.Random) -> list[tuple[str, str]]:
     grids = {row["date"]: row["grid"].split("/") for row in read_table(grid_table)}
-    clues = defaultdict(list)
-    for row in read_table(clue_table):
-        text = html.unescape(re.sub("</?[a-z]+>", "", row["clue"])).translate(STRAIGHT_QUOTES)
-        clues[row["date"]].append((int(row["number"]), row["direction"], row["answer"], text))
-    small = [day for day in sorted(clues) if [*map(len, grids.get(day, []))] == [SMALL] * SMALL]
-    return [(PUBLISHED, written(grids[day], clues[day])) for day in chance.sample(small, EACH)]
+    small = [mini for mini in read_puzzles(clue_table) if [*map(len, grids.get(mini.title, []))] == [SMALL] * SMALL]
+    return [(PUBLISHED, written(grids[mini.title], mini.entries)) for mini in chance.sample(small, EACH)]
 
 
 def make_sheet(folder: Path, clue_table: Path, grid_table: Path, seed: int) -> None:
