@@ -207,7 +207,8 @@ class Workers:
     def __init__(self, workspace: Workspace, megabytes: int) -> None:
         """`megabytes` is for the whole bot. Each worker's own figure is its measured peak, rounded up."""
         shared: dict[str, Any] = {"workspace": workspace, "budget": MemoryBudget(megabytes - _BOTS_OWN_MEGABYTES)}
-        warm, frugal = shared | {"warm": True, "queue_limit": 64}, ONE_THREAD | _FRUGAL_HEAP
+        warm: dict[str, Any] = shared | {"warm": True, "queue_limit": 64}
+        frugal = ONE_THREAD | _FRUGAL_HEAP
         self.ratings = Worker("rating model", **warm, megabytes=80, deadline=120, niceness=5)
         self.charts = FunctionWorker("chart drawer", **warm, megabytes=80, deadline=30, niceness=5)
         self.bank = Worker("clue bank", **warm, megabytes=40, deadline=30)
