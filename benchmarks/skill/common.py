@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.config import load_settings
-from bot.games import MINI
+from bot.games import MINI, Game
 from bot.history import Options, read_history
 from models.api import ignore_progress
-from models.api.skill import DNF, History
+from models.api.skill import History
 from models.skill import toolchain
 
 Result = TypeVar("Result")
@@ -27,10 +27,12 @@ def history_of(rows: Iterable[tuple[int, int, int]]) -> History:
     return History(*(array("q", column) for column in zip(*rows, strict=True)))
 
 
-def read(path: Path) -> History:
-    rows = read_history(path, Options(game=MINI)).rows
+def read(path: Path, game: Game = MINI) -> History:
+    rows = read_history(path, Options(game=game)).rows
     numbers = {name: number for number, name in enumerate(sorted({row.player for row in rows}))}
-    return history_of((numbers[row.player], row.puzzle.toordinal(), row.seconds or DNF) for row in rows)
+    return history_of(
+        (numbers[row.player], row.puzzle.toordinal(), round(game.unit.to_model(row.seconds))) for row in rows
+    )
 
 
 def compiled(program: Path = toolchain.PROGRAM) -> Path:

@@ -47,5 +47,10 @@ CONNECTIONS = Game(
     opens_locally=True,
     days_early=1,
     usual_seconds=_MISTAKES.seconds_for(1.5),
+    # At 0.3 for each mistake: skill and luck each move a score by about one.
+    difficulty_spread=0.3,
+    skill_spread=0.25,
+    noise=0.3,
+    practice=0.1,
     url="https://www.nytimes.com/games/connections",
 )

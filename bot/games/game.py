@@ -82,6 +82,10 @@ class Game:
     # The skill model's priors. Each league's fit moves away from them as its times come in.
     usual_seconds: float = 60.0  # in a scored game, the unit's `seconds_for` its usual score
     difficulty_spread: float = 0.4  # standard deviation between puzzles of one class, in log seconds
+    skill_spread: float = 0.4  # the same between members
+    noise: float = 0.33  # the scale of a typical member's luck from day to day, in log seconds
+    noise_spread: float = 0.18  # of its logarithm, between members
+    practice: float = 0.2  # how much worse than later a member is on their first day, in log seconds
     day_classes: tuple[DayClass, ...] = EVERY_DAY  # a rating is a time on a puzzle of the first class
     last_small_saturday: int = 0  # a date ordinal, which a league may give its own Mini: see `rated_weekday`
     class_doubt: float = 0.3  # the standard deviation of each `log_length`

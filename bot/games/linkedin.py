@@ -11,7 +11,7 @@ _HINTS = r"(?=(?P<hints>(?:(?!lnkd\.in)[^#|]){0,60}?\bwith (?:\w{1,3} \w{1,12}(?
 _THEN_TIME = rf"(?: ?[^\W\d]{{1,2}}|\.)? ?[|｜]? ?(?P<time>{CLOCK}){_HINTS}"
 
 
-def _game(name: str, first: date, usual_seconds: float) -> Game:
+def _game(name: str, first: date, usual_seconds: float, difficulty_spread: float = 0.4, noise: float = 0.33) -> Game:
     word = name.lower()
     return Game(
         id=word.replace(" ", "-"),
@@ -28,15 +28,21 @@ def _game(name: str, first: date, usual_seconds: float) -> Game:
         has_hints=True,
         min_seconds=2,
         usual_seconds=usual_seconds,
+        difficulty_spread=difficulty_spread,
+        skill_spread=0.35,
+        noise=noise,
+        noise_spread=0.13,
         url=f"https://www.linkedin.com/games/{word.replace(' ', '-')}/",
         page=rf"(?:lnkd\.in|linkedin\.com/games)/{word.replace(' ', '-?')}\b",
     )
 
 
-QUEENS = _game("Queens", date(2024, 5, 1), 75)
-TANGO = _game("Tango", date(2024, 10, 8), 70)
-ZIP = _game("Zip", date(2025, 3, 18), 25)
+# The priors were measured on one keen group, so the usual times are set somewhat above theirs. Crossclimb's and Wend's
+# are guesses.
+QUEENS = _game("Queens", date(2024, 5, 1), 40, difficulty_spread=0.5, noise=0.42)
+TANGO = _game("Tango", date(2024, 10, 8), 40, difficulty_spread=0.27, noise=0.3)
+ZIP = _game("Zip", date(2025, 3, 18), 15, difficulty_spread=0.5, noise=0.37)
 CROSSCLIMB = _game("Crossclimb", date(2024, 5, 1), 80)
-MINI_SUDOKU = _game("Mini Sudoku", date(2025, 8, 12), 110)
-PATCHES = _game("Patches", date(2026, 3, 18), 30)
+MINI_SUDOKU = _game("Mini Sudoku", date(2025, 8, 12), 80, difficulty_spread=0.27, noise=0.22)
+PATCHES = _game("Patches", date(2026, 3, 18), 22, difficulty_spread=0.45, noise=0.42)
 WEND = _game("Wend", date(2026, 6, 9), 60)

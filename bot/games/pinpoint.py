@@ -41,5 +41,10 @@ PINPOINT = Game(
     first=date(2024, 5, 1),
     zone=PACIFIC,
     usual_seconds=_GUESSES.seconds_for(3),
+    # Not measured. Like Wordle it is mostly luck, and its puzzles differ more.
+    difficulty_spread=0.3,
+    skill_spread=0.15,
+    noise_spread=0.08,
+    practice=0.12,
     url="https://www.linkedin.com/games/pinpoint/",
 )

@@ -34,5 +34,10 @@ STRANDS = Game(
     opens_locally=True,
     days_early=1,
     usual_seconds=_HINTS.seconds_for(0.7),
+    # Not measured. Taking hints is a habit, so members are taken to differ as much as in Connections.
+    difficulty_spread=0.2,
+    skill_spread=0.25,
+    noise=0.3,
+    practice=0.1,
     url="https://www.nytimes.com/games/strands",
 )

@@ -21,5 +21,11 @@ WORDLE = Game(
     opens_locally=True,
     days_early=1,
     usual_seconds=_GUESSES.seconds_for(4),
+    # At 0.3 for each guess: luck moves a score by about a guess, and skill sets members about a quarter of one apart.
+    difficulty_spread=0.25,
+    skill_spread=0.07,
+    noise=0.27,
+    noise_spread=0.08,
+    practice=0.15,
     url="https://www.nytimes.com/games/wordle",
 )

@@ -10,6 +10,7 @@ from datetime import date
 from typing import TypeVar
 
 from bot.games import Game
+from bot.games.units import Scored
 from bot.rules.ledger import Ledger
 from bot.services.app import App, Memo
 from bot.workers import BusyError
@@ -50,6 +51,11 @@ def priors_of(game: Game) -> Priors:
         game.class_doubt,
         game.difficulty_spread,
         game.last_small_saturday,
+        game.skill_spread,
+        game.noise,
+        game.noise_spread,
+        game.practice,
+        game.unit.model_step if isinstance(game.unit, Scored) else 0.0,
     )
 
 

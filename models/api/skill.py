@@ -1,5 +1,6 @@
 """Requests to the skill model. Members are the league's own integer ids."""
 
+import math
 import os
 from array import array
 from calendar import SATURDAY
@@ -11,6 +12,8 @@ from models.api import Request
 
 DNF = 0  # stands in `History.seconds` for giving up
 CHAINS = 4  # of a Stan fit, which can therefore keep that many cores busy
+PAR_WEEKS = 13  # a member's par is set each Monday from this many weeks before it
+PAR_TIMES = 5  # if they have at least this many finishes in them
 Days = TypeVar("Days", bound=Any)  # an int, or a NumPy array of them
 Trace: TypeAlias = list[tuple[date, float]]  # a member's typical seconds over time
 
@@ -42,6 +45,11 @@ class Priors:
     class_doubt: float = 0.15  # the prior standard deviation of each class's effect
     difficulty_spread: float = 0.3  # between puzzles of one class, in log seconds
     last_small_saturday: int = 0  # see `rated_weekday`
+    skill_spread: float = 0.4  # between members, in log seconds. See `Scales.expected_in`
+    noise: float = 0.33  # the scale of a typical member's luck, in log seconds
+    noise_spread: float = 0.18  # of its logarithm, between members
+    practice: float = 0.2  # the average beginner's handicap
+    step: float = 0.0  # in a scored game, the log seconds from one score to the next
 
 
 def rated_weekday(days: Days, last_small_saturday: int) -> Days:
@@ -135,6 +143,25 @@ class Profile:
 
 
 @dataclass(frozen=True)
+class AgainstPar:
+    """A member's times over some days, against the par that each week began with."""
+
+    member: int
+    games: int
+    lead: float  # the sum over those games of log(par / time), each adjusted for its puzzle; positive is better
+    variance: float  # of `lead`, from luck alone
+
+    @property
+    def ratio(self) -> float:
+        """Their typical time over their par."""
+        return math.exp(-self.lead / self.games)
+
+    @property
+    def deviations(self) -> float:
+        return self.lead / math.sqrt(self.variance)
+
+
+@dataclass(frozen=True)
 class Refit(Request[Fit]):
     """Fit with Stan; if the diagnostics fail, once more with safer settings."""
 
@@ -176,6 +203,15 @@ class ReviewPuzzle(Request[PuzzleReview]):
 
 
 @dataclass(frozen=True)
+class CompareWithPar(Request[list[AgainstPar]]):
+    """For the handicap board of the puzzles from `first` to `last`. It reads `PAR_WEEKS` before the week of `first`."""
+
+    evidence: Evidence
+    first: date
+    last: date
+
+
+@dataclass(frozen=True)
 class ProfileMember(Request[Profile]):
     evidence: Evidence
     member: int
@@ -197,7 +233,7 @@ class TraceMembers(Request[dict[int, Trace]]):
 
 @dataclass(frozen=True)
 class Matchup(Request[float]):
-    """The chance that `first` is faster than `second` on `puzzle`, which is yet to be played."""
+    """The chance that `first` is faster than `second` on `puzzle`, which is yet to be played, unless they tie."""
 
     evidence: Evidence
     first: int

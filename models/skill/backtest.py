@@ -53,7 +53,8 @@ def backtest(history: History, on_progress: OnProgress, priors: Priors = DEFAULT
     model = Model.load(None, priors)
     times = Times.read(history, model)
     pairs = Pairs.of(times)
-    ours, coverage = replay_model(times, model, on_progress)
+    ours, inside = replay_model(times, model, on_progress)
+    coverage = float(np.nanmean(inside)) if _scored(times).any() else None
     counted = int(pairs.counted(times).sum())
     scores = []
     if counted:
@@ -68,8 +69,8 @@ def backtest(history: History, on_progress: OnProgress, priors: Priors = DEFAULT
     return Hindcast(counted, scores, coverage, Predictions(day, first, second, array("d", ours.tobytes())))
 
 
-def replay_model(times: Times, model: Model, on_progress: OnProgress) -> tuple[Floats, float | None]:
-    """The chance for each of `Pairs`, and the coverage of the 90% intervals."""
+def replay_model(times: Times, model: Model, on_progress: OnProgress) -> tuple[Floats, Floats]:
+    """The chance for each of `Pairs`, and for each time 1 if its 90% interval held it, or NaN if it is not scored."""
     chances, inside = [], np.zeros(len(times), dtype=bool)
     posterior = None
     for done, rows in enumerate(_days(times)):
@@ -87,8 +88,7 @@ def replay_model(times: Times, model: Model, on_progress: OnProgress) -> tuple[F
             times.log_seconds[rows]
         )
         inside[rows] = np.abs(below - 0.5) <= 0.45
-    scored = _scored(times)
-    return np.concatenate(chances), float(inside[scored].mean()) if scored.any() else None
+    return np.concatenate(chances), np.where(_scored(times), inside, np.nan)
 
 
 def replay(times: Times, method: Method) -> Floats:

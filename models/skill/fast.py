@@ -29,6 +29,7 @@ class Posterior:
     skill: Floats  # at each time
     difficulty: Floats  # of each puzzle
     doubt: Floats  # the variance of each puzzle's difficulty, given the skills
+    verdict: Floats  # at each time, its puzzle's difficulty as the others' times show it
     noise: Floats  # of each member
     sensitivity: Floats  # of each member: at 1, they feel a hard puzzle as the others do
 
@@ -104,7 +105,10 @@ class Posterior:
         times, scales = self.times, self.model.scales
         as_weekday = times.log_seconds - self.usual[times.puzzle]
         practised = as_weekday - scales.practice * inexperience(times.games)
-        typical = medians(times.member, practised)
+        if self.model.priors.step:  # scores have no outliers, and nearly everyone's median is the same whole number
+            typical = times.by_member(practised) / np.bincount(times.member)
+        else:
+            typical = medians(times.member, practised)
         # Any value between the middle two members is a median. Take the nearest to the prior, in case one is absurd.
         middle = np.sort(typical)[[(len(typical) - 1) // 2, len(typical) // 2]]
         self.level = float(np.clip(np.log(self.model.priors.usual_seconds), *middle))
@@ -169,6 +173,7 @@ class Posterior:
         felt, doubt = self.sensitivity[times.member], self.doubt[times.puzzle]
         kept = 1 - self._weight * felt**2 * doubt
         verdict = self.difficulty[times.puzzle] - self._weight * felt * doubt * (self._target - self.expected()) / kept
+        self.verdict = verdict
         self._revise_noise(times.log_seconds - self.skill - felt * verdict, felt**2 * doubt / kept)
         self._revise_sensitivity(verdict, self._weight * kept)
 

@@ -48,6 +48,7 @@ class Forecast:
             self.sensitivity[self.known] = posterior.sensitivity[member]
 
     def chance_faster(self, first: Ints, second: Ints) -> Floats:
+        """Given that they do not tie. Scores often do, and the days that are left favour the better member more."""
         luck = self._model.luck
         median = self.skill + self.sensitivity * self._usual
         own = self.noise**2 * luck.variance + self.variance
@@ -55,7 +56,9 @@ class Forecast:
         # In the gap between two times, their skews cancel.
         gap = Luck(luck.degrees, skew=1)
         scale = np.sqrt((own[first] + own[second] + puzzle**2) / gap.variance)
-        return gap.chance_above((median[first] - median[second]) / scale)
+        behind, tie = median[first] - median[second], self._model.priors.step / 2
+        wins, loses = gap.chance_above((tie + behind) / scale), gap.chance_above((tie - behind) / scale)
+        return wins / (wins + loses)
 
     def given_others(self, log_seconds: Floats, gave_up: Mask) -> Predictive:
         """Each member's time, with the puzzle's difficulty judged from everybody else's."""

@@ -20,7 +20,7 @@ USUAL_SECONDS = DEFAULT_PRIORS.usual_seconds  # the typical time assumed until s
 
 @dataclass(frozen=True)
 class Scales:
-    """All in log seconds. The defaults serve a league until its first fit, and are the centres of Stan's priors."""
+    """All in log seconds. The defaults are the Mini's: see `expected_in` for any game's."""
 
     skill_spread: float = 0.4  # between members
     skill_drift: float = 0.006  # in a day
@@ -31,6 +31,24 @@ class Scales:
     sensitivity_spread: float = 0.06
     noise: float = 0.33  # the scale of the typical member's luck
     noise_spread: float = 0.18  # of its logarithm, between members
+
+    @classmethod
+    def expected_in(cls, game: Priors) -> "Scales":
+        """What serves a league until its first fit, and the centres of Stan's priors.
+
+        Where skill sets members less far apart than on the Mini, so do its drift and their practice.
+        """
+        room = game.skill_spread / cls.skill_spread
+        return cls(
+            skill_spread=game.skill_spread,
+            skill_drift=cls.skill_drift * room,
+            practice=game.practice,
+            practice_spread=cls.practice_spread * room,
+            saturday=game.class_effects[0] if game.class_effects else 0.0,
+            difficulty_spread=game.difficulty_spread,
+            noise=game.noise,
+            noise_spread=game.noise_spread,
+        )
 
 
 @dataclass(frozen=True)
@@ -50,10 +68,9 @@ class Model:
 
     @classmethod
     def load(cls, stored: Parameters | None, priors: Priors = DEFAULT_PRIORS) -> "Model":
-        first, *further = priors.class_effects or (0.0,)
+        further = list(priors.class_effects[1:])
         if stored is None:
-            scales = Scales(saturday=first, difficulty_spread=priors.difficulty_spread)
-            return cls(scales, priors=priors, further_effects=tuple(further))
+            return cls(Scales.expected_in(priors), priors=priors, further_effects=tuple(further))
         if stored.version > VERSION:
             raise ModelError("This league's fit was made by a newer fiveby. Upgrade, or run `fiveby refit`.")
         try:

@@ -1,8 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from bot.games import MINI
+from bot.games.wordle import WORDLE
+from bot.services.league_times import priors_of
 from models.api import ModelError
-from models.api.skill import Backtest, Matchup
+from models.api.skill import Backtest, Evidence, Matchup
+from models.skill.parameters import Model, Scales
 from tests.skill.leagues import AWKWARD, LAST, ago, ask, evidence, history_of, league
 
 
@@ -45,3 +51,31 @@ def test_every_pair_of_an_awkward_league_gets_a_chance(name):
 def test_too_little_or_too_much_is_refused(players, reason):
     with pytest.raises(ModelError, match=reason):
         ask(Backtest(history_of([(member, LAST, 40) for member in range(players)])))
+
+
+def wordle_league(seed, members=8, days=60):
+    """Members who differ by far less than their luck."""
+    random = np.random.default_rng(seed)
+    guesses = random.normal(4, 0.2, (members, 1)) + random.normal(0, 0.5, days) + random.normal(0, 1, (members, days))
+    scores = np.ndenumerate(guesses.round().clip(1, 7))
+    return history_of((member, ago(day), round(WORDLE.unit.seconds_for(score))) for (member, day), score in scores)
+
+
+def test_where_luck_rules_wordles_own_priors_predict_better_than_the_minis():
+    def log_loss(game):
+        return sum(ask(Backtest(wordle_league(seed), priors_of(game))).scores[0].log_loss for seed in range(4))
+
+    assert log_loss(WORDLE) < log_loss(MINI)
+
+
+def test_setting_ties_aside_favours_the_better_member_and_the_two_chances_add_up():
+    def chance(first, second, priors):
+        return ask(Matchup(Evidence(wordle_league(0), priors=priors), first, second, LAST))
+
+    priors = priors_of(WORDLE)
+    assert chance(0, 6, priors) > chance(0, 6, replace(priors, step=1e-6)) > 0.5
+    assert chance(0, 6, priors) + chance(6, 0, priors) == pytest.approx(1)
+
+
+def test_the_minis_priors_are_the_models_defaults():
+    assert Model.load(None, priors_of(MINI)).scales == Scales()
