@@ -90,11 +90,11 @@ async def dates(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def periods(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    """Suggest whole weeks, months and years, and then single dates."""
+    """Suggest whole weeks, months, years and ranges, and then single dates."""
     league, game = await _league_and_game(interaction)
     names = [name for name in _RECENT_PERIODS if typed.strip().lower() in name]
     with suppress(UserError):
-        period, puzzle = games.period_named(interaction.client.app, league, Period.DAY, typed, game)
+        period, puzzle = games.stretch_named(interaction.client.app, league, Period.DAY, typed, game)
         if period is not Period.DAY and not names:
             names = [period_name(period, span(period, puzzle, game)[0])]
     return [*(Choice(name=name, value=name) for name in names), *await dates(interaction, typed)][:MOST]

@@ -12,6 +12,7 @@ from bot.cli.support import emit, show
 from bot.config import load_settings
 from bot.games import Game
 from bot.render.card import Card
+from bot.rules.handicap import Handicapped
 from bot.rules.standings import AllRounder, Standing
 from bot.services import games, leagues
 from bot.services.app import App, open_app
@@ -68,7 +69,7 @@ def present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> No
         show(card)
 
 
-def standing_as_json(standing: Standing | AllRounder, names: dict[int, str]) -> dict[str, Any]:
+def standing_as_json(standing: Standing | AllRounder | Handicapped, names: dict[int, str]) -> dict[str, Any]:
     fields = asdict(standing)
     return {"player": names[fields.pop("member")], **fields}
 

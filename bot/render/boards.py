@@ -10,7 +10,7 @@ from bot.games.units import Scored, Unit
 from bot.render import words
 from bot.render.card import Card
 from bot.render.pages import Listing
-from bot.rules.periods import Period
+from bot.rules.periods import DateRange, Period, Stretch
 from bot.rules.standings import AllRounder, Standing
 from bot.services.boards import SURPRISING, AllRound, Board
 from models.api.skill import Expectation, PuzzleDifficulty
@@ -97,8 +97,11 @@ def _day_line(standing: Standing, names: Mapping[int, str], game: Game, expected
     return f"{line} · expected {game.unit.show_estimate(expected.seconds.median, bare=True)}"
 
 
-def period_name(period: Period, first: date) -> str:
+def period_name(period: Stretch, first: date) -> str:
     match period:
+        case DateRange(_, last):
+            year = f" {first.year}" if first.year != last.year else ""
+            return f"{first.day} {first:%b}{year} to {last.day} {last:%b %Y}"
         case Period.DAY:
             return words.day(first)
         case Period.WEEK:

@@ -2,8 +2,10 @@
 
 import calendar
 import re
+from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
+from typing import TypeAlias
 
 from bot.errors import UserError
 from bot.games import Game
@@ -19,12 +21,21 @@ class Period(StrEnum):
     ALL = "all"
 
 
+@dataclass(frozen=True)
+class DateRange:
+    first: date
+    last: date
+
+
+Stretch: TypeAlias = Period | DateRange  # what a board covers
 _FULL_MINIMUM = {Period.DAY: 1, Period.WEEK: 3, Period.MONTH: 10, Period.YEAR: 30, Period.ALL: 30}
 
 
-def span(period: Period, puzzle: date, game: Game) -> tuple[date, date]:
+def span(period: Stretch, puzzle: date, game: Game) -> tuple[date, date]:
     """The first and last puzzle of the period that holds `puzzle`. Weeks run from Monday to Sunday."""
     match period:
+        case DateRange(first, last):
+            return first, last
         case Period.DAY:
             return puzzle, puzzle
         case Period.WEEK:
@@ -38,9 +49,14 @@ def span(period: Period, puzzle: date, game: Game) -> tuple[date, date]:
             return game.first, puzzle
 
 
-def minimum_games(period: Period, puzzles_played: int) -> int:
+def minimum_games(period: Stretch, puzzles_played: int) -> int:
     """How many puzzles a member must play to be ranked. Early in a period, half of those so far are enough."""
-    return max(1, min(_FULL_MINIMUM[period], (puzzles_played + 1) // 2))
+    if isinstance(period, DateRange):
+        a_third = ((period.last - period.first).days + 1) // 3
+        full = min(max(a_third, _FULL_MINIMUM[Period.WEEK]), _FULL_MINIMUM[Period.YEAR])
+    else:
+        full = _FULL_MINIMUM[period]
+    return max(1, min(full, (puzzles_played + 1) // 2))
 
 
 def parse_period(
@@ -54,7 +70,7 @@ def parse_period(
     text = " ".join(text.lower().split())
     if text.startswith("week of "):
         period, day = Period.WEEK, parse_puzzle_date(text.removeprefix("week of "), today, game, day_first=day_first)
-    elif named := _relative(text, today, game) or _month_or_year(text, today):
+    elif named := named_period(text, today, game):
         period, day = named
     else:
         return asked, parse_puzzle_date(text, today, game, day_first=day_first)
@@ -64,6 +80,11 @@ def parse_period(
     if reason := why_no_puzzle(last, None, game):
         raise UserError(reason)
     return max(period, asked, key=list(Period).index), min(last, today)
+
+
+def named_period(text: str, today: date, game: Game) -> tuple[Period, date] | None:
+    """The period that a text in lower case names without naming a day, and a date in it."""
+    return _relative(text, today, game) or _month_or_year(text, today)
 
 
 def _relative(text: str, today: date, game: Game) -> tuple[Period, date] | None:

@@ -8,11 +8,11 @@ from bot.games import Game
 from bot.rules import standings
 from bot.rules.calendar import in_play_until
 from bot.rules.ledger import Ledger
-from bot.rules.periods import Period, minimum_games, span
+from bot.rules.periods import Period, Stretch, minimum_games, span
 from bot.rules.standings import AllRounder, Standing
 from bot.services import games, members
 from bot.services.app import App, Memo
-from bot.services.games import period_named
+from bot.services.games import stretch_named
 from bot.services.league_times import if_in_time, ledger_of, studying
 from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
 from storage import leagues
@@ -26,7 +26,7 @@ REVIEW_WAIT_SECONDS = 2
 
 @dataclass(frozen=True)
 class Board:
-    period: Period
+    period: Stretch
     first: date
     last: date
     is_open: bool  # whether its last puzzle has yet to close
@@ -36,12 +36,12 @@ class Board:
     minimum_games: int = 1
     puzzles: list[PuzzleDifficulty] = field(default_factory=list)  # for more than a day
     review: PuzzleReview | None = None  # for a day, if the model is free
-    times: Ledger | None = field(default=None, compare=False)  # for a week, a month or a year
+    times: Ledger | None = field(default=None, compare=False)  # for more than a day, short of all time
 
 
 @dataclass(frozen=True)
 class AllRound:
-    period: Period
+    period: Stretch
     first: date
     standings: list[AllRounder]
     names: dict[int, str]
@@ -52,7 +52,7 @@ class AllRound:
 _ALL_TIME = Memo[tuple[tuple[date, int], Board]]("all-time board")
 
 
-async def board(app: App, league: League, period: Period, puzzle: date, game: Game | None = None) -> Board:
+async def board(app: App, league: League, period: Stretch, puzzle: date, game: Game | None = None) -> Board:
     """The board of the period that holds `puzzle`, in the league's main game unless another is given."""
     game = game or games.main(league)
     if period is Period.DAY:
@@ -64,16 +64,23 @@ async def board(app: App, league: League, period: Period, puzzle: date, game: Ga
     return replace(result, names=await members.names(app.db, league))
 
 
-def all_round_period(app: App, league: League, asked: Period, day: str | None) -> tuple[Period, date]:
-    """The period of an all-round board, and a puzzle in it.
+def games_named(league: League, name: str | None) -> list[Game]:
+    """Those of a command's `game` option, which for a board may be all that the league follows."""
+    return list(games.followed(league)) if games.is_all_round(name) else [games.chosen(league, name)]
 
-    Games open at different hours, so with no `day` it uses the latest date that has opened in all of them.
+
+def covered(
+    app: App, league: League, asked: Period | None, day: str | None, game: str | None, *, handicap: bool
+) -> tuple[Stretch, date]:
+    """What a board covers, given a command's options, and a puzzle in it. A handicap board is usually a week's.
+
+    Games open at different hours, so with no `day` it uses the latest date that has opened in all of the board's.
     """
-    followed = games.followed(league)
-    return period_named(app, league, asked, day, (max if day else min)(followed, key=app.today_in))
+    calendar = (max if day else min)(games_named(league, game), key=app.today_in)
+    return stretch_named(app, league, asked or (Period.WEEK if handicap else Period.DAY), day, calendar)
 
 
-async def all_round(app: App, league: League, period: Period, puzzle: date) -> AllRound:
+async def all_round(app: App, league: League, period: Stretch, puzzle: date) -> AllRound:
     """The board across the games followed."""
     followed = games.followed(league)
     ledgers = {game.id: await ledger_of(app, league, game, *span(period, puzzle, game)) for game in followed}
@@ -106,7 +113,7 @@ async def _of_all_time(app: App, league: League, game: Game, last: date) -> Boar
     return known[1]
 
 
-async def _of_period(app: App, league: League, game: Game, period: Period, puzzle: date) -> Board:
+async def _of_period(app: App, league: League, game: Game, period: Stretch, puzzle: date) -> Board:
     first, last = span(period, puzzle, game)
     async with studying(app, league, game, first - CONTEXT, last) as (context, evidence):
         ledger = context.where(context.days >= first.toordinal())

@@ -6,9 +6,10 @@ from datetime import date
 
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game, game_named
+from bot.rules.date_ranges import parse_range
 from bot.rules.dates import parse_puzzle_date
 from bot.rules.durations import parse_time
-from bot.rules.periods import Period, parse_period
+from bot.rules.periods import Period, Stretch, parse_period
 from bot.rules.zones import writes_day_first
 from bot.services.app import App
 from bot.services.members import Person, log_action
@@ -166,3 +167,11 @@ def period_named(app: App, league: League, asked: Period, day: str | None, game:
     if not day:
         return asked, today
     return parse_period(day, today, game, asked=asked, day_first=writes_day_first(league.timezone))
+
+
+def stretch_named(app: App, league: League, asked: Period, day: str | None, game: Game) -> tuple[Stretch, date]:
+    """As `period_named`, but `day` may be a range of dates, and then `asked` does not matter."""
+    dates = parse_range(day or "", app.today_in(game), game, day_first=writes_day_first(league.timezone))
+    if dates is None:
+        return period_named(app, league, asked, day, game)
+    return Period.DAY if dates.first == dates.last else dates, dates.last

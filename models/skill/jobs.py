@@ -6,6 +6,7 @@ from typing import Any
 from models.api import ModelError, OnProgress, Request, Workspace
 from models.api.skill import (
     Backtest,
+    CompareWithPar,
     Evidence,
     Matchup,
     ProfileMember,
@@ -19,6 +20,7 @@ from models.api.skill import (
 from models.skill import answers
 from models.skill.backtest import backtest
 from models.skill.fast import Posterior
+from models.skill.handicap import against_par
 from models.skill.parameters import Model
 from models.skill.refit import refit
 from models.skill.simulation import simulate
@@ -36,6 +38,8 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
             return answers.puzzles(_posterior(evidence)) if evidence.history.days else []
         case ReviewPuzzle(evidence, puzzle):
             return answers.review(*_read(evidence), puzzle)
+        case CompareWithPar(evidence, first, last):
+            return against_par(*_read(evidence), first, last)
         case ProfileMember(evidence, member, today):
             return answers.profile(_posterior(evidence), member, today)
         case TraceMembers(evidence, members, since, points):

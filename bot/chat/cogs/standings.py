@@ -1,6 +1,7 @@
 """/leaderboard, /ratings, /stats, /versus, /puzzles and /records, and the buttons that turn pages."""
 
 from datetime import date
+from typing import NamedTuple
 
 import discord
 from discord import app_commands
@@ -12,12 +13,13 @@ from bot.chat.extension import Extension
 from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, Reply, answering
 from bot.render import boards as board_text
+from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
-from bot.render.pages import PAGE_SIZE
+from bot.render.pages import PAGE_SIZE, Listing
 from bot.render.records import records_page
-from bot.rules.periods import Period
-from bot.services import boards, games, members, ratings, records
-from bot.services.games import period_named
+from bot.rules.periods import DateRange, Period
+from bot.services import boards, games, handicaps, members, ratings, records
+from bot.services.app import App
 from storage.leagues import FIRST_GAME, League
 
 RATINGS = "ratings"  # in a page button's id, this stands in place of a leaderboard's period
@@ -26,32 +28,40 @@ _BUSY_CHARTS = 2  # with this many waiting to be drawn, the ratings go without t
 _PERIODS = [app_commands.Choice(name="all time" if each is Period.ALL else each, value=each.value) for each in Period]
 
 
+class _Page(NamedTuple):
+    """One page of a board or of the ratings, with the fields that `turn_page` keeps in its id."""
+
+    listed: str  # a period, or RATINGS
+    puzzle: date
+    number: int
+    game: str
+    since: date | None = None  # if given, the board covers the range from here to `puzzle`
+    handicap: bool = False
+
+
 @app_commands.command(description="Who is fastest on the open puzzle, or over a week, month, year or all time")
 @app_commands.describe(
-    period="One day unless you pick another",
-    date="Any date in the period, or one like last week, November or 2025",
+    period="One day unless you pick another; a week with handicap",
+    date="Any date in the period, or one like last week, November, 2025 or Jan 4 to Jan 8",
     game="Which game, if not the main one; All-round ranks across them",
+    handicap="Rank everyone against what was expected of them, so that anyone can win",
 )
 @app_commands.choices(period=_PERIODS)
 @app_commands.autocomplete(date=suggestions.periods, game=suggestions.boards)
 @may_be_private
 async def leaderboard(
-    interaction: Interaction, period: str = "day", date: Short | None = None, game: Short | None = None
+    interaction: Interaction,
+    period: str | None = None,
+    date: Short | None = None,
+    game: Short | None = None,
+    handicap: bool = False,
 ) -> None:
     async with answering(interaction) as reply:
-        league = await league_of(interaction)
-        if games.is_all_round(game):
-            game, (shown, puzzle) = (
-                games.ALL_ROUND,
-                boards.all_round_period(interaction.client.app, league, Period(period), date),
-            )
-        else:
-            chosen = games.chosen(league, game)
-            game, (shown, puzzle) = (
-                chosen.id,
-                period_named(interaction.client.app, league, Period(period), date, chosen),
-            )
-        await _show(interaction, reply, league, shown, puzzle, 0, game)
+        league, asked = await league_of(interaction), Period(period) if period else None
+        shown, puzzle = boards.covered(interaction.client.app, league, asked, date, game, handicap=handicap)
+        game = games.ALL_ROUND if games.is_all_round(game) else games.chosen(league, game).id
+        listed, since = (Period.DAY, shown.first) if isinstance(shown, DateRange) else (shown, None)
+        await _show(interaction, reply, league, _Page(listed, puzzle, 0, game, since, handicap))
 
 
 @app_commands.command(
@@ -63,7 +73,7 @@ async def leaderboard(
 async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
-        await _show(interaction, reply, league, RATINGS, interaction.client.app.today_in(chosen), 0, chosen.id)
+        await _show(interaction, reply, league, _Page(RATINGS, interaction.client.app.today_in(chosen), 0, chosen.id))
 
 
 @app_commands.command(description="Your rating and rank, recent times, personal bests, and how far you have come")
@@ -124,32 +134,46 @@ async def records_(interaction: Interaction, game: Short | None = None) -> None:
 
 @button("page")
 async def turn_page(
-    interaction: Interaction, owner: int, listed: str, puzzle: date, page: int, game: str = FIRST_GAME
+    interaction: Interaction,
+    owner: int,
+    listed: str,
+    puzzle: date,
+    page: int,
+    game: str = FIRST_GAME,
+    since: date | None = None,
+    handicap: bool = False,
 ) -> None:
     """The member who asked turns the page in place. Anyone else gets a private copy, with their own rank."""
     own = owner == interaction.user.id
     async with answering(interaction, update=own, private=not own) as reply:
-        await _show(interaction, reply, await league_of(interaction), listed, puzzle, page, game)
+        await _show(
+            interaction, reply, await league_of(interaction), _Page(listed, puzzle, page, game, since, handicap)
+        )
 
 
-async def _show(
-    interaction: Interaction, reply: Reply, league: League, listed: str, puzzle: date, page: int, game: str
-) -> None:
+async def _show(interaction: Interaction, reply: Reply, league: League, page: _Page) -> None:
     app = interaction.client.app
-    if listed == RATINGS:
-        traced = slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) if app.workers.charts.waiting < _BUSY_CHARTS else None
-        listing = rating_text.ratings_table(await ratings.table(app, league, games.chosen(league, game), traced))
-    elif game == games.ALL_ROUND:
-        listing = board_text.all_round(await boards.all_round(app, league, Period(listed), puzzle))
-    else:
-        board = await boards.board(app, league, Period(listed), puzzle, games.chosen(league, game))
-        listing = board_text.leaderboard(board)
-    page = min(page, listing.pages - 1)
-    back = turn_page("Previous", interaction.user.id, listed, puzzle, page - 1, game)
-    on = turn_page("Next", interaction.user.id, listed, puzzle, page + 1, game)
-    back.disabled, on.disabled = page == 0, page == listing.pages - 1
+    listing = await _listing(app, league, page)
+    number = min(page.number, listing.pages - 1)
+    back = turn_page("Previous", interaction.user.id, *page._replace(number=number - 1))
+    on = turn_page("Next", interaction.user.id, *page._replace(number=number + 1))
+    back.disabled, on.disabled = number == 0, number == listing.pages - 1
     asker = await members.id_of(app.db, league, person_of(interaction.user))
-    await reply.send(listing.page(page, asker), buttons=[back, on] if listing.pages > 1 else ())
+    await reply.send(listing.page(number, asker), buttons=[back, on] if listing.pages > 1 else ())
+
+
+async def _listing(app: App, league: League, page: _Page) -> Listing:
+    if page.listed == RATINGS:
+        rows = slice(page.number * PAGE_SIZE, (page.number + 1) * PAGE_SIZE)
+        traced = rows if app.workers.charts.waiting < _BUSY_CHARTS else None
+        return rating_text.ratings_table(await ratings.table(app, league, games.chosen(league, page.game), traced))
+    period = DateRange(page.since, page.puzzle) if page.since else Period(page.listed)
+    if page.handicap:
+        played = boards.games_named(league, page.game)
+        return handicap_text.leaderboard(await handicaps.board(app, league, period, page.puzzle, played))
+    if page.game == games.ALL_ROUND:
+        return board_text.all_round(await boards.all_round(app, league, period, page.puzzle))
+    return board_text.leaderboard(await boards.board(app, league, period, page.puzzle, games.chosen(league, page.game)))
 
 
 EXTENSION = Extension(
@@ -157,7 +181,7 @@ EXTENSION = Extension(
     components=[turn_page],
     help={
         "The league": [
-            "`/leaderboard` who is fastest",
+            "`/leaderboard` who is fastest, or with `handicap:` who beat their par",
             "`/records`",
             "`/stats` your story",
             "`/versus` head to head",

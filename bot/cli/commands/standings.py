@@ -1,5 +1,6 @@
 """The command line's versions of /leaderboard, /ratings, /stats and the other commands that show results."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -8,7 +9,6 @@ import typer
 from bot.cli.leagues import (
     Chart,
     GameId,
-    InPeriod,
     Name,
     Server,
     in_unit,
@@ -21,15 +21,16 @@ from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
 from bot.games import Game
 from bot.games.units import Scored
 from bot.render import boards as board_text
+from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
 from bot.render.card import Card
-from bot.render.pages import PAGE_SIZE
+from bot.render.pages import PAGE_SIZE, Listing
 from bot.render.records import records_page
 from bot.rules.periods import Period
-from bot.services import boards, games
+from bot.services import boards, games, handicaps
 from bot.services import ratings as rating_service
 from bot.services.app import App
-from bot.services.games import period_named
+from bot.services.handicaps import HandicapBoard
 from bot.services.records import book
 from models.api.skill import Rating
 from storage.leagues import League
@@ -39,35 +40,51 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
 def leaderboard(
-    period: Annotated[Period, typer.Option(help="How long a stretch.")] = Period.DAY,
-    day: InPeriod = None,
+    period: Annotated[Period | None, typer.Option(help="How long a stretch: a day, or a week with --handicap.")] = None,
+    day: Annotated[
+        str | None, typer.Option("--date", help="A date in the period, or one like 'last week' or 'Jan 4 to Jan 8'.")
+    ] = None,
     server: Server = None,
     as_json: JsonFlag = False,
     game: GameId = None,
+    handicap: Annotated[bool, typer.Option("--handicap", help="Rank against what was expected of each.")] = False,
 ) -> None:
     """Who is fastest on the open puzzle, or over a week, month, year or all time. `--game all` ranks across games."""
-    if games.is_all_round(game):
-        _all_round(period, day, server, as_json)
-        return
-    board = with_game(
-        server, game, lambda app, league, of: boards.board(app, league, *period_named(app, league, period, day, of), of)
-    )
-    if as_json:
-        for standing in board.standings:
-            emit(in_unit(standing_as_json(standing, board.names), board.game) | {"game": board.game.id})
-    else:
-        show(board_text.leaderboard(board).whole())
+
+    async def build(app: App, league: League) -> tuple[Listing, Iterable[dict[str, Any]]]:
+        shown, puzzle = boards.covered(app, league, period, day, game, handicap=handicap)
+        if handicap:
+            found = await handicaps.board(app, league, shown, puzzle, boards.games_named(league, game))
+            return handicap_text.leaderboard(found), _against_par(found)
+        if games.is_all_round(game):
+            across = await boards.all_round(app, league, shown, puzzle)
+            return board_text.all_round(across), (standing_as_json(each, across.names) for each in across.standings)
+        board = await boards.board(app, league, shown, puzzle, games.chosen(league, game))
+        rows = (in_unit(standing_as_json(each, board.names), board.game) for each in board.standings)
+        return board_text.leaderboard(board), rows
+
+    async def present_board(app: App, league: League) -> None:
+        listing, rows = await build(app, league)
+        if as_json:
+            game_id = games.ALL_ROUND if games.is_all_round(game) else games.chosen(league, game).id
+            for row in rows:
+                emit(row | {"game": game_id})
+        else:
+            show(listing.whole())
+
+    with_league(server, present_board)
 
 
-def _all_round(period: Period, day: str | None, server: int | None, as_json: bool) -> None:
-    board = with_league(
-        server, lambda app, at: boards.all_round(app, at, *boards.all_round_period(app, at, period, day))
-    )
-    if as_json:
-        for standing in board.standings:
-            emit(standing_as_json(standing, board.names) | {"game": games.ALL_ROUND})
-    else:
-        show(board_text.all_round(board).whole())
+def _against_par(board: HandicapBoard) -> Iterator[dict[str, Any]]:
+    def change(game: Game, ratio: float) -> float:
+        return game.unit.gap_for(ratio) if isinstance(game.unit, Scored) else ratio - 1
+
+    for each in board.standings:
+        played = {game: results[each.member] for game, results in board.by_game.items() if each.member in results}
+        changes = {game.id: change(game, result.ratio) for game, result in played.items()}
+        yield standing_as_json(each, board.names) | {"against_par": changes}
+    for member in board.without_par:
+        yield {"player": board.names[member], "points": None, "games": 0, "rank": None, "against_par": {}}
 
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
