@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,7 +20,7 @@ from models.api.skill import CHAINS, usable_cores
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
-_BOTS_OWN_MEGABYTES = 100
+_BOTS_OWN_MEGABYTES, _FIT_MEGABYTES = 100, 170
 IDLE_SECONDS = 8 * 60  # a warm process then exits, and its memory is free until the next request
 # One thread for each numeric library. More would busy-wait for each other, which is slower on a loaded machine.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -228,9 +229,12 @@ class Workers:
         )
         self.files = FunctionWorker("file reader", **shared, queue_limit=8, megabytes=180, deadline=60, niceness=10)
         self.puzzle_files = Worker("puzzle reader", **shared, queue_limit=8, megabytes=100, deadline=30, niceness=10)
-        self.fit_lanes = [  # as many as keep every core busy at night
-            Worker("Stan fit", **shared, queue_limit=8, megabytes=170, deadline=3 * 3600, niceness=15)
-            for _ in range(0, usable_cores(), CHAINS)
+        # As many as keep every core busy at night, but leaving room for a member's request, since a fit is slow.
+        spare = megabytes - _BOTS_OWN_MEGABYTES - self.words.megabytes - self.charts.megabytes
+        lanes = min(math.ceil(usable_cores() / CHAINS), max(1, spare // _FIT_MEGABYTES))
+        self.fit_lanes = [
+            Worker("Stan fit", **shared, queue_limit=8, megabytes=_FIT_MEGABYTES, deadline=3 * 3600, niceness=15)
+            for _ in range(lanes)
         ]
         self.fits = self.fit_lanes[0]
         self.all = [

@@ -1,5 +1,6 @@
 """Rotating backups, and putting one back."""
 
+import shutil
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from boltons.fileutils import atomic_save
 
 from storage import register, schema
-from storage.errors import StorageError
+from storage.errors import DamagedError, StorageError
 from storage.files import (
     backup_folder,
     backup_path,
@@ -115,7 +116,7 @@ def verify(path: Path) -> int:
 def _keep(home: Path, kept: Path) -> None:
     try:
         write_backup(home, kept)
-    except StorageError:  # too damaged for SQLite to copy, but an expert may still get something out of it
+    except DamagedError:  # too damaged for SQLite to copy, but an expert may still get something out of it
         for suffix in ("", *_SIDE_FILES):
             with suppress(FileNotFoundError):
-                Path(f"{database_path(home)}{suffix}").replace(f"{kept}{suffix}")
+                shutil.copy(f"{database_path(home)}{suffix}", f"{kept}{suffix}")

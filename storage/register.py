@@ -66,7 +66,8 @@ _REAPPLY = """
     INSERT OR IGNORE INTO main.tries SELECT id, puzzle, digest FROM register.tries JOIN leagues USING (server_id);
 """
 _DELETE_MEMBERS = """
-    DELETE FROM members WHERE (league_id, digest(discord_id)) IN (SELECT league_id, digest FROM requests)
+    DELETE FROM members
+    WHERE discord_id IS NOT NULL AND (league_id, digest(discord_id)) IN (SELECT league_id, digest FROM requests)
     OR id IN (SELECT member_id FROM aliases
               WHERE (league_id, digest(alias)) IN (SELECT league_id, digest FROM requests))
 """

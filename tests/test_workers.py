@@ -13,7 +13,7 @@ from bot.fair_queue import asking_member
 from bot.games import MINI
 from bot.memory_budget import MemoryBudget
 from bot.rules.durations import parse_time
-from bot.workers import BusyError, CrashError, FunctionWorker, Worker
+from bot.workers import BusyError, CrashError, FunctionWorker, Worker, Workers
 from models.api import ModelError
 from models.api.clues import WriteForFile
 from models.api.difficulty import JudgeClue
@@ -159,3 +159,9 @@ async def test_a_process_that_is_larger_than_the_budget_runs_alone(tenants):
     for worker in tenants[:2]:
         await worker.call(os.getpid)
     assert [worker.pid is not None for worker in tenants] == [False, True, False]
+
+
+@pytest.mark.parametrize(("megabytes", "lanes"), [(450, 1), (900, 1), (1100, 2), (8000, 4)])
+def test_fits_leave_room_for_a_members_request(workspace, monkeypatch, megabytes, lanes):
+    monkeypatch.setattr("bot.workers.usable_cores", lambda: 16)
+    assert len(Workers(workspace, megabytes).fit_lanes) == lanes

@@ -1,5 +1,7 @@
 """Backups, and what a restore keeps and does not undo."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from bot.config import Settings
@@ -165,3 +167,20 @@ def test_a_backup_with_no_name_has_a_day_on_which_it_goes(tmp_path):
     schema.prepare(tmp_path)
     assert backups.expiry_of(tmp_path, data_folder.back_up(tmp_path, None))
     assert backups.expiry_of(tmp_path, data_folder.back_up(tmp_path, tmp_path / "mine.db")) is None
+
+
+async def test_forgetting_a_player_named_none_leaves_the_other_imported_ones(settings, clock):
+    async with open_app(settings, clock) as app:
+        league = await fill(app, {"None": [40], "Cy": [60]})
+        backup = data_folder.back_up(settings.fiveby_home, None)
+        await privacy.forget(app, league, "None")
+    assert data_folder.restore(settings.fiveby_home, backup).forgotten == 1
+
+
+def test_a_restore_that_finds_the_disk_full_leaves_the_database_in_place(tmp_path, monkeypatch):
+    schema.prepare(tmp_path)
+    backup, before = data_folder.back_up(tmp_path, None), database_path(tmp_path).read_bytes()
+    monkeypatch.setattr(backups, "write_backup", Mock(side_effect=StorageError("The disk is full.")))
+    with pytest.raises(StorageError, match="full"):
+        data_folder.restore(tmp_path, backup)
+    assert database_path(tmp_path).read_bytes() == before
