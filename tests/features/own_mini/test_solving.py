@@ -215,9 +215,9 @@ async def test_the_first_to_come_settles_how_a_puzzle_is_played(app, league):
 
 async def test_only_the_clock_makes_its_times(app, league, clock):
     league = await games.change(app, SERVER, None, "fiveby", None, True)
-    for text in ("0:05", "fiveby 0:05"):
-        (outcome,) = await recording.record_message(app, league, ADA, Message(len(text), 1, text, clock()))
-        assert "own clock" in outcome.reason
+    await recording.record_message(app, league, ADA, Message(1, 1, "0:05", clock()))  # taken for another game's
+    (outcome,) = await recording.record_message(app, league, ADA, Message(2, 1, "fiveby 0:05", clock()))
+    assert "own clock" in outcome.reason
     with pytest.raises(UserError, match="own clock"):
         await corrections.record(app, league, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):
