@@ -30,13 +30,10 @@ def leaderboard(board: HandicapBoard) -> Listing:
     return Listing(Card(title, footer=footer), dict(lines))
 
 
-def winner_line(board: HandicapBoard) -> str:
+def winner_lines(board: HandicapBoard) -> str:
     """For a recap. It is empty if nobody won."""
-    if not (winners := board.winners):
-        return ""
-    names = words.listed((words.name_of(board.names, each.member) for each in winners), _MOST_NAMED)
-    how = f", {_against_par(winners[0].member, board)}" if len(winners) == 1 else ""
-    return f"🎯 **Handicap winner{'s' * (len(winners) > 1)}:** {names}{how}"
+    lines = (f"{words.name_of(board.names, each.member)}, {_against_par(each.member, board)}" for each in board.winners)
+    return words.listed(lines, _MOST_NAMED, "\n")
 
 
 def _line(standing: Handicapped, board: HandicapBoard) -> str:

@@ -23,6 +23,9 @@ async def test_the_slowest_member_wins_the_handicap_board_with_a_good_week(serve
     assert "Handicap · week of 9 Nov 2026" in board
     assert re.search(r"\*\*1\.\*\* \+\d+ Bo · \d\d% faster than par · 7 games", board)
     assert "new · no par yet" in board
+    recap = await server.ask(server.ada, "recap")
+    assert "Handicap winner: Bo" in recap.text
+    assert re.search(r"Bo, \d\d% faster than par", (await server.click(server.ada, recap.original, "More")).text)
     assert "No results yet" in (await server.ask(server.ada, "leaderboard", handicap=True)).text
     ever = await server.ask(server.ada, "leaderboard", handicap=True, period="all", game="all")
     assert "17 Nov 2025 to 17 Nov 2026" in ever.text

@@ -57,7 +57,9 @@ def recap(
         server, lambda app, at: service.recap(app, at, Period(period), day, service.game_asked_for(at, game))
     )
     board = found.boards[0]
-    card, fields = view.so_far(view.recap(found.kind, board), is_open=board.is_open), _board_as_json(board)
+    card = view.so_far(view.recap(found.kind, board, found.handicap), is_open=board.is_open)
+    winners = found.handicap and [board.names[each.member] for each in found.handicap.winners]
+    fields = _board_as_json(board) | {"handicap_winners": winners}
     if is_all_round(game):
         results = [standing_as_json(each, board.names) for each in found.all_round.standings]
         fields |= {"results": results, "game": ALL_ROUND, "games": [_board_as_json(each) for each in found.boards]}

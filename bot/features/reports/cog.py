@@ -75,8 +75,9 @@ async def in_full(interaction: Interaction, kind: Kind, puzzle: datetime.date, g
             day = await service.report(app, league, puzzle.isoformat(), chosen)
             await reply.send(view.so_far(view.daily_report(day.reports[0]), is_open=day.is_open))
         else:
-            (board,) = (await service.recap(app, league, RECAPS[kind], puzzle.isoformat(), chosen)).boards
-            await reply.send(view.so_far(view.recap(kind, board), is_open=board.is_open))
+            found = await service.recap(app, league, RECAPS[kind], puzzle.isoformat(), chosen)
+            (board,) = found.boards
+            await reply.send(view.so_far(view.recap(kind, board, found.handicap), is_open=board.is_open))
 
 
 def _message(contents: Day | Recap | LeagueYear) -> tuple[Card, list[discord.ui.Button[discord.ui.View]]]:

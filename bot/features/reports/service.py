@@ -18,10 +18,11 @@ from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, span
 from bot.rules.records import NewBest
 from bot.rules.standings import Standing
-from bot.services import boards, games, members
+from bot.services import boards, games, handicaps, members
 from bot.services.app import App
 from bot.services.boards import SURPRISING, AllRound, Board
 from bot.services.games import NO_TIMES, no_times, period_named, puzzle_named
+from bot.services.handicaps import HandicapBoard
 from bot.services.hooks import Hooks, StatusLines
 from bot.services.league_times import if_in_time, studying
 from bot.services.leagues import timetable
@@ -86,6 +87,7 @@ class Recap:
     game: Game | None  # None if it is for all of a league's several games
     boards: list[Board]  # of each game that was played, the busiest first
     all_round: AllRound
+    handicap: HandicapBoard | None = None  # across `boards`. None if the model failed: the recap goes out anyway
 
     @property
     def kind(self) -> Kind:
@@ -228,7 +230,11 @@ async def _recap(app: App, league: League, period: Period, puzzle: date, game: G
     covered = [game] if game else games.followed(league)
     played = [board for each in covered if (board := await boards.board(app, league, period, puzzle, each)).standings]
     played.sort(key=lambda board: -sum(each.games for each in board.standings))
-    return Recap(game, played, await boards.all_round(app, league, period, puzzle)) if played else None
+    if not played:
+        return None
+    handicap = handicaps.board(app, league, period, puzzle, [board.game for board in played])
+    in_time = await if_in_time(handicap, REVIEW_WAIT_SECONDS)
+    return Recap(game, played, await boards.all_round(app, league, period, puzzle), in_time)
 
 
 async def _in_latest_full(app: App, league: League, period: Period, covered: list[Game]) -> date:

@@ -13,6 +13,7 @@ from bot.render.boards import average_lines, difficulty_line, result_line, verdi
 from bot.render.card import Card
 from bot.rules.records import is_milestone
 from bot.services.boards import AllRound, Board
+from bot.services.handicaps import HandicapBoard
 
 # For a card of one game, which also has a chart.
 _RESULTS_ALONE = 8
@@ -110,9 +111,15 @@ def recap_card(recap: Recap) -> Card:
 def _honours(recap: Recap) -> list[str]:
     """A line or two for each title that the period had, besides that of each game's best average."""
     if len(recap.boards) > 1:
-        return _all_round(recap.all_round)
+        return [*_all_round(recap.all_round), *_handicap(recap.handicap)]
     wins, winners = _most_wins(recap.boards[0])
-    return [f"🏆 Most wins: {_few(winners)} ({wins})"] if wins else []
+    most_wins = [f"🏆 Most wins: {_few(winners)} ({wins})"] if wins else []
+    return [*most_wins, *_handicap(recap.handicap)]
+
+
+def _handicap(board: HandicapBoard | None) -> list[str]:
+    winners = [phone.short_name_of(board.names, each.member) for each in board.winners] if board else []
+    return [f"🎯 Handicap winner: {_few(winners)}"] if winners else []
 
 
 def _all_round(board: AllRound) -> list[str]:

@@ -11,12 +11,14 @@ from bot.games import MINI, Game
 from bot.render import words
 from bot.render.boards import against_usual, average_lines, averages_note, difficulty_line, period_name, result_line
 from bot.render.card import Card, Drawing
+from bot.render.handicaps import winner_lines
 from bot.render.people_charts import places_chart
 from bot.render.skill_charts import results_chart
 from bot.rules.periods import Period, span
 from bot.rules.records import is_milestone
 from bot.rules.standings import day_by_day
 from bot.services.boards import Board
+from bot.services.handicaps import HandicapBoard
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4
@@ -126,10 +128,11 @@ def _moves(report: Report) -> str:
     )
 
 
-def recap(kind: Kind, board: Board) -> Card:
+def recap(kind: Kind, board: Board, handicap: HandicapBoard | None = None) -> Card:
     unit = board.game.unit
     sections = [
         ("🏆 Most wins", _most_wins(board)),
+        ("🎯 Handicap winner", winner_lines(handicap) if handicap else ""),
         (f"⚡ {unit.top.capitalize()} {unit.noun}", _fastest(board)),
         ("🔥 Played every day", _ever_present(board)),
         ("🧩 The puzzles", _extremes(board)),
