@@ -1,11 +1,11 @@
-"""A blind judgement of fairness: the first clue of `/clue`, the model's first, and a published one, shuffled together.
+"""A blind judgement of fairness: the first clue of `/clue`, the model's clues, and published ones, shuffled together.
 
-python -m benchmarks.clues.blind sheet FOLDER --minis FILE [--networks FOLDER]
+python -m benchmarks.clues.blind sheet FOLDER --minis FILE [--typed FILE] [--networks FOLDER]
 python -m benchmarks.clues.blind score FOLDER
 
 Between the two, put 1 or 0 in the `fair` column of FOLDER/sheet.tsv without opening key.tsv. A clue is fair if it is
-true of the answer, grammatical, and of the same part of speech and inflection. With DeepDowNN's networks, D-CA's clue
-joins them, and the sheet hides case and punctuation, which D-CA does not write.
+true of the answer, grammatical, and of the same part of speech and inflection, or if it is wordplay that works. With
+DeepDowNN's networks, D-CA's clue joins them, and the sheet hides case and punctuation, which D-CA does not write.
 """
 
 import argparse
@@ -18,11 +18,15 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.clues.common import NEW, clues_by_answer, deepdown_clues, our_clues, read_table, write_table
 from bot.config import load_settings
-from models.api.clues import Network
+from models.api.clues import DEFAULT_COUNT, Network
+from models.clues import writer
+from models.clues.answer_lists import read_answers
 from models.clues.pairs import is_held_out
 from models.difficulty.references import why_unjudgeable
+from models.lexicon.answers import read_answer
 
 WORDS = 100
+FIRST, LATER = "the model's first", "the model's later"
 
 
 def disguised(clue: str) -> str:
@@ -35,12 +39,16 @@ def make_sheet(args: argparse.Namespace) -> None:
     minis = {answer: alone for answer, clues in found if (alone := [c for c in clues if not why_unjudgeable(c)])}
     uses = sorted(answer for answer, clues in minis.items() for _ in clues)  # an answer is drawn as often as it is used
     drawn = list(dict.fromkeys(chance.sample(uses, len(uses))))
-    any_answers, held_out = drawn[:WORDS], [*filter(is_held_out, drawn)][:WORDS]
+    words = [*map(read_answer, read_answers(args.typed))] if args.typed else drawn[:WORDS]
+    held_out = [*filter(is_held_out, drawn)][:WORDS]
     with TemporaryDirectory() as home:
         workspace = replace(load_settings().workspace, home=Path(home))
+        new = [writer.load(workspace).write(answer, DEFAULT_COUNT, None, 0, NEW).clues for answer in held_out]
+        later = [(answer, clue.text) for answer, clues in zip(held_out, new, strict=True) for clue in clues[1:]]
         groups = {
-            ("the first clue", "any answers"): (any_answers, our_clues(workspace, any_answers)),
-            ("the model", "held-out answers"): (held_out, our_clues(workspace, held_out, sources=NEW)),
+            ("the first clue", "typed words" if args.typed else "any answers"): (words, our_clues(workspace, words)),
+            (FIRST, "held-out answers"): (held_out, [clues[0].text if clues else "" for clues in new]),
+            (LATER, "held-out answers"): ([answer for answer, _ in later], [clue for _, clue in later]),
             ("published", "held-out answers"): (held_out, [chance.choice(minis[answer]) for answer in held_out]),
         }
         if args.networks:
@@ -65,6 +73,9 @@ def score(args: argparse.Namespace) -> None:
     tallies = defaultdict(list)
     for row in read_table(args.folder / "key.tsv"):
         tallies[row["source"], row["group"]].append(labels[row["id"]] if row["clue"] else None)
+    tallies["all of the model's", "held-out answers"] = [
+        label for source in (FIRST, LATER) for label in tallies[source, "held-out answers"] if label is not None
+    ]
     print("| Source | Words | Fair | Unfair | No clue |")
     for (source, group), found in sorted(tallies.items()):
         print(f"| {source} | {group} | {found.count(1)} | {found.count(0)} | {found.count(None)} |")
@@ -79,6 +90,7 @@ def main() -> None:
         step.set_defaults(run=run)
     sheet.add_argument("--networks", type=Path, help="the folder that `fiveby train deepdown` filled")
     sheet.add_argument("--minis", type=Path, required=True, help="Minis later than those trained on")
+    sheet.add_argument("--typed", type=Path, help="words as members type them, one on each line, for the first clue")
     sheet.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     args.run(args)

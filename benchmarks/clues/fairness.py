@@ -22,7 +22,8 @@ from models.clues.ranking import FAIR_ENOUGH, WEIGHTS, Rated, in_order
 from models.lexicon.answers import read_answer
 
 LABELS = Path(__file__).with_name("fairness.tsv")
-BEST, OTHERS = 4, 5  # drafts for each word: those that would be chosen, and some at random
+BEST, OTHERS = 3, 3  # drafts for each word: those that would be chosen, and some at random
+CONTENDERS = 10  # the others are drawn from this many of the fairest, since the rest are never near being shown
 
 
 def unlabelled(rated: Rated) -> Row:
@@ -33,18 +34,18 @@ def unlabelled(rated: Rated) -> Row:
 def draft(table: Path, words: list[str]) -> None:
     clue_writer, rows = writer.load(load_settings().workspace), []
     for word in words:
-        pool = clue_writer.fresh(read_answer(word), None, seed=0, round_number=0)
+        pool = clue_writer.fresh(read_answer(word), None, seed=0)
         best = list(in_order(pool, None, []))[:BEST]
-        others = [rated for rated in pool if rated not in best]
+        others = sorted((rated for rated in pool if rated not in best), key=lambda rated: -rated.fairness)[:CONTENDERS]
         rows += map(unlabelled, best + random.Random(word).sample(others, min(OTHERS, len(others))))
-        write_table(table, rows)
+    write_table(table, rows)
 
 
 def fit(table: Path) -> None:
     rows = read_table(table)
     evidence = np.array([[float(row[name]) for name in WEIGHTS] for row in rows])
     fair, answers = np.array([int(row["fair"]) for row in rows]), [row["answer"] for row in rows]
-    model = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=1000)
     chances = cross_val_predict(model, evidence, fair, groups=answers, cv=GroupKFold(10), method="predict_proba")[:, 1]
     for name, weight in zip(WEIGHTS, model.fit(evidence, fair).coef_[0], strict=True):
         print(f'    "{name}": {weight:.2f},')

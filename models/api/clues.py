@@ -18,13 +18,15 @@ class Level(StrEnum):
 
 class Source(StrEnum):
     MODEL = "model"
-    DICTIONARY = "dictionary"  # a rule rearranged the dictionary's own words
+    DICTIONARY = "dictionary"  # a rule made it from the dictionary's own words, or from the answer's letters
     PUBLISHED = "published"  # a puzzle in the user's corpus has it
     BANK = "bank"  # written in advance, by a large model or by the operator
+    INFLECTED = "inflected"  # a rule put the bank's clue for the answer's base into the answer's number or tense
     ENDPOINT = "endpoint"  # the operator's OpenAI-compatible server wrote it
 
 
 EVERY_SOURCE = frozenset(Source)
+FROM_THE_BANK = frozenset({Source.BANK, Source.INFLECTED})  # these need no model
 
 
 class Kind(StrEnum):
@@ -33,6 +35,13 @@ class Kind(StrEnum):
     EXAMPLE = "example"
     BLANK = "blank"
     ANAGRAM = "anagram"
+    CHARADE = "charade"  # a clue for each part of the answer
+    HIDDEN = "hidden"
+    LETTER_CHANGE = "letter change"
+    ACROSTIC = "acrostic"
+
+
+WORDPLAY = frozenset({Kind.ANAGRAM, Kind.CHARADE, Kind.HIDDEN, Kind.LETTER_CHANGE, Kind.ACROSTIC})
 
 
 @dataclass(frozen=True)
@@ -92,11 +101,12 @@ class Trained:
 
 @dataclass(frozen=True)
 class TrainWriter(Request[Trained]):
-    files: tuple[Path, ...]
+    files: tuple[Path, ...]  # with none, it learns from the whole bank
     epochs: float
     out: Path | None = None  # by default, where the writer looks first
     further: bool = False  # start from the weights in use, and not from the base model
     least_clues: int = 1  # a meaning with fewer clues than this is left out of training
+    decoder_only: bool = False  # with `further`: leave the encoder as it is, for half the cost
 
 
 class Network(StrEnum):

@@ -5,6 +5,7 @@ import random
 from models.api.clues import Clue, Level, Source, Written
 from models.bank.entries import BankEntry
 from models.bank.files import Bank
+from models.bank.inflected import inflected_clues
 from models.clues.wording import kind_of
 
 _LEAST_QUIZ_SCORE = 4
@@ -25,6 +26,14 @@ def clues_of(entry: BankEntry | None, level: Level | None) -> list[Clue]:
     more = [(Level.EASY, text) for text in entry.more_easy]
     ordered = [*first[:1], *more, *first[1:]] if level is Level.EASY else [*first, *more]
     return [Clue(text, Source.BANK, each, kind_of(text)) for each, text in ordered]
+
+
+def clues_for(answer: str, bank: Bank, level: Level | None, sources: frozenset[Source]) -> list[Clue]:
+    """The answer's own, or else its base's in the right number or tense."""
+    if answer in bank:
+        return clues_of(bank[answer], level) if Source.BANK in sources else []
+    inflected = inflected_clues(answer, bank) if Source.INFLECTED in sources else []
+    return sorted(inflected, key=lambda clue: _NEAREST_FIRST[level].index(clue.level))
 
 
 def pick(bank: Bank, seed: int, level: Level | None, avoid: frozenset[str]) -> Written | None:

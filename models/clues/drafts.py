@@ -1,4 +1,4 @@
-"""Gathering clues for an answer: from the language model, rules, an endpoint, the corpus and anagrams."""
+"""Gathering clues for an answer: from the language model, rules, an endpoint and the corpus."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,9 @@ from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
 from models.clues.pairs import is_plain
-from models.clues.rules import anagram_clues, name_clues, rule_clues
+from models.clues.rules import name_clues, rule_clues
 from models.clues.search import Beam, search
-from models.clues.senses import BankMeaning, weighed_entries
+from models.clues.senses import in_use, weighed_entries
 from models.clues.wording import repeats_itself
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import Dictionary
@@ -25,7 +25,7 @@ PUBLISHED_CLUES = 30
 
 @dataclass(frozen=True)
 class Meaning:
-    entry: DictionaryEntry | None  # None for an answer that the dictionary and the bank lack
+    entry: DictionaryEntry | None  # None for an answer with no sense in the dictionary that is still in use
     share: float  # the chance that a solver thinks of this sense first
 
 
@@ -43,7 +43,8 @@ class Draft:
 
 def meanings(answer: str, dictionary: Dictionary, bank: Bank | None = None) -> list[Meaning]:
     """An answer's senses that are fit to clue, commonest first."""
-    weighed = weighed_entries(answer, dictionary, shipped() if bank is None else bank)
+    bank = shipped() if bank is None else bank
+    weighed = in_use(weighed_entries(answer, dictionary, bank), answer, dictionary, bank)
     if not weighed:
         return [UNKNOWN_MEANING]
     total = sum(math.exp(weight) for _, weight in weighed)
@@ -54,9 +55,8 @@ def meanings(answer: str, dictionary: Dictionary, bank: Bank | None = None) -> l
 
 def from_rules(answer: str, chosen: Sequence[Meaning], dictionary: Dictionary) -> Iterator[Draft]:
     for meaning in chosen:
-        if not isinstance(entry := meaning.entry, BankMeaning):  # a rule would only copy the bank's clue
-            clues = rule_clues(entry, dictionary) if entry else name_clues(answer, dictionary)
-            yield from (Draft(text, Source.DICTIONARY, meaning) for text in clues)
+        clues = rule_clues(meaning.entry, dictionary) if meaning.entry else name_clues(answer, dictionary)
+        yield from (Draft(text, Source.DICTIONARY, meaning) for text in clues)
 
 
 def from_model(
@@ -84,10 +84,6 @@ def from_corpus(corpus: Corpus, answer: str) -> Iterator[Draft]:
     """The most used clues that stand without their puzzle."""
     plain = filter(is_plain, corpus.clues_for(answer))
     return (Draft(text, Source.PUBLISHED, UNKNOWN_MEANING) for text in islice(plain, PUBLISHED_CLUES))
-
-
-def from_letters(answer: str, dictionary: Dictionary) -> Iterator[Draft]:
-    return (Draft(text, Source.DICTIONARY, UNKNOWN_MEANING) for text in anagram_clues(answer, dictionary))
 
 
 def _kinds(entry: DictionaryEntry | None) -> dict[Kind, float]:

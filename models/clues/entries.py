@@ -35,6 +35,7 @@ class DictionaryEntry:
     context: str  # more text on the same subject, which the model is not shown
     clipped: bool = False  # the answer is the start of a longer word, as "lat" is
     ordinary: bool = False  # the bank spells the answer as a plain word or name, whatever the dictionary suggests
+    gain: float = 0.0  # in log weight, from the bank's clues that are about this sense
 
     @cached_property
     def abbreviated(self) -> bool:

@@ -1,22 +1,27 @@
 """The filter on a clue's form, whoever wrote it: length, punctuation, grammar, and signals such as "Abbr."."""
 
 import re
+from itertools import pairwise
 
 from models.api.clues import Kind
 from models.clues import slurs
 from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
+from models.clues.grammar import LIKELY, readings
+from models.clues.polarity import contradicts
 from models.clues.wording import (
     PREPOSITIONS,
     RELATIVES,
     capitalised,
     content_words,
+    facts,
     kind_of,
     repeats_itself,
     stem,
     words,
 )
 from models.lexicon.dictionary import Dictionary, letters
+from models.lexicon.inflection import Form
 from models.lexicon.wordnet import Pos
 
 MAX_WORDS = 10
@@ -32,8 +37,17 @@ _HEDGE = re.compile(r"in a way|in a manner|perhaps|maybe|say|often|sometimes")
 _SHORTENING = re.compile(r",? (?:for short|briefly|in brief|informally|slangily|familiarly)$")
 _STRAY_MARKS = re.compile(r"[?*<>`\[\]{}|;]|--|\.\.| [,.:)]|[-,:(]$|^\W(?<![\"_])")
 _WRONG_ARTICLE = re.compile(r"\ba (?!on[ce]|eu|ewe)[aeio]")
+_DOUBLE_DEGREE = re.compile(r"^(?:Most \w+(?:i|l|t|d|g)est|More \w+ier)\b")
 _UNFINISHED = RELATIVES | {"a", "an", "the", "and", "or", "but", "very", "its", "their", "is", "are", "than", "s"}
 _STRANDS_A_PREPOSITION = RELATIVES | {"to", "it", "one", "you", "they"}  # "Something to sit on"
+_MOST_PLAIN_WORDS = 8  # a longer one is a definition, and no clue
+_PLAIN = 2.8  # the Zipf frequency from which a word needs no looking up
+_DICTIONARY_TALK = re.compile(
+    r"\b(?:genus|genera|any of|act of|state of being|quality of|relating to|pertaining|characteri[sz]\w+"
+    r"|marked by|denoting|consisting|various|numerous|somebody|persons"
+    r"|especially|usually|typically|chiefly|having|etc|obsolete|archaic)\b",
+    re.IGNORECASE,
+)
 _PARTICLES = frozenset({"up", "down", "out", "off", "over"})
 
 
@@ -54,7 +68,7 @@ def is_well_formed(clue: str, entry: DictionaryEntry | None, giveaways: Giveaway
     parts = words(clue)
     if not content_words(clue) or len(clue.split()) > MAX_WORDS or _STRAY_MARKS.search(clue) or repeats_itself(clue):
         return False
-    if _WRONG_ARTICLE.search(clue):
+    if _WRONG_ARTICLE.search(clue) or _DOUBLE_DEGREE.search(clue):
         return False
     if clue.count('"') % 2 or clue.count("(") != clue.count(")") or parts[-1] in _UNFINISHED:
         return False
@@ -70,6 +84,28 @@ def is_well_formed(clue: str, entry: DictionaryEntry | None, giveaways: Giveaway
     if not (_names_examples if kind_of(clue) is Kind.EXAMPLE else _backs_its_afterthought)(clue, entry):
         return False
     return entry.agrees_with(clue, dictionary)
+
+
+def is_sayable(clue: str, entry: DictionaryEntry | None, dictionary: Dictionary) -> bool:
+    """For clues that are made from an entry: it is not raw dictionary, no insult, and not the entry's opposite."""
+    if any(_familiarity(word, dictionary) < _PLAIN for word in {*content_words(clue)} - {*facts(clue)}):
+        return False
+    if len(clue.split()) > _MOST_PLAIN_WORDS or _DICTIONARY_TALK.search(clue) or slurs.is_insulting(clue):
+        return False
+    return entry is None or not (contradicts(clue, entry, dictionary) or _mixes_tenses(clue, entry, dictionary))
+
+
+def _mixes_tenses(clue: str, entry: DictionaryEntry, dictionary: Dictionary) -> bool:
+    """A definition's later verb can escape being inflected: "Lessens the intensity of or calm"."""
+    if entry.sense.pos is not Pos.VERB or entry.sense.form is Form.BASE:
+        return False
+    joined = (word for before, word in pairwise(words(clue)) if before in ("and", "or"))
+    return any(readings(word, dictionary).get((Pos.VERB, Form.BASE), 0) >= LIKELY for word in joined)
+
+
+def _familiarity(word: str, dictionary: Dictionary) -> float:
+    """A rare form such as "gobbles" is as well known as its lemma."""
+    return max(map(dictionary.frequencies.familiarity, {word, *(sense.lemma for sense in dictionary.senses(word))}))
 
 
 def _is_a_word(word: str, entry: DictionaryEntry | None, dictionary: Dictionary) -> bool:

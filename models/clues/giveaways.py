@@ -28,6 +28,7 @@ class Giveaways:
             phrases += [word for word in sense.synset.words if _initials(word) == letters(sense.lemma)]
             pieces.update(word.lower() for word in sense.synset.words if _is_shortened(letters(sense.lemma), word))
         spelled = words(" ".join(phrases or [dictionary.frequencies.spell(self.answer)]))
+        self._initials = {_initials(phrase) for phrase in (answer, *phrases)} - {""}  # "NY" for NEWYORK
         self._particles = PREPOSITIONS.intersection([*spelled, *words(answer)])
         pieces.update(spelled)
         pieces.update(_halves(self.answer, dictionary.frequencies))
@@ -44,6 +45,11 @@ class Giveaways:
         same_particle = not self._particles.isdisjoint(parts[-1:] + parts[1:2])  # "Pass by" for RUNBY
         expanded = len(self.answer) > 2 and self.answer == "".join(part[0] for part in parts)
         if spelled_out or respelled or same_root or same_particle or expanded:
+            return True
+        capitals = map(letters, re.findall(r"\b(?:[A-Z]\.?){2,}", clue))
+        if any(short.startswith(tuple(self._initials)) for short in capitals):
+            return True
+        if len(parts) == 1 and (self.answer.startswith(parts[0]) or _sound_alike(parts[0], self.answer)):
             return True
         return any(map(self._in_word, content_words(clue)))
 
@@ -70,6 +76,12 @@ def _halves(answer: str, frequencies: Frequencies) -> Iterator[str]:
 def _initials(phrase: str) -> str:
     parts = content_words(phrase)
     return "".join(word[0] for word in parts) if len(parts) > 1 else ""
+
+
+def _sound_alike(one: str, other: str) -> bool:
+    """The same start and the same consonants, as "hurrah" and HOORAY have."""
+    ours, theirs = (re.sub(r"(.)\1+", r"\1", re.sub("[aeiouhwy]", "", word[1:])) for word in (one, other))
+    return one[0] == other[0] and ours == theirs
 
 
 def _is_shortened(short: str, word: str) -> bool:

@@ -35,7 +35,7 @@ def agrees(clue: str, pos: Pos, form: Form, dictionary: Dictionary) -> bool:
     if pos is Pos.NOUN:
         return _is_noun_phrase(phrase, lead, plural=form is Form.PLURAL)
     if pos is Pos.VERB:
-        return _is_verb_phrase(phrase, form)
+        return not clue.split()[0].endswith("'s") and _is_verb_phrase(phrase, form)
     if form is not Form.BASE:
         markers = ("more", "less", "not") if form is Form.COMPARATIVE else ("most", "least")
         return phrase[0].text in markers or any((pos, form) in word.shares for word in lead)
@@ -79,7 +79,8 @@ def _is_verb_phrase(phrase: list[_Word], form: Form) -> bool:
     if form in (Form.PAST, Form.PARTICIPLE):
         return verb.reads(PAST, (Pos.VERB, form)) or verb.text in _UNCHANGED_PASTS
     # Alone, a word that is usually a noun reads as one. With an object, it reads as a verb.
-    return verb.reads((Pos.VERB, form)) or (len(phrase) > 1 and (Pos.VERB, form) in verb.shares)
+    has_object = len(phrase) > 1 and phrase[1].text not in RELATIVES | {"of"}
+    return verb.reads((Pos.VERB, form)) or (has_object and (Pos.VERB, form) in verb.shares)
 
 
 @lru_cache(maxsize=50_000)

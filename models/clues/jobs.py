@@ -1,10 +1,12 @@
 """Answers the requests of `models.api.clues`. Those that the bank alone can meet load no model."""
 
 from contextlib import nullcontext
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from models.api import ModelError, OnProgress, Workspace
 from models.api.clues import (
+    FROM_THE_BANK,
     MAX_COUNT,
     PickClue,
     Source,
@@ -17,6 +19,8 @@ from models.api.clues import (
 )
 from models.bank import choice
 from models.bank import files as bank
+from models.bank.wordplay import wordplay_clues
+from models.clues import slurs
 from models.clues.answer_lists import read_answers
 from models.lexicon.answers import read_answer
 from models.streaming import in_parts
@@ -32,7 +36,9 @@ def handle(
 ) -> list[Written] | Written | list[Trained] | Trained | None:
     match request:
         case WriteClues():
-            return _write([*map(read_answer, request.answers)], request, workspace, on_progress)
+            for typed in request.answers:
+                read_answer(typed)  # a bad answer is refused before any clue is written
+            return _write([*request.answers], request, workspace, on_progress)
         case WriteForFile():
             return _write(read_answers(request.path, request.encoding), request, workspace, on_progress)
         case PickClue():
@@ -55,13 +61,20 @@ def _writer(workspace: Workspace) -> "Writer":
     return load(workspace)
 
 
+def _without_models(answer: str, request: WriteClues | WriteForFile, workspace: Workspace) -> Written:
+    clues = choice.clues_for(answer, bank.load(workspace.home), request.level, request.sources)[: request.count]
+    if not clues and Source.DICTIONARY in request.sources:
+        clues = list(islice(wordplay_clues(answer, request.seed), request.count))
+    return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
+
+
 def _write(
     answers: list[str], request: WriteClues | WriteForFile, workspace: Workspace, on_progress: OnProgress
 ) -> list[Written]:
     if not 1 <= request.count <= MAX_COUNT:
         raise ModelError(f"Ask for 1 to {MAX_COUNT} clues.")
 
-    if Source.BANK not in request.sources:
+    if request.sources.isdisjoint(FROM_THE_BANK):
         workspace.require_clue_models()
 
     def write(typed: str) -> Written:
@@ -69,9 +82,10 @@ def _write(
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
-        if request.sources == {Source.BANK} or not workspace.clue_models:
-            clues = choice.clues_of(bank.load(workspace.home).get(answer), request.level)[: request.count]
-            return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
+        if slurs.is_listed(typed) and answer not in bank.load(workspace.home):
+            return Written(answer, [], slurs.REFUSAL)
+        if request.sources <= FROM_THE_BANK or not workspace.clue_models:
+            return _without_models(answer, request, workspace)
         from models.difficulty.solver import borrowed
 
         # The writer has the solver try its clues. A file's words go faster if the solver keeps all that it has loaded.

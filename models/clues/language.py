@@ -26,8 +26,11 @@ class LanguageModel:
 
     def read(self, prompts: Sequence[str]) -> "Decoding":
         ids, owners, positions = self.tokens.end_to_end(prompts)
-        keys_values = self._encoder.run(self._adapters, ids=ids, owners=owners, positions=positions)
-        return Decoding(self._decoder, self._adapters, keys_values, owners)
+        return Decoding(self._decoder, self._adapters, self.encode(ids, owners, positions), owners)
+
+    def encode(self, ids: NDArray[np.int64], owners: NDArray[np.int64], positions: NDArray[np.int64]) -> list[Floats]:
+        """The keys and then the values that each block of the decoder reads."""
+        return self._encoder.run(self._adapters, ids=ids, owners=owners, positions=positions)
 
 
 class Decoding:

@@ -1,4 +1,4 @@
-"""Training data: published clues and the bank's, each paired with the meaning of its answer that it describes.
+"""Training data: published clues and the bank's, each paired with the dictionary sense that it describes.
 
 A clue that matches no sense is dropped, since a model tuned on such clues learns to make things up.
 """
@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, partial
 from statistics import fmean
 
 from models.api import OnProgress, Progress
@@ -17,8 +18,8 @@ from models.bank.files import Bank
 from models.clues import slurs
 from models.clues.entries import DictionaryEntry
 from models.clues.giveaways import Giveaways
-from models.clues.senses import BankMeaning, weighed_entries
-from models.clues.wording import content_words, facts, is_quoted, kind_of
+from models.clues.senses import weighed_entries
+from models.clues.wording import facts, is_quoted, kind_of
 from models.lexicon.clues import Clue
 from models.lexicon.dictionary import Dictionary, letters
 
@@ -29,8 +30,6 @@ CLUES_KEPT_FOR_SENSE = 6
 MAX_WORDS = 9
 MIN_SUPPORT = 0.5  # the mean over a clue's words
 MIN_WORD_SUPPORT = 0.17
-MIN_USES_WITHOUT_ENTRY = 6  # an answer outside the dictionary must be this common to be worth learning
-_REWORDED = 0.15  # the cosine from which two quoted remarks are taken to say the same thing
 _LEVEL_BY_WEEKDAY = (Level.EASY, Level.EASY, Level.MEDIUM, Level.MEDIUM, Level.HARD, Level.HARD, Level.MEDIUM)
 # Puns, blanks, cross-references, theme markers and anything outside plain ASCII.
 _NOT_PLAIN = re.compile(r"\?$|_|\d-? ?(?:across|down)|^see |this puzzle|[*\[\]<>{}&/;]|--|\.\.|[^ -~]|\bvar\b", re.I)
@@ -71,10 +70,12 @@ def examples(
     on_progress: OnProgress,
     bank: Bank | None = None,
     least_clues: int = 1,
+    whole_bank: bool = False,
 ) -> Iterator[TrainingExample]:
-    """The bank adds its meanings and its clues for the answers that were published.
+    """The bank adds its clues for the answers that were published, or with `whole_bank` for all of its own.
 
-    A meaning with fewer than `least_clues` is left out. A prompt costs as much to learn from as four of its clues.
+    A prompt costs as much to learn from as three of its clues. So a meaning is left out if it has fewer than
+    `least_clues`, or only a synonym that the model could copy from the prompt.
     """
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     levels: dict[tuple[str, str], Level] = {}
@@ -83,19 +84,24 @@ def examples(
             answer = letters(row.answer)
             uses[answer][row.clue] += 1
             levels[answer, row.clue] = _LEVEL_BY_WEEKDAY[row.date.weekday()] if row.date else Level.MEDIUM
-    for done, (answer, counts) in enumerate(sorted(uses.items())):
+    answers = sorted({*uses, *map(str.lower, bank if bank and whole_bank else ())})
+    for done, answer in enumerate(answers):
         if done % 500 == 0:
-            on_progress(Progress("Pairing clues with senses", done, len(uses)))
-        banked = bank.get(answer.upper()) if bank else None
+            on_progress(Progress("Pairing clues with senses", done, len(answers)))
+        counts, banked = uses[answer], bank.get(answer.upper()) if bank else None
         for level, clue in banked.clues.items() if banked else ():
             if is_plain(clue):
-                counts[clue], levels[answer, clue] = counts.total(), level
+                counts[clue], levels[answer, clue] = counts.total() + 1, level
         found = _by_prompt(answer, counts, dictionary, bank or {}) if len(counts) >= least_clues else {}
         for prompt, clues in found.items():
-            if len(clues) >= least_clues:
+            if len(clues) >= least_clues and not _is_only_copied(clues, prompt):
                 yield TrainingExample(
                     answer, prompt, [Target(clue, kind_of(clue), levels[answer, clue]) for clue in clues]
                 )
+
+
+def _is_only_copied(clues: list[str], prompt: str) -> bool:
+    return len(clues) == 1 and kind_of(clues[0]) is Kind.SYNONYM and clues[0].lower() in prompt.lower()
 
 
 def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: Bank) -> dict[str, list[str]]:
@@ -103,11 +109,11 @@ def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: 
         return {}
     weighed = weighed_entries(answer, dictionary, bank)
     matches: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    giveaways = Giveaways(answer, dictionary)
+    giveaways = cache(partial(Giveaways, answer, dictionary))  # slow to make, and most answers never need it
     for clue, _ in counts.most_common(CLUES_READ_FOR_ANSWER):
         fits = [(_fit(clue, entry, dictionary), prior, entry) for entry, prior in weighed]
         backed = [(fit + 0.03 * prior, entry.prompt) for fit, prior, entry in fits if fit]
-        if backed and not (giveaways.in_clue(clue) or slurs.holds_slur(clue, dictionary)):
+        if backed and not (giveaways().in_clue(clue) or slurs.holds_slur(clue, dictionary)):
             fit, prompt = max(backed)
             # Longer clues get a bonus, or one-word synonyms would crowd them out.
             matches[prompt].append((fit + 0.08 * min(len(clue.split()), 5), clue))
@@ -117,11 +123,7 @@ def _by_prompt(answer: str, counts: Counter[str], dictionary: Dictionary, bank: 
 def _fit(clue: str, entry: DictionaryEntry, dictionary: Dictionary) -> float:
     """How surely the clue describes this sense; 0 if it may not."""
     support = entry.support(clue)
-    if not support or (isinstance(entry, BankMeaning) and entry.own_words.issuperset(content_words(clue))):
-        return 0.0  # the model must not learn to copy the bank's clue, or to cut it short
-    # Two ways to say one thing need share no word: "Count me in!" and "Sure thing!"
-    reworded = is_quoted(clue) and is_quoted(entry.definition) and entry.closeness(clue) >= _REWORDED
-    if not reworded and (fmean(support) < MIN_SUPPORT or min(support) < MIN_WORD_SUPPORT):
+    if not support or is_quoted(clue) or fmean(support) < MIN_SUPPORT or min(support) < MIN_WORD_SUPPORT:
         return 0.0
     if not entry.own_words.issuperset(facts(clue)) or not entry.agrees_with(clue, dictionary):
         return 0.0

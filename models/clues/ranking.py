@@ -3,51 +3,58 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 from statistics import fmean
 
 from models.api.clues import Clue, Kind, Level, Source
 from models.api.difficulty import Judgement
+from models.clues import corroboration
 from models.clues.drafts import Draft
-from models.clues.senses import BankMeaning
+from models.clues.substance import repeats
 from models.clues.wording import content_words, facts, kind_of, stem
-from models.lexicon.dictionary import letters
+from models.lexicon.dictionary import Dictionary, letters
 
 # A logistic model of whether a clue is fair. `python -m benchmarks.clues.fairness` fits it to model-labelled clues.
 WEIGHTS = {
-    "constant": 0.69,
-    "recovery": 0.22,
-    "share": 0.08,
-    "support": 0.24,
-    "coverage": 0.56,
-    "phrasing": 0.01,
-    "fluency": 0.31,
-    "rule": -0.83,
-    "one_word": 0.81,
-    "synonym": -0.44,
+    "constant": 0.41,
+    "recovery": 0.14,
+    "share": 0.07,
+    "support": 0.11,
+    "coverage": 0.34,
+    "phrasing": 0.28,
+    "fluency": 0.16,
+    "rule": -0.26,
+    "one_word": 0.55,
+    "synonym": 0.92,
     "no_entry": 0.00,
-    "blank": -0.73,
-    "wrong_head": -0.31,
-    "cut_short": -1.65,
-    "afterthought": -0.38,
-    "from_bank": -0.18,
-    "weakest": 0.77,
-    "new_words": 0.62,
-    "new_fact": 0.15,
-    "first_guess": 0.08,
-    "likelihood": 0.12,
-    "example": 1.30,
-    "new_pairs": -0.37,
-    "new_possessive": -0.92,
-    "definition_kept": 0.21,
+    "blank": 0.30,
+    "wrong_head": -0.35,
+    "cut_short": -0.31,
+    "afterthought": 0.03,
+    "weakest": 0.41,
+    "new_words": 0.25,
+    "new_fact": -0.21,
+    "first_guess": 0.22,
+    "likelihood": 0.11,
+    "example": 0.05,
+    "new_pairs": -0.31,
+    "new_possessive": 0.11,
+    "definition_kept": -0.16,
+    "rank": -0.21,
+    "length": 0.56,
+    "true_kind": 0.43,
+    "usual_sense": 0.27,
+    "class_alone": -0.25,
+    "unusual_sense": -0.51,
+    "invented": 0.08,
 }
-FAIR_ENOUGH = 0.4  # under a half, since the labels count a true but vague clue as unfair
-CERTAIN = 4.0  # log odds, for a clue that an editor passed or that is true by construction
+FAIR_ENOUGH = 0.75  # one good clue is worth more than three with a false one
+CERTAIN = 4.0  # log odds, for a clue that an editor passed
 NEWLY_WRITTEN = frozenset({Source.MODEL, Source.ENDPOINT})
 _SOLVED = 1.5  # the least log odds of an endpoint's clue that the solver gets, which our entries need not back
 _SOLVED_WITHIN = 3  # guesses
-_RESPELLED = 0.8  # the share of letters that two clues have in common
+_UNUSUAL = 0.15  # the share of a synonym's uses below which people take it to mean something else
+_INVENTED = 0.4  # the support below which a word has nothing to do with the entry
 _PULL = {None: 0.0, Level.EASY: -1.0, Level.MEDIUM: 0.0, Level.HARD: 1.0}
 
 
@@ -55,6 +62,7 @@ _PULL = {None: 0.0, Level.EASY: -1.0, Level.MEDIUM: 0.0, Level.HARD: 1.0}
 class Rated:
     draft: Draft
     judgement: Judgement
+    dictionary: Dictionary
 
     @cached_property
     def clue(self) -> Clue:
@@ -84,11 +92,12 @@ class Rated:
             "first_guess": self.judgement.rank == 1,
             "likelihood": draft.log_probability,
             "example": self.clue.kind is Kind.EXAMPLE,
+            "rank": math.log(self.judgement.rank),
+            "length": math.log(len(text.split())),
         }
         if entry:
-            support = entry.support(text) or [0.0]
+            support, usual = entry.support(text) or [0.0], corroboration.usual_sense(text, entry, self.dictionary)
             found |= {
-                "from_bank": isinstance(entry, BankMeaning),
                 "support": fmean(support),
                 "weakest": min(support),
                 "new_words": sum(backing < 1 for backing in support),
@@ -100,13 +109,18 @@ class Rated:
                 "phrasing": entry.phrasing(text),
                 "wrong_head": self.clue.kind is not Kind.BLANK and not entry.has_head_of(text),
                 "cut_short": len(content) == 1 and letters(text) not in map(letters, entry.synonyms),
+                "true_kind": corroboration.names_its_kind(text, entry, self.dictionary),
+                "usual_sense": usual,
+                "unusual_sense": len(content) == 1 and usual < _UNUSUAL,
+                "invented": min(support) < _INVENTED,
+                "class_alone": letters(text) in map(letters, entry.classes),
                 "synonym": letters(text) in map(letters, entry.synonyms),
             }
         return found
 
     @cached_property
     def log_odds(self) -> float:
-        if self.draft.source is Source.PUBLISHED or self.clue.kind is Kind.ANAGRAM:
+        if self.draft.source is Source.PUBLISHED:
             return CERTAIN
         odds = sum(WEIGHTS[name] * value for name, value in self.evidence.items())
         solved = self.draft.source is Source.ENDPOINT and self.judgement.rank <= _SOLVED_WITHIN
@@ -115,6 +129,12 @@ class Rated:
     @property
     def fairness(self) -> float:
         return 1 / (1 + math.exp(-self.log_odds))
+
+    @property
+    def is_fair(self) -> bool:
+        """A new clue must also lead to its answer: "Piece of cloth" is true of TOWEL, and of much else."""
+        is_vague = self.draft.source is Source.MODEL and self.judgement.rank > _SOLVED_WITHIN
+        return self.fairness >= FAIR_ENOUGH and not is_vague
 
     def merit(self, level: Level | None) -> float:
         """Fairness comes first. Past about nine chances in ten, the level, aptness and style decide."""
@@ -129,19 +149,10 @@ class Rated:
 
 def in_order(pool: Sequence[Rated], level: Level | None, chosen: list[Rated]) -> Iterator[Rated]:
     """The fair clues, best first. Each is added to `chosen`, and each differs from all that are there."""
-    left = [rated for rated in pool if rated.fairness >= FAIR_ENOUGH]
+    left = [rated for rated in pool if rated.is_fair]
     while left := [rated for rated in left if not any(repeats(rated.clue.text, o.clue.text) for o in chosen)]:
         chosen.append(max(left, key=lambda rated: rated.merit(level) - sum(_likeness(rated, o) for o in chosen)))
         yield chosen[-1]
-
-
-def repeats(one: str, other: str) -> bool:
-    """Whether two clues share most of the shorter one's words, or are one clue in two spellings."""
-    ours, theirs = ({*map(stem, content_words(clue))} for clue in (one, other))
-    if 2 * len(ours & theirs) > min(len(ours), len(theirs)):
-        return True
-    matcher = SequenceMatcher(None, letters(one), letters(other))
-    return matcher.quick_ratio() >= _RESPELLED and matcher.ratio() >= _RESPELLED
 
 
 def _likeness(one: Rated, other: Rated) -> float:

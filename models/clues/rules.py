@@ -41,16 +41,6 @@ def name_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
     return (capitalised(clue) for _, clue in islice(_blanked_compounds(answer.lower(), dictionary), BLANKS))
 
 
-def anagram_clues(answer: str, dictionary: Dictionary) -> Iterator[str]:
-    """The last resort, for a real word or phrase whose meaning the writer does not know."""
-    frequencies = dictionary.frequencies
-    if min(map(frequencies.familiarity, frequencies.spell(answer).split())) < REAL:
-        return
-    for word in frequencies.anagrams(answer.lower()):
-        if len(word) > 3 and dictionary.senses(word):
-            yield f"Anagram of {word.upper()}"
-
-
 def _definitions(entry: DictionaryEntry, dictionary: Dictionary) -> Iterator[str]:
     sense = entry.sense
     if sense.form in (Form.COMPARATIVE, Form.SUPERLATIVE):

@@ -1,4 +1,4 @@
-"""Recognising slurs and obscenities, so that they are neither given clues nor used in one."""
+"""Recognising slurs and obscenities, which are neither given clues nor used in one, and insults, which are not used."""
 
 import codecs
 import re
@@ -9,6 +9,7 @@ from models.clues.wording import words
 from models.lexicon.dictionary import Dictionary, letters
 from models.lexicon.wordnet import Link, Synset
 
+REFUSAL = "That word can be a slur or an obscenity, so it gets no clue."
 # In ROT13, so that nobody has to read them. Words whose usual sense is innocent lose only the marked senses.
 _LISTED = """
     ornare ovgpu ovgpul obbat puvanzna puvanzra puvax puvaxl pbbyvr pbba phag qntb qnexrl qnexvr qnexl qlxr
@@ -32,6 +33,23 @@ _DATED = re.compile(
 _HURTFUL = re.compile(
     r"\b(?:anti ?semit|nazi|racis|bigot|misogyn|rap(?:e|ist)|molest|suicid|genital|sexual|prostitut|pedophil|lynch)"
 )
+_INSULTING = re.compile(
+    r"\b(?:stupid\w*|idiot\w*|moron\w*|dumb\w*|dimwit\w*|nitwit\w*|fatuous|dolts?|dunces?|simpletons?|cretins?|losers?"
+    r"|craz(?:y|ies|ed)|insane|maniacs?|psychos?|loon(?:y|ies)|nut(?:cases?|jobs?|ters?)|deranged|demented"
+    r"|mad(?:wo)?m[ae]n|freaks?|weirdos?|perver\w+|ugl\w+|fatso|fatties|obese|hags?|tramps?|bimbos?|hussy|harlots?"
+    r"|sissy|effeminate|deformed|handicapped|mental(?:ly)? (?:ill|defici|derang|disord)\w*"
+    r"|(?:dull|fat|worthless|despicable|contemptible|unattractive|inferior) (?:\w+ )?(?:person|people|man|woman))\b"
+)
+# Fine in a clue for the right word, and not in one that is made of somebody's name.
+_UNFLATTERING = re.compile(
+    r"\b(?:fat|pigs?|hogs?|cows?|rats?|fool\w*|jerks?|oafs?|slobs?|liars?|lazy|evil|vile|nasty|gross|stink\w*|smell\w*"
+    r"|odor|dead|death|dies?|died|dying|kill\w*|murder\w*|slay\w*|slain|corpse|disease\w*|cancer|tumor|terror\w*"
+    r"|slave\w*|sex\w*|nude|naked|butts?|ass|rear|poop?|pee|toilet|trash|garbage|dirty|filth\w*|hate\w*|creep\w*"
+    r"|bor(?:e|ing)|awkward|clumsy|rude|dull|drunk\w*|dictator|insult\w*|shrews?|puny|cring\w+|poison\w*|sleaz\w+"
+    r"|sham\w+|ashamed|weak\w*|cheat\w*|thie(?:f|ves)|snob\w*|brats?|nerd\w*|geek\w*|dork\w*|apes?|hell|satan|devil"
+    r"|demons?|vomit|bombs?)\b"
+)
+_UNMISTAKABLE = 6  # letters. A shorter slur is part of too many innocent names to be looked for inside one
 
 
 @cache
@@ -46,12 +64,30 @@ def is_offensive(synset: Synset, dictionary: Dictionary) -> bool:
     return not _OFFENSIVE_USAGES.isdisjoint(usages) or bool(_OFFENSIVE_GLOSS.search(synset.definition))
 
 
+def is_listed(answer: str) -> bool:
+    return not _listed().isdisjoint([letters(answer), *words(answer)])
+
+
+def may_hide_slur(answer: str) -> bool:
+    """For a text of unknown meaning, which may be several words run together."""
+    return is_listed(answer) or any(len(slur) >= _UNMISTAKABLE and slur in letters(answer) for slur in _listed())
+
+
+def is_unseemly(text: str) -> bool:
+    plain = " ".join(words(text))
+    return is_listed(text) or any(pattern.search(plain) for pattern in (_DATED, _HURTFUL, _INSULTING, _UNFLATTERING))
+
+
 def is_slur(answer: str, dictionary: Dictionary) -> bool:
     """Listed, or with no sense in the dictionary but offensive ones."""
-    if not _listed().isdisjoint([letters(answer), *words(answer)]):
+    if is_listed(answer):
         return True
     senses = dictionary.senses(answer)
     return bool(senses) and all(is_offensive(sense.synset, dictionary) for sense in senses)
+
+
+def is_insulting(clue: str) -> bool:
+    return bool(_INSULTING.search(" ".join(words(clue))))
 
 
 def holds_slur(clue: str, dictionary: Dictionary) -> bool:

@@ -10,30 +10,38 @@ from models.api.clues import TrainDeepDown, Trained, TrainWriter
 from models.bank import files as bank
 from models.clues import deepdown_training, installation, pairs
 from models.clues.checkpoints import replacing, token_scores, training_device
+from models.clues.language import LanguageModel
 from models.clues.triples import triples
 from models.clues.tuning import TunableModel, passes_of, tune
 from models.lexicon import dictionary
 from models.lexicon.clue_files import read_clues
 from models.lexicon.clues import Clue
 
+MEANINGS_IN_A_PASS = 16  # most of the bank's have one clue, and a step on fewer would be noisy
+
 
 def train_writer(request: TrainWriter, workspace: Workspace, on_progress: OnProgress) -> Trained:
+    if request.decoder_only and not request.further:
+        raise ModelError("`--decoder-only` keeps the encoder of the weights in use, so it needs `--further`.")
     folder = installation.base_model(workspace).locate()
     path = request.out or installation.own_folder(workspace) / installation.SHIPPED.name
     path.parent.mkdir(parents=True, exist_ok=True)
     start = installation.read_adapters(workspace) if request.further else {}
     published = _read(request.files, on_progress)
-    examples = list(
-        pairs.examples(published, dictionary.load(workspace), on_progress, bank.shipped(), request.least_clues)
-    )
+    words, whole_bank = dictionary.load(workspace), not request.files
+    examples = list(pairs.examples(published, words, on_progress, bank.shipped(), request.least_clues, whole_bank))
     training = [example for example in examples if not pairs.is_held_out(example.answer)]
     held_out = [example for example in examples if pairs.is_held_out(example.answer)]
     if not training or not held_out:
         raise ModelError("These files have too few plain clues for dictionary words to train on. It takes thousands.")
 
-    model = TunableModel(folder, training_device())
+    fixed_encoder = LanguageModel(workspace, start) if request.decoder_only else None
+    model = TunableModel(folder, training_device(), fixed_encoder=fixed_encoder)
     tensors = {name: torch.from_numpy(array) for name, array in start.items()}
-    adapters = tune(model, training, request.epochs, path.with_suffix(".checkpoint"), on_progress, start=tensors)
+    checkpoint = path.with_suffix(".checkpoint")
+    adapters = tune(
+        model, training, request.epochs, checkpoint, on_progress, examples_in_a_pass=MEANINGS_IN_A_PASS, start=tensors
+    )
     with replacing(path) as partial:
         partial.write_bytes(installation.pack_adapters({name: a.numpy() for name, a in adapters.items()}, folder))
     with torch.no_grad():

@@ -14,6 +14,7 @@ from torch.nn import functional
 from models.api import OnProgress, Progress
 from models.clues import t5
 from models.clues.checkpoints import Checkpoint
+from models.clues.language import LanguageModel
 from models.clues.pairs import TrainingExample
 from models.clues.tokens import END, START, Tokens, style
 from models.precision import fastest_dtype
@@ -25,10 +26,19 @@ WARM_UP_STEPS = 30
 
 
 class TunableModel:
-    """The pretrained T5 in torch, with its tokenizer."""
+    """The pretrained T5 in torch, with its tokenizer.
 
-    def __init__(self, folder: Path, device: torch.device, matrix_type: torch.dtype | None = None) -> None:
-        self.device, self.tokens = device, Tokens(folder)
+    A `fixed_encoder` reads the prompts in 8 bits and learns nothing, which halves the cost of a step on a processor.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        device: torch.device,
+        matrix_type: torch.dtype | None = None,
+        fixed_encoder: LanguageModel | None = None,
+    ) -> None:
+        self.device, self.tokens, self._fixed_encoder = device, Tokens(folder), fixed_encoder
         self.network = t5.load(folder, matrix_type or fastest_dtype(device)).to(device)
 
     def predict(self, examples: Sequence[TrainingExample]) -> tuple[Tensor, Tensor]:
@@ -42,9 +52,15 @@ class TunableModel:
         styles = torch.tensor([style(target.kind, target.level) for _, target in targets], device=self.device)
         visible = (clues[:, None] == clues) & (positions[:, None] >= positions)
         prompts = torch.from_numpy(self.tokens.end_to_end([example.prompt for example in examples])).to(self.device)
-        read, visible_prompt = self.network.encode(*prompts), owners[:, None] == prompts[1]
+        read, visible_prompt = self._encode(prompts), owners[:, None] == prompts[1]
         logits, _ = self.network.decode(given, styles[clues], positions, positions, visible, visible_prompt, read)
         return logits, wanted
+
+    def _encode(self, prompts: Tensor) -> list[t5.KeysValues]:
+        if not self._fixed_encoder:
+            return self.network.encode(*prompts)
+        flat = [torch.from_numpy(each).to(self.device) for each in self._fixed_encoder.encode(*prompts.cpu().numpy())]
+        return list(zip(flat[::2], flat[1::2], strict=True))
 
 
 def passes_of(examples: Sequence[TrainingExample], size: int = EXAMPLES_IN_A_PASS) -> list[Sequence[TrainingExample]]:

@@ -62,8 +62,6 @@ def repeats_itself(clue: str) -> bool:
 def kind_of(clue: str) -> Kind:
     if "__" in clue:
         return Kind.BLANK
-    if clue.startswith("Anagram of "):
-        return Kind.ANAGRAM
     if _BY_EXAMPLE.search(clue):
         return Kind.EXAMPLE
     first, *rest = clue.lower().split() or [""]

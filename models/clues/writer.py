@@ -10,21 +10,23 @@ from models.api.clues import EVERY_SOURCE, Clue, Level, Source, Written
 from models.bank import choice
 from models.bank import files as bank_files
 from models.bank.entries import BankEntry
+from models.bank.wordplay import wordplay_clues
 from models.clues import drafts, form_filter, installation, slurs
 from models.clues.drafts import Draft
 from models.clues.endpoint import Endpoint
 from models.clues.giveaways import Giveaways
 from models.clues.language import LanguageModel
-from models.clues.ranking import NEWLY_WRITTEN, Rated, in_order, repeats
-from models.clues.wording import words
+from models.clues.ranking import NEWLY_WRITTEN, Rated, in_order
+from models.clues.senses import bank_clues
+from models.clues.substance import repeats, rewords
 from models.difficulty import solver
 from models.lexicon import dictionary
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import letters
 from models.loading import loaded_once
 
-SENSES_IN_A_ROUND = 3
-ROUNDS = 2  # the second runs only if the first yields too few clues
+MOST_SENSES = 3
+_FROM_AN_ENTRY = frozenset({Source.MODEL, Source.DICTIONARY})
 
 
 class Writer:
@@ -42,11 +44,11 @@ class Writer:
         if sources == {Source.ENDPOINT} and not self._endpoint:
             raise ModelError("No endpoint is set. Name one in FIVEBY_CLUE_API_BASE and FIVEBY_CLUE_API_MODEL.")
         if slurs.is_slur(answer, self._dictionary) and not self._banked(answer):
-            return Written(answer, [], "That word can be a slur or an obscenity, so it gets no clue.")
+            return Written(answer, [], slurs.REFUSAL)
         if clues := list(islice(self._best_first(answer, level, seed, sources), count)):
             return Written(answer, clues)
         if self._dictionary.senses(answer) or self._banked(answer):
-            return Written(answer, [], "No clue for that answer seemed fair, and a wrong clue is worse than none.")
+            return Written(answer, [], "No new clue for that answer seemed fair, and a wrong clue is worse than none.")
         return Written(answer, [], "That answer is not in the dictionary or the bank, and no clue for it seemed fair.")
 
     def ranked(
@@ -70,22 +72,21 @@ class Writer:
         from_corpus = drafts.from_corpus(Corpus(self._workspace.home), answer) if Source.PUBLISHED in sources else ()
         published = usable(self._rate(answer, from_corpus))
         yield from islice(in_order(published, level, chosen), 0 if shown else 1)
-        for round_number in range(ROUNDS):
-            yield from in_order(usable(self.fresh(answer, level, seed, round_number, sources)), level, chosen)
+        yield from in_order(usable(self.fresh(answer, level, seed, sources)), level, chosen)
         yield from in_order(published, level, chosen)
-        if not (chosen or shown):
-            anagrams = usable(self._rate(answer, drafts.from_letters(answer, self._dictionary)))
-            yield from islice(in_order(anagrams, level, chosen), 1)
 
     def fresh(
-        self, answer: str, level: Level | None, seed: int, round_number: int, sources: frozenset[Source] = EVERY_SOURCE
+        self, answer: str, level: Level | None, seed: int, sources: frozenset[Source] = EVERY_SOURCE
     ) -> list[Rated]:
         """What the model, the endpoint and the rules offer, fair or not."""
-        return self._rate(answer, self._drafts(answer, level, seed, round_number, sources, self._banked_text(answer)))
+        return self._rate(answer, self._drafts(answer, level, seed, sources, self._bank_clues(answer)))
 
     def _best_first(self, answer: str, level: Level | None, seed: int, sources: frozenset[Source]) -> Iterator[Clue]:
-        """The bank's clues lead, and the best newly written one comes no later than second."""
-        banked = choice.clues_of(self._banked(answer), level) if Source.BANK in sources else []
+        """The bank's clues lead, and the best newly written one comes no later than second.
+
+        If the bank has none, wordplay follows all the others.
+        """
+        banked = choice.clues_for(answer, bank_files.load(self._workspace.home), level, sources)
         clues = chain(banked, (rated.clue for rated in self.ranked(answer, level, seed, sources, banked)))
         passed_over = []
         for place, clue in enumerate(clues):
@@ -96,19 +97,24 @@ class Writer:
             if clue.source in NEWLY_WRITTEN:
                 break
         yield from chain(passed_over, clues)
+        if Source.DICTIONARY in sources and not banked:
+            yield from wordplay_clues(answer, seed)
 
     def _draft(
-        self, answer: str, level: Level | None, seed: int, round_number: int, sources: frozenset[Source], _banked: str
+        self,
+        answer: str,
+        level: Level | None,
+        seed: int,
+        sources: frozenset[Source],
+        _banked: object,
     ) -> list[Draft]:
         """`_banked` is part of the cache's key, so that an edit to the operator's words counts at once."""
         if slurs.is_slur(answer, self._dictionary):
             return []
-        endpoint = self._endpoint if Source.ENDPOINT in sources and round_number == 0 else None
+        endpoint = self._endpoint if Source.ENDPOINT in sources else None
         asked = endpoint.ask(answer, seed) if endpoint else None
         meanings = drafts.meanings(answer, self._dictionary, bank_files.load(self._workspace.home))
-        start = round_number * SENSES_IN_A_ROUND
-        chosen = meanings[start : start + SENSES_IN_A_ROUND] or meanings[:SENSES_IN_A_ROUND]
-        style, chance = level or (Level.EASY, Level.HARD)[round_number], f"{answer} {seed} {round_number}"
+        chosen, style, chance = meanings[:MOST_SENSES], level or Level.EASY, f"{answer} {seed}"
         found = list(drafts.from_rules(answer, chosen, self._dictionary)) if Source.DICTIONARY in sources else []
         if Source.MODEL in sources and chosen[0].entry:
             found += drafts.from_model(self._model, self._giveaways(answer), chosen, style, chance)
@@ -117,26 +123,31 @@ class Writer:
         return sorted(found, key=lambda draft: -draft.log_probability)
 
     def _rate(self, answer: str, found: Iterable[Draft]) -> list[Rated]:
-        giveaways, banked, kept = self._giveaways(answer), self._banked_text(answer), dict[object, Draft]()
+        giveaways, banked, kept = self._giveaways(answer), self._bank_clues(answer), dict[object, Draft]()
         for draft in found:
-            entry = draft.meaning.entry
-            text = form_filter.polished(draft.text, entry)
-            key = letters(text), draft.source, id(draft.meaning)
-            copied = f" {' '.join(words(draft.text))} " in banked and len(words(draft.text)) > 1
-            if not (key in kept or copied) and form_filter.is_well_formed(text, entry, giveaways, self._dictionary):
-                kept[key] = replace(draft, text=text)
+            polished = replace(draft, text=form_filter.polished(draft.text, draft.meaning.entry))
+            key = letters(polished.text), draft.source, id(draft.meaning)
+            if key not in kept and self._passes(polished, giveaways, banked):
+                kept[key] = polished
         texts = list(dict.fromkeys(each.text for each in kept.values()))
         pairs = [(text, answer) for text in texts]
         judgements = solver.load(self._workspace).judge(pairs, frugal=True) if pairs else []
         judged = {text: judgement for text, judgement in zip(texts, judgements, strict=True) if judgement.judged}
-        return [Rated(each, judged[each.text]) for each in kept.values() if each.text in judged]
+        return [Rated(each, judged[each.text], self._dictionary) for each in kept.values() if each.text in judged]
+
+    def _passes(self, draft: Draft, giveaways: Giveaways, banked: Sequence[str]) -> bool:
+        text, entry = draft.text, draft.meaning.entry
+        if not form_filter.is_well_formed(text, entry, giveaways, self._dictionary):
+            return False
+        if draft.source in NEWLY_WRITTEN and any(rewords(text, clue) for clue in banked):
+            return False
+        return draft.source not in _FROM_AN_ENTRY or form_filter.is_sayable(text, entry, self._dictionary)
 
     def _banked(self, answer: str) -> BankEntry | None:
         return bank_files.load(self._workspace.home).get(answer)
 
-    def _banked_text(self, answer: str) -> str:
-        """The words of the bank's clues. A draft that is a run of them is not newly written."""
-        return "|".join(f" {' '.join(words(clue.text))} " for clue in choice.clues_of(self._banked(answer), None))
+    def _bank_clues(self, answer: str) -> tuple[str, ...]:
+        return tuple(bank_clues(answer, self._dictionary, bank_files.load(self._workspace.home)))
 
     def _giveaways(self, answer: str) -> Giveaways:
         """The bank knows where a phrase's spaces go."""

@@ -24,7 +24,7 @@ from models.api.clues import Source, WriteClues
 from models.clues import endpoint, jobs
 
 KEY = "sk-not-for-logs"
-REPLY = "1. Slow mass of ice.\n2. Glacial heap (7)"
+REPLY = "1. Moving frozen mass.\n2. Glacial heap (7)"
 ONLY_THE_ENDPOINT = frozenset({Source.ENDPOINT})
 
 
@@ -70,7 +70,7 @@ def test_a_real_servers_clues_pass_the_same_filters(real_server, installed, monk
     monkeypatch.setattr(endpoint, "WAIT_SECONDS", 120)  # the test is of the protocol, on a machine that may be busy
     workspace = replace(installed, clue_endpoint=real_server)
     (written,) = jobs.handle(WriteClues(("glacier",), sources=ONLY_THE_ENDPOINT), workspace, ignore_progress)
-    assert [(clue.text, clue.source) for clue in written.clues] == [("Slow mass of ice", Source.ENDPOINT)]
+    assert [(clue.text, clue.source) for clue in written.clues] == [("Moving frozen mass", Source.ENDPOINT)]
 
 
 @contextmanager

@@ -1,31 +1,30 @@
 """Kinds of bad clue that the writer has given, each with the outcome that is right."""
 
-from dataclasses import replace
-
 import pytest
 
-from models.api.clues import Level
-from models.bank import files
+from models.bank.entries import parse_entry
 from models.clues import drafts, form_filter, slurs
 from models.clues.giveaways import Giveaways
-from models.clues.ranking import repeats
 from models.clues.rules import rule_clues
-from models.clues.senses import BankMeaning
+from models.clues.senses import weighed_entries
+from models.clues.substance import repeats, rewords
 
 
 def entries(answer, dictionary):
-    return [meaning.entry for meaning in drafts.meanings(answer, dictionary)]
+    return [meaning.entry for meaning in drafts.meanings(answer, dictionary) if meaning.entry]
 
 
-@pytest.mark.parametrize("answer", ["ADELE", "TIKTOK", "IMOUT", "NIKON", "KFC", "EMOJI", "LOL"])
-def test_a_name_or_phrase_has_the_banks_meaning_to_write_from(dictionary, answer):
-    first, banked = entries(answer, dictionary)[0], files.shipped()[answer]
-    assert isinstance(first, BankMeaning)
-    assert first.prompt.startswith(banked.spelling)
-    assert any(banked.clues[level].startswith(first.definition) for level in (Level.EASY, Level.MEDIUM))
-
-
-@pytest.mark.parametrize(("answer", "forgotten"), [("YAY", "Tai"), ("RAVEN", "violence"), ("TAFT", "sculptor")])
+@pytest.mark.parametrize(
+    ("answer", "forgotten"),
+    [
+        ("YAY", "Tai"),
+        ("RAVEN", "violence"),
+        ("TAFT", "sculptor"),
+        ("SOURDOUGH", "prospector"),
+        ("ICEMAN", "killer"),
+        ("GHOSTED", "haunt"),
+    ],
+)
 def test_a_sense_that_nobody_knows_is_not_clued(dictionary, answer, forgotten):
     assert any(forgotten in sense.synset.definition for sense in dictionary.senses(answer))
     assert not any(forgotten in entry.definition for entry in entries(answer, dictionary))
@@ -33,7 +32,9 @@ def test_a_sense_that_nobody_knows_is_not_clued(dictionary, answer, forgotten):
 
 @pytest.mark.parametrize("answer", ["BRA", "DELI", "SAM"])
 def test_an_ordinary_word_is_not_called_an_abbreviation(dictionary, answer):
-    assert {form_filter.polished("Some thing: Abbr.", entry) for entry in entries(answer, dictionary)} == {"Some thing"}
+    banked = parse_entry(f"{answer.lower()} | 3 | {dictionary.senses(answer)[0].synset.definition[:80]}")
+    found = weighed_entries(answer, dictionary, {answer: banked})
+    assert {form_filter.polished("Some thing: Abbr.", entry) for entry, _ in found} == {"Some thing"}
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,10 @@ def test_an_ordinary_word_is_not_called_an_abbreviation(dictionary, answer):
         ("ASAP", "As soon as possible"),
         ("HALVE", "Divide in half"),
         ("SHELF", "Place to shelve books"),
+        ("HOORAY", "Hurrah"),
+        ("NEWYORK", "NY"),
+        ("Los Angeles", "L.A., in full"),
+        ("NEON", "Ne"),
     ],
 )
 def test_long_forms_particles_and_roots_give_an_answer_away(dictionary, answer, clue):
@@ -68,19 +73,48 @@ def test_dated_and_hurtful_wording_is_dropped(dictionary, clue):
     assert slurs.holds_slur(clue, dictionary)
 
 
-def test_a_remark_is_clued_by_a_remark(dictionary):
-    remark = entries("YAY", dictionary)[0]
-    assert remark.agrees_with('"Woo-hoo!"', dictionary)
-    assert not remark.agrees_with("Happy shout", dictionary)
-
-
 def test_a_coined_word_is_dropped(dictionary):
     giveaways = Giveaways("LEFT", dictionary)
     assert form_filter.is_well_formed("Went away", None, giveaways, dictionary)
     assert not form_filter.is_well_formed("Goed away", None, giveaways, dictionary)
 
 
-@pytest.mark.parametrize(("clue", "agrees"), [('"Hello" vocalist', True), ('"Hallo" singer', False), ("Singer", False)])
-def test_a_title_is_quoted_exactly_and_one_word_of_the_banks_clue_is_no_clue(dictionary, clue, agrees):
-    meaning = replace(entries("ADELE", dictionary)[0], definition='"Hello" singer')
-    assert meaning.agrees_with(clue, dictionary) == agrees
+@pytest.mark.parametrize(
+    ("answer", "about", "clue", "sayable"),
+    [
+        ("scabs", "crustlike", "Crustlike surfaces of a lesion", False),
+        ("perky", "", "Characterized by liveliness", False),
+        ("scabs", "crustlike", "Crusts on a cut", True),
+        ("easiest", "no difficulty", "Most difficult", False),
+        ("easiest", "no difficulty", "Least difficult", True),
+        ("debit", "entry", "Credit", False),
+        ("tiny", "", "Very large", False),
+        ("tiny", "", "Not small", False),
+        ("tiny", "", "Far from large", True),
+        ("unscathed", "", "Injured", False),
+        ("unscathed", "", "Not injured", True),
+        ("dorks", "", "Dull stupid people", False),
+        ("madmen", "", "Crazies, e.g.", False),
+        ("eases", "intensity", "Lessens the intensity of or calm", False),
+        ("eases", "intensity", "Lessens or calms", True),
+    ],
+)
+def test_what_is_raw_opposite_or_insulting_is_not_said(dictionary, entry, answer, about, clue, sayable):
+    assert form_filter.is_sayable(clue, entry(answer, about), dictionary) is sayable
+
+
+def test_a_sense_that_is_an_insult_is_not_clued(dictionary):
+    assert not entries("DORKS", dictionary)
+
+
+@pytest.mark.parametrize(
+    ("clue", "is_new"),
+    [
+        ("Slow mass of ice", False),
+        ("Mass of ice", False),
+        ("Slowly moving river", False),
+        ("Alpine valley carver", True),
+    ],
+)
+def test_a_clue_with_a_word_changed_is_not_new(clue, is_new):
+    assert rewords(clue, "Slow river of ice") is not is_new

@@ -8,7 +8,8 @@ from models.api.clues import Kind
 from models.clues import drafts, form_filter, slurs
 from models.clues.giveaways import Giveaways
 from models.clues.grammar import agrees
-from models.clues.rules import anagram_clues, name_clues, rule_clues
+from models.clues.rules import name_clues, rule_clues
+from models.clues.senses import weighed_entries
 from models.clues.wording import kind_of
 from models.lexicon.inflection import Form
 from models.lexicon.wordnet import Pos
@@ -106,7 +107,6 @@ def test_abbreviations_and_only_they_are_signalled(entry):
         ("Give up", Kind.SYNONYM),
         ("Gabriel, e.g.", Kind.EXAMPLE),
         ("Giant ___", Kind.BLANK),
-        ("Anagram of ROOTS", Kind.ANAGRAM),
     ],
 )
 def test_kinds(clue, kind):
@@ -133,11 +133,6 @@ def test_a_first_name_is_clued_by_a_full_name(dictionary):
     assert "___ Fitzgerald (singer)" in name_clues("ELLA", dictionary)
 
 
-def test_only_real_words_get_an_anagram(dictionary):
-    assert "Anagram of ROOTS" in anagram_clues("TOROS", dictionary)
-    assert not list(anagram_clues("RTSOO", dictionary))
-
-
 def test_the_commonest_sense_comes_first(dictionary):
     assert "victory" not in drafts.meanings("WALTZ", dictionary)[0].entry.definition
     assert "tool" in drafts.meanings("KNIVES", dictionary, bank={})[0].entry.prompt
@@ -153,7 +148,9 @@ def test_slurs_are_known_in_any_form(dictionary, hidden):
 @pytest.mark.parametrize("word", ["PADDY", "BOY", "SUIT", "SPICE", "SPICES", "JAPES", "RACCOON", "NIGER"])
 def test_an_innocent_word_loses_only_its_offensive_senses(dictionary, word):
     assert not slurs.is_slur(word, dictionary)
-    assert not any(slurs.is_offensive(m.entry.sense.synset, dictionary) for m in drafts.meanings(word, dictionary))
+    kept = [entry.sense.synset for entry, _ in weighed_entries(word, dictionary, {})]
+    assert kept
+    assert not any(slurs.is_offensive(synset, dictionary) for synset in kept)
 
 
 @pytest.mark.parametrize(

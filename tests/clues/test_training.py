@@ -9,6 +9,7 @@ import torch
 
 from models.api import ModelError, ignore_progress
 from models.api.clues import Kind, Level, Network, TrainDeepDown, TrainWriter
+from models.bank.entries import parse_entry
 from models.clues import checkpoints, deepdown_training, installation, jobs, pairs
 from models.clues.deepdown import PAD, DeepDown
 from models.clues.language import LanguageModel
@@ -128,6 +129,13 @@ def test_a_clue_is_paired_with_the_sense_it_describes_or_dropped(dictionary):
     assert "sloping" in taught["Sloping land by the water", Level.HARD]
 
 
+def test_the_whole_bank_is_learnt_from_with_nothing_published(dictionary):
+    bank = {"NEPHEW": parse_entry("nephew | 3 | Your sister's son"), "CARGO": parse_entry("cargo | 3 | Freight")}
+    assert not list(pairs.examples([], dictionary, ignore_progress, bank))
+    (example,) = pairs.examples([], dictionary, ignore_progress, bank, whole_bank=True)  # "Freight" is in its prompt
+    assert [target.text for target in example.targets] == ["Your sister's son"]
+
+
 def test_triples_are_prepared_as_in_the_paper(dictionary):
     published = [Clue("ANGEL", f"Gabriel's kin, e.g. {number}", MONDAY) for number in range(7)]
     data = triples([*published, Clue("ICANT", "Refusal", MONDAY), Clue("SPATE", "Flood", MONDAY)], dictionary)
@@ -179,6 +187,10 @@ def test_weights_trained_here_replace_the_shipped_ones(workspace, clue_file, tin
     jobs.handle(TrainWriter((clue_file,), epochs=1, further=True), mine, ignore_progress)
     moved = [abs(array - first[name]).max() for name, array in installation.read_adapters(mine).items()]
     assert 0 < max(moved) < 0.01
+    second = installation.read_adapters(mine)
+    jobs.handle(TrainWriter((clue_file,), epochs=1, further=True, decoder_only=True), mine, ignore_progress)
+    changed = {name for name, array in installation.read_adapters(mine).items() if (array != second[name]).any()}
+    assert {name.partition(".")[0] for name in changed} == {"decoder", "styles"}
     assert installation.check(mine)[0].ok
 
     whole = trained.path.read_bytes()

@@ -6,11 +6,13 @@ from statistics import fmean
 import pytest
 
 from models.api import ModelError, ignore_progress
-from models.api.clues import Level, Source, WriteClues, WriteForFile
+from models.api.clues import WORDPLAY, Level, Source, WriteClues, WriteForFile
+from models.bank.files import shipped
 from models.clues import drafts, installation, jobs, writer
 from models.clues.giveaways import Giveaways
 from models.clues.grammar import agrees
 from models.clues.ranking import in_order
+from models.clues.substance import rewords
 from models.clues.wording import content_words
 from models.lexicon.clues import Clue
 from models.lexicon.corpus import Corpus
@@ -29,23 +31,32 @@ def test_the_shipped_weights_are_small_and_fit_the_base_model(installed):
 
 
 def test_clues_differ_keep_the_secret_and_only_grow_with_the_count(ask, dictionary):
-    (one,), (three,) = ask(WriteClues(("Storm",), count=1)), ask(WriteClues(("storm",), count=3))
-    assert (three.answer, three.clues[:1]) == ("STORM", one.clues)
+    (one,), (three,) = ask(WriteClues(("Rage",), count=1)), ask(WriteClues(("rage",), count=3))
+    assert (three.answer, three.clues[:1]) == ("RAGE", one.clues)
     assert len({frozenset(content_words(clue.text)) for clue in three.clues}) == 3
     assert "ice" in ask(WriteClues(("glacier",), count=1))[0].clues[0].text.lower()
     assert [clue.source for clue in three.clues] == [Source.BANK, Source.MODEL, Source.BANK]
-    assert not any(Giveaways("STORM", dictionary).in_clue(clue.text) for clue in three.clues)
+    assert not any(Giveaways("RAGE", dictionary).in_clue(clue.text) for clue in three.clues)
 
 
 @pytest.mark.parametrize("source", [Source.BANK, Source.MODEL, Source.DICTIONARY])
 def test_only_the_sources_asked_for_are_used(ask, source):
-    (written,) = ask(WriteClues(("storm",), count=2, sources=frozenset({source})))
+    (written,) = ask(WriteClues(("rage",), count=2, sources=frozenset({source})))
     assert {clue.source for clue in written.clues} == {source}
 
 
-def test_a_name_gets_a_new_clue_from_the_banks_meaning(ask):
-    results = ask(WriteClues(("Adele", "TikTok", "Nikon"), count=1, sources=frozenset({Source.MODEL})))
-    assert any(written.clues for written in results)
+def test_the_banks_clue_is_never_reworded_and_called_new(ask):
+    answers = ("GLACIER", "EMBER", "ADELE", "GHANA", "RAGE")
+    results = ask(WriteClues(answers, sources=frozenset({Source.MODEL})))
+    pairs = [(new.text, old) for each in results for new in each.clues for _, old in shipped()[each.answer].every_clue]
+    assert pairs
+    assert not any(rewords(new, old) for new, old in pairs)
+
+
+def test_an_inflection_takes_its_bases_clue_and_a_friends_name_gets_wordplay(ask):
+    inflected, name = ask(WriteClues(("recants", "Oluwaseun"), count=1))
+    assert [clue.source for clue in inflected.clues] == [Source.INFLECTED]
+    assert [clue.kind in WORDPLAY for clue in name.clues] == [True]
 
 
 def test_a_seed_gives_the_same_drafts_and_another_gives_others(ask, installed, dictionary):
@@ -58,13 +69,19 @@ def test_a_seed_gives_the_same_drafts_and_another_gives_others(ask, installed, d
 
 
 def test_a_past_tense_gets_clues_in_the_past(ask, dictionary):
-    (written,) = ask(WriteClues(("devoured",), count=2))
-    assert [agrees(clue.text, Pos.VERB, Form.PAST, dictionary) for clue in written.clues] == [True, True]
+    results = ask(
+        WriteClues(
+            ("devoured", "seethed", "razed", "praised", "harassed"), sources=frozenset({Source.MODEL, Source.INFLECTED})
+        )
+    )
+    clues = [clue for written in results for clue in written.clues]
+    assert {clue.source for clue in clues} == {Source.MODEL, Source.INFLECTED}
+    assert all(agrees(clue.text, Pos.VERB, Form.PAST, dictionary) for clue in clues)
 
 
 @pytest.mark.usefixtures("ask")
 def test_the_level_changes_which_clue_comes_first(installed):
-    pools = [writer.load(installed).fresh(answer, None, 0, 0) for answer in ("GLACIER", "DEVOURED", "STORM")]
+    pools = [writer.load(installed).fresh(answer, None, 0) for answer in ("RAGE", "ENHANCE", "REJECTING")]
     easy, hard = (
         fmean(next(in_order(pool, level, [])).judgement.hardness for pool in pools)
         for level in (Level.EASY, Level.HARD)
@@ -74,7 +91,7 @@ def test_the_level_changes_which_clue_comes_first(installed):
 
 def test_a_file_gets_a_result_for_every_line_with_the_reason_for_no_clue(ask, tmp_path):
     slur = codecs.decode("xvxr", "rot13")
-    (path := tmp_path / "words.txt").write_text(f"xqzvwk\n{slur}\n?!\n{'a' * 500}\n", encoding="utf-8")
+    (path := tmp_path / "words.txt").write_text(f"xq7vwk\n{slur}\n?!\n{'a' * 500}\n", encoding="utf-8")
     results = ask(WriteForFile(path))
     assert not any(written.clues for written in results)
     causes = ["not in the dictionary", "slur", "letters A to Z", "at most"]

@@ -60,15 +60,21 @@ def clue(
 
 @train.command("clues")
 def train_clues(
-    files: ClueFiles,
+    files: Annotated[
+        list[Path] | None, typer.Argument(exists=True, help="Published clues to learn from. By default, the bank's.")
+    ] = None,
     epochs: Annotated[float, typer.Option(min=0.001, max=100, help="Passes over the clues.")] = 1.0,
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="By default, where fiveby will use them.")] = None,
     as_json: JsonFlag = False,
     further: Annotated[bool, typer.Option("--further", help="Go on from the weights in use.")] = False,
     least_clues: Annotated[int, typer.Option(min=1, help="Skip meanings with fewer clues, which saves time.")] = 1,
+    decoder_only: Annotated[
+        bool, typer.Option("--decoder-only", help="With --further: keep the encoder, which halves the time.")
+    ] = False,
 ) -> None:
     """Tune the clue writer. If interrupted, the same command resumes."""
-    _report([ask_model(TrainWriter(tuple(files), epochs, out, further, least_clues), every_core=True)], as_json)
+    request = TrainWriter(tuple(files or ()), epochs, out, further, least_clues, decoder_only)
+    _report([ask_model(request, every_core=True)], as_json)
 
 
 @train.command("deepdown")

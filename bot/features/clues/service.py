@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.features.own_mini import spoilers
 from bot.services.app import App, Memo
 from models.api import ModelError
-from models.api.clues import MAX_COUNT, Level, PickClue, Source, WriteClues, Written
+from models.api.clues import EVERY_SOURCE, FROM_THE_BANK, MAX_COUNT, Level, PickClue, WriteClues, Written
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
@@ -36,9 +36,10 @@ class Offer:
 
 async def offers(app: App, answer: str, count: int, level: Level | None) -> AsyncIterator[Offer]:
     """The bank's first clue at once, if it has one, and then all the clues. With none at all, raises an error."""
-    (banked,) = await app.workers.bank.ask(WriteClues((answer,), count, level, sources=frozenset({Source.BANK})))
+    sources = FROM_THE_BANK if app.settings.fiveby_clue_models else EVERY_SOURCE  # with no model, that adds wordplay
+    (banked,) = await app.workers.bank.ask(WriteClues((answer,), count, level, sources=sources))
     if not app.settings.fiveby_clue_models and not banked.clues:
-        raise UserError("The clue bank lacks that answer, and this bot does not write new clues.")
+        raise UserError(f"{banked.reason} This bot does not write new clues.")
     if not app.settings.fiveby_clue_models or (banked.clues and count == 1):
         yield Offer(banked, count, level)
         return

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from bot.features.clues.service import Offer
 from bot.render.card import Card, escape
-from models.api.clues import Level, Source, Trained, Written
+from models.api.clues import WORDPLAY, Clue, Level, Source, Trained, Written
 
 SOURCES = {
     Source.MODEL: "newly written by the model",
     Source.DICTIONARY: "from the dictionary, by rule",
     Source.PUBLISHED: "from a published puzzle",
     Source.BANK: "from the clue bank",
+    Source.INFLECTED: "adapted by rule from the clue bank",
     Source.ENDPOINT: "newly written by the operator's model",
 }
 
@@ -35,7 +36,7 @@ def offer_card(offer: Offer) -> Card:
 
 
 def _listing(written: Written) -> str:
-    clues = (f"**{escape(clue.text)}**\n-# {credit(clue.level, clue.source)}" for clue in written.clues)
+    clues = (f"**{escape(clue.text)}**\n-# {_credit_for(clue)}" for clue in written.clues)
     return "\n".join([f"Answer: ||{escape(written.answer)}||", *clues])
 
 
@@ -52,3 +53,9 @@ def training_card(trained: Trained) -> Card:
 
 def credit(level: str, source: str) -> str:
     return f"{level.capitalize()} · {SOURCES[Source(source)]}"
+
+
+def _credit_for(clue: Clue) -> str:
+    if clue.kind in WORDPLAY:
+        return f"{clue.level.capitalize()} · wordplay on its letters, by rule"
+    return credit(clue.level, clue.source)

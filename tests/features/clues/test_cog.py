@@ -1,10 +1,14 @@
 """/clue and /quiz, through the real bot and the real clue writer. One test, since the writer is slow to load."""
 
 import re
+from dataclasses import replace
 from datetime import date
+
+import pytest
 
 from bot.features.clues import service as clues
 from bot.features.clues.view import daily_clue_section
+from bot.workers import Workers
 from storage import quizzes
 from tests.fakecord import EPHEMERAL, text_of
 
@@ -16,8 +20,8 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
         await server.settle()
         return reply
 
-    written = await ask(server.ada, "clue", answer="storm", count=1)
-    assert "||STORM||" in written.text
+    written = await ask(server.ada, "clue", answer="rage", count=1)
+    assert "||RAGE||" in written.text
     assert re.findall("(?:Easy|Medium|Hard) · (.*)", written.text) == ["from the clue bank"]
     refused = await ask(server.ada, "clue", answer="?!")
     assert "letters A to Z" in refused.text
@@ -64,16 +68,27 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
 
     assert "is over" in (await server.click(server.ada, posted.original, "Guess")).text
 
-    daily = await clues.clue_of_the_day(server.app, date(2026, 11, 17))
-    assert await clues.clue_of_the_day(server.app, date(2026, 11, 17)) is daily
+    daily = await clues.clue_of_the_day(server.app, await server.league(), date(2026, 11, 17))
+    assert await clues.clue_of_the_day(server.app, await server.league(), date(2026, 11, 17)) is daily
     assert f"||{daily.answer}||" in daily_clue_section(daily)[1]
 
 
-async def test_without_the_clue_models_the_bank_serves_and_nobody_is_told_to_run_setup(server):
+@pytest.fixture
+async def without_models(server):
     await server.stop()
+    workers = Workers(replace(server.app.settings.workspace, clue_models=False), server.app.settings.megabytes)
+    server.app = replace(server.app, workers=workers)
     await server.start(fiveby_clue_models=False)
+    yield
+    await workers.close()
+
+
+@pytest.mark.usefixtures("without_models")
+async def test_without_the_clue_models_the_bank_serves_and_nobody_is_told_to_run_setup(server):
     assert not {"difficulty", "solve", "rate"} & {command.name for command in server.bot.tree.get_commands()}
     assert "/solve" not in (await server.ask(server.ada, "help")).text
     assert (await server.ask(server.ada, "clue", answer="towel")).text.count("from the clue bank") == 3
-    assert "does not write new clues" in (await server.ask(server.ada, "clue", answer="zzxqy")).text
+    assert "adapted by rule from the clue bank" in (await server.ask(server.ada, "clue", answer="recants")).text
+    assert "wordplay on its letters" in (await server.ask(server.bo, "clue", answer="Oluwaseun")).text
+    assert "does not write new clues" in (await server.ask(server.cy, "clue", answer="zz9qy")).text
     assert server.app.workers.words.pid is None
