@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from storage.database import Reader
-from storage.times import Key
-
-_SET_NO_RECORD = ("paused", "interrupted", "repeat", "helped", "hinted")
+from storage.times import SET_NO_RECORD, Key
 
 
 class Beaten(NamedTuple):
@@ -20,7 +18,7 @@ class Beaten(NamedTuple):
 
 def _may_set_record(time: str) -> str:
     """Not written with NOT IN, for which SQLite builds a temporary table each time that the query runs."""
-    return " AND ".join([f"{time}.seconds IS NOT NULL", *(f"{time}.source != '{each}'" for each in _SET_NO_RECORD)])
+    return " AND ".join([f"{time}.seconds IS NOT NULL", *(f"{time}.source != '{each}'" for each in SET_NO_RECORD)])
 
 
 def _beats(index: str, condition: str) -> str:

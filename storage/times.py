@@ -28,6 +28,8 @@ class Mark(StrEnum):
     HINTED = "hinted"  # a share says that hints were used; it is averaged and rated, but sets no record
 
 
+SET_NO_RECORD = (Mark.PAUSED, Mark.INTERRUPTED, Mark.REPEAT, Mark.HELPED, Mark.HINTED)
+
 Source = (
     Literal["share", "typed", "screenshot", "command", "admin", "import"]
     | Literal["hinted", "summary"]  # a share that used hints, and another app's list of a group's results

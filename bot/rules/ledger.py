@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bot.games.game import DayClass, Game
 from bot.games.units import Timed, Unit
 from models.api.skill import rated_weekday
-from storage.times import Mark
+from storage.times import SET_NO_RECORD, Mark
 
 Mask = NDArray[np.bool_]
 
@@ -39,7 +39,7 @@ class Ledger:
 
     @property
     def can_set_record(self) -> Mask:
-        return self.finished & ~self.marked(Mark.PAUSED, Mark.HINTED)
+        return self.finished & ~self.marked(*SET_NO_RECORD)
 
     def model_seconds(self, unit: Unit) -> NDArray[np.int32] | NDArray[np.float64]:
         """The results as the skill model takes them: see the unit's `to_model`."""
