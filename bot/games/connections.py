@@ -7,7 +7,7 @@ from datetime import date
 from bot.games.game import NEW_YORK, PUZZLE_NUMBER, Game, Share, with_plain_tiles
 from bot.games.units import Scored
 
-_MISTAKES = Scored("mistake", "mistakes", best=0, worst=3)
+_MISTAKES = Scored("mistake", "mistakes", best=0, worst=3, fewest_turns=4)
 _GROUPS = 4
 _SHARE = re.compile(
     rf"\bconnections (?:puzzle )?#(?P<number>{PUZZLE_NUMBER})(?P<rows>(?: ?(?:[🟨🟩🟦🟪] ?){{4}}){{0,9}})"

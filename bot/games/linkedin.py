@@ -6,8 +6,19 @@ from bot.games.game import CLOCK, NUMBER_MARK, PACIFIC, PUZZLE_NUMBER, Game, sha
 
 # LinkedIn translates the words around the number. With a number this long and then a time, they need not be known.
 _LONG = r"(?=(?:\d{3,4}|\d[,. ]\d{3})(?![\d:]))"
-# "With 2 hints" or "With no mistakes & 1 hint", before the share's link or the next share's number.
-_HINTS = r"(?=(?P<hints>(?:(?!lnkd\.in)[^#|]){0,60}?\bwith (?:\w{1,3} \w{1,12}(?: &| and|,) )?[1-9]\d? hints?\b))?"
+# In English, Dutch, Spanish, Portuguese, French, German, Italian, Polish and Russian: "with 2 hints", or "with no
+# mistakes & 1 hint". Turkish, Chinese and Japanese put no word before the number.
+_WITH = "with|met|con|com|avec|mit|z|с|zonder|sin|sem|sans|ohne|senza|bez|без"
+_AND = "&|and|en|y|e|et|und|i|и"
+_HINT = (
+    r"hints?|pistas?|dicas?|indices?|hinweis(?:en?)?|tipps?|suggeriment[oi]|indizio?|podpowied\w+|wskazów\w+|подсказ\w+"
+)
+_USED_HINTS = (
+    rf"\b(?:{_WITH}) (?:(?:\w{{1,3}} )?\w{{1,12}}(?: (?:{_AND})|,) )?[1-9]\d? (?:{_HINT})\b"
+    r"|(?<![\d:])[1-9]\d? ?(?:ipucu|[个個次条條]提示|[つ個回]のヒント)|ヒント ?[1-9]"
+)
+# They must come before the share's link or the next share's number.
+_HINTS = rf"(?=(?P<hints>(?:(?!lnkd\.in)[^#|｜]){{0,60}}?(?:{_USED_HINTS})))?"
 _THEN_TIME = rf"(?: ?[^\W\d]{{1,2}}|\.)? ?[|｜]? ?(?P<time>{CLOCK}){_HINTS}"
 
 

@@ -77,6 +77,7 @@ class Scored:
     worst: int  # without losing
     can_lose: bool = True  # a loss counts as one more than the worst score, in averages and ratings
     is_out_of: bool = False  # a score is written over the worst one, as in 4/6
+    fewest_turns: int = 0  # where mistakes are counted, the turns of a game with none, so that "in 5" can be read
 
     # The skill model is one of times, so it is given each score as `model_base * exp(model_step * score)` seconds.
     model_base: float = 20.0

@@ -5,15 +5,16 @@ A score is sure only if every other word in its clause is one that people use to
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from bot.games import GAMES, Game
+from bot.games.game import PUZZLE_NUMBER
 from bot.games.units import Scored
 from bot.rules import phrases
 from bot.rules.belief import Belief
-from bot.rules.calendar import open_puzzle
+from bot.rules.calendar import numbered_puzzle, open_puzzle
 from bot.rules.clauses import words_of
 from bot.rules.talk import LONGEST_TALK, SHORT_REMARK, Occasion, Said, puzzle_of_day
 from bot.rules.tokens import split_at_games, tokens_in
@@ -26,6 +27,8 @@ _CLAUSE = re.compile(r"((?:(?! and | but )(?:[^,;.!?|\n]|(?<=\d)[.,](?=\d)))*)(\
 _ENDS = r"(?![\w/%+]|[:.,-]\d| (?:or|to|of|out|min|minute|sec|second|hour|day|week|month|year|time|more|less)s?\b)"
 _STARTS = r"(?<![\w/:.,#$+-])(?<!\d )"
 _HARD_MODE = re.compile(r"\b(?:(?:on|in) )?hard mode\b")
+_SCORED_NAMES = "|".join(word for game in GAMES.values() if game.is_scored for word in game.words)
+_NUMBERED = re.compile(rf"\b(?P<name>{_SCORED_NAMES}) #?(?=\d{{3}}|\d[,.]\d{{3}})(?P<number>{PUZZLE_NUMBER})(?![\w/])")
 _REPORTING = frozenset(
     """i ive me my mine got did done solved finished scored managed had made used needed took it this the a an nyt was
     in on for with score result puzzle game morning another""".split()  # noqa: SIM905
@@ -55,6 +58,10 @@ def _pattern(unit: Scored) -> re.Pattern[str]:
         forms.append(rf"in (?P<within>\d|one|two|three|four|five|six)(?! (?:{nouns})| ?/)")
     if unit.best == 0:
         forms.append(r"(?P<perfect>perfect|flawless)")
+        forms.append(rf"(?P<single>a) {unit.one}")
+    if unit.fewest_turns:
+        turns = f"[{unit.fewest_turns}-{unit.fewest_turns + unit.worst}]"
+        forms.append(rf"in (?P<turns>{turns})(?! (?:{nouns}))(?: guesses| tries)?")
     if unit.can_lose:
         forms.append(r"(?P<lost>failed|lost|x|dnf|gave up on|gave up)")
     return re.compile(rf"{_STARTS}(?:{'|'.join(forms)}|(?P<bare>\d)){_ENDS}")
@@ -63,19 +70,31 @@ def _pattern(unit: Scored) -> re.Pattern[str]:
 def _scores_in(clause: str, unit: Scored) -> Iterator[_Score]:
     for match in _pattern(unit).finditer(clause):
         kind = match.lastgroup or ""
-        written = "x" if kind == "lost" else _NUMBERS.get(match[kind], match[kind])
         try:
-            result = unit.read("perfect" if kind == "perfect" else written)
+            result = unit.read(_written(kind, match[kind], unit))
         except ValueError:
             continue
         if result is None and kind in ("within", "bare"):  # "in 7" may be a joke, and "connections 4" a win
             continue
-        yield _Score(result, f"{clause[: match.start()]} {clause[match.end() :]}", kind != "bare", kind == "out_of")
+        rest = f"{clause[: match.start()]} {clause[match.end() :]}"
+        yield _Score(result, rest, kind not in ("bare", "single", "turns"), kind == "out_of")
+
+
+def _written(kind: str, text: str, unit: Scored) -> str:
+    """What a group of `_pattern` matched, in a form that the unit reads."""
+    if kind == "turns":
+        return str(int(text) - unit.fewest_turns)
+    return {"lost": "x", "perfect": "perfect", "single": "1"}.get(kind) or _NUMBERS.get(text, text)
+
+
+def _without_numbers(text: str) -> str:
+    """Take the puzzle's number out of "wordle 1,977 in 4"."""
+    return _NUMBERED.sub(r"\g<name>", text)
 
 
 def results_in(text: str, unit: Scored) -> set[int | None]:
     """Everything in a text that could be a score, whatever the words around it."""
-    return {score.result for score in _scores_in(text, unit)}
+    return {score.result for score in _scores_in(_without_numbers(text), unit)}
 
 
 def scored_games_in(text: str) -> list[Game]:
@@ -112,10 +131,14 @@ def _best(game: Game, clauses: list[tuple[str, bool]], text: str, occasion: Occa
     today = open_puzzle(occasion.at, game)
     for clause, is_question in clauses:
         names = {each.id for each, _ in split_at_games(clause)[1]}
-        for score in _scores_in(clause, unit) if not names or game.id in names else ():
+        numbered = _NUMBERED.search(clause)
+        for score in _scores_in(_without_numbers(clause), unit) if not names or game.id in names else ():
             day = next((token.text for token in tokens_in(score.rest) if token.word == "DAY"), "today")
             by_game, puzzle = _belief_in_game(game, score, names, text, occasion.main), puzzle_of_day(day, today)
-            by_day = Belief.SURE if puzzle == today or day == "yesterday" else Belief.MAYBE
+            if numbered and numbered["name"] in game.words:
+                puzzle = numbered_puzzle(numbered["number"], game)
+            is_dated = numbered or day == "yesterday"
+            by_day = Belief.SURE if puzzle == today or (is_dated and puzzle == today - timedelta(1)) else Belief.MAYBE
             belief = Belief.NO if is_question else min(by_game, by_day, _belief_in_words(_words(score, game), score))
             if puzzle and (belief or (lenient and by_game)):
                 found.append(_Mention(puzzle, belief, score.result))

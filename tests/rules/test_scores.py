@@ -58,14 +58,20 @@ def test_typed_scores():
             "pinpoint 2": "pinpoint in 2 ¦ pinpoint 2/5 ¦ pinpoint on the second guess",
             "wordle 3, connections 1": "wordle in 3 and connections 1 mistake ¦ wordle 3/6\nconnections 1 mistake",
             "mini 0:42, wordle 4": "wordle 4/6, mini 0:42 ¦ wordle 4/6 mini 0:42 ¦ mini 0:42 wordle in 4",
+            "wordle 5": "wordle 1,977 in 5 ¦ Wordle #1977 in 5 ¦ got wordle 1977 in five",
+            "wordle 5 on 16": "wordle 1,976 in 5",
+            "wordle 5 on 10?": "wordle 1,970 in 5",
+            "connections 1?": "connections in 5 ¦ got connections in 5 guesses ¦ made a mistake in connections",
+            "strands 1?": "used a hint on strands ¦ I needed a hint for strands today",
             "connections X?": "lost my connections",
             "wordle 4?": "wordle 4 ¦ 4/6 ¦ wordle was brutal, 4/6 ¦ wordle in 4, congrats Bo",
             "wordle 4 on 16?": "monday: wordle 4/6",
             "": "Bo got wordle in 2 ¦ wordle in 2?? ¦ did you get wordle in 3 ¦ she got the wordle in 2"
             " ¦ wordle in 3 minutes ¦ almost failed wordle ¦ lost my wordle streak ¦ wordle 2 electric boogaloo"
-            " ¦ I usually get wordle in 4 ¦ wordle in 1, jk ¦ connections in 5 ¦ connections 4 ¦ connections 4/4"
+            " ¦ I usually get wordle in 4 ¦ wordle in 1, jk ¦ connections in 5 mins ¦ connections 4 ¦ connections 4/4"
             " ¦ my flight has 2 connections ¦ wordle 0:42 ¦ quordle 4/6 ¦ 4/6 of us have played ¦ on 4/6 ¦ perfect"
             " ¦ wordle 4/6/2026 ¦ wordle in 3 last week ¦ I never lost wordle"
+            " ¦ wordle 1,977 is hard ¦ wordle 9,977 in 4 ¦ I need a hint on strands ¦ Bo used a hint on strands"
             " ¦ the perfect wordle opener ¦ wordle at 5 ¦ 3 strands of hair ¦ wordle in 2 or 3 ¦ wordle in 5 mins",
         }
     )
@@ -88,6 +94,11 @@ def test_shares():
             "pinpoint X": f"Pinpoint #931{guesses}\nlnkd.in/pinpoint. ¦ Pinpoint #931\n🤔 🤔 🤔 🤔 🤔 (X/5)",
             "wend 0:48 hinted": "Wend #162 | 0:48 🌀\nWith 2 hints\nlnkd.in/wend."
             " ¦ Wend #162 | 0:48\nWith no mistakes & 1 hint",
+            "zip 0:48 hinted": "Zip n.º 610 | 0:48\nCon 2 pistas ¦ Zip Nr. 610 | 0:48 ohne Fehler und mit 1 Hinweis"
+            " ¦ Zip n° 610 | 0:48\nSans erreur et 1 indice ¦ Zip № 610 | 0:48\nС 2 подсказками"
+            " ¦ 610. Zip | 0:48\n2 ipucu ile ¦ Zip #610 | 0:48\n使用了 2 个提示",
+            "zip 0:48": "Zip n.º 610 | 0:48\nSin pistas ¦ Zip n° 610 | 0:48\nAvec 0 indice et 2 erreurs"
+            " ¦ Zip Nr. 610 | 0:48\nMit 2 Fehlern und ohne Hinweise ¦ Zip #610 | 0:48 ヒントなし",
             "wend 0:48": "Wend #162 | 0:48\nWith no hints & 2 redraws"
             " ¦ Wend #162 | 0:48\nlnkd.in/wend.\nBo won with 2 hints",
             "zip 0:09, wend 0:48 hinted": "Zip #610 | 0:09\nWend #162 | 0:48\nWith 2 hints",
