@@ -59,27 +59,44 @@ async def post_once(
 ) -> None:
     """Post a card unless its title has been posted `since` then, as it may have been just before a crash.
 
-    It notifies nobody, unless it has `pings`.
+    It notifies nobody, unless it has `pings`. Those that do not fit follow it, and a second try sends any still owed.
     """
     try:
-        if since and await find_posted(channel, card.title, since):
-            return
-        embed, files = embed_of(card, pictures)
-        for start in range(0, len(pings) or 1, PINGS_IN_A_MESSAGE):
-            users = [discord.Object(each) for each in pings[start : start + PINGS_IN_A_MESSAGE]]
-            await channel.send(
-                " ".join(f"<@{user.id}>" for user in users) or None,
-                embeds=[] if start else [embed],
-                files=[] if start else files,
-                view=view_of([] if start else buttons),
-                allowed_mentions=discord.AllowedMentions(users=users),  # the client's own setting bars every other kind
-                nonce=nonce_of(channel, f"{card.title} {start}"),
-                silent=not users,
-            )
+        posted = await find_posted(channel, card.title, since) if since else None
+        if posted is None:
+            embed, files = embed_of(card, pictures)
+            first, pings = pings[:PINGS_IN_A_MESSAGE], pings[PINGS_IN_A_MESSAGE:]
+            await _send(channel, card.title, first, embed=embed, files=files, view=view_of(buttons))
+        elif pings:
+            pinged = await _pinged_from(channel, posted)
+            pings = [each for each in pings if each not in pinged]
+        for start in range(0, len(pings), PINGS_IN_A_MESSAGE):
+            await _send(channel, f"{card.title} {pings[start]}", pings[start : start + PINGS_IN_A_MESSAGE])
     except DISCORD_ERRORS as error:
         raise NotPostedError(
             f"Discord did not take the message ({describe(error)}). It is tried every minute."
         ) from None
+
+
+async def _send(channel: discord.TextChannel, subject: str, pings: Sequence[int], **parts: Any) -> None:
+    users = [discord.Object(each) for each in pings]
+    await channel.send(
+        " ".join(f"<@{user.id}>" for user in users) or None,
+        allowed_mentions=discord.AllowedMentions(users=users),  # the client's own setting bars every other kind
+        nonce=nonce_of(channel, subject),
+        silent=not users,
+        **parts,
+    )
+
+
+async def _pinged_from(channel: discord.TextChannel, first: discord.Message) -> set[int]:
+    """Whom the bot has pinged unprompted, in this message and those after it."""
+    later = [message async for message in channel.history(limit=None, after=first) if _is_unprompted(channel, message)]
+    return {user for message in (first, *later) for user in message.raw_mentions}
+
+
+def _is_unprompted(channel: discord.TextChannel, message: discord.Message) -> bool:
+    return message.author.id == channel.guild.me.id and not (message.interaction_metadata or message.reference)
 
 
 def nonce_of(channel: discord.TextChannel, subject: str) -> str:
@@ -90,7 +107,6 @@ def nonce_of(channel: discord.TextChannel, subject: str) -> str:
 async def find_posted(channel: discord.TextChannel, title: str, since: datetime) -> discord.Message | None:
     """The bot's unprompted message with this title, if it has posted one since then."""
     async for message in channel.history(limit=None, after=since - _CLOCK_SKEW):
-        is_unprompted = message.author.id == channel.guild.me.id and not message.interaction_metadata
-        if is_unprompted and any(embed.title == title for embed in message.embeds):
+        if _is_unprompted(channel, message) and any(embed.title == title for embed in message.embeds):
             return message
     return None

@@ -95,6 +95,26 @@ async def test_many_pings_are_split_and_our_own_game_has_a_button(server, league
     assert not second["embeds"]
 
 
+async def test_pings_that_a_failure_cut_off_are_sent_later_and_once(server, league, monkeypatch):
+    monkeypatch.setattr(posting, "PINGS_IN_A_MESSAGE", 1)
+    await reminders.switch(server.app, server.guild, None, True, None)
+    for user in (server.ada, server.bo, server.cy):
+        await reminders.set_ping(server.app, league, Person(user, "Someone"), True)
+    send = posting._send
+
+    async def fail_for_cy(channel, subject, pings, **parts):
+        if server.cy in pings:
+            server.discord.fail("POST /channels/*/messages", 503)
+        await send(channel, subject, pings, **parts)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(posting, "_send", fail_for_cy)
+        assert pinged(*await posted_at(server, "11-18 12:00")) == ["Ada", "Bo"]
+    server.discord._nonces.clear()
+    assert pinged(*await posted_at(server, "11-18 12:01")) == ["Cy"]
+    assert not await posted_at(server, "11-18 12:02")
+
+
 async def test_each_member_is_named_only_under_the_games_that_they_play(server):
     for game in ("wordle", "queens"):
         await server.ask(server.admin, "admin games", game=game, follow=True)
