@@ -6,7 +6,8 @@ since `make play` installs no discord.py and a command should not load the code 
     cog.py        EXTENSION     its slash commands, buttons, scheduled duties and lines in /help
     cli.py        app           its `fiveby` commands
     __init__.py   CLI_COMMANDS  the first word of each of those commands
-    service.py    HOOKS         its part of a member's export and forgetting, of the daily clean-up, and of the status
+    service.py    HOOKS         its part of a member's export and forgetting, the daily clean-up and the status,
+                                and the results that it still expects
 """
 
 from importlib import import_module

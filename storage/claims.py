@@ -72,6 +72,20 @@ async def of_member(db: Reader, member_id: int) -> list[tuple[Key, Claim]]:
     return [(key_of(row), _claim(row)) for row in rows]
 
 
+async def latest_puzzle(db: Reader, league_id: int, game: str, source: Source, first: date, last: date) -> date | None:
+    """The latest puzzle from `first` to `last` on which any member of a league has a claim from this source."""
+    found = await db.value(
+        """SELECT max(puzzle) FROM members CROSS JOIN claims ON member_id = members.id
+           WHERE league_id = ? AND game = ? AND source = ? AND puzzle BETWEEN ? AND ?""",
+        league_id,
+        game,
+        source,
+        first.toordinal(),
+        last.toordinal(),
+    )
+    return date.fromordinal(found) if found else None
+
+
 async def withdraw(tx: Transaction, claim_id: int, at: datetime) -> None:
     await tx.execute("UPDATE claims SET withdrawn_at = ? WHERE id = ?", at.timestamp(), claim_id)
 

@@ -13,6 +13,7 @@ class Regular(NamedTuple):
     wants_ping: bool
     has_played: bool  # the open puzzle
     played: int  # puzzles, lately
+    is_reported_later: bool = False  # most of those results came from an app's summary, after their puzzles closed
 
 
 async def set_ping(tx: Transaction, member_id: int, asked_at: datetime | None) -> None:
@@ -27,7 +28,8 @@ async def ping_asked_at(db: Reader, member_id: int) -> datetime | None:
 async def regulars(db: Reader, league_id: int, game: str, first: date, puzzle: date) -> list[Regular]:
     """Discord members with a result in a game from `first` to `puzzle`. The keenest come first."""
     rows = await db.rows(
-        """SELECT discord_id, name, ping_asked_at IS NOT NULL, max(puzzle) = ?4, count(*) AS played
+        """SELECT discord_id, name, ping_asked_at IS NOT NULL, max(puzzle) = ?4, count(*) AS played,
+                  avg(source = 'summary') >= 0.5
            FROM times CROSS JOIN members ON member_id = id
            WHERE times.league_id = ?1 AND game = ?2 AND puzzle BETWEEN ?3 AND ?4
            AND discord_id IS NOT NULL AND NOT excluded GROUP BY id ORDER BY played DESC, id""",
@@ -36,7 +38,7 @@ async def regulars(db: Reader, league_id: int, game: str, first: date, puzzle: d
         first.toordinal(),
         puzzle.toordinal(),
     )
-    return [Regular(discord_id, name, bool(ping), bool(done), played) for discord_id, name, ping, done, played in rows]
+    return [Regular(user, name, bool(ping), bool(done), n, bool(later)) for user, name, ping, done, n, later in rows]
 
 
 async def asked_for_pings(db: Reader, league_id: int, since: datetime) -> list[Regular]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
 
 from bot import discovery
+from bot.games import Game
 from bot.services.app import App
 from storage.database import Transaction
 from storage.leagues import League
@@ -27,6 +29,8 @@ class Hooks:
     # Runs once a day, to delete what is no longer needed.
     expire: Callable[[App, Transaction], Awaitable[None]] | None = None
     status: Callable[[App, League], Awaitable[StatusLines]] | None = None
+    # If the feature still expects results for a closed puzzle, the latest moment for which they are worth waiting.
+    awaited_until: Callable[[App, League, Game, date], Awaitable[datetime | None]] | None = None
 
 
 def of_features() -> list[Hooks]:

@@ -102,7 +102,7 @@ async def compose(app: App, league: League, day: date) -> Reminder | None:
         OpenPuzzle(
             game,
             puzzle,
-            [each for each in of_game if not each.has_played and each.played >= _HABIT * most_played[each.discord_id]],
+            [each for each in of_game if _is_awaited(each, most_played[each.discord_id])],
             sum(each.has_played for each in of_game),
         )
         for game, puzzle, of_game in zip(followed, days, players, strict=True)
@@ -116,6 +116,11 @@ async def compose(app: App, league: League, day: date) -> Reminder | None:
         return None
     to_ping = [*(each for puzzle in awaited for each in puzzle.waiting if each.wants_ping), *newcomers]
     return Reminder(day, awaited or puzzles, [*dict.fromkeys(each.discord_id for each in to_ping)][:MOST_PINGS])
+
+
+def _is_awaited(regular: Regular, most_played: int) -> bool:
+    """Someone whose results are reported only the next day may well have played already."""
+    return not (regular.has_played or regular.is_reported_later) and regular.played >= _HABIT * most_played
 
 
 async def mark_posted(app: App, league: League, puzzle: date) -> None:

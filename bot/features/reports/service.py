@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from bot.errors import UserError
 from bot.features.clues.service import clue_of_the_day
@@ -18,7 +18,7 @@ from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, span
 from bot.rules.records import NewBest
 from bot.rules.standings import Standing
-from bot.services import boards, games, handicaps, members
+from bot.services import boards, games, handicaps, hooks, members
 from bot.services.app import App
 from bot.services.boards import SURPRISING, AllRound, Board
 from bot.services.games import NO_TIMES, no_times, period_named, puzzle_named
@@ -152,10 +152,28 @@ async def due(app: App) -> list[tuple[League, list[DueReport]]]:
         settled = await reports.settled(app.db)
     found = []
     for league in await leagues.every(app.db):
-        if league.set_up_at and not league.removed_at:
-            owed = due_reports(timetable(league), league.set_up_at, settled[league.id], now, recaps=league.recaps)
-            found += [(league, owed)] if owed else []
+        ready, _ = await _ready(app, league, settled[league.id], now)
+        found += [(league, ready)] if ready else []
     return found
+
+
+async def _ready(
+    app: App, league: League, settled: Mapping[str, date], now: datetime
+) -> tuple[list[DueReport], datetime | None]:
+    """The reports to post now. If one is held back for results still to come, also when it goes out without them."""
+    if not league.set_up_at or league.removed_at:
+        return [], None
+    owed = due_reports(timetable(league), league.set_up_at, settled, now, recaps=league.recaps)
+    for place, report in enumerate(owed):
+        ends = [
+            await feature.awaited_until(app, league, each.game, each.puzzle)
+            for feature in hooks.of_features()
+            if feature.awaited_until and report.kind is Kind.DAILY
+            for each in (report, *report.others)
+        ]
+        if (until := max(filter(None, ends), default=now)) > now:
+            return owed[:place], until
+    return owed, None
 
 
 async def contents_of(app: App, league: League, report: DueReport) -> Day | Recap | LeagueYear | None:
@@ -200,7 +218,11 @@ async def report(app: App, league: League, day: str | None, game: Game | None) -
     puzzle = latest or puzzle_named(app, day, covered[0], league)
     is_open = latest is None and puzzle >= app.today_in(covered[0])
     # A game whose puzzle of that date is still open gives its last closed one, as it does in the scheduled report.
-    puzzles = [(each, min(puzzle, app.today_in(each) - _DAY * (not is_open))) for each in covered]
+    # A date still to come has only what was played early.
+    is_ahead = puzzle > app.today_in(covered[0])
+    puzzles = [
+        (each, puzzle if is_ahead else min(puzzle, app.today_in(each) - _DAY * (not is_open))) for each in covered
+    ]
     if not (played := await _reports(app, league, puzzles)):
         raise UserError(_nobody_played(league, game, day and f"{'of' if game else 'on'} {puzzle}"))
     return Day(puzzle, game, played, is_open)
@@ -255,10 +277,12 @@ async def _status(app: App, league: League) -> StatusLines:
         f"The report of {words.day(day)} went without its {part}, which failed or timed out."
         for part, day in left_out.items()
     ]
-    next_at = timetable(league).next_slot(app.clock()) if league.set_up_at else None
+    _, held_until = await _ready(app, league, noted, app.clock())
+    next_at = held_until or (timetable(league).next_slot(app.clock()) if league.set_up_at else None)
+    why = " at the latest. It is waiting for results that are still to come" if held_until else ""
     return StatusLines(
         [league.fault, *faults] if league.fault else faults,
-        [("Next report", f"{words.moment(next_at, league.timezone)}." if next_at else "None.")],
+        [("Next report", f"{words.moment(next_at, league.timezone)}{why}." if next_at else "None.")],
         {"next_report": next_at, "report_fault": league.fault, "left_out": left_out},
     )
 

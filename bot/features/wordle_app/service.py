@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from bot.features.wordle_app import rules
 from bot.games import Game
 from bot.games.wordle import WORDLE
+from bot.rules.calendar import closes_at
 from bot.rules.posts import Message
 from bot.services import games, members, results
 from bot.services.app import App
+from bot.services.hooks import Hooks
 from bot.services.members import Person
 from bot.services.recording import Counted, Outcome
 from bot.services.results import Withdrawal
@@ -20,6 +22,10 @@ from storage.database import Transaction
 from storage.leagues import League
 from storage.posts import Post
 from storage.times import Key
+
+LONGEST_WAIT = timedelta(hours=12)  # for a summary, from its puzzle's close; by noon someone has opened the next one
+_LATELY = timedelta(days=7)  # a league with no summary for this long is taken to have stopped using the app
+_NOT_THEIR_OWN_RESULT = ("admin", "removal", "import", "summary", "undo")
 
 
 async def known_people(app: App, league: League) -> list[Person]:
@@ -51,14 +57,18 @@ async def record_summary(
 
 
 async def _may_record(tx: Transaction, league: League, person: Person, message: Message) -> bool:
-    """A member who asked to be forgotten is left out until they come back by a post of their own."""
+    """A member who asked to be forgotten is left out until they come back by recording a result themselves."""
     context = await posts.context(tx, league.id, person.discord_id, message.id)
     if context is None or WORDLE.id not in context.games:
         return False
     if context.forgotten_at is None:
         return True
-    has_come_back = context.member is not None and bool(await claims.of_member(tx, context.member.id))
-    return has_come_back and message.created_at > context.forgotten_at
+    if context.member is None or message.created_at <= context.forgotten_at:
+        return False
+    return any(
+        claim.source not in _NOT_THEIR_OWN_RESULT and claim.at <= message.created_at
+        for _, claim in await claims.of_member(tx, context.member.id)
+    )
 
 
 async def _puzzle(
@@ -87,3 +97,14 @@ async def _record(
         return None
     post = Post(message.id, message.channel_id, key.member_id, key.puzzle, result, True, message.written_at, key.game)
     return Counted(time, post, is_new=is_new and time.message_id == message.id)
+
+
+async def _awaited_until(app: App, league: League, game: Game, puzzle: date) -> datetime | None:
+    """A summary is posted only when a member opens the next puzzle, which may be hours after the close."""
+    if game.id != WORDLE.id:
+        return None
+    latest = await claims.latest_puzzle(app.db, league.id, game.id, "summary", puzzle - _LATELY, puzzle)
+    return closes_at(puzzle, game) + LONGEST_WAIT if latest and latest < puzzle else None
+
+
+HOOKS = Hooks(awaited_until=_awaited_until)

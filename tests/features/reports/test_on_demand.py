@@ -50,6 +50,15 @@ async def test_a_recap_of_all_games_has_each_in_its_own_unit_with_the_rest_behin
     assert "anything on 2026-11-16" in (await server.ask(server.ada, "report", date="2026-11-16")).text
 
 
+async def test_tomorrows_report_has_only_what_was_played_early(server):
+    await server.ask(server.admin, "admin games", game="wordle", follow=True)
+    await server.post(server.ada, "Wordle 1,977 5/6")
+    assert "Nobody played" in (await server.ask(server.ada, "report", game="wordle", date="2026-11-18")).text
+    await server.post(server.bo, "Wordle 1,978 3/6")
+    text = (await server.ask(server.ada, "report", game="wordle", date="2026-11-18")).text
+    assert ("18 Nov" in text, "3/6" in text, "5/6" in text) == (True, True, False)
+
+
 def test_the_command_line_has_every_game_too(fiveby, tmp_path):
     for game, column, result in (("mini", "seconds", 40), ("wordle", "score", 3)):
         (file := tmp_path / f"{game}.csv").write_text(f"date,player,{column}\n2024-06-04,Ada,{result}\n")

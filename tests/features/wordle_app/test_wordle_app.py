@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.features.wordle_app import rules
+from bot.chat import member_search
+from bot.features.reminder import service as reminders
+from bot.features.wordle_app import cog, rules
 from bot.features.wordle_app.cog import APP_ID
 from bot.games.wordle import WORDLE
 from bot.services import privacy
@@ -112,3 +114,63 @@ async def test_a_share_made_by_the_apps_command_is_its_callers(league):
     assert await scores(league) == {("17", "Bo", "4")}
     await league.delete(share)
     assert await scores(league) == set()
+
+
+async def test_only_their_own_result_brings_a_forgotten_member_back(league):
+    await privacy.forget(league.app, await league.league(), Person(league.cy, "Cy"))
+    league.clock.advance(minutes=5)
+    await admin(league, "set", time="2", game="wordle", member=league.cy, date="2026-11-10")
+    await league.post(APP_ID, f"{HEAD}👑 3/6: <@{league.cy}>")
+    league.clock.advance(minutes=5)
+    await league.post(league.cy, "Wordle 1,971 4/6")
+    await scan(league)
+    assert await scores(league) == {("10", "Cy", "2"), ("11", "Cy", "4")}
+    league.clock.advance(days=1)
+    await league.post(APP_ID, f"{HEAD}👑 5/6: <@{league.cy}>")
+    assert ("17", "Cy", "5") in await scores(league)
+
+
+async def test_a_slow_search_loses_no_score_and_holds_nothing_up_for_ever(league, monkeypatch):
+    await league.post(league.ada, "0:40")
+    with monkeypatch.context() as patch:
+        patch.setattr(member_search, "WAIT_SECONDS", 0)
+        await league.post(APP_ID, f"{HEAD}👑 3/6: @Ada @Bo")
+        assert await scores(league) == {("17", "Ada", "40"), ("16", "Ada", "3")}
+    await league.minute()
+    assert ("16", "Bo", "3") in await scores(league)
+
+    monkeypatch.setattr(member_search, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(cog, "MOST_READINGS", 2)
+    await league.post(APP_ID, f"{HEAD}👑 3/6: @Cy")
+    assert not league.bot.is_up_to_date(await league.league())
+    await league.minute()
+    assert league.bot.is_up_to_date(await league.league())
+
+
+async def test_the_report_waits_for_a_summary_but_not_past_noon(league):
+    async def reports_at(moment):
+        league.clock.set(f"2026-{moment}")
+        await league.minute()
+        return league.said("Daily report")
+
+    await league.post(APP_ID, f"{HEAD}👑 3/6: <@{league.ada}>")
+    await league.post(league.bo, "Wordle 1,977 5/6")
+    assert not await reports_at("11-18 07:00")
+    assert "at the latest" in await admin(league, "status")
+    await league.post(APP_ID, f"{HEAD}👑 2/6: <@{league.ada}>\n5/6: <@{league.bo}>")
+    (report,) = await reports_at("11-18 07:01")
+    assert "2/6 Ada" in report
+
+    await league.post(league.bo, "Wordle 1,978 4/6")
+    assert len(await reports_at("11-19 11:59")) == 1
+    assert len(await reports_at("11-19 12:00")) == 2
+
+
+async def test_the_reminder_leaves_out_those_who_are_seen_only_in_summaries(league):
+    await league.post(league.bo, "Wordle 1,976 4/6")
+    await league.post(APP_ID, f"{HEAD}👑 3/6: <@{league.ada}>\n4/6: <@{league.bo}>")
+    for member in (league.ada, league.bo):
+        await league.ask(member, "remind")
+    reminder = await reminders.compose(league.app, await league.league(), date(2026, 11, 17))
+    assert [each.name for puzzle in reminder.puzzles for each in puzzle.waiting] == ["Bo"]
+    assert reminder.pings == [league.bo]
