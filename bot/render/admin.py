@@ -8,7 +8,7 @@ from bot.games import GAMES
 from bot.render import words
 from bot.render.card import Card, escape, prose
 from bot.rules.zones import writes_day_first
-from bot.services.games import followed
+from bot.services.games import followed, noun
 from bot.services.name_linking import Linked, Unlinked
 from bot.services.status import Status
 from storage.audit import LogEntry
@@ -32,7 +32,7 @@ class ScanTally:
 def set_up(before: League, league: League, fault: str | None, *, reads_messages: bool, welcomed: bool) -> Card:
     if not welcomed:
         fault = f"{fault or ''} The welcome could not be posted. Running `/admin setup` again posts it."
-    how = "Members post their times in" if reads_messages else "Members use `/time`, and reports go to"
+    how = f"Members post their {noun(league)}s in" if reads_messages else "Members use `/time`, and reports go to"
     past = "`/admin scan` reads the channel's past, and `/admin import`" if reads_messages else "`/admin import`"
     return Card(
         "The league is set up",
@@ -54,7 +54,9 @@ def _replaced(before: League, league: League) -> str:
         return ""
     said = ""
     if before.channel_id != league.channel_id:
-        said += f" The league has moved from <#{before.channel_id}>, which is no longer read. Its times are kept."
+        said += (
+            f" The league has moved from <#{before.channel_id}>, which is no longer read. Its {noun(league)}s are kept."
+        )
     if before.timezone != league.timezone:
         said += f" The time zone was {escape(before.timezone)}."
     if before.report_time != league.report_time:
@@ -80,7 +82,8 @@ def games_page(league: League) -> Card:
     return Card(
         "Games",
         sections=[("Followed", "\n".join(lines)), ("Not followed", "\n".join(rest) or "None.")],
-        footer="A time that names no game is for the main one. /admin scan brings in a newly followed game's past.",
+        footer=f"A {main.unit.noun} that names no game is for the main one. "
+        "/admin scan brings in a newly followed game's past.",
     )
 
 
@@ -98,45 +101,45 @@ def channels_page(league: League, faults: Sequence[str] = ()) -> Card:
     )
 
 
-def scanning(tally: ScanTally, reached: date) -> str:
-    return (
-        f"Scanning… {words.count(tally.messages, 'message')} read, up to {words.day(reached)}; {tally.times:,} times."
-    )
+def scanning(league: League, tally: ScanTally, reached: date) -> str:
+    found = words.count(tally.times, noun(league))
+    return f"Scanning… {words.count(tally.messages, 'message')} read, up to {words.day(reached)}; {found}."
 
 
-def scanned(tally: ScanTally) -> str:
+def scanned(league: League, tally: ScanTally) -> str:
     resumed = ", resumed from where it had stopped," if tally.resumed else ""
-    gone = f" Times stay from {words.count(tally.gone, 'message')} no longer in the channel." if tally.gone else ""
+    gone = f" {noun(league).capitalize()}s stay from {words.count(tally.gone, 'message')} no longer in the channel."
     skipped = f" Screenshots are off, so it skipped {words.count(tally.images_skipped, 'image')}."
     return (
         f"The scan{resumed} is done: {words.count(tally.messages, 'message')} held "
-        f"{words.count(tally.times, 'time')}, {tally.new:,} of them new.{gone}{skipped if tally.images_skipped else ''}"
+        f"{words.count(tally.times, noun(league))}, {tally.new:,} of them new."
+        f"{gone if tally.gone else ''}{skipped if tally.images_skipped else ''}"
     )
 
 
 def linked(result: Linked) -> str:
-    moved = words.count(result.moved, "time")
+    moved = words.count(result.moved, "result")
     text = f"Linked {words.name(result.name)} to {words.name(result.member.name)}: {moved} moved."
     if result.differing:
-        text += f" On {words.count(result.differing, 'puzzle')} they had a different time of their own, which stands."
+        text += f" On {words.count(result.differing, 'puzzle')} they had a different result of their own, which stands."
     if result.taken_from:
-        text += f" The name was linked to {words.name(result.taken_from.name)}, who no longer has its times."
+        text += f" The name was linked to {words.name(result.taken_from.name)}, who no longer has its results."
     if result.was_excluded and not result.member.excluded:
-        text += " The name was excluded and the member is not, so these times now count. See `/admin exclude`."
+        text += " The name was excluded and the member is not, so these results now count. See `/admin exclude`."
     elif result.member.excluded and not result.was_excluded:
-        text += " The member is excluded, so these times no longer count."
+        text += " The member is excluded, so these results no longer count."
     return text
 
 
 def unlinked(result: Unlinked) -> str:
     name, holder = words.name(result.member.name), words.name(result.taken_from.name)
     counted = " The name is not excluded, so they count again." if result.taken_from.excluded else ""
-    return f"Unlinked {name} from {holder}. The name has its {words.count(result.times, 'time')} back.{counted}"
+    return f"Unlinked {name} from {holder}. The name has its {words.count(result.times, 'result')} back.{counted}"
 
 
 def excluded(member: Member, is_excluded: bool) -> str:
     if is_excluded:
-        return f"{words.name(member.name)} is left out of boards, reports and ratings. Their times are kept."
+        return f"{words.name(member.name)} is left out of boards, reports and ratings. Their results are kept."
     return f"{words.name(member.name)} counts in boards, reports and ratings."
 
 
@@ -144,7 +147,7 @@ def fit_result(fit: FitRecord) -> str:
     if not fit.published:
         return f"The fit was not published, so the last good one stays in use. {prose(fit.fault or '')}"
     return (
-        f"Stan took {fit.seconds:.0f} s for this league of {words.count(fit.times, 'time')}: "
+        f"Stan took {fit.seconds:.0f} s for this league of {words.count(fit.times, 'result')}: "
         f"R-hat at most {fit.max_rhat:.3f}, ESS at least {fit.min_ess:,.0f}, "
         f"{words.count(fit.divergences or 0, 'divergence')}."
     )
@@ -167,7 +170,7 @@ def status_page(status: Status, channel_faults: Sequence[str | None] = ()) -> Ca
     fit = f"{words.age(good.at, status.now).capitalize()}. {fit_result(good)}" if good else "None yet."
     return Card(
         "League status",
-        f"{words.count(status.members, 'member')} and {words.count(status.times, 'time')}{where}.",
+        f"{words.count(status.members, 'member')} and {words.count(status.times, noun(league))}{where}.",
         [
             ("⚠️ Faults", "\n".join(faults)) if faults else ("Faults", "None."),
             ("Games", ", ".join(game.name for game in followed(league))),

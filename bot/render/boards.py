@@ -74,7 +74,7 @@ def leaderboard(board: Board) -> Listing:
 def all_round(board: AllRound) -> Listing:
     title = f"All-round · {period_name(board.period, board.first)}"
     if not board.standings:
-        return Listing(Card(title, "No times yet."))
+        return Listing(Card(title, "No results yet."))
 
     def line(each: AllRounder) -> str:
         best_first = sorted(

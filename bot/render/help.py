@@ -9,7 +9,7 @@ from bot.render.card import Card
 from bot.services.games import followed
 from storage.leagues import League
 
-_FIRST_HEADINGS = ("Your times", "The league")
+_FIRST_HEADINGS = ("Your results", "The league")
 
 
 def help_page(
@@ -23,7 +23,7 @@ def help_page(
     """`commands` has each feature's entries, by heading. `games` are those followed, the main one first."""
     main, others = games[0], [game for game in games[1:] if not game.is_own]
     if channel_id is None:
-        start = "An admin starts the league with `/admin setup`. Then members post their times."
+        start = "An admin starts the league with `/admin setup`. Then members post their results."
     elif main.is_own:
         start = "Solve the day's puzzle with `/play`. The bot keeps the time."
     elif reads_messages and main.is_scored:
@@ -49,7 +49,7 @@ def help_page(
         start,
         [
             *_sections(commands),
-            ("Your data", f"Times and your name are kept, never messages or images. See `/privacy`.{policy}"),
+            ("Your data", f"Results and your name are kept, never messages or images. See `/privacy`.{policy}"),
         ],
         footer="Admins: type /admin for set-up and more.",
     )
@@ -95,5 +95,5 @@ def welcome_card(league: League, *, reads_messages: bool) -> Card:
     return Card(
         "👋 Welcome to the league",
         "\n".join([*steps, "", *more]),
-        footer="The bot keeps your name and times, never your messages. /privacy shows or deletes them.",
+        footer="The bot keeps your name and results, never your messages. /privacy shows or deletes them.",
     )

@@ -27,13 +27,13 @@ def screen(page: Page, notes: Sequence[str] = ()) -> Card:
         _TITLE,
         "\n".join(_line(name, is_asked=name is page.asked) for name in page.names),
         sections,
-        footer=f"{shown if page.total > len(page.names) else ''}A link gives the member that name's times. "
+        footer=f"{shown if page.total > len(page.names) else ''}A link gives the member that name's results. "
         "A name with no link stays on the boards as it is.",
     )
 
 
 def _line(name: ImportedName, *, is_asked: bool) -> str:
-    line = f"{'👉 ' if is_asked else ''}**{words.name(name.member.name)}** · {words.count(name.times, 'time')}"
+    line = f"{'👉 ' if is_asked else ''}**{words.name(name.member.name)}** · {words.count(name.times, 'result')}"
     return f"{line} → {words.name(name.suggested.name)}? ({REASONS[name.likeness]})" if name.suggested else line
 
 
@@ -41,6 +41,6 @@ def linked(results: Sequence[Linked]) -> list[str]:
     """One line for them all, and then a line for each link that did more than move times."""
     if len(results) < 2:
         return list(map(admin.linked, results))
-    moved = words.count(sum(each.moved for each in results), "time")
+    moved = words.count(sum(each.moved for each in results), "result")
     notable = [each for each in results if each.differing or each.was_excluded != each.member.excluded]
     return [f"Linked {len(results)} names: {moved} moved.", *map(admin.linked, notable)]

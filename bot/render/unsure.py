@@ -57,7 +57,7 @@ def settled(done: int, left: int, *, accept: bool) -> str:
     text = f"{'Recorded' if accept else 'Dismissed'} {words.count(done, 'unsure message')}."
     if left:
         text += (
-            f" {left:,} more give different times for the same puzzle, so they are left: pick Apps → Record this time"
+            f" {left:,} more give different results for the same puzzle, so they are left: pick Apps → Record this time"
             " on the right ones."
         )
     return text

@@ -96,7 +96,8 @@ async def restore(
                 marks = (each.source for each in earlier if each.source in [*Mark] and each.seconds == removed.seconds)
                 claim = Claim(next(marks, "admin"), removed.seconds, app.clock(), removed.late)
                 return await correct(app, tx, league, actor, member, key, claim)
-    raise UserError(f"The log has no such removed time of {member.name}'s to put back.")
+    noun = game.unit.noun if game else games.noun(league)
+    raise UserError(f"The log has no such removed {noun} of {member.name}'s to put back.")
 
 
 async def correct(

@@ -36,7 +36,7 @@ async def refit_on_request(
     app: App, league: League, actor: Person | None, game: Game, on_progress: OnProgress = ignore_progress
 ) -> FitRecord:
     if not len(await ledger_of(app, league, game=game)):
-        raise UserError(f"This league has no times to fit yet in {game.name}.")
+        raise UserError(f"This league has no {game.unit.noun}s to fit yet in {game.name}.")
     async with app.db.transaction() as tx:
         await log_action(app, tx, league, actor, f"asked for a fit of {game.name}")
     return await refit(app, league, game, on_progress)

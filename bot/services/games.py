@@ -146,11 +146,17 @@ async def take_hint(app: App, league: League, game: Game) -> bool:
     return await app.db.batched(lambda tx: leagues.note_hint(tx, league.id, game.id))
 
 
-NO_TIMES = "This league has no times yet."
+def noun(league: League) -> str:
+    """What to call a result in any of a league's games: a time, a score, or just a result if it has both kinds."""
+    nouns = {game.unit.noun for game in followed(league)}
+    return nouns.pop() if len(nouns) == 1 else "result"
 
 
-def no_times(league: League, game: Game) -> str:
-    return NO_TIMES if league.games == (game.id,) else f"This league has no {game.name} times yet."
+def no_times(league: League, game: Game | None) -> str:
+    """With no `game`, it speaks of all that are followed."""
+    if game is None or league.games == (game.id,):
+        return f"This league has no {noun(league)}s yet."
+    return f"This league has no {game.name} {game.unit.noun}s yet."
 
 
 def puzzle_named(app: App, day: str | None, game: Game, league: League) -> date:

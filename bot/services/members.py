@@ -38,7 +38,7 @@ async def find(db: Reader, league: League, who: Who) -> Member:
         return named(list((await members.of_league(db, league.id)).values()), who)
     if member := await members.by_discord_id(db, league.id, who.discord_id):
         return member
-    raise UserError(f"{who.name} has no times in this league yet.")
+    raise UserError(f"{who.name} has no results in this league yet.")
 
 
 def named(candidates: list[Member], name: str, among: str = "member") -> Member:

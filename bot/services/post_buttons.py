@@ -21,7 +21,7 @@ from storage.posts import Post, Question, Status
 from storage.times import Key, Time
 
 QUESTION_LASTS = timedelta(minutes=15)
-_CHANGED = "That message has been changed, deleted or settled since. Use `/time` to record or correct a time."
+_CHANGED = "That message has been changed, deleted or settled since. Use `/time` to record or correct a result."
 
 
 @dataclass(frozen=True)
@@ -89,17 +89,20 @@ async def prefer(app: App, league: League, person: Person, shown: Shown) -> Swap
 
 async def move_back(app: App, league: League, person: Person, message_id: int, game: str) -> tuple[Time, Post | None]:
     """Move a typed time to the previous puzzle. Returns it, and any post that now counts for the puzzle it left."""
+    noun = GAMES[game].unit.noun if game in GAMES else "result"
     async with app.db.transaction() as tx:
         post = await posts.get(tx, message_id, game)
         if post and post.member_id != await members.id_of(tx, league, person):
-            raise UserError("Only the member who posted that time can move it.")
+            raise UserError(f"Only the member who posted that {noun} can move it.")
         key = post.key if post and not post.moved and not post.dated else None
         time = key and await times.get(tx, league.id, key)
         if not (post and key and time and time.message_id == message_id):
-            raise UserError("That time has been moved, changed or removed since. Use `/time` with its `date` option.")
+            raise UserError(
+                f"That {noun} has been moved, changed or removed since. Use `/time` with its `date` option."
+            )
         previous = key._replace(puzzle=key.puzzle - timedelta(days=1))
         if await times.get(tx, league.id, previous):
-            raise UserError("You have a time for the previous puzzle by now. Use `/time` to correct it.")
+            raise UserError(f"You have a {noun} for the previous puzzle by now. Use `/time` to correct it.")
         await posts.put(tx, post := replace(post, puzzle=previous.puzzle, moved=True))
         left = await results.change(app, tx, league, key, None, Withdrawal(message_id, post.written_at))
         moved = await results.change(app, tx, league, previous, claim_of(post, post.written_at))

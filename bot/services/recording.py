@@ -24,7 +24,7 @@ from storage.leagues import League
 from storage.posts import Context, Post
 from storage.times import Key, Time
 
-REMOVED = "An admin removed your time for that puzzle, so this message no longer counts."
+REMOVED = "An admin removed your result for that puzzle, so this message no longer counts."
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ async def test_an_import_is_previewed_then_stored_linked_and_undone(server):
 
     (choice,) = await server.discord.autocomplete(server.admin, server.channel, "admin link", "name", name="AN")
     assert (
-        "2 times moved" in (await server.ask(server.admin, "admin link", name=choice["value"], member=server.ada)).text
+        "2 results moved"
+        in (await server.ask(server.admin, "admin link", name=choice["value"], member=server.ada)).text
     )
     assert {name for _, name, _ in await server.times()} == {"Ada", "ben"}
     await server.ask(server.admin, "admin undo-import")

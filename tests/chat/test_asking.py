@@ -113,7 +113,7 @@ async def test_a_scan_asks_nothing_and_its_doubts_are_settled_in_bulk(server, no
     server.clock.advance(minutes=1)
     await server.post(server.cy, "54")
     done = await server.click(server.admin, scan.original, "Record all 7 unsure")
-    assert "Recorded 2 unsure messages. 2 more give different times" in done.text
+    assert "Recorded 2 unsure messages. 2 more give different results" in done.text
     assert {seconds for *_, seconds in await server.times()} == {"42", "90", "33", "51", "53"}
     assert "Bo: 2 unsure" in (await server.ask(server.admin, "admin unsure")).text
 

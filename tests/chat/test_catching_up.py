@@ -114,7 +114,7 @@ async def test_a_scan_dates_old_times_by_their_messages_resumes_and_refits(serve
     assert "scan has not finished" in (await server.ask(server.admin, "admin status")).text
 
     resumed = await server.ask(server.admin, "admin scan")
-    await server.discord.until(lambda: "for this league of 3 times" in resumed.text)
+    await server.discord.until(lambda: "for this league of 3 results" in resumed.text)
     assert "resumed" in resumed.text
     assert "53 messages" in resumed.text
     assert await server.times() == {("2026-03-03", "Ada", "31"), ("2026-03-05", "Bo", "50"), ("2026-03-05", "Cy", "44")}

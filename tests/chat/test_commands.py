@@ -49,7 +49,7 @@ async def test_each_league_command_answers(server):
         reply = await server.ask(server.ada, command, **options)
         assert expected in reply.text
         assert reply.files["chart.png"].startswith(b"\x89PNG")
-    assert "no times" in (await server.ask(server.cy, "stats")).text
+    assert "no results" in (await server.ask(server.cy, "stats")).text
 
 
 async def test_a_slow_failure_is_still_private(server):

@@ -150,7 +150,7 @@ async def test_being_forgotten_ends_no_exclusion(server):
 async def test_linking_an_excluded_name_says_what_changed(server):
     await fill(server.app, {"zed": [5]}, server=server.guild)
     await admin(server, "exclude", name="zed")
-    assert "these times now count" in await admin(server, "link", name="zed", member=server.ada)
+    assert "these results now count" in await admin(server, "link", name="zed", member=server.ada)
 
 
 async def test_a_wrong_link_can_be_moved_or_undone_and_an_undo_frees_the_name(server):
@@ -166,7 +166,7 @@ async def test_a_wrong_link_can_be_moved_or_undone_and_an_undo_frees_the_name(se
     assert "was linked to Ada" in await admin(server, "link", name="zed", member=server.bo)
     assert await server.times() == under("Bo")
     (choice,) = await server.discord.autocomplete(server.admin, server.channel, "admin unlink", "name", name="Z")
-    assert "2 times back" in await admin(server, "unlink", name=choice["value"])
+    assert "2 results back" in await admin(server, "unlink", name=choice["value"])
     assert await server.times() == under("zed")
 
     await admin(server, "link", name="zed", member=server.bo)

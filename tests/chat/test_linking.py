@@ -18,13 +18,13 @@ async def test_from_an_import_to_linked_names_though_nobody_has_posted(server):
     screen = (await server.ask(server.admin, "admin import", file=("past.csv", sheet))).original
     await server.click(server.admin, screen, "Import")
     await server.click(server.admin, screen, "Link names")
-    assert "**ADA** · 2 times → Ada? (same name)" in text_of(screen)
-    assert "**zoe w.** · 2 times → Zoë Walker?" in text_of(screen)
+    assert "**ADA** · 2 results → Ada? (same name)" in text_of(screen)
+    assert "**zoe w.** · 2 results → Zoë Walker?" in text_of(screen)
     assert await players(server) == {"ADA", "zoe w.", "Robert", "Old friend"}
 
     await server.restart()
     await server.click(server.admin, screen, "Accept 2 suggestions")
-    assert "Linked 2 names: 4 times moved." in text_of(screen)
+    assert "Linked 2 names: 4 results moved." in text_of(screen)
     assert "is a bot" in (await server.click(server.admin, screen, "Who is Robert?", server.discord.bot_id)).text
     await server.click(server.admin, screen, "Who is Robert?", server.cy)
     assert await players(server) == {"Ada", "Zoë Walker", "Cy", "Old friend"}
@@ -40,7 +40,7 @@ async def test_only_what_was_shown_is_linked_and_only_by_an_admin(server):
     same = [40, 50, 60, 70, 80]
     await fill(server.app, {"Speedy": [30, *same], Person(server.bo, "Bo"): same, "ada": [9]}, server=server.guild)
     screen = (await server.ask(server.admin, "admin link")).original
-    assert "**Speedy** · 6 times → Bo? (same times)" in text_of(screen)
+    assert "**Speedy** · 6 results → Bo? (same times)" in text_of(screen)
     old = copy.deepcopy(screen)
     assert "Manage Server" in (await server.click(server.ada, screen, "Accept 2 suggestions")).text
 

@@ -89,3 +89,11 @@ async def test_another_scored_game_is_one_value_and_an_entry_in_the_list(server,
     assert await stored(server) == {("hexes", TODAY, "Ada", "dnf"), ("hexes", TODAY, "Bo", "0")}
     assert "0 swaps Bo 🏆" in (await server.ask(server.ada, "leaderboard", game="hexes")).text
     assert "number of swaps" in (await server.ask(server.ada, "ratings", game="hexes")).text
+
+
+async def test_replies_speak_of_scores_where_they_are_meant(server):
+    await admin(server, "games", game="wordle", follow=True)
+    assert "no Wordle scores yet" in (await server.ask(server.ada, "report", game="wordle")).text
+    assert "no results yet" in (await server.ask(server.ada, "report")).text
+    await server.post(server.ada, "Wordle 1,977 4/6")
+    assert "no such removed score" in await admin(server, "restore", member=server.ada, game="wordle")

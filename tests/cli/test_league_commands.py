@@ -68,7 +68,7 @@ def test_the_twins_of_the_slash_commands(fiveby, tmp_path):
     assert "corrected 0:52 to 0:20" in fiveby("admin", "log")
     assert json.loads(fiveby("privacy", "export", "ben"))["imported_as"] == ["ben", "benjamin"]
     backup = fiveby("backup").strip()
-    assert "2 times" in fiveby("privacy", "forget", "ben")
+    assert "2 results" in fiveby("privacy", "forget", "ben")
     fiveby("admin", "remove", "ann", "--date", "2026-03-03")
     fiveby("restore", backup)
     assert rows(fiveby("export")) == [["2026-03-03", "ann", "31"]]
@@ -110,7 +110,7 @@ def test_games_on_the_command_line(fiveby, tmp_path):
     fiveby("admin", "remove", "ben", "--date", "2026-03-02", "--game", "mini")
     fiveby("admin", "restore", "ben")
     fiveby("admin", "link", "ben", "Søren")
-    assert "2 times back" in fiveby("admin", "unlink", "ben")
+    assert "2 results back" in fiveby("admin", "unlink", "ben")
     assert "Mini · Mon 2 Mar 2026" in fiveby("report")
 
     (file := tmp_path / "all.csv").write_text(export := fiveby("export"), encoding="utf-8")

@@ -32,7 +32,7 @@ _WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 
 @app_commands.command(description="Start the league in a channel, or change its channel or report time")
 @app_commands.describe(
-    channel="Where members post times and the bot posts reports",
+    channel="Where members post results and the bot posts reports",
     timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
     report_time="HH:MM, or 'close' for when the day's last puzzle closes, as at first",
 )
@@ -99,8 +99,8 @@ async def _welcome(bot: Fiveby, league: League) -> bool:
 @app_commands.command(name="games", description="List the games, follow or drop one, or make one the main game")
 @app_commands.describe(
     game="Which one",
-    follow="True records its times; False stops, and keeps those stored",
-    main="Give it the times and the commands that name no game",
+    follow="True records its results; False stops, and keeps those stored",
+    main="Give it the results and the commands that name no game",
 )
 @app_commands.autocomplete(game=suggestions.any_game)
 async def games_(
@@ -114,7 +114,7 @@ async def games_(
         await reply.send(text.games_page(league))
 
 
-@app_commands.command(name="set", description="Set a member's time. It counts toward that day's win")
+@app_commands.command(name="set", description="Set a member's time or score. It counts toward that day's win")
 @app_commands.describe(time="Like 0:42, a score like 4/6, or dnf", **_WHOSE, **_WHEN)
 @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
 async def set_time(
@@ -135,7 +135,7 @@ async def set_time(
         await reply.send(time_text.changed(change))
 
 
-@app_commands.command(description="Remove a member's time")
+@app_commands.command(description="Remove a member's time or score")
 @app_commands.describe(**_WHOSE, **_WHEN)
 @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
 async def remove(
@@ -152,7 +152,7 @@ async def remove(
         await reply.send(time_text.changed(change))
 
 
-@app_commands.command(description="Put back a time that was removed, or whose message was deleted")
+@app_commands.command(description="Put back a result that was removed, or whose message was deleted")
 @app_commands.describe(**_WHOSE, date="The puzzle's date, if not their latest removal", game="Which game's")
 @app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
 async def restore(
@@ -171,7 +171,7 @@ async def restore(
         await reply.send(time_text.changed(change))
 
 
-@app_commands.command(description="Leave a member out of boards, reports and ratings. Their times are kept")
+@app_commands.command(description="Leave a member out of boards, reports and ratings. Their results are kept")
 @app_commands.describe(member="Who", name=_WHOSE["name"], excluded="False counts them again")
 @app_commands.autocomplete(name=suggestions.imported_names)
 async def exclude(

@@ -15,7 +15,7 @@ from bot.services import privacy
 from storage.backups import KEPT_FOR
 
 _WARNING = (
-    "This deletes your times, your grids and challenges, your name and your part of the skill model. It cannot be "
+    "This deletes your results, your grids and challenges, your name and your part of the skill model. It cannot be "
     "undone, and a scan will not bring them back. `/privacy export` gives you a copy first."
 )
 
@@ -29,12 +29,12 @@ async def export(interaction: Interaction) -> None:
         held = await privacy.export(interaction.client.app, await league_of(interaction), person_of(interaction.user))
         data = json.dumps(held, default=str, indent=1, ensure_ascii=False).encode()
         await reply.send(
-            f"Here is what this league holds about you, with {words.count(len(held['times']), 'time')}.",
+            f"Here is what this league holds about you, with {words.count(len(held['times']), 'result')}.",
             files=[discord.File(io.BytesIO(data), "fiveby-my-data.json")],
         )
 
 
-@group.command(description="Delete your times and everything else about you")
+@group.command(description="Delete your results and everything else about you")
 async def forget(interaction: Interaction) -> None:
     async with answering(interaction, private=True) as reply:
         await league_of(interaction)
@@ -57,9 +57,9 @@ async def confirm_forget(interaction: Interaction, owner: int, scope: str) -> No
         if scope == "everywhere":
             await privacy.forget_everywhere(interaction.client.app, interaction.user.id)
         await reply.send(
-            f"Done: you and your {words.count(deleted, 'time')} are gone from this league"
+            f"Done: you and your {words.count(deleted, 'result')} are gone from this league"
             f"{', and from every other' if scope == 'everywhere' else ''}. Backups age out within "
-            f"{KEPT_FOR.days} days. Posting a new time starts afresh."
+            f"{KEPT_FOR.days} days. Posting a new result starts afresh."
         )
 
 

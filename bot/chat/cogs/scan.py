@@ -50,7 +50,7 @@ async def scan(interaction: Interaction) -> None:
 
         uncounted = await unsure.uncounted(app, league)
         summary = "\n".join(
-            [text.scanned(tally), *map(prose, faults_in_other_channels(bot, league)), by_member(uncounted)]
+            [text.scanned(league, tally), *map(prose, faults_in_other_channels(bot, league)), by_member(uncounted)]
         )
         if tally.times or tally.resumed:
             with suppress(*DISCORD_ERRORS):
@@ -90,7 +90,7 @@ async def _read(bot: Fiveby, league: League, positions: dict[int, int], reply: R
             if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS and not reply.expired:
                 shown_at = time.monotonic()
                 with suppress(*DISCORD_ERRORS):
-                    await reply.send(text.scanning(tally, message.created_at.date()))
+                    await reply.send(text.scanning(league, tally, message.created_at.date()))
     return tally, played
 
 

@@ -39,7 +39,7 @@ class _Page(NamedTuple):
     handicap: bool = False
 
 
-@app_commands.command(description="Who is fastest on the open puzzle, or over a week, month, year or all time")
+@app_commands.command(description="Who is ahead on the open puzzle, or over a week, month, year or all time")
 @app_commands.describe(
     period="One day unless you pick another; a week with handicap",
     date="Any date in the period, or one like last week, November, 2025 or Jan 4 to Jan 8",
@@ -65,7 +65,7 @@ async def leaderboard(
 
 
 @app_commands.command(
-    name="ratings", description="Everyone's time on a typical puzzle, and a chart of how it has changed"
+    name="ratings", description="Everyone's result on a typical puzzle, and a chart of how it has changed"
 )
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
@@ -76,7 +76,7 @@ async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
         await _show(interaction, reply, league, _Page(RATINGS, interaction.client.app.today_in(chosen), 0, chosen.id))
 
 
-@app_commands.command(description="Your rating and rank, recent times, personal bests, and how far you have come")
+@app_commands.command(description="Your rating and rank, recent results, personal bests, and how far you have come")
 @app_commands.describe(member="Someone else", name="Someone known only from an import", game=WHICH_GAME)
 @app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
 @may_be_private
@@ -111,7 +111,7 @@ async def versus(
         await reply.send(rating_text.versus_page(versus))
 
 
-@app_commands.command(description="How hard the last two months' puzzles were, judged from this league's times")
+@app_commands.command(description="How hard the last two months' puzzles were, judged from this league's results")
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
 @may_be_private
@@ -122,7 +122,7 @@ async def puzzles(interaction: Interaction, game: Short | None = None) -> None:
         await reply.send(rating_text.puzzles_page(puzzles, chosen))
 
 
-@app_commands.command(name="records", description="The fastest times, longest streaks and closest finishes")
+@app_commands.command(name="records", description="The best results, longest streaks and closest finishes")
 @app_commands.describe(game=WHICH_GAME)
 @app_commands.autocomplete(game=suggestions.followed_games)
 @may_be_private
@@ -181,7 +181,7 @@ EXTENSION = Extension(
     components=[turn_page],
     help={
         "The league": [
-            "`/leaderboard` who is fastest, or with `handicap:` who beat their par",
+            "`/leaderboard` who is ahead, or with `handicap:` who beat their par",
             "`/records`",
             "`/stats` your story",
             "`/versus` head to head",

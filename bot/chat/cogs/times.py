@@ -15,7 +15,7 @@ from bot.render.card import prose
 from bot.render.records import cheer
 from bot.services import corrections, games, records
 
-_NO_TIME = "I found no time to record in that message."
+_NO_TIME = "I found no time or score to record in that message."
 
 
 @app_commands.command(description="Record or correct your time or score")
@@ -37,7 +37,7 @@ async def time(interaction: Interaction, time: Short, date: Short | None = None,
         await reply.send(text.changed(change) + (f"\n{cheer(feat, chosen, change.key.puzzle)}" if feat else ""))
 
 
-@app_commands.command(description="Remove your time for a puzzle")
+@app_commands.command(description="Remove your time or score for a puzzle")
 @app_commands.describe(date="The puzzle's date, if not the open one", game=WHICH_GAME)
 @app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
 async def undo(interaction: Interaction, date: Short | None = None, game: Short | None = None) -> None:
@@ -74,5 +74,5 @@ async def record_this_time(interaction: Interaction, message: discord.Message) -
 EXTENSION = Extension(
     commands=[time, undo, record_this_time],
     components=notes.COMPONENTS,
-    help={"Your times": ["`/time` add or fix one", "`/undo` remove one"]},
+    help={"Your results": ["`/time` add or fix one", "`/undo` remove one"]},
 )

@@ -61,5 +61,5 @@ EXTENSION = Extension(
     commands=[list_own],
     admin_commands=[list_anyones],
     components=[settle],
-    help={"Your times": ["`/unsure` missed ones"]},
+    help={"Your results": ["`/unsure` missed ones"]},
 )

@@ -183,4 +183,4 @@ def forget(
         deleted = with_league(0, in_every_league)
     else:
         deleted = with_league(server, lambda app, league: privacy.forget(app, league, member))
-    typer.echo(f"Forgotten, with {words.count(deleted, 'time')}.")
+    typer.echo(f"Forgotten, with {words.count(deleted, 'result')}.")

@@ -54,7 +54,7 @@ def backtest(
         scores = list(map(asdict, hindcast.scores))
         emit({"pairs": hindcast.pairs, "coverage": hindcast.coverage, "scores": scores, "game": chosen.id})
     else:
-        show(backtest_card(hindcast))
+        show(backtest_card(hindcast, chosen.unit))
 
 
 def _numbered(rows: list[Row], game: Game) -> tuple[History, list[str]]:

@@ -100,6 +100,6 @@ EXTENSION = Extension(
     duties={
         "Making puzzles": lambda bot: service.make_ahead(bot.app),
     },
-    help={"Your times": ["`/play` our own Mini", "`/challenge` friends"]},
+    help={"Your results": ["`/play` our own Mini", "`/challenge` friends"]},
     lifespan=_page,
 )

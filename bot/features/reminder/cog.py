@@ -62,5 +62,5 @@ EXTENSION = Extension(
     commands=[remind],
     components=[set_ping],
     duties={"Reminding": post_reminders},
-    help={"Your times": ["`/remind` get pinged"]},
+    help={"Your results": ["`/remind` get pinged"]},
 )

@@ -21,7 +21,7 @@ from bot.rules.standings import Standing
 from bot.services import boards, games, handicaps, hooks, members
 from bot.services.app import App
 from bot.services.boards import SURPRISING, AllRound, Board
-from bot.services.games import NO_TIMES, no_times, period_named, puzzle_named
+from bot.services.games import no_times, period_named, puzzle_named
 from bot.services.handicaps import HandicapBoard
 from bot.services.hooks import Hooks, StatusLines
 from bot.services.league_times import if_in_time, studying
@@ -245,7 +245,7 @@ async def recap(app: App, league: League, period: Period, day: str | None, game:
 def _nobody_played(league: League, game: Game | None, when: str | None) -> str:
     if when:
         return f"Nobody played {f'the {game.name}' if game else 'anything'} {when}."
-    return no_times(league, game) if game else NO_TIMES
+    return no_times(league, game)
 
 
 async def _recap(app: App, league: League, period: Period, puzzle: date, game: Game | None) -> Recap | None:

@@ -215,7 +215,8 @@ async def test_the_first_to_come_settles_how_a_puzzle_is_played(app, league):
 
 async def test_only_the_clock_makes_its_times(app, league, clock):
     league = await games.change(app, SERVER, None, "fiveby", None, True)
-    await recording.record_message(app, league, ADA, Message(1, 1, "0:05", clock()))  # taken for another game's
+    (bare,) = await recording.record_message(app, league, ADA, Message(1, 1, "0:05", clock()))
+    assert (type(bare), bare.post.game) == (recording.Doubted, "mini")  # the only game that it can be for
     (outcome,) = await recording.record_message(app, league, ADA, Message(2, 1, "fiveby 0:05", clock()))
     assert "own clock" in outcome.reason
     with pytest.raises(UserError, match="own clock"):
