@@ -2,7 +2,8 @@
 
 import io
 import logging
-from collections import ChainMap
+import re
+from collections import ChainMap, Counter
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import chain
@@ -53,6 +54,15 @@ def _entry(answer: str) -> BankEntry:
 @cache
 def shipped() -> Bank:
     return _Shipped()
+
+
+@cache
+def word_counts() -> Counter[str]:
+    """How often the shipped files have each word, in capitals. An everyday word turns up in many clues."""
+    counts: Counter[str] = Counter()
+    for path in _paths().values():
+        counts.update(re.findall("[A-Z]+", path.read_text(encoding="utf-8").upper()))
+    return counts
 
 
 def load(home: Path) -> Bank:

@@ -14,7 +14,7 @@ from models.construction.words import ORDINARY, SHORTEST, FillWord, roots_of
 
 _RANKS = {level: rank for rank, level in enumerate(Level)}
 # How many clues in ten are easy, medium and hard. Even a hard puzzle needs one easy clue to start from.
-_MIXES = {Level.EASY: (7, 2, 1), Level.MEDIUM: (3, 4, 3), Level.HARD: (1, 3, 6)}
+_MIXES = {Level.EASY: (7, 2, 1), Level.MEDIUM: (2, 4, 4), Level.HARD: (1, 2, 7)}
 # The cheapest clue is chosen. It costs 1 for each level by which it misses the wanted one, and these on top.
 _COST_OF_A_REPEAT = 1000  # so that nothing else matters. It doubles from the league's oldest clue to its latest
 _COST_OF_AN_ECHO = 1.5  # it shares a word with another clue, as "Capital of Peru" would with "Capital of Chad"
@@ -23,6 +23,8 @@ _COST_OF_THE_SAME_VOICE = 0.7  # for each clue in that voice after the first
 _COST_OF_HARD_TRIVIA = 0.6  # a clue should be hard because it is sly, and not because it names something little known
 _COST_OF_FLATNESS = 1.1  # it reads like a glossary
 _COST_OF_LEAVING_THE_LEVEL = 0.1  # for each level between it and the puzzle's
+_COST_OF_A_LONG_READ = 0.2  # on an easy day, for each word past _QUICK_READ
+_QUICK_READ = 7
 _CHANCE = 0.2  # the most that is added at random, so that leagues get different clues for one answer
 _WORTH_OF_A_VOICE = 1.5  # the most that is paid to have one clue in it
 _MOST_TRIVIA = 3
@@ -96,6 +98,7 @@ def _options(
             + (_COST_OF_A_REPEAT * (1 + past.last_seen[clue]) if clue in past.last_seen else 0)
             + _COST_OF_FLATNESS * _is_flat(word, clue)
             + _COST_OF_HARD_TRIVIA * (_is_a_stretch(word, written_for) and _names_something(clue))
+            + _COST_OF_A_LONG_READ * (level is Level.EASY) * max(0, len(clue.split()) - _QUICK_READ)
             + _CHANCE * chance.random(),
             voices_of(clue),
             frozenset(content_words(clue)),

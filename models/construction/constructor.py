@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice, permutations
 
 from models.api import ModelError
+from models.api.clues import Level
 from models.api.construction import LARGE, SIZES, SMALL, MakeMini
 from models.api.crossword import Crossword
 from models.construction.clues import choose_clues
@@ -18,6 +19,8 @@ from models.construction.words import Choices, FillWord, Vocabulary
 _FILLS_COMPARED = {SMALL: 8, LARGE: 4}
 _TRIES_A_SHAPE = {SMALL: 12, LARGE: 6}
 _STEPS_A_TRY = 100  # a search that has not ended by then is better begun again
+# What each black square multiplies a 5x5's weight by. With more of them, the answers are shorter.
+_ODDS_OF_A_BLACK_SQUARE = {Level.EASY: 2.2, Level.MEDIUM: 0.9, Level.HARD: 0.4}
 _PAIRS_TRIED = 20
 _SHAPES_A_PAIR = 8
 _FILLS_A_PAIR = 12
@@ -80,7 +83,10 @@ class _Drafts:
 
     def _shapes(self) -> list[Shape]:
         """A weighted shuffle."""
-        return sorted(SHAPES[self._size], key=lambda shape: self._chance.expovariate(shape.weight))
+        leaning = _ODDS_OF_A_BLACK_SQUARE[self._request.level] if self._size == SMALL else 1
+        return sorted(
+            SHAPES[self._size], key=lambda shape: self._chance.expovariate(shape.weight * leaning**shape.black_squares)
+        )
 
     def _placings(self, shape: Shape, words: Sequence[FillWord]) -> list[dict[int, FillWord]]:
         """Each way to give the words slots of their lengths."""

@@ -26,6 +26,10 @@ class Shape:
     def width(self) -> int:
         return len(self.rows[0])
 
+    @property
+    def black_squares(self) -> int:
+        return "".join(self.rows).count(BLACK)
+
     @cached_property
     def slots(self) -> tuple[Entry, ...]:
         """Its entries, with empty squares for answers and no clues."""

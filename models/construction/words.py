@@ -1,5 +1,6 @@
 """The bank's answers that fit a Mini, each with a cost: the constructor prefers the fill that costs least."""
 
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -10,7 +11,7 @@ from string import ascii_uppercase
 from models.api.clues import Level
 from models.api.construction import MakeMini
 from models.bank.entries import BankEntry
-from models.bank.files import Bank
+from models.bank.files import Bank, word_counts
 from models.clues.wording import content_words, stem
 
 SHORTEST = 3
@@ -22,6 +23,8 @@ _COST_OF_A_USE = 1.2
 _MOST_USES_COUNTED = 5  # or an old league would get any weak word in place of a good one that it has had
 _COST_OF_NO_NEW_CLUE = 4.0
 _COST_OF_OBSCURITY = {Level.EASY: 2.0, Level.MEDIUM: 0.5, Level.HARD: 0.0}
+_COST_OF_RARITY = {Level.EASY: 2.0, Level.MEDIUM: 0.0, Level.HARD: -1.5}
+_EVERYDAY_COUNT = 50  # a word that is in this many of the bank's clues is not rare at all
 _COST_OF_NO_CHATTY_CLUE = {Level.EASY: 1.6, Level.MEDIUM: 0.4, Level.HARD: 0.0}
 
 WordSet = int  # some of a WordList's words: bit n is set if it has the nth
@@ -55,6 +58,11 @@ class FillWord:
     def roots(self) -> frozenset[str]:
         """Of itself and its parts: ATEIN has those of "atein" and "ate"."""
         return roots_of([self.entry.answer.lower(), *content_words(self.entry.plain_spelling)])
+
+    @property
+    def rarity(self) -> float:
+        """From 0 for a word of everyday speech, to 1 for a phrase or a word that no clue of the bank needs."""
+        return max(0, 1 - math.log(word_counts()[self.entry.answer] or 1, _EVERYDAY_COUNT))
 
     def echoes(self, other: "FillWord") -> bool:
         """Whether they share a root, or one is spelt inside the other, as SENT is in RESENT."""
@@ -150,6 +158,7 @@ class Choices:
                 + _COST_OF_A_USE * min(uses, _MOST_USES_COUNTED)
                 + _COST_OF_NO_NEW_CLUE * (uses >= len(entry.clues) + len(entry.more_easy))
                 + _COST_OF_OBSCURITY[level] * word.is_obscure
+                + _COST_OF_RARITY[level] * word.rarity
                 + _COST_OF_NO_CHATTY_CLUE[level] * (not entry.more_easy)
             )
         return self._costs[entry.answer]

@@ -136,6 +136,14 @@ def test_the_week_runs_from_easy_to_hard(weeks):
     assert easy + 0.4 < medium < hard - 0.4
 
 
+def test_easy_days_have_commoner_answers_and_more_black_squares_than_hard_ones(weeks):
+    easy, hard = ([m for m in weeks if m.level is level and m.width == 5] for level in (Level.EASY, Level.HARD))
+    assert mean(mini.grid.count("#") for mini in easy) > mean(mini.grid.count("#") for mini in hard)
+    assert mean(w.rarity for m in easy for w in words(*answers(m))) < mean(
+        w.rarity for m in hard for w in words(*answers(m))
+    )
+
+
 @pytest.mark.parametrize(
     ("clue", "answer", "given_away"),
     [
