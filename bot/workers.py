@@ -213,7 +213,7 @@ class Workers:
         self.ratings = Worker("rating model", **warm, megabytes=80, deadline=120, niceness=5)
         self.charts = FunctionWorker("chart drawer", **warm, megabytes=80, deadline=30, niceness=5)
         self.bank = Worker("clue bank", **warm, megabytes=40, deadline=30)
-        self.constructor = Worker("puzzle constructor", **warm, megabytes=60, deadline=60)
+        self.constructor = Worker("puzzle constructor", **warm, megabytes=70, deadline=60)
         self.words = Worker(
             "clue model", **warm, megabytes=500, deadline=5 * 60, niceness=10, environment=frugal, quick_lane=True
         )
