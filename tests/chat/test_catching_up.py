@@ -29,7 +29,7 @@ async def test_six_hours_down_over_a_close_loses_nothing_and_delays_the_report(s
     assert await server.times() == {(TODAY, "Ada", "35")} | {(TODAY, f"m{n}", str(70 + n)) for n in range(9)}
     (report,) = server.said("Daily report")
     assert "0:35 Ada 🏆" in report
-    assert "10 players" in report
+    assert "**8.** 1:16 m6\nand 2 more" in report
 
 
 async def test_no_report_goes_out_until_catching_up_succeeds(server):

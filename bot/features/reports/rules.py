@@ -69,12 +69,13 @@ def due_reports(
     if not recaps:
         return owed
 
-    # A recap waits until its last day has ended in every game.
-    ended = min(open_puzzle(slot, each) for each in timetable.games) - _DAY
+    # A recap waits until its last day has ended in every game. Like a daily report, it is dropped if downtime outlasts
+    # its slot. Two days may have ended since the slot before.
+    ended, ended_before = (min(open_puzzle(at, each) for each in timetable.games) - _DAY for at in (slot, slot_before))
     for kind, period in RECAPS.items():
         last = span(period, ended + _DAY, game)[0] - _DAY
         waits = _DAY * (kind is Kind.MONTHLY and last.weekday() == SUNDAY)  # so that no day gets both recaps
-        is_news = last + waits in (ended, ended - _DAY) and closes_at(last, game) > set_up_at
+        is_news = min(ended_before + _DAY, ended) <= last + waits <= ended and closes_at(last, game) > set_up_at
         if is_news and settled.get(report_key(kind, game), date.min) < last:
             owed.append(DueReport(kind, last, game))
 
