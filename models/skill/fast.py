@@ -105,10 +105,9 @@ class Posterior:
         times, scales = self.times, self.model.scales
         as_weekday = times.log_seconds - self.usual[times.puzzle]
         practised = as_weekday - scales.practice * inexperience(times.games)
+        typical = medians(times.member, practised)
         if self.model.priors.step:  # scores have no outliers, and nearly everyone's median is the same whole number
             typical = times.by_member(practised) / np.bincount(times.member)
-        else:
-            typical = medians(times.member, practised)
         # Any value between the middle two members is a median. Take the nearest to the prior, in case one is absurd.
         middle = np.sort(typical)[[(len(typical) - 1) // 2, len(typical) // 2]]
         self.level = float(np.clip(np.log(self.model.priors.usual_seconds), *middle))
