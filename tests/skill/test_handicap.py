@@ -29,10 +29,21 @@ def scaled(rows, member, factor, first=MONDAY, last=SUNDAY):
 def test_a_week_played_badly_buys_fewer_wins_than_it_costs_though_it_would_pay_if_par_were_the_rating():
     times = Times.read(history_of(league(6, 7 * 25)), MODEL)
     net = {
-        rule: np.diff(tanking(times, rule, contested(times, rule), slowdown=2, every=3)).mean()
+        rule: np.diff(tanking(times, rule, contested(times, rule), slowdown=2, every=2)).mean()
         for rule in (handicap.from_best_week, from_rating)
     }
     assert net[handicap.from_best_week] < 0 < net[from_rating]
+
+
+def test_however_badly_a_week_is_played_later_weeks_gain_less_than_it_lost():
+    rows = league(quitting=0)
+    honest = week(rows)[0].deviations
+
+    def gain(weeks_ago):
+        back = timedelta(weeks=weeks_ago)
+        return week(scaled(rows, 0, 10, MONDAY - back, SUNDAY - back))[0].deviations - honest
+
+    assert sum(map(gain, range(1, PAR_WEEKS + 1))) < -gain(0) / 2
 
 
 def test_the_slowest_member_wins_with_a_good_week_and_being_slow_alone_changes_nothing():
