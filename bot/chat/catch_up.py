@@ -14,7 +14,7 @@ from discord.utils import snowflake_time, time_snowflake
 from bot.chat.permissions import readable_channels
 from bot.chat.recorder import Recorder, channel_id_of
 from bot.chat.replies import DISCORD_ERRORS, describe
-from bot.services import leagues, read_positions
+from bot.services import channels, leagues
 from bot.services.app import App
 from storage.errors import StorageError
 from storage.leagues import Channel, League
@@ -49,7 +49,7 @@ class CatchUp:
     async def save(self) -> None:
         if newest := self._newest:
             self._newest = {}
-            await read_positions.mark_read(self._app, newest)
+            await channels.mark_read(self._app, newest)
 
     async def everywhere(self) -> None:
         # The command line can change a league's games and channels under a running bot.
@@ -144,7 +144,7 @@ async def messages_in(
     At the end, any stored post that was not among them must have been deleted. Their ids go to `on_missing`. Without it
     their times are withdrawn, unless they look deleted in bulk.
     """
-    missing, surviving = await read_positions.known_messages(app, place.id, after), []
+    missing, surviving = await channels.known_messages(app, place.id, after), []
     try:
         async for message in place.history(limit=None, after=discord.Object(after), oldest_first=True):
             missing.discard(message.id)
@@ -164,7 +164,7 @@ async def messages_in(
     # A bulk deletion may have begun before the part that was read.
     earlier = [message.id async for message in place.history(limit=1, before=discord.Object(after + 1))]
     gone_before = {
-        known for known in await read_positions.known_messages(app, place.id, max(earlier, default=0)) if known <= after
+        known for known in await channels.known_messages(app, place.id, max(earlier, default=0)) if known <= after
     }
     runs = [list(run) for _, run in groupby(sorted(missing | gone_before), lambda gone: bisect(surviving, gone))]
     cleared = {gone for run in runs if len(run) >= CLEARED_FROM for gone in run}

@@ -28,7 +28,7 @@ from bot.history.marks import (
 )
 from bot.history.reading import NoTimesError, Options, Skipped, option
 from bot.history.stamps import read_day, split_stamp
-from bot.history.tables.numbers import is_bookkeeping
+from bot.history.tables.columns import is_bookkeeping
 from bot.history.times import is_blank, is_score, is_time, names_the_unit, unit_in
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)

@@ -10,7 +10,7 @@ from bot.games.units import Scored
 from bot.rules.calendar import open_puzzle
 
 DateOrder = Literal["mdy", "dmy"]
-Unit = Literal["seconds", "minutes", "m.ss"]
+NumberUnit = Literal["seconds", "minutes", "m.ss"]
 _ONCE_EACH: list[list[str]] = [[], ["date"], ["player"], ["date", "player"]]
 
 
@@ -43,7 +43,7 @@ class Options:
     timezone: str | None = None  # of a chat's or form's timestamps
     sheet: str | None = None  # or a file in a zip
     today: date | None = None  # the open puzzle; later ones are skipped
-    unit: Unit | None = None  # of times that are plain numbers
+    unit: NumberUnit | None = None  # of times that are plain numbers
     game: Game = MINI  # the game that the times are for, unless the file is an export
     main: Game | None = None  # the game of a chat's times that name none, if that is not `game`
     encoding: str | None = None  # of a text file

@@ -11,7 +11,7 @@ from bot.errors import UserError
 from bot.games import Game
 from bot.games.game import MIN_SECONDS
 from bot.games.units import Scored
-from bot.history.reading import Unit, option, quoted
+from bot.history.reading import NumberUnit, option, quoted
 from bot.history.words import folded, heading
 from bot.rules.durations import GAVE_UP, how_to_write, read_duration, why_impossible
 
@@ -87,7 +87,7 @@ def unit_in(label: str) -> str | None:
 
 
 def read_times(
-    cells: Iterable[str], unit: Unit | None, heading_unit: str | None, game: Game
+    cells: Iterable[str], unit: NumberUnit | None, heading_unit: str | None, game: Game
 ) -> tuple[dict[str, int | str | None], list[str]]:
     """Each cell's result, None for giving up, or the reason why it is no result; and notes on what was assumed."""
     distinct = dict.fromkeys(cells)

@@ -8,8 +8,7 @@ from functools import partial
 from bot.games import Game
 from bot.games.units import Scored, Unit
 from bot.render import words
-from bot.render.card import Card
-from bot.render.pages import Listing
+from bot.render.card import Card, Listing
 from bot.rules.periods import DateRange, Period, Stretch
 from bot.rules.standings import AllRounder, Standing
 from bot.services.boards import SURPRISING, AllRound, Board

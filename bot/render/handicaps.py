@@ -4,8 +4,7 @@ from functools import partial
 
 from bot.render import words
 from bot.render.boards import period_name
-from bot.render.card import Card
-from bot.render.pages import Listing
+from bot.render.card import Card, Listing
 from bot.rules.handicap import Handicapped
 from bot.services.handicaps import HandicapBoard
 from models.api.skill import PAR_TIMES

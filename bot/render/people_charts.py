@@ -7,9 +7,8 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from bot.games.units import TIMED, Unit
-from bot.render.canvas import BLUE, GREEN, INK, ORANGE, PAPER, PINK, SKY, VERMILION, draw
+from bot.render.canvas import BLUE, GREEN, INK, ORANGE, PAPER, PINK, SKY, VERMILION, chart_name, draw
 from bot.render.chart_axes import date_axis, legend, span, time_axis
-from bot.render.chart_names import chart_name
 from bot.rules.standings import Standing
 from models.api.skill import Trace
 

@@ -8,8 +8,7 @@ from bot.games.units import Scored, Unit
 from bot.render import stats as stats_text
 from bot.render import words
 from bot.render.boards import against_usual, level_note, looking_level
-from bot.render.card import Card, Drawing, one_line
-from bot.render.pages import Listing
+from bot.render.card import Card, Drawing, Listing, one_line
 from bot.render.people_charts import everyone_chart
 from bot.render.skill_charts import difficulty_chart, league_chart, skill_chart
 from bot.services.ratings import IDLE_AFTER, Basis, Ratings, Stats, Versus

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from bot.games import Game
 from bot.games.units import TIMED, Scored, Unit
-from bot.render.canvas import BLUE, GREY, INK, ORANGE, PALETTE, PAPER, VERMILION, draw
+from bot.render.canvas import BLUE, GREY, INK, ORANGE, PALETTE, PAPER, VERMILION, chart_name, draw
 from bot.render.chart_axes import SCORE_STEPS, date_axis, label_axis, label_results, legend, span, time_axis, within
-from bot.render.chart_names import chart_name
 from models.api.skill import Expectation, Interval, Profile, PuzzleDifficulty
 
 if TYPE_CHECKING:

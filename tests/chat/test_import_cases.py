@@ -33,7 +33,8 @@ async def imported(server, file, **options):
     return times
 
 
-async def test_every_sample_history(server):
+async def test_every_sample_history(server, monkeypatch):
+    monkeypatch.setattr(server.app.workers.files, "_warm", True)  # or most of the time goes to starting it
     for path in CASES:
         file = as_upload(path)
         if is_refused(path) or needs_player(path):

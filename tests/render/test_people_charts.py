@@ -11,7 +11,7 @@ from matplotlib.text import Text
 
 from bot.features.year import poster
 from bot.games.units import format_seconds
-from bot.render.chart_names import chart_name, text_width
+from bot.render.canvas import chart_name, text_width
 from bot.render.people_charts import everyone_chart, places_chart
 from bot.render.skill_charts import results_chart
 from bot.rules.standings import Standing

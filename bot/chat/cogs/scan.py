@@ -18,7 +18,7 @@ from bot.render import admin as text
 from bot.render.admin import ScanTally
 from bot.render.card import prose
 from bot.render.unsure import by_member
-from bot.services import fits, games, read_positions, recording, unsure
+from bot.services import channels, fits, games, recording, unsure
 from bot.services.app import Memo
 from storage.leagues import League
 
@@ -40,9 +40,9 @@ async def scan(interaction: Interaction) -> None:
             raise UserError("A scan of this league is already under way.")
         _UNDER_WAY.put(app, league.id, True)
         try:
-            positions = await read_positions.begin_scan(app, league, person_of(interaction.user))
+            positions = await channels.begin_scan(app, league, person_of(interaction.user))
             tally, played = await _read(bot, league, positions, reply)
-            await read_positions.finish_scan(app, league)
+            await channels.finish_scan(app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
         finally:
@@ -86,7 +86,7 @@ async def _read(bot: Fiveby, league: League, positions: dict[int, int], reply: R
                     tally.times += 1
                     tally.new += outcome.is_new
             if tally.messages % SAVE_EVERY == 0:
-                await read_positions.advance_scan(app, league, place.id, message.id)
+                await channels.advance_scan(app, league, place.id, message.id)
             if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS and not reply.expired:
                 shown_at = time.monotonic()
                 with suppress(*DISCORD_ERRORS):

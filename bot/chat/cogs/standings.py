@@ -15,7 +15,7 @@ from bot.chat.replies import Interaction, Reply, answering
 from bot.render import boards as board_text
 from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
-from bot.render.pages import PAGE_SIZE, Listing
+from bot.render.card import PAGE_SIZE, Listing
 from bot.render.records import records_page
 from bot.rules.periods import DateRange, Period
 from bot.services import boards, games, handicaps, members, ratings, records

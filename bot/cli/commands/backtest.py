@@ -12,12 +12,13 @@ import typer
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
 from bot.errors import UserError
 from bot.games import Game, game_named
+from bot.games.units import Unit
 from bot.history import Options, Row, read_history
 from bot.history.export import csv_field
-from bot.history.reading import DateOrder, Unit
-from bot.render.backtest import backtest_card
+from bot.history.reading import DateOrder, NumberUnit
+from bot.render.card import Card
 from bot.services.league_times import priors_of
-from models.api.skill import Backtest, History, Predictions
+from models.api.skill import Backtest, Hindcast, History, Predictions
 from storage.leagues import FIRST_GAME
 
 app = typer.Typer()
@@ -31,7 +32,7 @@ def backtest(
     year: Annotated[int | None, typer.Option(help="As for `import`.")] = None,
     timezone: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
     sheet: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
-    unit: Annotated[Unit | None, typer.Option(help="As for `import`.")] = None,
+    unit: Annotated[NumberUnit | None, typer.Option(help="As for `import`.")] = None,
     as_json: JsonFlag = False,
     game: Annotated[str, typer.Option(metavar="ID", help="Whose times these are.")] = FIRST_GAME,
     encoding: Annotated[str | None, typer.Option(help="As for `import`.")] = None,
@@ -79,3 +80,18 @@ def _write(path: Path, predictions: Predictions, names: list[str]) -> None:
         out.write("date,player_a,player_b,p_a_faster\n")
         for day, first, second, chance in zip(*columns, strict=True):
             out.write(f"{date.fromordinal(day)},{fields[first]},{fields[second]},{chance:.6f}\n")
+
+
+def backtest_card(hindcast: Hindcast, unit: Unit) -> Card:
+    title = f"Who is {unit.better} today, from earlier days only"
+    results = f"{unit.noun}s"
+    if not hindcast.scores:
+        return Card(title, f"Nothing to score: that takes two players on one day, each with three earlier {results}.")
+    table = [f"{'Method':<14}{'Log loss':>8}{'Right':>8}"]
+    table += [f"{score.method:<14}{score.log_loss:>8.4f}{score.accuracy:>8.1%}" for score in hindcast.scores]
+    notes = f"Pairs scored: {hindcast.pairs:,}. A lower log loss is better, and a coin scores 0.6931."
+    if hindcast.coverage is not None:
+        notes += (
+            f"\nGiven the others' {results} that day, {hindcast.coverage:.1%} of {results} fell in their 90% interval."
+        )
+    return Card(title, "\n".join(table), footer=notes)

@@ -23,8 +23,7 @@ from bot.games.units import Scored
 from bot.render import boards as board_text
 from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
-from bot.render.card import Card
-from bot.render.pages import PAGE_SIZE, Listing
+from bot.render.card import PAGE_SIZE, Card, Listing
 from bot.render.records import records_page
 from bot.rules.periods import Period
 from bot.services import boards, games, handicaps

@@ -13,7 +13,7 @@ from bot.cli.support import LEAGUE_PANEL, Encoding, JsonFlag, emit, note, progre
 from bot.errors import UserError
 from bot.features.importing import service, view
 from bot.games import game_named
-from bot.history.reading import DateOrder, Unit
+from bot.history.reading import DateOrder, NumberUnit
 from bot.render.card import unmarked
 from bot.services.app import App
 from storage.leagues import League
@@ -31,7 +31,7 @@ def import_(
     year: Annotated[int | None, typer.Option(help="Of the first date, if dates have none.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Of a chat export's clock, like Europe/London.")] = None,
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook, or file of a folder or zip.")] = None,
-    unit: Annotated[Unit | None, typer.Option(help="What plain numbers stand for.")] = None,
+    unit: Annotated[NumberUnit | None, typer.Option(help="What plain numbers stand for.")] = None,
     server: Server = None,
     as_json: JsonFlag = False,
     game: GameId = None,

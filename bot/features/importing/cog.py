@@ -17,7 +17,7 @@ from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
 from bot.features.importing import service, view
 from bot.history import UPLOAD_LIMITS, Options, read_history
-from bot.history.reading import DateOrder, Unit
+from bot.history.reading import DateOrder, NumberUnit
 from bot.services import leagues
 from bot.services.app import App, Memo
 
@@ -58,7 +58,7 @@ async def import_(
     year: app_commands.Range[int, 1900, 2100] | None = None,
     timezone: Short | None = None,
     sheet: Short | None = None,
-    unit: Unit | None = None,
+    unit: NumberUnit | None = None,
     game: Short | None = None,
     encoding: Short | None = None,
     player: Short | None = None,

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bot.render.canvas import WIDTH_INCHES, draw
-from bot.render.chart_names import chart_name, text_width
+from bot.render.canvas import WIDTH_INCHES, chart_name, draw, text_width
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

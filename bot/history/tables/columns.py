@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 
 from bot.errors import UserError
 from bot.games import Game
+from bot.games.game import MIN_SECONDS
+from bot.games.units import Scored
 from bot.history import words
 from bot.history.entries import discord_id_in
 from bot.history.marks import is_titled_for_another, names_this_game
 from bot.history.reading import NoTimesError, Options, listed, option, quoted
 from bot.history.tables.frame import Frame
-from bot.history.tables.numbers import is_bookkeeping
 from bot.history.tables.table import Cells, Kind
-from bot.history.times import is_number, on_24_hour_clock, plain, rough_seconds
+from bot.history.times import is_number, is_score, is_time, on_24_hour_clock, plain, rough_seconds
 
 # A table with a column for each player may have these too, for a puzzle's number or a day's outcome.
 _VAGUE_HEADINGS = ("mini", "result", "score")
@@ -173,3 +175,22 @@ def _is_time_of_day(cells: Sequence[str]) -> bool:
     clocks = (re.match(r"(\d\d?):\d\d", on_24_hour_clock(plain(cell))) for cell in cells)
     hours = [int(clock[1]) for clock in clocks if clock]
     return bool(hours) and max(hours) < 24 and median(hours) >= 6
+
+
+def is_bookkeeping(cells: Sequence[str], game: Game) -> bool:
+    """Whether a column counts or ranks: its whole numbers are often tiny, never change, or go up one at a time.
+
+    Scores are just such numbers, so in a scored game it is any column whose numbers are mostly not scores.
+    """
+    if isinstance(game.unit, Scored):
+        return sum(is_score(cell, game.unit) for cell in cells) * 2 < sum(map(is_time, cells))
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    numbers = [int(cell) for cell in filled if cell.isdecimal() and len(cell) < 20]
+    if len(numbers) * 10 < len(filled) * 9 or not numbers:
+        return False
+    if median(number for number in numbers if number or not any(numbers)) < MIN_SECONDS:
+        return True
+    if {1, 2, 3} <= set(numbers) and sum(0 < number < MIN_SECONDS for number in numbers) * 30 > len(numbers):
+        return True
+    steps = [abs(after - before) for before, after in pairwise(numbers)]
+    return len(steps) >= 3 and sum(step <= 1 for step in steps) >= 0.65 * len(steps)

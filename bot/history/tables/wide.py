@@ -14,8 +14,8 @@ from bot.history.entries import Entries
 from bot.history.limits import Meter
 from bot.history.marks import games_named
 from bot.history.reading import NoTimesError, Options, Skipped, listed, option, quoted
+from bot.history.tables.columns import is_bookkeeping
 from bot.history.tables.frame import Frame
-from bot.history.tables.numbers import is_bookkeeping
 from bot.history.tables.table import Cells, Kind, Table, sample
 from bot.history.times import is_blank, is_number, rough_seconds, unit_in
 
