@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import islice
 
-from models.api.clues import Clue, Kind, Level, Source
+from models.api.clues import DEFAULT_COUNT, Clue, Kind, Level, Source
 from models.bank.entries import BankEntry
 from models.bank.files import shipped
 from models.clues import slurs
@@ -21,12 +21,13 @@ _LEAST_SCORE = 3
 _MOST_PARTS = 4  # of a charade or an anagram
 _LONGEST_ACROSTIC = 12
 _ANAGRAM_STEPS = 300  # words tried before the search for an anagram of several words gives up
+_INSTRUCTIONS = frozenset({"anagram", "hidden", "with", "without", "its", "letter", "changed"})
 _TOP_BITS = int("80" * 26, 16)
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 def wordplay_clues(answer: str, seed: int) -> Iterator[Clue]:
-    """At most one of each sort, the neatest first. `answer` is in grid form."""
+    """One of each kind, the neatest first, and then others if those are few. `answer` is in grid form."""
     if not answer.isalpha() or len(answer) < 2 or slurs.may_hide_slur(answer):
         return
     play = _Play(answer, random.Random(f"{answer} {seed}"))
@@ -39,13 +40,24 @@ def wordplay_clues(answer: str, seed: int) -> Iterator[Clue]:
         *((Kind.ANAGRAM, play.anagrams(parts)) for parts in range(2, _MOST_PARTS + 1)),
         (Kind.ANAGRAM, play.anagrams_with_spare_letters()),
     ]
-    used = set()
+    given: list[Clue] = []
     for kind, texts in sorts:
-        if kind not in used and (text := next(filter(play.is_fit, texts), None)):
-            used.add(kind)
-            yield Clue(text, Source.DICTIONARY, Level.MEDIUM, kind)
-    if not used and (text := play.acrostic()):  # the last resort, since it leaves nothing to work out
+        if all(clue.kind is not kind for clue in given) and (text := next(filter(play.is_fit, texts), None)):
+            given.append(Clue(text, Source.DICTIONARY, Level.MEDIUM, kind))
+            yield given[-1]
+    others = ((kind, text) for kind, texts in sorts for text in filter(play.is_fit, texts))
+    while len(given) < DEFAULT_COUNT and (other := next(others, None)):
+        kind, text = other
+        if _material(text).isdisjoint(word for clue in given for word in _material(clue.text)):
+            given.append(Clue(text, Source.DICTIONARY, Level.MEDIUM, kind))
+            yield given[-1]
+    if not given and (text := play.acrostic()):  # the last resort, since it leaves nothing to work out
         yield Clue(text, Source.DICTIONARY, Level.EASY, Kind.ACROSTIC)
+
+
+def _material(clue: str) -> set[str]:
+    """The words that a clue plays with."""
+    return {word for word in words(clue) if len(word) > 2} - _INSTRUCTIONS
 
 
 class _Play:

@@ -49,7 +49,7 @@ class Giveaways:
         capitals = map(letters, re.findall(r"\b(?:[A-Z]\.?){2,}", clue))
         if any(short.startswith(tuple(self._initials)) for short in capitals):
             return True
-        if len(parts) == 1 and (self.answer.startswith(parts[0]) or _sound_alike(parts[0], self.answer)):
+        if len(parts) == 1 and (_abbreviates(parts[0], self.answer) or _sound_alike(parts[0], self.answer)):
             return True
         return any(map(self._in_word, content_words(clue)))
 
@@ -76,6 +76,11 @@ def _halves(answer: str, frequencies: Frequencies) -> Iterator[str]:
 def _initials(phrase: str) -> str:
     parts = content_words(phrase)
     return "".join(word[0] for word in parts) if len(parts) > 1 else ""
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """As "Ne" does NEON, and "km" KILOMETRE."""
+    return word.startswith(short) or (not re.search("[aeiouy]", short) and bool(re.match(".*".join(short), word)))
 
 
 def _sound_alike(one: str, other: str) -> bool:

@@ -31,7 +31,8 @@ def weighed_entries(answer: str, dictionary: Dictionary, bank: Bank) -> list[tup
     gains = _gains(entries, dictionary, bank, banked, _SAME_SENSE)
     if banked and not gains and not banked.is_name:
         easy = replace(banked, clues=dict(islice(banked.clues.items(), 1)))
-        gains = _gains(entries, dictionary, {}, easy, _NEAREST_SENSE)
+        nearest = _gains(entries, dictionary, {}, easy, _NEAREST_SENSE)
+        gains = {at: gain for at, gain in nearest.items() if entries[at].sense.lemma.islower()}
     return [
         (replace(entry, gain=gains.get(at, 0)), commonness(entry) + gains.get(at, 0))
         for at, entry in enumerate(entries)

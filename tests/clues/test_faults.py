@@ -50,6 +50,7 @@ def test_an_ordinary_word_is_not_called_an_abbreviation(dictionary, answer):
         ("NEWYORK", "NY"),
         ("Los Angeles", "L.A., in full"),
         ("NEON", "Ne"),
+        ("KILOGRAM", "Kg"),
     ],
 )
 def test_long_forms_particles_and_roots_give_an_answer_away(dictionary, answer, clue):

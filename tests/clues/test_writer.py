@@ -31,17 +31,17 @@ def test_the_shipped_weights_are_small_and_fit_the_base_model(installed):
 
 
 def test_clues_differ_keep_the_secret_and_only_grow_with_the_count(ask, dictionary):
-    (one,), (three,) = ask(WriteClues(("Rage",), count=1)), ask(WriteClues(("rage",), count=3))
-    assert (three.answer, three.clues[:1]) == ("RAGE", one.clues)
+    (one,), (three,) = ask(WriteClues(("Ghana",), count=1)), ask(WriteClues(("ghana",), count=3))
+    assert (three.answer, three.clues[:1]) == ("GHANA", one.clues)
     assert len({frozenset(content_words(clue.text)) for clue in three.clues}) == 3
     assert "ice" in ask(WriteClues(("glacier",), count=1))[0].clues[0].text.lower()
     assert [clue.source for clue in three.clues] == [Source.BANK, Source.MODEL, Source.BANK]
-    assert not any(Giveaways("RAGE", dictionary).in_clue(clue.text) for clue in three.clues)
+    assert not any(Giveaways("GHANA", dictionary).in_clue(clue.text) for clue in three.clues)
 
 
 @pytest.mark.parametrize("source", [Source.BANK, Source.MODEL, Source.DICTIONARY])
 def test_only_the_sources_asked_for_are_used(ask, source):
-    (written,) = ask(WriteClues(("rage",), count=2, sources=frozenset({source})))
+    (written,) = ask(WriteClues(("ghana",), count=2, sources=frozenset({source})))
     assert {clue.source for clue in written.clues} == {source}
 
 
