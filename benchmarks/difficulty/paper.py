@@ -20,7 +20,7 @@ from sklearn.naive_bayes import GaussianNB
 from bot.config import load_settings
 from models.difficulty import solver
 from models.difficulty.estimate import Estimate
-from models.difficulty.puzzles import try_entries
+from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import level_of
 from models.lexicon.clue_files import read_clues, read_puzzles
 from models.lexicon.clues import ClueSet
@@ -44,7 +44,12 @@ def empirical_prior(counts: np.ndarray) -> tuple[float, float]:
 
 def measure(model: solver.Solver, puzzles: list[ClueSet]) -> dict[str, list[float]]:
     """Each feature's value for each puzzle."""
-    estimates = [[one.estimate for one in try_entries(model, puzzle) if one.features is not None] for puzzle in puzzles]
+    asked = [(at, e) for at, p in enumerate(puzzles) for e in p.entries if e.usable and not why_unjudgeable(e.clue)]
+    estimates: list[list[Estimate]] = [[] for _ in puzzles]
+    for place, guess in model.guesser.guesses([(entry.clue, len(entry.answer)) for _, entry in asked]):
+        at, entry = asked[place]
+        attempt = model.guesser.attempt(guess, entry.answer)
+        estimates[at].append(attempt.guess.distribution.estimate(attempt.row))
     counts = [np.array([(each.i, each.n) for each in found]) for found in estimates]
     every = np.concatenate(counts)
     mean_n, overall = every[:, 1].mean(), empirical_prior(every)

@@ -46,6 +46,9 @@ class Judgement:
     rivals: list[Candidate]
     plausible: bool = True  # false if the answer looks wrong for the clue
     thorough: bool = False  # whether the language model read the clue too
+    meant: str = ""  # if the answer looks wrong: the word, of any length, that the clue plainly means, if there is one
+    answer_note: str = ""  # how `answer` differs from what was typed, beyond spaces and punctuation
+    spelling: str = ""  # the answer as the model read it, in lower case with spaces
 
     @property
     def probability(self) -> float:
@@ -54,9 +57,18 @@ class Judgement:
 
 
 @dataclass(frozen=True)
+class Crossings:
+    """The answer's chance once so many of its letters are known, on average over which ones they are."""
+
+    letters: int
+    chance: float
+    chance_without_clue: float
+
+
+@dataclass(frozen=True)
 class ClueReview:
     judgement: Judgement
-    curve: list[tuple[int, float]]  # the distribution over the words that fit: some ranks and their probabilities
+    crossings: list[Crossings]  # from the letters already known to all of them; empty if the clue is not judged
     corpus_clues: int
 
 
@@ -213,3 +225,4 @@ class Train(Request[Training]):
     without_years: tuple[int, ...] = ()
     effort: float = 1.0  # the share of the full training run to do
     all_year_scales: bool = False  # fit the hardness scales on every year, even those in `without_years`
+    further: bool = False  # start from the weights in use, and teach only the clue bank and the last layers

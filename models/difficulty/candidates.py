@@ -1,6 +1,7 @@
 """The candidate answers of one length, with their vectors, features and search indexes.
 
-They come from the word list, the training answers, the clue bank and the corpus.
+They come from the word list, the training answers, the clue bank and the corpus. One more set holds the familiar words
+of every length, among which to look for what a clue plainly means.
 """
 
 from collections.abc import Callable, Mapping
@@ -24,8 +25,9 @@ from models.lexicon.documents import Arrays, Documents, Floats, clue_terms, pack
 from models.loading import return_free_memory
 from models.runtime.prepared import remove_old_versions
 
+ANY_LENGTH = 0
 TRAITS = 11
-FAMILIARITY, ZIPF, MINI_USES = 0, 1, 3  # columns of `CandidateSet.traits`
+FAMILIARITY, ZIPF, MINI_USES, IN_DICTIONARY, PHRASE, BANK_SCORE = 0, 1, 3, 6, 8, 10  # columns of `CandidateSet.traits`
 _USUAL_CORPUS = 1_000_000  # clues; counts from a larger one are scaled down to it
 _WORDS_AT_ONCE = 256
 
@@ -46,10 +48,11 @@ class CandidateSet:
         return {answer: row for row, answer in enumerate(self.answers)}
 
     def as_arrays(self) -> Arrays:
-        """All but the dictionary's entries, which the glossary stores."""
+        """The dictionary's entries for one length are left out, since the glossary stores them."""
         texts = {"answers": pack_texts(self.answers), "spellings": pack_texts(self.spellings)}
         numbers: Arrays = {"letters": self.letters, "vectors": self.vectors, "traits": self.traits}
-        return texts | numbers | self.clues.as_arrays("clues.") | self.banked.as_arrays("banked.")
+        entries = self.entries.as_arrays("entries.") if len(self.letters) == ANY_LENGTH else {}
+        return texts | numbers | entries | self.clues.as_arrays("clues.") | self.banked.as_arrays("banked.")
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, entries: Documents) -> "CandidateSet":
@@ -68,28 +71,48 @@ class CandidateSource:
     bank: Mapping[str, BankEntry]
     spell: Callable[[str], str]
     folder: Path | None = None  # where built sets are kept. Its name must change when any of the above does
+    any_length_folder: Path | None = (
+        None  # that set is slow to build and owes nothing to the corpus, so it is kept apart
+    )
 
     def load(self, length: int) -> CandidateSet:
         """Building a set takes up to a second or two. Mapping a stored one takes a few hundredths."""
-        if self.folder is None:
+        if (path := self._path(length)) is None:
             return self._build(length)
-        path = self.folder / str(length)
         with suppress(FileNotFoundError, checked_arrays.ChecksumError):
-            return CandidateSet.from_arrays(checked_arrays.mapped(path), self.glossary.page(length).entries)
+            arrays = checked_arrays.mapped(path)
+            entries = (
+                Documents.from_arrays(arrays, "entries.")
+                if length == ANY_LENGTH
+                else self.glossary.page(length).entries
+            )
+            return CandidateSet.from_arrays(arrays, entries)
         built = self._build(length)
         with suppress(OSError):  # on a full or read-only disk, the next process builds it again
             checked_arrays.write(path, built.as_arrays())
-            remove_old_versions(self.folder.parent)
+            remove_old_versions(path.parents[1])
         return_free_memory()
         return built
 
     def is_stored(self, length: int) -> bool:
-        return self.folder is not None and (self.folder / str(length)).exists()
+        return (path := self._path(length)) is not None and path.exists()
+
+    def _path(self, length: int) -> Path | None:
+        folder = self.any_length_folder if length == ANY_LENGTH else self.folder
+        return folder and folder / str(length)
 
     def _build(self, length: int) -> CandidateSet:
-        page, published, vocabulary = self.glossary.page(length), self.corpus.published(length), self.vocabulary()
-        bank = [self.bank[answer] for answer in self.bank if len(answer) == length]
-        taught, corpus_clues = vocabulary.rows_by_length[length], self.corpus.status().clues
+        published, vocabulary, corpus_clues = (
+            self.corpus.published(length),
+            self.vocabulary(),
+            self.corpus.status().clues,
+        )
+        bank = [self.bank[answer] for answer in self.bank if length in (len(answer), ANY_LENGTH)]
+        if length == ANY_LENGTH:
+            page = self.glossary.familiar(banked_answers := {entry.answer for entry in bank})
+            taught = vocabulary.rows_of(sorted(banked_answers.union(page.answers)))
+        else:
+            page, taught = self.glossary.page(length), vocabulary.rows_by_length[length]
         spellings = dict(zip(page.answers, page.spellings, strict=True))  # first, as its index refers to these rows
         spellings |= {answer: vocabulary.spellings[row] for answer, row in taught.items()}
         for entry in bank:
@@ -109,13 +132,17 @@ class CandidateSource:
         uses[:, 0] = np.maximum(uses[:, 0], in_corpus)
         scores = np.zeros(len(rows), np.float32)
         scores[[rows[entry.answer] for entry in bank]] = [entry.score for entry in bank]
-        banked = ((rows[entry.answer], clue_terms(clue), 1) for entry in bank for clue in entry.clues.values())
+        banked = ((rows[entry.answer], clue_terms(clue), 1) for entry in bank for _, clue in entry.every_clue)
 
         written, gloss = list(spellings.values()), np.pad(page.gloss, ((0, extra), (0, 0)))
+        # The web runs some names together, as in "taylorswift". The network learnt that, but the reader needs spaces.
+        spaced = {entry.answer: entry.plain_spelling for entry in bank if not gloss[rows[entry.answer], 0]}
         return CandidateSet(
             answers=list(rows),
-            spellings=written,
-            letters=np.frombuffer("".join(rows).encode(), np.uint8).reshape(-1, length).T.copy(),
+            spellings=list((spellings | spaced).values()),
+            letters=np.frombuffer("".join(rows).encode() if length else b"", np.uint8)
+            .reshape(len(rows), length)
+            .T.copy(),
             vectors=self._vectors(written, gloss, memory),
             traits=_traits(written, uses, np.pad(page.zipf, (0, extra)), gloss, memory, scores),
             entries=page.entries,
@@ -123,9 +150,9 @@ class CandidateSource:
             banked=Documents.index(banked),
         )
 
-    def unlisted(self, answer: str) -> tuple[Halves, Floats]:
+    def unlisted(self, spelling: str) -> tuple[Halves, Floats]:
         """The vector and traits of an answer that is on no list."""
-        written, gloss, memory = [self.spell(answer)], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
+        written, gloss, memory = [spelling], np.zeros((1, GLOSS_PIECES), np.int32), np.array([NO_MEMORY])
         unused = np.zeros((1, USE_COUNTS), np.float32)
         traits = _traits(written, unused, unused[:, 0], gloss, memory, unused[:, 0])
         return self._vectors(written, gloss, memory)[0], traits[0]

@@ -12,6 +12,7 @@ from models.lexicon.documents import Floats, Matches, clue_terms, words_of
 SHORTLIST = 64
 FEATURES, CONTEXT = TRAITS + 24, 12
 IMPOSSIBLE = -60.0  # a log probability, which pads the shortlist when a length has too few words
+_USUAL_LENGTH = 6  # stands for the length among words of every length
 COSINE_SCALE = 10.0  # brings cosines to the size of the other features
 
 
@@ -27,17 +28,25 @@ class Evidence:
     shortlist: NDArray[np.intp]
     features: Floats  # [SHORTLIST, FEATURES]; the first is the sifted log probability
     context: Floats  # [CONTEXT]; the first is the sifted log probability of all the other words
+    is_repeat: bool  # whether the corpus or the bank has this very clue
 
 
-def gather(clue: str, readings: Floats, scores: Floats, candidates: CandidateSet, reach: float) -> Evidence:
+def search(clue: str, candidates: CandidateSet, *, unseen: bool = False) -> tuple[Matches, Matches, Matches]:
+    """In the corpus, the dictionary and the bank. If `unseen`, it is as if nobody had written this clue before."""
+    terms, size = clue_terms(clue), len(candidates.answers)
+    published, banked = (each.match(terms, size, unseen=unseen) for each in (candidates.clues, candidates.banked))
+    return published, candidates.entries.match(terms, size), banked
+
+
+def gather(
+    clue: str, readings: Floats, scores: Floats, candidates: CandidateSet, reach: float, unseen: bool
+) -> Evidence:
     """`readings` and `scores` are this clue's rows; `reach` is the corpus's size, from 0 to 1.
 
     The multipliers only bring the inputs to a like size. Their order is part of the weights' format.
     """
-    terms, words, size = clue_terms(clue), words_of(clue), len(candidates.answers)
-    published, defined, banked = (
-        each.match(terms, size) for each in (candidates.clues, candidates.entries, candidates.banked)
-    )
+    words, size = words_of(clue), len(candidates.answers)
+    published, defined, banked = search(clue, candidates, unseen=unseen)
     peak = scores.max(initial=IMPOSSIBLE)
     shares = np.exp(scores - peak)
     total = max(float(shares.sum()), 1.0)
@@ -72,7 +81,7 @@ def gather(clue: str, readings: Floats, scores: Floats, candidates: CandidateSet
         "sifted log probability of all other words": max(math.log(float(shares.sum()) / total + 1e-30), IMPOSSIBLE),
         "that of the likeliest": float(peak) - log_total,
         "size of the corpus": 3 * reach,
-        "length of the answer": 2 * math.log(len(candidates.letters)),
+        "length of the answer": 2 * math.log(len(candidates.letters) or _USUAL_LENGTH),
         "length of the clue": 2 * math.log1p(len(words)),
         "has a blank": 3 * ("_" in words),
         "ends in a question mark": 3 * ("?" in words),
@@ -86,9 +95,8 @@ def gather(clue: str, readings: Floats, scores: Floats, candidates: CandidateSet
     repeats = exact = published.exact.copy()  # a view would keep all the other matches in memory
     if defined.exact.any() and not exact.any() and "_" not in words:  # a blank has more answers than the dictionary's
         exact = defined.exact * 10 ** candidates.traits[:, ZIPF]
-    return Evidence(
-        sifted, log_total, counts, repeats, exact, shortlist, features, np.array(list(context.values()), np.float32)
-    )
+    about_clue, is_repeat = np.array(list(context.values()), np.float32), bool(repeats.any() or banked.exact.any())
+    return Evidence(sifted, log_total, counts, repeats, exact, shortlist, features, about_clue, is_repeat)
 
 
 def _documents_say(matches: Matches, rows: NDArray[np.intp]) -> tuple[Floats, ...]:

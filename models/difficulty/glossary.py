@@ -3,7 +3,9 @@
 import shutil
 import zlib
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,18 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.api import ModelError, OnProgress, Progress, Workspace
-from models.difficulty.pieces import GLOSS_PIECES, Splitter, locate_encoder
+from models.difficulty.pieces import GLOSS_PIECES, PAD, Splitter, locate_encoder
 from models.lexicon import checked_arrays
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 from models.lexicon.documents import Arrays, Documents, Floats, pack_texts, unpack_texts
 
 FORMAT = 1
 LENGTHS = range(1, MAX_ANSWER_LETTERS + 1)
+_FAMILIAR_LENGTHS, _FAMILIAR_FROM_ZIPF = range(3, 21), 2.8
 
 
 @dataclass(frozen=True)
 class Page:
-    """The words of one length."""
+    """The words of one length, or the familiar ones of every length."""
 
     answers: list[str]
     spellings: list[str]
@@ -44,6 +47,20 @@ class Glossary:
             raise ModelError("The difficulty model's word list is missing or damaged. Run `fiveby setup`.") from None
         answers, spellings = unpack_texts(arrays["answers"]), unpack_texts(arrays["spellings"])
         return Page(answers, spellings, arrays["zipf"], arrays["gloss"], Documents.from_arrays(arrays))
+
+    def familiar(self, known: Container[str]) -> Page:
+        """The words of every length that are `known`, or that are common in English and have an entry."""
+        answers, spellings, zipf, gloss = list[str](), list[str](), list[Floats](), list[NDArray[np.int32]]()
+        entries: list[Iterable[tuple[int, set[int], int]]] = []
+        for page in map(self.page, _FAMILIAR_LENGTHS):
+            common = (page.zipf >= _FAMILIAR_FROM_ZIPF) & (page.gloss[:, 0] != PAD)
+            rows = [row for row, answer in enumerate(page.answers) if common[row] or answer in known]
+            entries.append(page.entries.of_answers({row: at for at, row in enumerate(rows, len(answers))}))
+            answers += [page.answers[row] for row in rows]
+            spellings += [page.spellings[row] for row in rows]
+            zipf.append(page.zipf[rows])
+            gloss.append(page.gloss[rows])
+        return Page(answers, spellings, np.concatenate(zipf), np.concatenate(gloss), Documents.index(chain(*entries)))
 
     def verify(self) -> int:
         """Read every page, and count the words."""

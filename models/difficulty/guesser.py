@@ -9,10 +9,11 @@ from threading import Lock
 import numpy as np
 from boltons.iterutils import chunked
 
-from models.difficulty.candidates import CandidateSet, CandidateSource
+from models.difficulty.candidates import ANY_LENGTH, CandidateSet, CandidateSource
 from models.difficulty.estimate import Distribution
-from models.difficulty.evidence import SHORTLIST, Evidence, gather
-from models.lexicon.answers import UNKNOWN
+from models.difficulty.evidence import SHORTLIST, Evidence, gather, search
+from models.difficulty.networks import Halves
+from models.lexicon.answers import UNKNOWN, grid_form
 from models.lexicon.documents import Floats
 
 _BATCH, _FRUGAL_BATCH = 64, 8  # each guess holds a megabyte of arrays
@@ -28,12 +29,22 @@ _LEAST_PRIOR = np.float32(1e-14)  # no word is ruled out, so that any known lett
 class Guess:
     """What the model makes of a clue, knowing the answer's length alone."""
 
+    clue: str
     candidates: CandidateSet
     encoded: Floats  # [encoder width]
     readings: Floats  # [2, WIDTH]
     evidence: Evidence
     log_shift: float  # for a word that is not on the shortlist, log q is its linear score plus this
     distribution: Distribution
+    unseen: bool = False  # whether the documents that are this very clue were left out
+
+    def support(self, rows: Sequence[int]) -> Floats:
+        """[rows, 9]: how near each word's documents come to the clue, in the corpus, the dictionary and the bank."""
+        found = search(self.clue, self.candidates, unseen=self.unseen)
+        columns = [each for matches in found for each in (matches.nearest, matches.covered, matches.spread)]
+        return np.array(
+            [[each[row] if row < len(each) else 0 for each in columns] for row in rows], np.float32
+        ).reshape(-1, 9)
 
     def narrowed(self, pattern: str) -> Distribution:
         distribution = self.distribution
@@ -48,11 +59,17 @@ class Attempt:
     """A guess, with the real answer: its row among the candidates, its traits, and how late in the week it sounds."""
 
     guess: Guess
+    answer: str
     row: int
+    vector: Halves
     traits: Floats
     lateness: float
-    spelling: str = ""  # with its spaces, if it is on the word list
-    reader_score: float | None = None  # after a thorough reading, the second reader's log probability of the answer
+    spelling: str  # with its spaces
+    listed: bool
+
+    @property
+    def bits(self) -> float:
+        return self.guess.distribution.estimate(self.row).surprisal_bits
 
 
 class Guesser:
@@ -66,7 +83,7 @@ class Guesser:
         self.reach = min(1.0, math.log1p(self.corpus_clues / 20_000) / math.log1p(50))
 
     def candidates(self, length: int) -> CandidateSet:
-        self._latest = length
+        self._latest = length or self._latest
         with self._locks.setdefault(length, Lock()):
             if length not in self._candidates:
                 self._candidates[length] = self.source.load(length)
@@ -84,26 +101,70 @@ class Guesser:
         for batch in chunked(order, _FRUGAL_BATCH if frugal else _BATCH):
             yield from zip(batch, self._guess_batch([questions[at] for at in batch]), strict=True)
 
-    def attempt(self, guess: Guess, answer: str) -> Attempt:
-        candidates = guess.candidates
+    def of_length(self, guess: Guess, length: int) -> Guess:
+        """The same clue, set against other words."""
+        return self._guess(length, [guess.clue], guess.encoded[None], guess.readings[None])[0]
+
+    def unseen(self, guess: Guess) -> Guess:
+        """What the guess would be if neither the corpus nor the bank had this very clue."""
+        if not guess.evidence.is_repeat:
+            return replace(guess, unseen=True)
+        scores = guess.evidence.sifted + np.float32(guess.evidence.log_total)
+        return self._mixed(
+            guess.candidates, [guess.clue], guess.encoded[None], guess.readings[None], scores[None], True
+        )[0]
+
+    def unseen_attempt(self, attempt: Attempt) -> Attempt:
+        if not (attempt.listed and attempt.guess.evidence.is_repeat):
+            return attempt
+        return replace(attempt, guess=self.unseen(attempt.guess))
+
+    def spelling(self, written: str) -> str:
+        """If the answer is on no list, any spaces that it is `written` with tell what its words are."""
+        candidates = self.candidates(len(answer := grid_form(written)))
+        if answer in candidates.rows:
+            return candidates.spellings[candidates.rows[answer]]
+        return written.lower() if " " in written else self.source.spell(answer)
+
+    def attempt(self, guess: Guess, written: str) -> Attempt:
+        candidates, answer = guess.candidates, grid_form(written)
         if (row := candidates.rows.get(answer)) is not None:
-            vector, traits, spelling = candidates.vectors[row], candidates.traits[row].copy(), candidates.spellings[row]
+            vector, traits = candidates.vectors[row].copy(), candidates.traits[row].copy()
+            spelling = candidates.spellings[row]
         else:
-            row, (vector, traits), spelling = len(candidates.answers), self.source.unlisted(answer), ""
+            spelling = self.spelling(written)
+            row, (vector, traits) = len(candidates.answers), self.source.unlisted(spelling)
             score = self.networks.sift(guess.readings[None], vector[None], traits[None]).item()
             prior = math.exp(min(0.0, score + guess.log_shift))
             guess = replace(guess, distribution=guess.distribution.with_unlisted(row, prior))
         lateness = self.networks.lateness(guess.encoded, vector)
-        return Attempt(guess, row, traits, lateness, spelling)
+        return Attempt(guess, answer, row, vector, traits, lateness, spelling, answer in candidates.rows)
 
     def _guess_batch(self, questions: list[tuple[str, int]]) -> list[Guess]:
         encoded, readings = self.networks.read([clue for clue, _ in questions])
-        evidence: list[Evidence] = []
+        guesses: list[Guess] = []
         for length, group in groupby(questions, lambda question: question[1]):
-            candidates, clues = self.candidates(length), [clue for clue, _ in group]
-            theirs = readings[len(evidence) : len(evidence) + len(clues)]
-            scores = self.networks.sift(theirs, candidates.vectors, candidates.traits)
-            evidence += [gather(*each, candidates, self.reach) for each in zip(clues, theirs, scores, strict=True)]
+            clues = [clue for clue, _ in group]
+            theirs = slice(len(guesses), len(guesses) + len(clues))
+            guesses += self._guess(length, clues, encoded[theirs], readings[theirs])
+        return guesses
+
+    def _guess(self, length: int, clues: list[str], encoded: Floats, readings: Floats) -> list[Guess]:
+        candidates = self.candidates(length)
+        scores = self.networks.sift(readings, candidates.vectors, candidates.traits)
+        return self._mixed(candidates, clues, encoded, readings, scores, False)
+
+    def _mixed(
+        self,
+        candidates: CandidateSet,
+        clues: list[str],
+        encoded: Floats,
+        readings: Floats,
+        scores: Floats,
+        unseen: bool,
+    ) -> list[Guess]:
+        reach = 0.0 if len(candidates.letters) == ANY_LENGTH else self.reach
+        evidence = [gather(*each, candidates, reach, unseen) for each in zip(clues, readings, scores, strict=True)]
         features, context = np.stack([e.features for e in evidence]), np.stack([e.context for e in evidence])
         log_q = self.networks.mix(features, context)
         strength = self.networks.prior_strength
@@ -120,6 +181,6 @@ class Guesser:
                 least = _LEAST_PRIOR_OF_A_DEFINITION if defines_one else _LEAST_PRIOR_OF_A_REPEAT
                 prior = np.maximum(prior, least * shares)
             spread = Distribution(np.arange(len(prior)), prior, found.counts, outside, strength)
-            candidates = self.candidates(questions[at][1])
-            guesses.append(Guess(candidates, encoded[at], readings[at], found, shift - found.log_total, spread))
+            log_shift = shift - found.log_total
+            guesses.append(Guess(clues[at], candidates, encoded[at], readings[at], found, log_shift, spread, unseen))
         return guesses

@@ -45,8 +45,9 @@ class Feature(IntEnum):
     REACH = auto()
 
 
-def clue_features(clue: str, answer: str, attempt: Attempt, bits: float, wording: Vector, reach: float) -> Vector:
-    bits, words = min(bits, _MOST_BITS), words_of(clue)
+def clue_features(attempt: Attempt, wording: Vector, reach: float) -> Vector:
+    clue, answer = attempt.guess.clue, attempt.answer
+    bits, words = min(attempt.bits, _MOST_BITS), words_of(clue)
     features = {
         Feature.ONE: 1,
         Feature.BITS: bits,
@@ -117,8 +118,9 @@ class Scales:
         step = np.abs(self.wording).max(keepdims=True) / 127 + 1e-12
         return vars(self) | {"wording": (self.wording / step).round().astype(np.int8), "wording_step": step}
 
-    def clue_hardness(self, features: Vector) -> float:
-        return weekday_at(float(features @ self.clue))
+    def clue_hardness(self, features: Vector, thorough_score: float | None = None, shift: float = 0) -> float:
+        """The thorough reading has a scale of its own."""
+        return weekday_at(shift + (float(features @ self.clue) if thorough_score is None else thorough_score))
 
     def puzzle_features(self, puzzle: ClueSet, features: Vector) -> Vector:
         """From a row for each judged clue. The features are few, since only held-out puzzles can fit their weights."""

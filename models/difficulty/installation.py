@@ -5,6 +5,7 @@ from collections.abc import Callable
 from models.api import ModelError, OnProgress, Progress, Workspace
 from models.api.installation import Finding
 from models.difficulty import networks, solver, weights
+from models.difficulty.candidates import ANY_LENGTH
 from models.difficulty.glossary import LENGTHS, Glossary
 from models.difficulty.pieces import locate_encoder, pretrained_encoder
 from models.lexicon.corpus import Corpus
@@ -17,7 +18,9 @@ def prepare(workspace: Workspace, on_progress: OnProgress) -> None:
         graphs.make_afresh()
     Glossary(workspace).prepare(on_progress)
     source = solver.load(workspace).guesser.source
-    for done, length in enumerate(missing := [length for length in LENGTHS if not source.is_stored(length)]):
+    for done, length in enumerate(
+        missing := [length for length in (*LENGTHS, ANY_LENGTH) if not source.is_stored(length)]
+    ):
         on_progress(Progress("Making the answers' vectors", done, len(missing)))
         source.load(length)
 

@@ -5,6 +5,7 @@ from typing import Any
 from models.api import OnProgress, Request, Workspace
 from models.api import difficulty as api
 from models.difficulty.solver import borrowed
+from models.difficulty.typed_answers import is_plain
 from models.lexicon.answers import read_answer, read_pattern
 from models.lexicon.clues import read_clue
 
@@ -14,8 +15,9 @@ def handle(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
     workspace.require_clue_models()
     match request:
         case api.JudgeClue(clue, answer, pattern):
-            clue, answer = read_clue(clue), read_answer(answer)
-            pattern = pattern and read_pattern(pattern, answer)
+            clue, letters = read_clue(clue), read_answer(answer)
+            if pattern:
+                read_pattern(pattern, letters if is_plain(answer) else None)
             with borrowed(workspace) as solver:
                 return solver.review(clue, answer, pattern)
         case api.SolveClue(clue, pattern):

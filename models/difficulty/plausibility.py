@@ -14,10 +14,10 @@ _WORSE_THAN_A_BLIND_GUESS = 1.0  # bits
 
 
 def plausibility_features(attempt: Attempt, reader_score: float | None) -> Floats:
-    """For an answer on the word list, with no letters known. `reader_score` comes from a thorough reading."""
+    """With no letters known. `reader_score` comes from a thorough reading."""
     guess, row = attempt.guess, attempt.row
-    bits = min(guess.distribution.estimate(row).surprisal_bits, _MOST_BITS)
-    bag_cosine, deep_cosine = (guess.readings @ guess.candidates.vectors[row].astype(np.float32)).tolist()
+    bits = min(attempt.bits, _MOST_BITS)
+    bag_cosine, deep_cosine = (guess.readings @ attempt.vector.astype(np.float32)).tolist()
     features = {
         "constant": 1.0,
         "bits": bits,
@@ -38,9 +38,8 @@ def plausibility_features(attempt: Attempt, reader_score: float | None) -> Float
 def is_plausible(attempt: Attempt, reader_score: float | None, weights: Floats | None) -> bool:
     """`weights` are for the same kind of reading. Weights files before format 3 have none."""
     distribution = attempt.guess.distribution
-    if attempt.row >= len(attempt.guess.candidates.answers):  # an unknown word may well be right
+    if not attempt.listed:  # an unknown word may well be right
         return bool(distribution.probabilities[: attempt.row].max(initial=0) < _FIRM_RIVAL)
     if weights is None:
-        surprisal = distribution.estimate(attempt.row).surprisal_bits
-        return surprisal < math.log2(len(distribution.rows)) + _WORSE_THAN_A_BLIND_GUESS
+        return attempt.bits < math.log2(len(distribution.rows)) + _WORSE_THAN_A_BLIND_GUESS
     return distribution.rank(attempt.row) == 1 or float(plausibility_features(attempt, reader_score) @ weights) > 0

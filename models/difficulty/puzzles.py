@@ -32,7 +32,8 @@ class Tried:
     attempt: Attempt
     estimate: Estimate
     features: Vector | None  # None if the clue cannot be judged
-    plausible: bool = True
+    plausible: bool
+    thorough_score: float | None
 
 
 def try_entries(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal: bool = False) -> list[Tried]:
@@ -44,11 +45,13 @@ def try_entries(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal:
     clues = [entry.clue[:MAX_CLUE_LENGTH] for entry in entries]
     tried = {}
     pairs = [(clue, entry.answer) for clue, entry in zip(clues, entries, strict=True)]
-    for at, attempt, plausible in solver.attempts(pairs, thorough, frugal):
-        clue, entry = clues[at], entries[at]
+    for at, found in solver.assess(pairs, thorough, frugal):
+        clue, entry, attempt = clues[at], entries[at], found.attempt
         estimate = attempt.guess.distribution.estimate(attempt.row)
-        features = None if why_unjudgeable(clue) else solver.features(clue, entry.answer, attempt, estimate)
-        tried[at] = Tried(entry, _for_crossings(attempt, entry), estimate, features, plausible)
+        features = None if why_unjudgeable(clue) else found.features
+        tried[at] = Tried(
+            entry, _for_crossings(attempt, entry), estimate, features, found.plausible, found.thorough_score
+        )
         if frugal:
             solver.guesser.forget_other_lengths()
     return [tried[at] for at in range(len(entries))]
@@ -82,7 +85,7 @@ def rate(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal: bool =
     features = np.array([features for _, features in judged])
     factor = solver.scales.time_factor(puzzle, features) if is_mini(puzzle) else None
     hardness = mini_hardness(factor) if factor else solver.scales.puzzle_hardness(puzzle, features)
-    entries = [_rated(one, solver.hardness(one.attempt, its)) for one, its in judged]
+    entries = [_rated(one, solver.scales.clue_hardness(its, one.thorough_score)) for one, its in judged]
     rated = sorted(entries, key=lambda entry: entry.hardness)
     shown = min(_SHOWN, len(rated) // 2)
     return PuzzleRating(

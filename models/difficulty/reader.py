@@ -5,8 +5,9 @@ score moves that word's probability. All other words keep theirs, so the result 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +17,8 @@ from models.api.clues import Kind, Level
 from models.clues import installation
 from models.clues.language import Decoding, LanguageModel, likeliest_tokens
 from models.clues.tokens import END, START, style
-from models.difficulty.candidates import FAMILIARITY, ZIPF, CandidateSet
+from models.difficulty.candidates import BANK_SCORE, FAMILIARITY, IN_DICTIONARY, PHRASE, ZIPF, CandidateSet
+from models.difficulty.evidence import COSINE_SCALE
 from models.difficulty.guesser import Guess
 from models.lexicon.documents import Arrays, Floats, words_of
 
@@ -25,36 +27,51 @@ RESCORED, PROPOSALS = 12, 6
 LEAST_SCORE = -30.0  # below this, one log probability is as hopeless as another
 _TOKENS_LOOKED_AT = 400  # for proposals
 _LEAD_IN_WORDS = 8
+_LONG = 6  # letters
 _BLANK = re.compile(r"_{2,}")
 _STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."})
 
 
 @dataclass(frozen=True)
-class SecondReading:
-    clue: str
-    rows: list[int]  # of the candidates
-    scores: Floats  # the language model's log probability of each
+class Shortlist:
+    """The words that were read of one set of candidates: its likeliest, and then the reader's proposals."""
+
+    rows: list[int]
+    spellings: list[str]
     tokens: list[int]  # in each
-    extra_scores: Floats  # of words that were asked about, and that must not affect the distribution
+
+
+@dataclass(frozen=True)
+class SecondReading:
+    shortlists: list[Shortlist]  # one for each guess
+    scores: dict[str, float]  # the language model's log probability of each spelling
 
 
 class Reader:
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
 
-    def read(self, clue: str, guess: Guess, extra_spellings: Sequence[str] = ()) -> SecondReading:
-        decoding, candidates, tokens = self._model.read([prompt_for(clue)]), guess.candidates, self._model.tokens
-        opening = [START, *tokens.of(lead_in(clue))]
+    def read(self, guesses: Sequence[Guess], asked_about: Sequence[str] = ()) -> SecondReading:
+        """The guesses are for one clue, each among other candidates."""
+        clue, tokens = guesses[0].clue, self._model.tokens
+        decoding, opening = self._model.read([prompt_for(clue)]), [START, *tokens.of(lead_in(clue))]
         places = np.arange(len(opening))
         first = _next_tokens(decoding, opening, places, places[:, None] >= places)[-1]
+        shortlists = [self._shortlist(guess, first) for guess in guesses]
+        spellings = list(dict.fromkeys([*chain.from_iterable(each.spellings for each in shortlists), *asked_about]))
+        scores = _score(decoding, first, [[*self._tokens(spelling), END] for spelling in spellings])
+        return SecondReading(shortlists, dict(zip(spellings, scores.tolist(), strict=True)))
+
+    def _shortlist(self, guess: Guess, first: Floats) -> Shortlist:
+        candidates, said = guess.candidates, {word.upper() for word in words_of(guess.clue)}
         rows = [row for row, _ in guess.distribution.likeliest(RESCORED) if row < len(candidates.answers)]
-        said = {word.upper() for word in words_of(clue)}
         proposed = (row for row in self._one_token_words(first, candidates) if candidates.answers[row] not in said)
         rows += [row for row in proposed if row not in rows][:PROPOSALS]
-        spellings = [*(candidates.spellings[row] for row in rows), *extra_spellings]
-        texts = [[*tokens.of(tokens.cased(spelling)), END] for spelling in spellings]
-        scores, lengths = _score(decoding, first, texts), [len(text) - 1 for text in texts[: len(rows)]]
-        return SecondReading(clue, rows, scores[: len(rows)], lengths, scores[len(rows) :])
+        spellings = [candidates.spellings[row] for row in rows]
+        return Shortlist(rows, spellings, [len(self._tokens(spelling)) for spelling in spellings])
+
+    def _tokens(self, spelling: str) -> list[int]:
+        return self._model.tokens.of(self._model.tokens.cased(spelling))
 
     def _one_token_words(self, first: Floats, candidates: CandidateSet) -> list[int]:
         """The likeliest first. Most everyday words are one token, and the quick reading finds the rest."""
@@ -102,13 +119,15 @@ def lead_in(clue: str) -> str:
     return " ".join(before.split()[-_LEAD_IN_WORDS:]) if after else ""
 
 
-def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
+def rescoring_features(guess: Guess, reading: Shortlist, by_spelling: Mapping[str, float]) -> Floats:
     """[words read, features]"""
-    distribution, traits, scores = guess.distribution, guess.candidates.traits[reading.rows], reading.scores
+    distribution, traits = guess.distribution, guess.candidates.traits[reading.rows]
+    scores = np.array([by_spelling[spelling] for spelling in reading.spellings], np.float32)
     best, ones = scores.max(initial=LEAST_SCORE), np.ones(len(scores))
     log_q = np.log(distribution.prior[reading.rows] / distribution.prior.sum())
-    said, answers = words_of(reading.clue), [guess.candidates.answers[row].lower() for row in reading.rows]
-    has_blank = "_" in said
+    said, answers = words_of(guess.clue), [guess.candidates.answers[row].lower() for row in reading.rows]
+    has_blank, in_bank = "_" in said, traits[:, BANK_SCORE] > 0
+    is_long = np.array([len(answer) >= _LONG for answer in answers], bool)
     features = {
         "constant": ones,
         "log q": log_q,
@@ -128,8 +147,15 @@ def rescoring_features(guess: Guess, reading: SecondReading) -> Floats:
         "the reader's log probability, for a blank": has_blank * (scores - best),
         "log q, if the reader is sure": np.exp(best) * log_q,
         "the reader's log probability, if q is sure": np.exp(log_q.max(initial=LEAST_SCORE)) * (scores - best),
+        # The mixer learnt from puzzles, whose long answers are far odder than those that people ask about.
+        "in the bank": [in_bank, in_bank & is_long, traits[:, BANK_SCORE]],
+        "kind of word": [is_long, traits[:, IN_DICTIONARY], traits[:, PHRASE], is_long * traits[:, FAMILIARITY]],
+        "how near its documents come": guess.support(reading.rows).T,
+        "each reading's cosine": COSINE_SCALE
+        * guess.readings
+        @ guess.candidates.vectors[reading.rows].astype(np.float32).T,
     }
-    return np.array(list(features.values()), np.float32).T
+    return np.vstack(list(features.values()), dtype=np.float32).T
 
 
 def _begin_alike(one: str, other: str) -> bool:
@@ -137,7 +163,8 @@ def _begin_alike(one: str, other: str) -> bool:
     return one == other or (length >= 4 and one[:length] == other[:length])
 
 
-def rescored(guess: Guess, reading: SecondReading, weights: Floats) -> Guess:
+def rescored(guess: Guess, reading: Shortlist, scores: Mapping[str, float], weights: Floats) -> Guess:
+    """Weights of format 3 go with the first features alone."""
     prior = guess.distribution.prior.copy()
-    prior[reading.rows] *= np.exp(rescoring_features(guess, reading) @ weights)
+    prior[reading.rows] *= np.exp(rescoring_features(guess, reading, scores)[:, : len(weights)] @ weights)
     return replace(guess, distribution=replace(guess.distribution, prior=prior))

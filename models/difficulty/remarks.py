@@ -31,7 +31,7 @@ def _weakness(entry: CluedAnswer, attempt: Attempt) -> str:
         return "a little-known name" if banked.is_name else "seldom met outside puzzles"
     if len(entry.answer) > _LONGEST_FILL:
         return ""
-    if not attempt.spelling:
+    if not attempt.listed:
         return "on no word list"
     return "a rare word" if attempt.traits[ZIPF] < _RARE and " " not in attempt.spelling else ""
 

@@ -1,78 +1,106 @@
 """The difficulty model as the rest of the program sees it: judge clues, and solve them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
 from models.api import ModelError, OnProgress, Progress, Workspace, ignore_progress
 from models.api.difficulty import Candidate, ClueReview, Judgement, Solution
 from models.bank import files as bank
 from models.difficulty import weights
-from models.difficulty.candidates import CandidateSource
+from models.difficulty.candidates import ANY_LENGTH, CandidateSource
+from models.difficulty.crossings import chances_with_crossings
 from models.difficulty.estimate import Distribution, Estimate, divergence_from_uniform
 from models.difficulty.glossary import Glossary
 from models.difficulty.guesser import Attempt, Guess, Guesser
-from models.difficulty.hardness import Scales, Vector, clue_features, thorough_features, weekday_at
+from models.difficulty.hardness import Scales, Vector, clue_features, thorough_features
 from models.difficulty.networks import Networks, converted
 from models.difficulty.old_formats import FirstScales, widened
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.plausibility import is_plausible
-from models.difficulty.reader import Reader, base_fingerprint, load_reader, rescored
+from models.difficulty.reader import base_fingerprint, load_reader, rescored
 from models.difficulty.references import why_unjudgeable
 from models.difficulty.scale import MIDWEEK, level_of
+from models.difficulty.thorough import Rereading, contests
+from models.difficulty.typed_answers import TypedAnswer, is_plain, read_typed
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon import frequencies
-from models.lexicon.answers import UNKNOWN, read_answer, read_pattern
+from models.lexicon.answers import UNKNOWN, grid_form, read_answer, read_pattern
 from models.lexicon.clues import read_clue
 from models.lexicon.corpus import Corpus
-from models.lexicon.documents import Arrays
 from models.loading import loaded_once, return_free_memory
 from models.runtime.prepared import code, version_of
 
 CANDIDATES, RIVALS = 10, 5
-_CURVE_POINTS = 80
-_BUILDS_CANDIDATES = ("difficulty.candidates", "difficulty.answer_inputs", "lexicon.documents")
+_BUILDS_CANDIDATES = ("difficulty.candidates", "difficulty.answer_inputs", "difficulty.glossary", "lexicon.documents")
 # A clue misleads if it points firmly at another word.
 _MISLEADING_CHANCE, _MISLEADING_RATIO = 0.3, 10
 
 
 @dataclass(frozen=True)
-class Rereading:
-    """What weights of format 3 add: a second reader, loaded when it is first needed, and fitted weights by name."""
+class Assessment:
+    """One clue and its answer, with no letters known."""
 
-    reader: Callable[[], Reader]
-    weights: Arrays
+    attempt: Attempt
+    unseen: Attempt  # as if the clue were in neither the corpus nor the bank. Hardness rests on this one
+    features: Vector
+    plausible: bool
+    thorough_score: float | None = None  # on the scale of the thorough reading
+    meant: str = ""
 
 
 class Solver:
-    def __init__(self, guesser: Guesser, scales: Scales, rereading: Rereading | None = None) -> None:
-        """Without `rereading`, every reading is a quick one."""
-        self.guesser, self.scales, self._rereading = guesser, scales, rereading
+    def __init__(
+        self, guesser: Guesser, scales: Scales, rereading: Rereading | None = None, format: int = weights.FORMAT
+    ) -> None:
+        """Without `rereading`, every reading is a quick one. `format` is that of the weights."""
+        self.guesser, self.scales, self._rereading, self._format = guesser, scales, rereading, format
 
-    def attempts(
+    def assess(
         self, pairs: Sequence[tuple[str, str]], thorough: bool, frugal: bool = False
-    ) -> Iterator[tuple[int, Attempt, bool]]:
-        """For clues and their answers, in any order: each one's place, its attempt, and whether it is plausible."""
-        fitted = self._rereading.weights if self._rereading else {}
-        for at, guess in self.guesser.guesses([(clue, len(answer)) for clue, answer in pairs], frugal):
-            clue, answer = pairs[at]
-            reread, score = self._reread(clue, guess, answer) if thorough else (guess, None)
-            attempt = replace(self.guesser.attempt(reread, answer), reader_score=score)
-            yield at, attempt, is_plausible(attempt, score, fitted.get("quick" if score is None else "thorough"))
+    ) -> Iterator[tuple[int, Assessment]]:
+        """For clues and their answers, which may have spaces. They come in any order, each with its place."""
+        for at, guess in self.guesser.guesses([(clue, len(grid_form(answer))) for clue, answer in pairs], frugal):
+            rereading, answer = self._rereading_for(guess, thorough), pairs[at][1]
+            if rereading is None:
+                yield at, self._quickly(guess, answer)
+            elif self._format < 4:
+                yield at, self._without_rivals(guess, answer, rereading)
+            else:
+                yield at, self._thoroughly(guess, answer, rereading)
 
-    def _reread(self, clue: str, guess: Guess, answer: str = "") -> tuple[Guess, float | None]:
-        """The guess after a thorough reading, and the second reader's score for the answer if that is listed."""
-        if not self._rereading or why_unjudgeable(clue):
-            return guess, None
-        row = guess.candidates.rows.get(answer)
-        reading = self._rereading.reader().read(clue, guess, [] if row is None else [guess.candidates.spellings[row]])
-        score = None if row is None else float(reading.extra_scores[0])
-        return rescored(guess, reading, self._rereading.weights["rescoring"]), score
+    def _rereading_for(self, guess: Guess, thorough: bool) -> Rereading | None:
+        return self._rereading if thorough and not why_unjudgeable(guess.clue) else None
+
+    def _quickly(self, guess: Guess, answer: str) -> Assessment:
+        attempt = self.guesser.attempt(guess, answer)
+        # Earlier formats' scales were fitted with the repeats left in.
+        unseen = self.guesser.unseen_attempt(attempt) if self._format >= 4 else attempt
+        plausible = is_plausible(attempt, None, self._rereading.weights["quick"] if self._rereading else None)
+        return Assessment(attempt, unseen, self._features(unseen), plausible)
+
+    def _thoroughly(self, guess: Guess, answer: str, rereading: Rereading) -> Assessment:
+        guesser, fitted = self.guesser, rereading.weights
+        quick, any_length = guesser.attempt(guess, answer), guesser.of_length(guess, ANY_LENGTH)
+        reading = rereading.reader().read([any_length, guess], [quick.spelling])
+        attempt = guesser.attempt(rescored(guess, reading.shortlists[1], reading.scores, fitted["rescoring"]), answer)
+        seen, unseen = contests(guesser, quick, any_length, reading, fitted["any_length"])
+        features = self._features(unseen.answer)
+        plausible, meant = rereading.doubt(seen, features)
+        return Assessment(attempt, unseen.answer, features, plausible, rereading.hardness(unseen, features), meant)
+
+    def _without_rivals(self, guess: Guess, answer: str, rereading: Rereading) -> Assessment:
+        """The thorough reading of weights in format 3, which look at words of the answer's length alone."""
+        fitted, reading = rereading.weights, rereading.reader().read([guess], [self.guesser.spelling(answer)])
+        attempt = self.guesser.attempt(
+            rescored(guess, reading.shortlists[0], reading.scores, fitted["rescoring"]), answer
+        )
+        features, read = self._features(attempt), reading.scores[attempt.spelling]
+        score = float(thorough_features(features, read) @ fitted["scale"]) if attempt.listed else None
+        return Assessment(attempt, attempt, features, is_plausible(attempt, read, fitted["thorough"]), score)
 
     def judge(
         self,
@@ -84,29 +112,35 @@ class Solver:
     ) -> list[Judgement]:
         """A judgement for each clue and answer, in order. Bad input gets one too, with `judged` false."""
         found: dict[int, Judgement] = {}
-        asked: list[tuple[int, str, str, str]] = []
+        asked: list[tuple[int, str, TypedAnswer, str]] = []
         for place, ((clue, answer), pattern) in enumerate(zip(pairs, patterns or [""] * len(pairs), strict=True)):
             try:
-                asked.append((place, *_read(clue, answer, pattern)))
+                asked.append((place, *self._read(clue, answer, pattern)))
             except ModelError as error:
                 found[place] = _unjudged(clue, answer, pattern, str(error), fitting=1)
-        usable = [(clue, answer) for _, clue, answer, _ in asked]
-        for at, attempt, plausible in self.attempts(usable, thorough, frugal):
-            place, clue, answer, pattern = asked[at]
-            found[place] = self._judge(clue, answer, pattern, attempt, plausible, thorough)
+        for at, assessment in self.assess([(clue, typed.written) for _, clue, typed, _ in asked], thorough, frugal):
+            place, _, typed, pattern = asked[at]
+            found[place] = self._judge(assessment, pattern, typed.note, thorough)
             if len(found) % 256 == 0:
                 on_progress(Progress("Judging clues", len(found), len(pairs)))
         return [found[place] for place in range(len(pairs))]
 
     def review(self, clue: str, answer: str, pattern: str | None = None, thorough: bool = True) -> ClueReview:
-        """One clue, with its whole distribution. Bad input is an error."""
-        clue, answer, pattern = _read(clue, answer, pattern)
-        [(_, attempt, plausible)] = self.attempts([(clue, answer)], thorough)
-        judgement = self._judge(clue, answer, pattern, attempt, plausible, thorough)
-        chances = np.sort(attempt.guess.narrowed(pattern).probabilities)[::-1]
-        ranks = sorted({*np.geomspace(1, len(chances), _CURVE_POINTS).round().astype(int).tolist(), judgement.rank})
-        curve = [(rank, float(chances[rank - 1])) for rank in ranks] if judgement.judged else []
-        return ClueReview(judgement, curve, self.guesser.corpus_clues)
+        """One clue, with what its chart shows. Bad input is an error."""
+        clue, typed, pattern = self._read(clue, answer, pattern)
+        [(_, assessment)] = self.assess([(clue, typed.written)], thorough)
+        judgement = self._judge(assessment, pattern, typed.note, thorough)
+        crossings = chances_with_crossings(assessment.attempt, pattern) if judgement.judged else []
+        return ClueReview(judgement, crossings, self.guesser.corpus_clues)
+
+    def _read(self, clue: str, answer: str, pattern: str | None) -> tuple[str, TypedAnswer, str]:
+        squares = pattern and len(read_pattern(pattern, read_answer(answer) if is_plain(answer) else None))
+
+        def is_listed(letters: str) -> bool:
+            return (not squares or squares == len(letters)) and letters in self.guesser.candidates(len(letters)).rows
+
+        typed = read_typed(answer, is_listed)
+        return read_clue(clue), typed, read_pattern(pattern, typed.letters) if pattern else UNKNOWN * len(typed.letters)
 
     def solve(
         self, questions: Sequence[tuple[str, str]], on_progress: OnProgress = ignore_progress, thorough: bool = False
@@ -120,8 +154,10 @@ class Solver:
             except ModelError as error:
                 found[place] = Solution(clue, pattern, [], 0, str(error))
         for at, quick in self.guesser.guesses([(clue, len(pattern)) for _, clue, pattern in asked]):
-            place, clue, pattern = asked[at]
-            guess = self._reread(clue, quick)[0] if thorough else quick
+            (place, clue, pattern), guess = asked[at], quick
+            if rereading := self._rereading_for(quick, thorough):
+                reading = rereading.reader().read([quick])
+                guess = rescored(quick, reading.shortlists[0], reading.scores, rereading.weights["rescoring"])
             distribution, reason = guess.narrowed(pattern), why_unjudgeable(clue)
             likeliest = [] if reason else _likeliest(guess, distribution, CANDIDATES)
             found[place] = Solution(clue, pattern, likeliest, len(distribution.rows), reason)
@@ -132,23 +168,25 @@ class Solver:
     def solve_one(self, clue: str, pattern: str) -> Solution:
         return self.solve([(clue, pattern)], thorough=True)[0]
 
-    def features(self, clue: str, answer: str, attempt: Attempt, estimate: Estimate) -> Vector:
-        return clue_features(clue, answer, attempt, estimate.surprisal_bits, self.scales.wording, self.guesser.reach)
+    def _features(self, attempt: Attempt) -> Vector:
+        return clue_features(attempt, self.scales.wording, self.guesser.reach)
 
-    def hardness(self, attempt: Attempt, features: Vector) -> float:
-        """Each reading has a scale of its own."""
-        if attempt.reader_score is None or not self._rereading:
-            return self.scales.clue_hardness(features)
-        return weekday_at(float(thorough_features(features, attempt.reader_score) @ self._rereading.weights["scale"]))
+    def _hardness(self, assessment: Assessment, pattern: str) -> float:
+        """Known letters take off as much after either reading."""
+        unseen, bare = assessment.unseen, assessment.features
+        if set(pattern) == {UNKNOWN}:
+            return self.scales.clue_hardness(bare, assessment.thorough_score)
+        helped = self._features(
+            replace(unseen, guess=replace(unseen.guess, distribution=unseen.guess.narrowed(pattern)))
+        )
+        return self.scales.clue_hardness(bare, assessment.thorough_score, float((helped - bare) @ self.scales.clue))
 
-    def _judge(
-        self, clue: str, answer: str, pattern: str, attempt: Attempt, plausible: bool, thorough: bool
-    ) -> Judgement:
-        guess, distribution = attempt.guess, attempt.guess.narrowed(pattern)
+    def _judge(self, assessment: Assessment, pattern: str, note: str, thorough: bool) -> Judgement:
+        attempt, guess = assessment.attempt, assessment.attempt.guess
+        clue, answer, listed, distribution = guess.clue, attempt.answer, attempt.listed, guess.narrowed(pattern)
         if reason := why_unjudgeable(clue):
             return _unjudged(clue, answer, pattern, reason, len(distribution.rows))
-        estimate, listed = distribution.estimate(attempt.row), answer in guess.candidates.rows
-        hardness = self.hardness(attempt, self.features(clue, answer, attempt, estimate))
+        estimate, hardness = distribution.estimate(attempt.row), self._hardness(assessment, pattern)
         rivals = [rival for rival in _likeliest(guess, distribution, RIVALS + 1) if rival.answer != answer][:RIVALS]
         lure = rivals[0].probability if rivals else 0
         return Judgement(
@@ -171,14 +209,12 @@ class Solver:
             misleading=lure >= max(_MISLEADING_CHANCE, _MISLEADING_RATIO * estimate.map),
             published=int(guess.evidence.published[attempt.row]) if listed else 0,
             rivals=rivals,
-            plausible=plausible,
+            plausible=assessment.plausible,
+            meant=assessment.meant,
+            answer_note=note,
+            spelling=attempt.spelling,
             thorough=thorough and self._rereading is not None,
         )
-
-
-def _read(clue: str, answer: str, pattern: str | None) -> tuple[str, str, str]:
-    letters = read_answer(answer)
-    return read_clue(clue), letters, read_pattern(pattern, letters) if pattern else UNKNOWN * len(letters)
 
 
 def _likeliest(guess: Guess, distribution: Distribution, count: int) -> list[Candidate]:
@@ -234,16 +270,20 @@ def _load(workspace: Workspace, path: Path, modified: int, edition: tuple[int, i
     stored, networks, scales, rereading = _load_weights(replace(workspace, home=Path()), path, modified)
     glossary, corpus = Glossary(workspace), Corpus(workspace.home)
     vocabulary = cache(partial(Vocabulary.from_arrays, stored.vocabulary, networks.memories))
-    sources = path, edition, glossary.folder.name, converted(workspace).folder.name, *sorted(bank.SHIPPED.glob("*.txt"))
-    # What is made from the user's own weights or corpus is kept with them, and so is deleted with them.
-    cache_folder = workspace.cache if path == weights.SHIPPED and not any(edition) else workspace.home / "cache"
-    folder = cache_folder / "candidates" / version_of(*sources, *code(*_BUILDS_CANDIDATES))
+    sources = path, glossary.folder.name, converted(workspace).folder.name, *sorted(bank.SHIPPED.glob("*.txt"))
+    version = version_of(*sources, *code(*_BUILDS_CANDIDATES))
+
+    def folder_for(edition: tuple[int, int]) -> Path:
+        """What is made from the user's own weights or corpus is kept with them, and so is deleted with them."""
+        parent = workspace.cache if path == weights.SHIPPED and not any(edition) else workspace.home / "cache"
+        return parent / "candidates" / version_of(version, edition)
 
     def spell(answer: str) -> str:
         return frequencies.load(workspace).spell(answer)
 
-    source = CandidateSource(networks, vocabulary, glossary, corpus, bank.shipped(), spell, folder)
-    return Solver(Guesser(source), scales, rereading)
+    folders = folder_for(edition), folder_for((0, 0))
+    source = CandidateSource(networks, vocabulary, glossary, corpus, bank.shipped(), spell, *folders)
+    return Solver(Guesser(source), scales, rereading, stored.format)
 
 
 @loaded_once

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +16,7 @@ USE_COUNTS = 4
 
 @dataclass(frozen=True)
 class Vocabulary:
-    spellings: list[str]  # the commonest first
+    spellings: list[str]  # first those that have a memory
     uses: Floats  # [answers, USE_COUNTS]: distinct clues in all puzzles, modern ones, Minis, and all since 2015
     memories: int  # how many of the first answers have a row in `Network.memories`
 
@@ -25,6 +26,10 @@ class Vocabulary:
         for row, answer in enumerate(map(grid_form, self.spellings)):
             rows[len(answer)][answer] = row
         return rows
+
+    def rows_of(self, answers: Iterable[str]) -> dict[str, int]:
+        """Those that it lacks are left out."""
+        return {answer: row for answer in answers if (row := self.rows_by_length[len(answer)].get(answer)) is not None}
 
     def as_arrays(self) -> Arrays:
         parts = {"spellings": pack_texts(self.spellings), "uses": self.uses.T.clip(max=65_535).astype("<u2")}

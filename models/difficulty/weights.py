@@ -11,7 +11,7 @@ from models.difficulty.pieces import fingerprint
 from models.lexicon import checked_arrays
 from models.lexicon.documents import Arrays, Floats
 
-FORMAT = 3
+FORMAT = 4
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 _TABLES = ("pieces", "memories")  # nine tenths of the numbers, stored in four bits each
 _STEP = 0.335  # of the 16 levels, in standard deviations: the least squared error for normal values
@@ -77,6 +77,10 @@ def shrink(network: Arrays) -> Arrays:
         levels = np.floor(network[name] / np.maximum(steps, 1e-12) + 8).clip(0, 15).astype(np.uint8)
         small |= {name: levels[:, 0::2] << 4 | levels[:, 1::2], f"{name}_steps": steps.astype(np.float16)}
     return small
+
+
+def expand(small: Arrays) -> Arrays:
+    return expand_layers(small) | {name: expand_rows(small, name, np.arange(len(small[name]))) for name in _TABLES}
 
 
 def expand_layers(small: Arrays) -> Arrays:

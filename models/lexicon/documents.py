@@ -6,7 +6,7 @@ Only answers of one length are ever compared, so an index covers one length.
 import hashlib
 import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import pairwise
@@ -107,6 +107,15 @@ class Documents:
         starts = np.concatenate([[0], counts.cumsum()])
         return cls(np.asarray(answers), np.asarray(copies), norms, distinct, starts, postings)
 
+    def of_answers(self, places: Mapping[int, int]) -> Iterator[tuple[int, set[int], int]]:
+        """Some answers' documents, as `index` takes them. `places` gives each of those answers a new number."""
+        wanted = np.isin(self.answer, list(places))[self.postings]
+        documents, terms = self.postings[wanted], np.repeat(self.terms, np.diff(self.starts))[wanted]
+        order = documents.argsort(kind="stable")
+        distinct, firsts = np.unique(documents[order], return_index=True)
+        for document, held in zip(distinct, np.split(terms[order], firsts)[1:], strict=True):
+            yield places[int(self.answer[document])], set(held.tolist()), int(self.copies[document])
+
     @classmethod
     def from_arrays(cls, arrays: Arrays, prefix: str = "") -> "Documents":
         return cls(*(arrays[prefix + field.name] for field in fields(cls)))
@@ -114,7 +123,8 @@ class Documents:
     def as_arrays(self, prefix: str = "") -> Arrays:
         return {prefix + name: values for name, values in vars(self).items()}
 
-    def match(self, clue: set[int], answers: int) -> Matches:
+    def match(self, clue: set[int], answers: int, *, unseen: bool = False) -> Matches:
+        """If `unseen`, the documents that are this very clue are left out."""
         found = Matches(*np.zeros((len(fields(Matches)), answers), np.float32))
         if not clue or not len(self.terms):
             return found
@@ -127,8 +137,12 @@ class Documents:
         shares = weights * needed / (weights @ needed)
 
         overlap, coverage = np.zeros((2, len(self.answer)), np.float32)
+        whole = (kinds == WHOLE_CLUE).argmax()
+        left_out = self.postings[starts[whole] :][: counts[whole] if unseen and kinds[whole] == WHOLE_CLUE else 0]
         for start, count, weight, share, kind in zip(starts, counts, weights, shares, kinds, strict=True):
             documents = self.postings[start : start + count]
+            if len(left_out):
+                documents = documents[~np.isin(documents, left_out)]
             if kind == WHOLE_CLUE:
                 np.add.at(found.exact, self.answer[documents], self.copies[documents])
             elif count:

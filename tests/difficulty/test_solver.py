@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
 import torch
 
@@ -18,7 +17,7 @@ from models.difficulty.old_formats import widened
 from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, locate_encoder
 from models.difficulty.puzzles import rate
 from models.difficulty.solver import load
-from models.difficulty.training import everyday
+from models.difficulty.training import written
 from models.lexicon.clues import Clue, CluedAnswer, ClueSet
 from models.lexicon.corpus import Corpus
 from models.lexicon.puzzle_files import parse_puzzle
@@ -61,8 +60,7 @@ def filled(module, arrays):
 def test_the_converted_networks_compute_what_torch_does(workspace, solver):
     stored, served = weights.read(weights.SHIPPED), solver.guesser.networks
     small, encoder = stored.network, Encoder(locate_encoder(workspace), torch.float32)
-    tables = {name: weights.expand_rows(small, name, np.arange(len(small[name]))) for name in ("pieces", "memories")}
-    network = filled(Network(encoder.vocabulary, encoder.width, served.memories), weights.expand_layers(small) | tables)
+    network = filled(Network(encoder.vocabulary, encoder.width, served.memories), weights.expand(small))
     mixer, split = filled(Mixer(), stored.mixer), encoder.splitter.split
 
     def assert_close(ours, theirs):
@@ -120,7 +118,7 @@ def test_the_numbers_obey_the_formulas_and_agree_with_solving(solver):
 
 def test_a_thorough_reading_moves_chances_and_they_still_sum_to_one(solver):
     pair = ("Place to keep milk cold", "FRIDGE")
-    (_, quick, _), (_, thorough, _) = (next(solver.attempts([pair], thorough)) for thorough in (False, True))
+    quick, thorough = (next(solver.assess([pair], thorough))[1].attempt for thorough in (False, True))
     spread = thorough.guess.distribution
     assert spread.probabilities.sum() + spread.outside == pytest.approx(1, abs=1e-4)
     assert 0 < (spread.prior != quick.guess.distribution.prior).sum() <= reader.RESCORED + reader.PROPOSALS
@@ -261,9 +259,9 @@ def test_the_second_reader_writes_the_words_before_a_blank(clue, lead_in):
 
 
 def test_the_second_reader_completes_a_phrase_that_it_was_not_taught(solver):
-    assert "BOARD" not in {entry.answer for entry in everyday.split()[0]}
-    clue = "Back to the drawing ___"
-    [quick] = solver.judge([(clue, "BOARD")])
-    thorough = solver.review(clue, "BOARD").judgement
+    assert "HATCH" not in {entry.answer for entry in written.everyday()[0]}
+    clue = "Don't count your chickens before they ___"
+    [quick] = solver.judge([(clue, "HATCH")])
+    thorough = solver.review(clue, "HATCH").judgement
     assert thorough.rank == 1 < quick.rank
     assert thorough.hardness < quick.hardness

@@ -3,19 +3,21 @@ import math
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from models.api import ModelError, ignore_progress
 from models.api.difficulty import Train
 from models.bank import files as bank
 from models.bank.entries import parse_entries
-from models.difficulty import weights
+from models.difficulty import glossary, weights
 from models.difficulty.glossary import Glossary
 from models.difficulty.hardness import Scales
 from models.difficulty.jobs import handle
 from models.difficulty.pieces import locate_encoder
 from models.difficulty.solver import load
-from models.difficulty.training import examples, reader_stage, run
+from models.difficulty.training import examples, lessons, reader_stage, written
+from models.difficulty.training.network_stage import stored_network
 from models.difficulty.training.scaling import day_effects
 from models.difficulty.vocabulary import Vocabulary
 from models.difficulty.wording import wording_buckets
@@ -48,8 +50,16 @@ def workspace(workspace, tmp_path, tiny, monkeypatch):
     """With a cache of its own, for the checkpoints, a tiny language model and a bank of two words."""
     small_bank = {entry.answer: entry for entry in parse_entries(BANK, "words.txt")}
     monkeypatch.setattr(bank, "shipped", lambda: small_bank)
+    monkeypatch.setattr(glossary, "_FAMILIAR_LENGTHS", [3])
     monkeypatch.setattr(reader_stage, "_CLUES_OF_EACH_KIND", 40)
-    monkeypatch.setattr(run, "_REREAD_CLUES", 40)
+    for count in ("_MINIS", "_DAILIES"):
+        monkeypatch.setattr(lessons, count, 40)
+    # Clues of the puzzles' own made-up kind stand in for the written ones, whose answers have many lengths.
+    monkeypatch.setattr(
+        written,
+        "read",
+        lambda name: [([answer], f"plain {hint}", []) for answer, hint in HINTS.items()] if name != "sly" else [],
+    )
     for name in (Glossary(workspace).folder.name, "converted", "frequencies"):
         (tmp_path / name).symlink_to(workspace.cache / name)
     return replace(workspace, cache=tmp_path, encoder_model=str(locate_encoder(workspace)), base_model=str(tiny[0]))
@@ -80,13 +90,31 @@ def test_training_resumes_learns_and_takes_the_shipped_weights_place(workspace, 
     assert solver.review("Team gnome", "ZQY").judgement.i == 1
     assert not solver.scales.wording[wording_buckets("shaggy", "YAK")].any()
 
+    before, [newcomer] = weights.read(trained.path), parse_entries(["Xuv | 3 | Our boat | Team raft | Wet ride"], "new")
+    bank.shipped()[newcomer.answer] = newcomer
+    after = weights.read(handle(replace(request, further=True, effort=0.1), workspace, ignore_progress).path)
+    remembered = Vocabulary.from_arrays(after.vocabulary, 0).spellings[: len(after.network["memories"])]
+    assert len(remembered) == len(before.network["memories"]) + 1
+    assert "xuv" in remembered
+    np.testing.assert_equal((after.mixer, after.reader), (before.mixer, before.reader))
+    assert load(workspace).solve([("plain marble 77", "???")])[0].candidates[0].answer == "CAT"
+
+
+def test_training_further_on_other_puzzles_is_refused(workspace, tmp_path):
+    request = Train([write_puzzles(tmp_path / "puzzles.tsv", 40)], [], further=True)
+    with pytest.raises(ModelError, match="no second reader for this language model"):
+        handle(request, workspace, ignore_progress)
+    other = Vocabulary(["cat"], np.ones((1, 4), np.float32), 1)
+    with pytest.raises(ModelError, match="give the files and years"):
+        stored_network(weights.read(weights.SHIPPED), other, encoder=None)
+
 
 def test_a_year_that_is_left_out_can_teach_the_scales_and_nothing_else(workspace, tmp_path):
     path = with_yaks_in_2009(write_puzzles(tmp_path / "puzzles.tsv", 40))
     request = Train([path], [], without_years=(2009,), effort=0.01, all_year_scales=True)
     stored = weights.read(handle(request, workspace, ignore_progress).path)
     assert Scales.from_arrays(stored.scales).wording[wording_buckets("shaggy", "YAK")].sum() > 0
-    assert set(Vocabulary.from_arrays(stored.vocabulary, 0).rows_by_length[3]) == set(HINTS)
+    assert set(Vocabulary.from_arrays(stored.vocabulary, 0).rows_by_length[3]) == {*HINTS, "ZQY"}
 
 
 def test_the_latest_puzzles_are_held_out_and_named_years_are_left_out(tmp_path):

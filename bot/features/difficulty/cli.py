@@ -10,7 +10,7 @@ import typer
 from bot.cli.support import CLUES_PANEL, Encoding, JsonFlag, ask_model, emit, note, show, stream_model, train
 from bot.errors import UserError
 from bot.features.difficulty import view
-from bot.features.difficulty.chart import distribution_chart
+from bot.features.difficulty.chart import information_chart
 from bot.features.difficulty.view import (
     addition_line,
     clue_details,
@@ -48,9 +48,11 @@ Details = Annotated[bool, typer.Option("--details", help="Add the figures behind
 @app.command(rich_help_panel=CLUES_PANEL)
 def difficulty(
     clue: Clue = None,
-    answer: Annotated[str | None, typer.Argument(help="Spaces and accents are fine.", show_default=False)] = None,
+    answer: Annotated[
+        str | None, typer.Argument(help="Spaces, digits and accents are fine.", show_default=False)
+    ] = None,
     pattern: Annotated[str | None, typer.Option(help="The letters already known, like F???L.")] = None,
-    chart: Annotated[Path | None, typer.Option(help="Save a chart of the answers' chances as this PNG.")] = None,
+    chart: Annotated[Path | None, typer.Option(help="Save a chart of the clue's bits and chances as this PNG.")] = None,
     file: Annotated[Path | None, typer.Option(help="A TSV with clue, answer and perhaps pattern.")] = None,
     as_json: JsonFlag = False,
     thorough: Thorough = False,
@@ -67,8 +69,8 @@ def difficulty(
     emit(asdict(review.judgement)) if as_json else show(view.clue_card(review))
     if details and not as_json and review.judgement.judged:
         typer.echo(f"\n{clue_details(*clue_figures(review.judgement)).as_text()}")
-    if chart and review.curve:
-        chart.write_bytes(distribution_chart(review))
+    if chart and review.crossings:
+        chart.write_bytes(information_chart(review))
     elif chart:
         note("No chart was saved, since the clue cannot be judged.")
 
@@ -129,9 +131,15 @@ def train_difficulty(
         bool,
         typer.Option("--all-year-scales", help="Let hardness, but not the estimate, learn from left-out years."),
     ] = False,
+    further: Annotated[
+        bool,
+        typer.Option(
+            "--further", help="Teach the weights in use a changed clue bank. Give the files they learnt from."
+        ),
+    ] = False,
 ) -> None:
     """Train the difficulty model. A million clues take one to two hours of one core."""
-    request = Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales)
+    request = Train(files, times or [], out, tuple(without_year or ()), effort, all_year_scales, further)
     trained = ask_model(request, every_core=True)
     typer.echo(f"Taught {trained.lessons:,} distinct clues, and fitted the last layers on {trained.held_out:,} others.")
     for name, figure in trained.figures.items():

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.features.difficulty.chart import distribution_chart
+from bot.features.difficulty.chart import information_chart
 from bot.history.export import csv_field
 from bot.render.card import Card, escape, one_line
 from bot.render.words import count, listed, percent
@@ -41,7 +41,7 @@ def clue_card(review: ClueReview) -> Card:
     asked = f"**{escape(clue.clue, 300)}** ({len(clue.answer)}) → ||{clue.answer}||{_known_letters(clue.pattern)}"
     if not clue.judged:
         return Card("This clue cannot be judged", f"{asked}\n{clue.reason}")
-    lines = [asked, *_caveats(clue), f"Chance of this answer (MAP estimate): **{chance(clue.map)}**. {_standing(clue)}"]
+    lines = [asked, *filter(None, [clue.answer_note]), *_caveats(clue), _chance_line(clue)]
     lines.append(
         f"The clue gives **{clue.clue_bits:.1f} bits** of information. "
         f"Reaching this answer takes **{clue.surprisal_bits:.1f} bits** more."
@@ -52,13 +52,14 @@ def clue_card(review: ClueReview) -> Card:
         "\n".join(lines),
         [("Rival answers", rivals)] if rivals else [],
         "One bit is one yes-or-no question's worth.",
-        partial(distribution_chart, review),
+        partial(information_chart, review),
     )
 
 
 def clue_line(clue: Judgement) -> str:
     """For a table of clues, in plain text."""
     day = "unknown word" if not clue.listed else weekday(clue.hardness) if clue.plausible else "looks wrong"
+    day += f" (means {clue.meant})" if clue.meant else ""
     verdict = f"{day}\t{chance(clue.map)}" if clue.judged else f"not judged\t{clue.reason}"
     return f"{one_line(clue.clue)}\t{one_line(clue.answer)}\t{verdict}"
 
@@ -129,23 +130,36 @@ def addition_line(addition: Addition) -> str:
 
 
 def _verdict(clue: Judgement) -> str:
-    if not clue.listed:
-        return "That is not a word that fiveby knows"
+    if not clue.listed and not clue.meant:
+        return f"That is not a {'phrase' if ' ' in clue.spelling else 'word'} that fiveby knows"
     if not clue.plausible:
         return "That answer looks wrong for this clue"
     return f"About a {weekday(clue.hardness)} clue ({clue.level})"
 
 
+def _chance_line(clue: Judgement) -> str:
+    """A wrong answer can still be the likeliest word of its own length."""
+    if clue.plausible:
+        return f"Chance of this answer (MAP estimate): **{chance(clue.map)}**. {_standing(clue)}"
+    return (
+        f"If the answer must have {count(len(clue.answer), 'letter')}, its chance (MAP estimate) is {chance(clue.map)}."
+    )
+
+
 def _caveats(clue: Judgement) -> list[str]:
     """Why there is no weekday, or why the weekday and the chance seem to disagree."""
+    if clue.meant:
+        return [f"The clue plainly means ||{clue.meant}|| ({len(clue.meant)}), unless it is a trick."]
     if not clue.listed:
-        return ["Check its spelling. If it is right, the figures below are only rough."]
+        has_digits = any(map(str.isdigit, clue.answer))
+        cause = "Grids seldom hold digits, so the word list has few." if has_digits else "Check its spelling."
+        return [f"{cause} If it is right, the figures below are only rough."]
     if not clue.plausible:
         return ["If it is right, it rests on a fact or a trick that the model does not know."]
     least, most = _EXPECTED_CHANCES[clue.level]
     day = weekday(clue.hardness)
     if clue.map > most:
-        return [f"The wording is a {day}'s, though the answer is guessable."]
+        return [f"The wording is a {day}'s for someone new to it, though the model can guess the answer."]
     if clue.misleading:
         return [f"The wording is a {day}'s, and **it misleads:** it points firmly to ||{clue.rivals[0].answer}||."]
     if clue.map < least:

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -37,6 +38,9 @@ _MOST_MEMORIES, _MEMORY_FROM_CLUES = 43_000, 3
 _BAG_PASSES = 3
 _DEEP_SHARE_OF_MODERN = 0.5  # the encoder is slow to train, so it gets only this share of the modern clues
 _FINAL_SHARE_OF_RECENT = 0.3
+_BANK_HELD_OUT_ONE_IN = 40
+_REVISED = 10_000  # published clues of each kind, Mini and recent daily, that are taught again with the bank
+_MEMORY_PASSES = 3
 _WEEKDAY_OF_LEVEL = {Level.EASY: 2.0, Level.MEDIUM: 3.25, Level.HARD: 4.5}
 
 
@@ -140,14 +144,20 @@ def prepare(puzzles: list[ClueSet], glossary: Glossary, splitter: Splitter) -> T
     return TrainingSet(examples, Vocabulary(spellings, uses, memories), torch.tensor(list(eras.values())), clues)
 
 
+def is_held_out(bank_clue: str) -> bool:
+    """Whether the network goes without this clue of the bank, so that the last layers can be fitted on it."""
+    return zlib.crc32(bank_clue.encode()) % _BANK_HELD_OUT_ONE_IN == 0
+
+
 def with_bank(
     training_set: TrainingSet, bank: Collection[BankEntry], glossary: Glossary, splitter: Splitter
 ) -> TrainingSet:
-    """The bank's clues and new answers are appended, so existing rows keep their numbers and training can continue."""
+    """The bank's clues and new answers are appended, and each of its answers gets a memory."""
     old, vocabulary = training_set.examples, training_set.vocabulary
     rows = {grid_form(spelling): row for row, spelling in enumerate(vocabulary.spellings)}
-    triples = [(entry.answer, level, clue.lower()) for entry in bank for level, clue in entry.clues.items()]
-    new = {answer: at for at, answer in enumerate(sorted({answer for answer, _, _ in triples} - rows.keys()))}
+    clued = ((entry.answer, *each) for entry in bank for each in entry.every_clue)
+    triples = [(answer, level, clue.lower()) for answer, level, clue in clued if not is_held_out(clue)]
+    new = {answer: at for at, answer in enumerate(sorted({entry.answer for entry in bank} - rows.keys()))}
     rows |= {answer: len(vocabulary.spellings) + at for answer, at in new.items()}
     spellings, gloss = _look_up(new, glossary, {entry.answer: entry.plain_spelling for entry in bank})
     described = describe_answers(splitter, spellings, gloss, [NO_MEMORY] * len(new))
@@ -156,13 +166,19 @@ def with_bank(
     def joined(before: torch.Tensor, added: object) -> torch.Tensor:
         return torch.cat([before, torch.as_tensor(added, dtype=before.dtype)])
 
+    remembered = sorted({*range(vocabulary.memories), *(rows[entry.answer] for entry in bank)})
+    answers = AnswerInputs(*map(joined, old.answers, described))
+    answers.memory[remembered] = torch.arange(len(remembered))
     examples = Examples(
         clues=joined(old.clues, splitter.split(clues, CLUE_PIECES)),
         answer=joined(old.answer, [rows[answer] for answer, _, _ in triples]),
         lateness=joined(old.lateness, [lateness_of(_WEEKDAY_OF_LEVEL[level]) for _, level, _ in triples]),
-        answers=AnswerInputs(*map(joined, old.answers, described)),
+        answers=answers,
         lengths=joined(old.lengths, [len(answer) for answer in new]),
     )
+    order = remembered + sorted(set(rows.values()).difference(remembered))  # a vocabulary lists the remembered first
+    spellings, uses = vocabulary.spellings + spellings, np.pad(vocabulary.uses, ((0, len(new)), (0, 0)))
+    vocabulary = Vocabulary([spellings[row] for row in order], uses[order], len(remembered))
     return TrainingSet(
         examples, vocabulary, joined(training_set.eras, [Era.BANK] * len(clues)), training_set.clues + clues
     )
@@ -189,11 +205,19 @@ def stages(eras: torch.Tensor, effort: float) -> dict[str, Stage]:
     }
 
 
-def final_stage(eras: torch.Tensor, effort: float) -> Stage:
+def bank_stage(eras: torch.Tensor, effort: float) -> Stage:
     """The bank twice over, among enough published clues that their style is not forgotten."""
     bank, recent, minis = (_rows_of(eras, era) for era in (Era.BANK, Era.RECENT, Era.MINI))
     rows = _ending(effort, _shuffled(bank, bank, _some(recent, _FINAL_SHARE_OF_RECENT), minis))
     return Stage(rows, deep=True, batch=384, rate=1e-3, table_rate=0.012)
+
+
+def memory_stage(eras: torch.Tensor, effort: float) -> Stage:
+    """The bank again, for the answers' memories. The encoder is left as it is, so further passes cost little."""
+    revised = (_shuffled(_rows_of(eras, era))[:_REVISED] for era in (Era.RECENT, Era.MINI))
+    lessons = _ending(effort, _shuffled(*revised, _rows_of(eras, Era.BANK)))
+    rows = torch.cat([_shuffled(lessons) for _ in range(_MEMORY_PASSES)])
+    return Stage(rows, deep=True, batch=384, rate=3e-4, table_rate=0.05, tunes_encoder=False)
 
 
 def _rows_of(eras: torch.Tensor, era: Era) -> torch.Tensor:

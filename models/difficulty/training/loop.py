@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.difficulty.answer_inputs import WIDTH, AnswerInputs
+from models.difficulty.answer_inputs import NO_MEMORY, WIDTH, AnswerInputs
 from models.difficulty.encoder import Encoder
 from models.difficulty.network import Network
 from models.difficulty.pieces import PAD
@@ -17,6 +17,7 @@ from models.precision import fastest_dtype
 _LONG = 9  # answers from this length on are few, and share their batches
 _RIVALS = 3000  # wrong answers sampled for each batch's softmax
 _PIECE_DROPOUT = 0.1
+_SQUARED_GRADIENT = 1e-6  # roughly what one example adds to Adagrad's sum for a row of a table
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Stage:
     batch: int
     rate: float  # of the dense layers
     table_rate: float  # of the pieces and memories
+    tunes_encoder: bool = True
 
 
 @torch.no_grad()
@@ -87,14 +89,16 @@ def _rival_sampler(examples: Examples, batch: int) -> Callable[[Tensor], tuple[T
     return sample
 
 
-def teach(network: Network, encoder: Encoder, examples: Examples, stage: Stage) -> Iterator[int]:
-    """Train for one stage, yielding the size of each batch."""
+def teach(network: Network, encode: Callable[[Tensor], Tensor], examples: Examples, stage: Stage) -> Iterator[int]:
+    """Train for one stage, yielding the size of each batch. `encode` runs the encoder on rows of examples."""
     tables = [network.pieces, network.memories]
     dense = [parameter for parameter in network.parameters() if all(parameter is not table for table in tables)]
     optimisers = [
         torch.optim.AdamW(dense, stage.rate, betas=(0.9, 0.98), weight_decay=0, fused=True),
         torch.optim.Adagrad(tables, stage.table_rate, initial_accumulator_value=1e-7),
     ]
+    if not stage.tunes_encoder:
+        _steady(optimisers[1], network, examples)
     batches = _batches(examples, stage)
     warm_up = math.ceil(len(batches) / 40)
     schedules = [
@@ -110,7 +114,7 @@ def teach(network: Network, encoder: Encoder, examples: Examples, stage: Stage) 
         readings = [network.bag_reading(_thinned(clues))]
         loss = torch.zeros(())
         if stage.deep:
-            encoded = encoder.encode(clues, network.adapters)
+            encoded = encode(rows)
             readings.append(network.deep_reading(encoded))
             dated = ~examples.lateness[rows].isnan()
             errors = network.lateness(encoded, answers[right].detach())[dated] - examples.lateness[rows][dated]
@@ -124,6 +128,13 @@ def teach(network: Network, encoder: Encoder, examples: Examples, stage: Stage) 
             optimiser.zero_grad()
             schedule.step()
         yield len(rows)
+
+
+def _steady(optimiser: torch.optim.Optimizer, network: Network, examples: Examples) -> None:
+    """Start Adagrad as if it had just taught every example, so that a row moves less the more it has learnt from."""
+    pieces, memories = examples.clues.flatten(), examples.answers.memory[examples.answer]
+    for table, uses in ((network.pieces, pieces), (network.memories, memories[memories != NO_MEMORY])):
+        optimiser.state[table]["sum"] += _SQUARED_GRADIENT * torch.bincount(uses, minlength=len(table))[:, None]
 
 
 def _thinned(clues: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from models.clues.tuning import TunableModel, tune
 from models.difficulty.reader import STYLE, lead_in, prompt_for
 from models.difficulty.references import refers_elsewhere
 from models.difficulty.scale import is_mini
-from models.difficulty.training import everyday
+from models.difficulty.training import written
 from models.difficulty.vocabulary import Vocabulary
 from models.lexicon import checked_arrays
 from models.lexicon.clues import CluedAnswer, ClueSet
@@ -38,7 +38,7 @@ def train_reader(
 ) -> Arrays:
     """The adapters. They are kept in `scratch` too, so that a rerun after an interruption does not tune them again."""
     count = math.ceil(_CLUES_OF_EACH_KIND * effort)
-    entries = _choose(puzzles, count) + everyday.split()[0][:count] * _EVERYDAY_PASSES
+    entries = _choose(puzzles, count) + written.everyday()[0][:count] * _EVERYDAY_PASSES
     kept = scratch / f"reader-{zlib.crc32(repr([(e.clue, e.answer) for e in entries]).encode()):08x}"
     if kept.exists():
         return checked_arrays.loads(kept.read_bytes())

@@ -13,11 +13,13 @@ from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from models.api import ModelError
+from models.api.clues import Level
+from models.bank.files import Bank
 from models.difficulty.hardness import Scales, Vector, mini_features
 from models.difficulty.outline import outline
 from models.difficulty.scale import is_mini
-from models.difficulty.training.examples import MODERN_FROM, weekday_of
-from models.difficulty.wording import BUCKETS, WORDING_BUCKETS, wording_buckets
+from models.difficulty.training.examples import MODERN_FROM, is_held_out, weekday_of
+from models.difficulty.wording import BUCKETS, LEVEL_BUCKETS, WORDING_BUCKETS, level_buckets, wording_buckets
 from models.lexicon.clues import ClueSet, read_date
 from models.lexicon.tables import read_rows
 
@@ -54,6 +56,21 @@ def fit_wording(puzzles: list[ClueSet]) -> Vector:
     design = sparse.diags_array(say) @ bags @ sparse.diags_array(freedom)
     weights[used] = freedom * lsqr(design, say * lateness, damp=3.0, iter_lim=150)[0]
     return weights
+
+
+def fit_levels(bank: Bank) -> NDArray[np.int8]:
+    """The same for the bank's levels. Only the weights' proportions matter, so they are scaled to fill a byte."""
+    taught = [
+        (level, clue, answer)
+        for answer, entry in bank.items()
+        for level, clue in entry.every_clue
+        if not is_held_out(clue)
+    ]
+    ranks = np.array([list(Level).index(level) for level, _, _ in taught], float)
+    used, bags = _bags([np.array(level_buckets(clue, answer), np.int32) for _, clue, answer in taught])
+    fitted, levels = lsqr(bags, ranks - ranks.mean(), damp=3.0, iter_lim=60)[0], np.zeros(LEVEL_BUCKETS, np.int8)
+    levels[used] = np.round(fitted * 127 / np.abs(fitted).max())
+    return levels
 
 
 def fit_outline(puzzles: list[ClueSet], describe: Callable[[ClueSet], Vector] = outline) -> Vector:

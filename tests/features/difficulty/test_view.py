@@ -29,7 +29,23 @@ def test_a_doubtful_answer_gets_no_weekday(changes, said):
 def test_a_verdict_that_seems_at_odds_with_the_chance_is_explained():
     assert "though" not in reply()
     assert "a Monday's, though the model would need crossing letters" in reply(map=0.011)
-    assert "a Friday's, though the answer is guessable" in reply(map=0.2, hardness=5.0, level="hard")
+    assert "a Friday's for someone new to it, though the model can guess the answer" in reply(
+        map=0.2, hardness=5.0, level="hard"
+    )
+
+
+def test_a_near_miss_names_the_word_that_is_meant_behind_bars_and_is_no_first_guess():
+    card = clue_card(ClueReview(replace(CLUE, plausible=False, meant="CINDER"), [], 0))
+    assert "plainly means ||CINDER|| (6)" in card.body
+    assert "first guess" not in card.body
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [({"answer": "AREA52"}, "seldom hold digits"), ({"spelling": "hot coal"}, "not a phrase"), ({}, "its spelling")],
+)
+def test_the_reply_says_why_an_answer_is_unknown(changes, said):
+    assert said in reply(listed=False, **changes)
 
 
 def test_chances_have_one_format():
