@@ -181,7 +181,7 @@ EXTENSION = Extension(
     components=[turn_page],
     help={
         "The league": [
-            "`/leaderboard` who is ahead, or with `handicap:` who beat their par",
+            "`/leaderboard` who is ahead, or on form",
             "`/records`",
             "`/stats` your story",
             "`/versus` head to head",

@@ -54,4 +54,4 @@ async def my_year(interaction: Interaction, year: int, game: str) -> None:
         await reply.send(view.member_year(own))
 
 
-EXTENSION = Extension(commands=[year], components=[my_year], help={"The league": ["`/year` the year in review"]})
+EXTENSION = Extension(commands=[year], components=[my_year], help={"The league": ["`/year` in review"]})

@@ -23,7 +23,7 @@ async def test_the_year_is_posted_once_when_it_ends_and_each_member_can_get_thei
     own = await server.click(server.ada, review, "My year")
     assert "Year in review · 2026 · Ada" in own.text
     assert own.files["chart.png"].startswith(b"\x89PNG")
-    assert "no times" in (await server.click(server.bo, review, "My year")).text
+    assert "no results" in (await server.click(server.bo, review, "My year")).text
     assert len(server.discord.sent(server.channel)) == 3
 
 
