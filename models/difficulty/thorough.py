@@ -23,6 +23,7 @@ from models.difficulty.wording import level_buckets
 from models.lexicon.documents import Arrays, Floats, words_of
 
 _LEAST_CHANCE = 1e-6
+_BENEFIT_OF_THE_DOUBT = 0.2  # in log odds, since new puzzles are stranger than those that set the threshold
 _PLAINLY_MEANT = 0.5  # the least chance, among words of any length, of one that the reply names
 _LEAST_FOR_MISDIRECTION = 0.2  # a Thursday
 _LURE_CHANCE, _LURE_RATIO, _LURE_LEAD = 0.15, 2, 1.2
@@ -48,7 +49,7 @@ class Rereading:
         # A clue that names something mostly asks for one fact, so the bank's answer to it settles the matter.
         if clue[Feature.NAME] and contest.rival_chance > _LURE_CHANCE and has_this_clue(contest.rival):
             return False, contest.rival.answer
-        if self.output("doubt", contest.doubt_features(clue)) > 0:
+        if self.output("doubt", contest.doubt_features(clue)) > -_BENEFIT_OF_THE_DOUBT:
             return True, ""
         return False, contest.rival.answer if contest.rival_chance >= _PLAINLY_MEANT else ""
 
