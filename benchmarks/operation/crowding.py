@@ -1,8 +1,8 @@
 """The bot on a busy machine and a small one: what a clue costs, who waits, and how much memory it all takes.
 
-python -m benchmarks.operation.crowding [cost] [waits]
+python -m benchmarks.operation.crowding [cost] [waits] [idle] [--cgroup FOLDER]
 
-`waits` ends with ten idle minutes.
+`idle` ends `waits` with ten idle minutes. With FIVEBY_CLUE_MODELS=false, ask for `waits` alone.
 """
 
 import argparse
@@ -107,19 +107,21 @@ def megabytes(bot: Deployment) -> float:
     return total / 1e6
 
 
-async def waits(bot: Deployment) -> None:
+async def waits(bot: Deployment, cgroup: Path | None) -> None:
     discord, sizes = bot.discord, []
     async with bot.open() as app:
         server, channel = await bot.add_league(app)
         members = [await discord.add_member(server, f"m{number}", admin=not number) for number in range(30)]
         await seed(app, server, members, 365)
     await bot.start()
+    if cgroup:
+        (cgroup / "cgroup.procs").write_text(str(bot.process.pid))
     await discord.wait_ready()
 
     async def watch() -> None:
         while True:
             sizes.append(await asyncio.to_thread(megabytes, bot))
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(0.2)
 
     async def answered(member: int, command: str, mark: str, **options: object) -> float:
         began = time.monotonic()
@@ -136,20 +138,24 @@ async def waits(bot: Deployment) -> None:
         await asyncio.sleep(1)
         return await answered(random.choice(members[15:]), "difficulty", "MAP", clue="Wild", answer="feral")
 
+    async def load_the_clue_models() -> None:
+        print(f"The first /difficulty: {await difficulty():.1f} s")
+        await answered(members[1], "clue", "GLACIER", answer="glacier")
+        alone = statistics.median([await difficulty() for _ in range(5)])
+        queued = [answered(members[1], "rate", "Hardest", file=("largest.ipuz", largest_puzzle()))]
+        queued += [answered(members[2 + at], "clue", word.upper(), answer=word) for at, word in enumerate(WORDS)]
+        load, behind = asyncio.gather(*queued), []
+        while not load.done():
+            behind.append(await difficulty())
+        print(f"The largest /rate took {load.result()[0]:.0f} s, and the last of ten /clues {max(load.result()):.0f} s")
+        print(f"/difficulty: {alone:.2f} s alone; behind them, a median of {statistics.median(behind):.2f} s")
+        print(f"The longest wait was {max(behind) - alone:.2f} s")
+        for length in range(3, 16):  # the words of each length take memory
+            await discord.slash(members[length], channel, "difficulty", clue="Letters", answer=ascii_lowercase[:length])
+
     watching = asyncio.create_task(watch())
-    print(f"The first /difficulty: {await difficulty():.1f} s")
-    await answered(members[1], "clue", "GLACIER", answer="glacier")
-    alone = statistics.median([await difficulty() for _ in range(5)])
-    queued = [answered(members[1], "rate", "Hardest", file=("largest.ipuz", largest_puzzle()))]
-    queued += [answered(members[2 + at], "clue", word.upper(), answer=word) for at, word in enumerate(WORDS)]
-    load, behind = asyncio.gather(*queued), []
-    while not load.done():
-        behind.append(await difficulty())
-    print(f"The largest /rate took {load.result()[0]:.0f} s, and the last of ten /clues {max(load.result()):.0f} s")
-    print(f"/difficulty: {alone:.2f} s alone; behind them, a median of {statistics.median(behind):.2f} s")
-    print(f"The longest wait was {max(behind) - alone:.2f} s")
-    for length in range(3, 16):  # the words of each length take memory
-        await discord.slash(members[length], channel, "difficulty", clue="Letters", answer=ascii_lowercase[:length])
+    if load_settings().fiveby_clue_models:
+        await load_the_clue_models()
     await answered(members[1], "stats", "m1")
     print(f"All processes together: at most {max(sizes):.0f} MB")
     pictured = await discord.say(members[3], channel, files=[("solved.png", phone("You solved The Mini\nin 0:42."))])
@@ -160,14 +166,15 @@ async def waits(bot: Deployment) -> None:
     )
     watching.cancel()
     print(f"With a fit and a screenshot too: at most {max(sizes):.0f} MB", flush=True)
-    await asyncio.sleep(IDLE_SECONDS)
-    print(f"After {IDLE_SECONDS} idle seconds: {megabytes(bot):.0f} MB")
+    print(f"Processes that died: {bot.log.read_text().count('process died')}")
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["cost", "waits"])
-    parts = parser.parse_args().parts
+    parser.add_argument("parts", nargs="*", default=["cost", "waits", "idle"])
+    parser.add_argument("--cgroup", type=Path, help="a control group with a cap on memory, to run the bot in")
+    args = parser.parse_args()
+    parts = args.parts
     with tempfile.TemporaryDirectory() as folder:
         if "cost" in parts:
             await cost(Path(folder))
@@ -175,7 +182,10 @@ async def main() -> None:
             async with FakeDiscord() as discord:
                 bot = Deployment(discord, Path(folder))
                 try:
-                    await waits(bot)
+                    await waits(bot, args.cgroup)
+                    if "idle" in parts:
+                        await asyncio.sleep(IDLE_SECONDS)
+                        print(f"After {IDLE_SECONDS} idle seconds: {megabytes(bot):.0f} MB")
                 finally:
                     await bot.kill()
 
