@@ -5,7 +5,7 @@ from typing import Protocol
 
 
 class Tenant(Protocol):
-    megabytes: int  # about the most that its process takes
+    megabytes: int  # what its process takes in ordinary use
     idle_since: float | None  # None while it has work
 
     def stop_soon(self) -> None: ...

@@ -206,7 +206,7 @@ class Workers:
     """All the child processes. Each kind of work has its own, so that a report never waits behind a fit."""
 
     def __init__(self, workspace: Workspace, megabytes: int) -> None:
-        """`megabytes` is for the whole bot. Each worker's own figure is its measured peak, rounded up."""
+        """`megabytes` is for the whole bot. Each worker's own figure is what it takes in ordinary use, rounded up."""
         shared: dict[str, Any] = {"workspace": workspace, "budget": MemoryBudget(megabytes - _BOTS_OWN_MEGABYTES)}
         warm: dict[str, Any] = shared | {"warm": True, "queue_limit": 64}
         frugal = ONE_THREAD | _FRUGAL_HEAP
