@@ -129,6 +129,21 @@ async def test_typing_returns_to_the_grid_from_a_menu_or_a_question(live, device
     await expect(tab.button("Pause")).to_be_focused()
 
 
+async def test_a_key_that_comes_before_a_question_has_finished_closing_keeps_its_effect(live, device):
+    tab = await (await device()).play(await live.link())
+    await tab.choose("More", "Give up")
+    await tab.page.evaluate("""async () => {
+      const question = document.querySelector("dialog[open]");
+      const closed = new Promise((resolve) => question.addEventListener("close", resolve));
+      for (const key of ["b", "Escape"]) {
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      }
+      await closed;
+    }""")
+    await tab.shows(".B")
+    await expect(tab.button("Pause")).to_be_focused()
+
+
 async def test_the_tap_that_closes_a_menu_types_nothing(live, device):
     tab = await (await device(PHONE, color_scheme="dark")).play(await live.link())
     await expect(tab.page.locator("body")).to_have_css("background-color", "rgb(21, 23, 27)")

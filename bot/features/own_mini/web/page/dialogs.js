@@ -4,13 +4,21 @@ import { $ } from "./dom.js";
 
 export const openDialog = () => document.querySelector("dialog[open]");
 
+// A dialog that closes gives the focus back to whatever had it before, so the grid takes it first. Doing that on the
+// `close` event would be too late: the event is queued, and a quick key can come before it.
+export function showDialog(dialog) {
+  openDialog()?.close();
+  document.querySelector("#grid [aria-selected=true]")?.focus({ preventScroll: true });
+  dialog.showModal();
+}
+
 // Resolves to whether the member agreed.
 export function ask(title, text, yes) {
   $("question-title").textContent = title;
   $("question-text").textContent = text;
   $("question-yes").textContent = yes;
   $("question").returnValue = "";
-  $("question").showModal();
+  showDialog($("question"));
   return new Promise((resolve) => ($("question").onclose = () => resolve($("question").returnValue === "yes")));
 }
 
@@ -21,15 +29,14 @@ export function onChoice(button, act) {
   });
 }
 
-export function wireDialogs(onClose) {
+export function wireDialogs() {
   for (const opener of document.querySelectorAll("[data-menu]")) {
     const menu = $(opener.dataset.menu);
-    opener.addEventListener("click", () => menu.showModal());
+    opener.addEventListener("click", () => showDialog(menu));
     menu.addEventListener("keydown", (event) => stepThrough(menu, event));
   }
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close()); // on its backdrop
-    dialog.addEventListener("close", onClose);
   }
 }
 

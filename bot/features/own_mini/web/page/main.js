@@ -73,7 +73,7 @@ function open() {
   solve = new Solve(token, (confirmed) => screen.update(confirmed));
   screen = new Screen(solve);
   drawTouchKeyboard(screen.play);
-  wireDialogs(() => openDialog() || screen.play());
+  wireDialogs();
   document.addEventListener("keydown", onKey);
 
   onClick("start", () => solve.start());

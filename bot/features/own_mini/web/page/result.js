@@ -1,7 +1,7 @@
 // What follows a solve: the result with the board and Share, and where the time went, with a flag for each clue.
 
 import { Refusal } from "./api.js";
-import { openDialog } from "./dialogs.js";
+import { showDialog } from "./dialogs.js";
 import { $, element, setText } from "./dom.js";
 import { formatTime, nameOf, verdict } from "./wording.js";
 
@@ -18,9 +18,8 @@ export class Result {
   }
 
   show() {
-    openDialog()?.close();
     setText($("result-note"), "");
-    $("result").showModal();
+    showDialog($("result"));
     $("result").scrollTop = 0;
   }
 
@@ -72,8 +71,7 @@ export class Result {
     $("spent").replaceChildren(...review.spent.map((each) => this.makeRow(each, longest, canFlag)));
     setText($("review-note"), canFlag ? FLAG_HINT : "");
     this.draw();
-    openDialog()?.close();
-    $("review").showModal();
+    showDialog($("review"));
   }
 
   makeRow({ entry: place, seconds }, longest, canFlag) {
