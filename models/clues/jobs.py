@@ -1,5 +1,6 @@
 """Answers the requests of `models.api.clues`. Those that the bank alone can meet load no model."""
 
+import re
 from contextlib import nullcontext
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -22,11 +23,15 @@ from models.bank import files as bank
 from models.bank.wordplay import wordplay_clues
 from models.clues import slurs
 from models.clues.answer_lists import read_answers
+from models.difficulty.typed_answers import read_typed
 from models.lexicon.answers import read_answer
 from models.streaming import in_parts
 
 if TYPE_CHECKING:
     from models.clues.writer import Writer
+
+_DIGIT_OR_SIGN = re.compile(r"[0-9&+%@=]")
+_LEADING_ZERO = re.compile(r"(?<![0-9,])0[0-9]")  # 007 is not SEVEN
 
 
 def handle(
@@ -61,10 +66,19 @@ def _writer(workspace: Workspace) -> "Writer":
     return load(workspace)
 
 
-def _without_models(answer: str, request: WriteClues | WriteForFile, workspace: Workspace) -> Written:
+def _as_banked(typed: str, banked: bank.Bank) -> str:
+    """With its digits and signs spelled out, if only that form is in the bank: "9 to 5" is NINETOFIVE."""
+    if read_answer(typed) in banked or not _DIGIT_OR_SIGN.search(typed) or _LEADING_ZERO.search(typed):
+        return typed
+    reading = read_typed(typed, banked.__contains__)
+    return reading.written if reading.letters in banked else typed
+
+
+def _without_models(typed: str, request: WriteClues | WriteForFile, workspace: Workspace) -> Written:
+    answer = read_answer(typed)
     clues = choice.clues_for(answer, bank.load(workspace.home), request.level, request.sources)[: request.count]
     if not clues and Source.DICTIONARY in request.sources:
-        clues = list(islice(wordplay_clues(answer, request.seed), request.count))
+        clues = list(islice(wordplay_clues(typed, request.seed), request.count))
     return Written(answer, clues, "" if clues else "That answer is not in the clue bank.")
 
 
@@ -79,17 +93,18 @@ def _write(
 
     def write(typed: str) -> Written:
         try:
+            typed = _as_banked(typed, bank.load(workspace.home))
             answer = read_answer(typed)
         except ModelError as error:  # one bad line in a file must not cost the others their clues
             return Written(typed, [], str(error))
         if slurs.is_listed(typed) and answer not in bank.load(workspace.home):
             return Written(answer, [], slurs.REFUSAL)
         if request.sources <= FROM_THE_BANK or not workspace.clue_models:
-            return _without_models(answer, request, workspace)
+            return _without_models(typed, request, workspace)
         from models.difficulty.solver import borrowed
 
         # The writer has the solver try its clues. A file's words go faster if the solver keeps all that it has loaded.
         with borrowed(workspace) if isinstance(request, WriteClues) else nullcontext():
-            return _writer(workspace).write(answer, request.count, request.level, request.seed, request.sources)
+            return _writer(workspace).write(typed, request.count, request.level, request.seed, request.sources)
 
     return in_parts("Writing clues", answers, lambda part: [*map(write, part)], on_progress)

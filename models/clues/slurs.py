@@ -47,7 +47,7 @@ _UNFLATTERING = re.compile(
     r"|slave\w*|sex\w*|nude|naked|butts?|ass|rear|poop?|pee|toilet|trash|garbage|dirty|filth\w*|hate\w*|creep\w*"
     r"|bor(?:e|ing)|awkward|clumsy|rude|dull|drunk\w*|dictator|insult\w*|shrews?|puny|cring\w+|poison\w*|sleaz\w+"
     r"|sham\w+|ashamed|weak\w*|cheat\w*|thie(?:f|ves)|snob\w*|brats?|nerd\w*|geek\w*|dork\w*|apes?|hell|satan|devil"
-    r"|demons?|scum|manic|vomit|bombs?)\b"
+    r"|demons?|scum|manic|vomit|bombs?|hoes?|kink\w*|cock\w*|poverty|divorce\w*|orphans?|gay|suffer\w*|agony)\b"
 )
 _UNMISTAKABLE = 6  # letters. A shorter slur is part of too many innocent names to be looked for inside one
 

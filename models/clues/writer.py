@@ -21,6 +21,7 @@ from models.clues.senses import bank_clues
 from models.clues.substance import repeats, rewords
 from models.difficulty import solver
 from models.lexicon import dictionary
+from models.lexicon.answers import grid_form
 from models.lexicon.corpus import Corpus
 from models.lexicon.dictionary import letters
 from models.loading import loaded_once
@@ -38,14 +39,15 @@ class Writer:
         self._drafts = lru_cache(maxsize=256)(self._draft)
 
     def write(
-        self, answer: str, count: int, level: Level | None, seed: int, sources: frozenset[Source] = EVERY_SOURCE
+        self, typed: str, count: int, level: Level | None, seed: int, sources: frozenset[Source] = EVERY_SOURCE
     ) -> Written:
-        """`answer` is in grid form."""
+        """`typed` is the answer with any spaces that it was given, which wordplay respects."""
+        answer = grid_form(typed)
         if sources == {Source.ENDPOINT} and not self._endpoint:
             raise ModelError("No endpoint is set. Name one in FIVEBY_CLUE_API_BASE and FIVEBY_CLUE_API_MODEL.")
         if slurs.is_slur(answer, self._dictionary) and not self._banked(answer):
             return Written(answer, [], slurs.REFUSAL)
-        if clues := list(islice(self._best_first(answer, level, seed, sources), count)):
+        if clues := list(islice(self._best_first(typed, level, seed, sources), count)):
             return Written(answer, clues)
         if self._dictionary.senses(answer) or self._banked(answer):
             return Written(answer, [], "No new clue for that answer seemed fair, and a wrong clue is worse than none.")
@@ -81,11 +83,12 @@ class Writer:
         """What the model, the endpoint and the rules offer, fair or not."""
         return self._rate(answer, self._drafts(answer, level, seed, sources, self._bank_clues(answer)))
 
-    def _best_first(self, answer: str, level: Level | None, seed: int, sources: frozenset[Source]) -> Iterator[Clue]:
+    def _best_first(self, typed: str, level: Level | None, seed: int, sources: frozenset[Source]) -> Iterator[Clue]:
         """The bank's clues lead, and the best newly written one comes no later than second.
 
         If the bank has none, wordplay follows all the others.
         """
+        answer = grid_form(typed)
         banked = choice.clues_for(answer, bank_files.load(self._workspace.home), level, sources)
         clues = chain(banked, (rated.clue for rated in self.ranked(answer, level, seed, sources, banked)))
         passed_over = []
@@ -98,7 +101,7 @@ class Writer:
                 break
         yield from chain(passed_over, clues)
         if Source.DICTIONARY in sources and not banked:
-            yield from wordplay_clues(answer, seed)
+            yield from wordplay_clues(typed, seed)
 
     def _draft(
         self,

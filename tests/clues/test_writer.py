@@ -91,7 +91,7 @@ def test_the_level_changes_which_clue_comes_first(installed):
 
 def test_a_file_gets_a_result_for_every_line_with_the_reason_for_no_clue(ask, tmp_path):
     slur = codecs.decode("xvxr", "rot13")
-    (path := tmp_path / "words.txt").write_text(f"xq7vwk\n{slur}\n?!\n{'a' * 500}\n", encoding="utf-8")
+    (path := tmp_path / "words.txt").write_text(f"qqqqqqqqqqqqqq\n{slur}\n?!\n{'a' * 500}\n", encoding="utf-8")
     results = ask(WriteForFile(path))
     assert not any(written.clues for written in results)
     causes = ["not in the dictionary", "slur", "letters A to Z", "at most"]

@@ -90,5 +90,5 @@ async def test_without_the_clue_models_the_bank_serves_and_nobody_is_told_to_run
     assert (await server.ask(server.ada, "clue", answer="towel")).text.count("from the clue bank") == 3
     assert "adapted by rule from the clue bank" in (await server.ask(server.ada, "clue", answer="recants")).text
     assert "wordplay on its letters" in (await server.ask(server.bo, "clue", answer="Oluwaseun")).text
-    assert "does not write new clues" in (await server.ask(server.cy, "clue", answer="zz9qy")).text
+    assert "does not write new clues" in (await server.ask(server.cy, "clue", answer="zzzzzzzzzzzzzz")).text
     assert server.app.workers.words.pid is None
