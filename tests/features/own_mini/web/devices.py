@@ -93,6 +93,20 @@ class Tab:
         for letter in letters:
             await self.page.touchscreen.tap(*await middle(self.keyboard.get_by_text(letter, exact=True)))
 
+    async def hold(self, key):
+        """Puts a finger on a key, and returns what lifts it."""
+        finger, (x, y) = await self.page.context.new_cdp_session(self.page), await middle(key)
+        await finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        return lambda: finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    async def drawn(self):
+        """The grid is sized, and a box can be scrolled by touch, only once a frame has been drawn."""
+        await self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+
+    async def grid_box(self):
+        await self.drawn()
+        return await self.grid.bounding_box()
+
     async def cursor(self):
         """As a screen reader says it."""
         return await self.page.locator("[aria-selected=true]:focus").get_attribute("aria-label")

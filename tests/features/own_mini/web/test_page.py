@@ -80,14 +80,12 @@ async def test_backspace_erases_what_was_just_typed_wherever_the_cursor_went(liv
 
 
 async def test_holding_backspace_on_a_phone_repeats_until_the_finger_lifts(live, device):
-    phone = await device(PHONE)
-    tab = await phone.play(await live.link())
-    await tab.tap("BOBASENOX⌫")
-    await tab.shows(".BOBASENO")
-    finger, (x, y) = await phone.context.new_cdp_session(tab.page), await middle(tab.button("Backspace"))
-    await finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    tab = await (await device(PHONE)).play(await live.link())
+    await tab.tap("BOBASENOX")
+    await tab.shows(".BOBASENOX")
+    lift = await tab.hold(tab.button("Backspace"))
     await tab.shows("")
-    await finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    await lift()
     await tab.type("boba")
     await tab.page.wait_for_timeout(300)
     await tab.shows(".BOBA")
@@ -96,13 +94,13 @@ async def test_holding_backspace_on_a_phone_repeats_until_the_finger_lifts(live,
 async def test_a_wrong_grid_is_said_to_be_for_as_long_as_it_is_and_nothing_is_covered_or_moved(live, device):
     tab = await (await device(PHONE)).play(await live.link())
     await tab.type("boba")
-    grid = await tab.grid.bounding_box()
+    grid = await tab.grid_box()
     await tab.type("senoratticstashhypx")
     await expect(tab.status).to_have_text("Not quite. At least one letter is wrong.")
     await tab.page.reload()
     await expect(tab.status).to_have_text("Not quite. At least one letter is wrong.")
     await tab.type("ArrowRight")
-    assert await tab.grid.bounding_box() == grid
+    assert await tab.grid_box() == grid
     for other in (tab.grid, tab.clue, tab.keyboard, tab.page.get_by_role("navigation"), tab.timer):
         assert not overlap(await tab.status.bounding_box(), await other.bounding_box())
     await tab.tap("⌫")
@@ -144,10 +142,35 @@ async def test_a_key_that_comes_before_a_question_has_finished_closing_keeps_its
     await expect(tab.button("Pause")).to_be_focused()
 
 
+async def test_a_letter_typed_at_once_after_agreeing_to_clear_the_grid_stays(live, device):
+    tab = await (await device()).play(await live.link())
+    await tab.type("xx")
+    await tab.choose("More", "Clear the grid")
+    await tab.button("Clear").evaluate("""(yes) => {
+      yes.click();
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "b", bubbles: true }));
+    }""")
+    await tab.drawn()
+    await tab.shows("...B")
+
+
+async def test_the_result_outlasts_the_lifting_of_the_last_finger_and_an_enter_out_of_habit(live, device):
+    tab = await (await device(PHONE)).play(await live.link())
+    await tab.type("Tab senoratticstashhype ArrowRight ArrowRight oba")
+    lift = await tab.hold(tab.keyboard.get_by_text("B", exact=True))  # it lies outside the result
+    await expect(tab.dialog).to_contain_text("Solved!")
+    await lift()
+    await tab.drawn()
+    await tab.type("Enter")
+    await tab.drawn()
+    await expect(tab.button("Clues and times")).to_be_visible()
+
+
 async def test_the_tap_that_closes_a_menu_types_nothing(live, device):
     tab = await (await device(PHONE, color_scheme="dark")).play(await live.link())
     await expect(tab.page.locator("body")).to_have_css("background-color", "rgb(21, 23, 27)")
     await tab.button("More").tap()
+    await expect(tab.dialog).to_be_visible()
     await tab.tap("Q")
     await expect(tab.dialog).to_be_hidden()
     await tab.tap("B")
@@ -190,8 +213,7 @@ async def test_a_touch_screens_space_is_used(live, device):
         await tab.page.set_viewport_size({"width": width, "height": height})
         for part in (tab.grid, tab.clue, tab.keyboard):
             await expect(part).to_be_in_viewport(ratio=0.99)
-        await tab.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-        grid = await tab.grid.bounding_box()
+        grid = await tab.grid_box()
         assert least_grid < round(grid["width"]) == round(grid["height"])
         assert not overlap(grid, await tab.keyboard.bounding_box())
 
@@ -204,6 +226,7 @@ async def test_a_long_clue_can_be_read_on_a_small_phone_and_a_swipe_does_not_cha
 
     await tab.page.evaluate("document.documentElement.style.fontSize = '250%'")
     assert await tab.clue.evaluate(unseen) > 0
+    await tab.drawn()
     finger, (x, y) = await phone.context.new_cdp_session(tab.page), await middle(tab.clue)
     for kind, up in (("touchStart", 0), ("touchMove", 30), ("touchMove", 60), ("touchEnd", 60)):
         await finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - up}]})
@@ -218,7 +241,7 @@ async def test_a_grid_of_another_shape_with_a_square_in_only_one_word(live, devi
     assert await tab.cursor() == "Blank, 1 Across, letter 1 of 7"
     await tab.type("ArrowRight ArrowRight ArrowDown ArrowDown ArrowDown ArrowLeft")
     assert await tab.cursor() == "Blank, 2 Down, letter 3 of 3"
-    grid = await tab.grid.bounding_box()
+    grid = await tab.grid_box()
     assert grid["width"] / grid["height"] == pytest.approx(7 / 3, rel=0.03)
 
 

@@ -104,7 +104,7 @@ async def test_letters_typed_in_an_outage_outlast_a_reload_with_a_second_tab_ope
     await second.page.close()
     await desk.find_signal()
     await first.shows(".BOBASENOR")
-    assert (await live.ask(link))["letters"].startswith("#BOBASENOR.")
+    await (await (await device()).open(link)).shows(".BOBASENOR")
 
 
 async def test_the_later_keystroke_wins_when_a_phone_comes_back_online(live, device):

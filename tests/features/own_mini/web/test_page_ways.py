@@ -1,5 +1,6 @@
 """Larger grids, one-off puzzles and what follows a solve, on a phone and on a computer, in a real Chromium."""
 
+import asyncio
 from dataclasses import replace
 from datetime import date
 from unittest.mock import AsyncMock
@@ -101,3 +102,26 @@ async def test_the_finish_has_the_board_with_its_ties_share_the_time_on_each_clu
         await tab.choose("Flag 1 Across")
         await expect(tab.button("Flag 1 Across")).to_have_attribute("aria-pressed", pressed)
         assert [each.answer for each in await review.flagged_clues(live.app, live.league)] == flagged
+
+
+async def test_a_flag_is_not_undone_on_the_page_by_an_older_reply_that_comes_late(live, device):
+    desk, fetched, pressed = await device(), asyncio.Event(), asyncio.Event()
+    tab = await desk.play(await live.link())
+    await tab.type(letters_of(SAMPLE))
+    await tab.choose("Clues and times")
+
+    async def hold_back(route):
+        response = await route.fetch()
+        fetched.set()
+        await pressed.wait()
+        await route.fulfill(response=response)
+
+    await desk.context.route("**/api/sync", hold_back, times=1)
+    await tab.look_now()
+    await fetched.wait()
+    async with tab.page.expect_response(lambda response: "flag" in response.request.post_data):
+        await tab.choose("Flag 1 Across")
+        await tab.drawn()
+        pressed.set()
+    await tab.drawn()
+    await expect(tab.button("Flag 1 Across")).to_have_attribute("aria-pressed", "true")

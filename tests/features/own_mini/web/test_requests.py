@@ -168,14 +168,17 @@ async def test_one_member_past_the_rate_holds_up_no_other(site, monkeypatch):
 
 async def test_requests_past_the_crowd_limit_are_refused_and_a_stalled_one_is_dropped(site, monkeypatch):
     monkeypatch.setattr(server, "MAX_REQUESTS_AT_ONCE", 1)
-    monkeypatch.setattr(moves, "BODY_WAIT_SECONDS", 0.5)
+    monkeypatch.setattr(moves, "BODY_WAIT_SECONDS", 600)
     link = await site.link()
     reader, writer = await asyncio.open_connection("127.0.0.1", site.port)
-    head = f"POST /api/sync HTTP/1.1\r\nHost: x\r\nAuthorization: {link.partition('#')[2]}\r\nContent-Length: 9\r\n"
+    head = f"POST /api/sync HTTP/1.1\r\nHost: x\r\nAuthorization: {link.partition('#')[2]}\r\nContent-Length: 2\r\n"
     writer.write(f"{head}Expect: 100-continue\r\n\r\n".encode())
     await reader.readuntil(b"\r\n\r\n")
     await site.ask(link, status=503)
-    assert b" 408 " in await reader.readline()
+    with monkeypatch.context() as impatient:
+        impatient.setattr(moves, "BODY_WAIT_SECONDS", 0.01)
+        writer.write(f"{{}}{head}\r\n".encode())  # the first request's body, and a second request that has none
+        assert b" 200 " in await reader.readuntil(b" 408 ")
     await site.ask(link)
     writer.close()
 

@@ -6,9 +6,9 @@ const MAX_KEEPALIVE_BYTES = 60_000; // browsers refuse a longer request that is 
 // The bot has said no, and asking again will not help. Any other failure may pass.
 export class Refusal extends Error {}
 
-export async function post(route, token, fields = {}) {
+export async function post(route, token, fields = {}, waitMs = WAIT_MS) {
   const body = JSON.stringify(fields), waiting = new AbortController();
-  const timeout = setTimeout(() => waiting.abort(), WAIT_MS);
+  const timeout = setTimeout(() => waiting.abort(), waitMs);
   try {
     const response = await fetch(`api/${route}`, {
       method: "POST",

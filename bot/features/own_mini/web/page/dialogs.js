@@ -12,14 +12,16 @@ export function showDialog(dialog) {
   dialog.showModal();
 }
 
-// Resolves to whether the member agreed.
-export function ask(title, text, yes) {
+// `act` is called in the very click that agrees, so that it comes before any key that is pressed next.
+export function ask(title, text, yes, act) {
   $("question-title").textContent = title;
   $("question-text").textContent = text;
   $("question-yes").textContent = yes;
-  $("question").returnValue = "";
+  $("question-yes").onclick = () => {
+    $("question").close();
+    act();
+  };
   showDialog($("question"));
-  return new Promise((resolve) => ($("question").onclose = () => resolve($("question").returnValue === "yes")));
 }
 
 export function onChoice(button, act) {

@@ -27,6 +27,11 @@ export function onPress(target, act) {
     if (event.detail === 0 && !wasPressed) act(); // from a keyboard or a screen reader
     wasPressed = false;
   });
+  // A tap's click goes to whatever is under the finger as it lifts, and by then the result may have opened there.
+  target.addEventListener("touchend", (event) => {
+    if (event.cancelable) event.preventDefault();
+    wasPressed = false;
+  });
   target.addEventListener("keydown", () => (wasPressed = false));
   return target;
 }

@@ -10,43 +10,49 @@ import { capitalised, HELP_WARNING, NO_LINK, pauseWarning } from "./wording.js";
 
 // The token is in the fragment, which reaches no server's or proxy's log. Punctuation that stuck to it is dropped.
 const token = location.hash.match(/[\w-]+/)?.[0];
-let solve, screen;
+const ANOTHER_WAIT_MS = 60_000; // the constructor may have to start, or have other puzzles to make first
+let solve, screen, isFetchingAnother = false;
 
 const onClick = (id, act) => $(id).addEventListener("click", act);
 
-async function help({ action, scope }) {
+function help({ action, scope }) {
   const { cursor } = screen, verb = capitalised(action);
   const squares = { square: [cursor.square], word: cursor.entry.squares, puzzle: solve.squares }[scope];
   if (action === "check" && squares.every(cursor.isEmpty)) return screen.notify("There is nothing there to check yet.");
   const needsNoWarning = !solve.sheet.race || solve.sheet.helped || solve.isWaitingTo("check", "reveal");
   const needsNoQuestion = needsNoWarning && !(action === "reveal" && scope === "puzzle");
   const warning = needsNoWarning ? "This ends the solve." : HELP_WARNING;
-  if (needsNoQuestion || (await ask(`${verb} the ${scope}?`, warning, verb))) {
-    solve.act(action, { squares, entry: cursor.place });
-  }
+  const act = () => solve.act(action, { squares, entry: cursor.place });
+  if (needsNoQuestion) act();
+  else ask(`${verb} the ${scope}?`, warning, verb, act);
 }
 
-async function pause() {
+function pause() {
   const { race, mark } = solve.sheet;
   const costsNothing = !race || (mark && mark !== "page") || solve.isWaitingTo("pause");
-  if (costsNothing || (await ask("Pause?", pauseWarning(solve.sheet), "Pause"))) solve.act("pause");
+  const act = () => solve.act("pause");
+  if (costsNothing) act();
+  else ask("Pause?", pauseWarning(solve.sheet), "Pause", act);
 }
 
-async function clear() {
-  const isAgreed = await ask("Clear the grid?", "The clock keeps running.", "Clear");
-  if (isAgreed) screen.play((cursor) => cursor.erase(solve.squares));
+function clear() {
+  const erase = () => screen.play((cursor) => cursor.erase(solve.squares));
+  ask("Clear the grid?", "The clock keeps running.", "Clear", erase);
 }
 
-async function giveUp() {
+function giveUp() {
   const cost = solve.sheet.race ? ", and it counts as not finished" : "";
-  if (await ask("Give up?", `You will see the answers${cost}.`, "Give up")) solve.act("give-up");
+  ask("Give up?", `You will see the answers${cost}.`, "Give up", () => solve.act("give-up"));
 }
 
 async function fetchAnother() {
   screen.notify("Making another puzzle…");
+  if (isFetchingAnother) return;
+  isFetchingAnother = true;
   try {
-    location.hash = (await post("another", token)).token;
+    location.hash = (await post("another", token, {}, ANOTHER_WAIT_MS)).token;
   } catch (error) {
+    isFetchingAnother = false;
     const advice = solve.sheet.solo ? "Is “fiveby play” still running?" : "Try again.";
     screen.notify(error instanceof Refusal ? error.message : `No new puzzle came. ${advice}`);
   }

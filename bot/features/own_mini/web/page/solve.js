@@ -20,6 +20,7 @@ export class Solve {
   lastStamp = 0;
   isSending = false;
   syncDue = Infinity;
+  lastRequest = Promise.resolve();
 
   // `onChange` is given the moves that the server has just confirmed.
   constructor(token, onChange) {
@@ -103,7 +104,8 @@ export class Solve {
 
   // Unlike a move, it is not tried again: the caller says that it failed.
   async flag(entry, on) {
-    this.sheet.review = (await post("sync", this.token, { flag: { entry, on }, hasClues: true })).review;
+    const { review } = await this.inTurn(() => post("sync", this.token, { flag: { entry, on }, hasClues: true }));
+    this.sheet.review = review;
     this.changed();
   }
 
@@ -127,12 +129,18 @@ export class Solve {
   }
 
   // Requests go one at a time, so that replies come in order.
+  inTurn(request) {
+    const reply = this.lastRequest.then(request);
+    this.lastRequest = reply.catch(() => {});
+    return reply;
+  }
+
   async sync() {
     if (this.refusal) return;
     this.isWantedAgain = this.isSending;
     if (this.isSending) return;
     this.isSending = true;
-    const confirmed = await this.send();
+    const confirmed = await this.inTurn(() => this.send());
     this.isSending = false;
     if (this.isWantedAgain) this.syncWithin(0);
     else if (this.isOffline) this.syncWithin(RETRY_AFTER_MS);
