@@ -104,9 +104,11 @@ def nonce_of(channel: discord.TextChannel, subject: str) -> str:
     return hashlib.sha256(f"{channel.id} {subject}".encode()).hexdigest()[:_NONCE_LENGTH]
 
 
-async def find_posted(channel: discord.TextChannel, title: str, since: datetime) -> discord.Message | None:
+async def find_posted(
+    channel: discord.TextChannel, title: str, since: datetime, before: discord.Object | None = None
+) -> discord.Message | None:
     """The bot's unprompted message with this title, if it has posted one since then."""
-    async for message in channel.history(limit=None, after=since - _CLOCK_SKEW):
+    async for message in channel.history(limit=None, after=since - _CLOCK_SKEW, before=before):
         if _is_unprompted(channel, message) and any(embed.title == title for embed in message.embeds):
             return message
     return None

@@ -66,12 +66,16 @@ class Keeper(commands.Cog):
         self._failures: dict[int, tuple[datetime, str]] = {}
         self._updated_last: dict[int, date] = {}
         self._next_request_at = 0.0
+        self._first_heard: discord.Object | None = None  # an earlier run's scoreboards all come before this message
 
     async def cog_load(self) -> None:
-        self._task = asyncio.create_task(self._keep_going())
+        self._tasks = [asyncio.create_task(self._keep_going()), asyncio.create_task(self._note_first_message())]
 
     async def cog_unload(self) -> None:
-        await cancel_all([self._task])
+        await cancel_all(self._tasks)
+
+    async def _note_first_message(self) -> None:
+        self._first_heard = discord.Object((await self._bot.wait_for("message")).id)
 
     async def _keep_going(self) -> None:
         while True:
@@ -167,7 +171,8 @@ class Keeper(commands.Cog):
             return None
         await self._wait_for_turn()
         place = (channel_of(self._bot, league, posted.channel_id) if posted else None) or channel
-        found = await find_posted(place, view.title(planned.scoreboard), posted.sent_at if posted else opened_at)
+        since, before = (posted.sent_at, None) if posted else (opened_at, self._first_heard)
+        found = await find_posted(place, view.title(planned.scoreboard), since, before)
         return Posted(place.id, found.created_at, found.id) if found else posted
 
     async def _edit(self, league: League, channel_id: int, message_id: int, message: "_Message") -> bool:

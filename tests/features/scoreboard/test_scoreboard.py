@@ -104,6 +104,16 @@ async def test_a_scoreboard_that_a_restored_backup_does_not_know_of_is_found(ser
     assert await server.scoreboards() == [board]
 
 
+async def test_the_search_for_a_forgotten_one_ends_where_the_bot_began_to_listen(server):
+    await server.restart()
+    for _ in range(120):
+        await server.discord.say(server.bo, server.channel, "good morning")
+    await server.post(server.ada, "0:42")
+    before = len(server.discord.calls)
+    assert len(await server.scoreboards()) == 1
+    assert sum(call.method == "GET" for call in server.discord.calls[before:]) == 1
+
+
 async def test_a_deleted_one_comes_back_with_the_next_result_while_its_day_is_open(server):
     await server.post(server.ada, "0:42")
     await server.delete(*await server.scoreboards())
