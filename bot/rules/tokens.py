@@ -73,17 +73,18 @@ _CONJUNCTIONS = frozenset({"and", "but"})
 
 
 @cache
-def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    """A pattern for any of these names. The longest are tried first, since one name can be a part of another."""
-    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])")
+def _names_of(game_ids: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
+    """A pattern for any of these games' names, and the id that each name stands for."""
+    ids = {name: game_id for game_id in game_ids for name in GAMES[game_id].words}
+    choices = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))  # one name can be a part of a longer one
+    return re.compile(rf"(?<![^\W\d_])({choices})(?![^\W\d_])"), ids
 
 
-def split_at_games(text: str, games: Iterable[Game] = GAMES.values()) -> tuple[str, list[tuple[Game, str]]]:
+def split_at_games(text: str, game_ids: Iterable[str] = GAMES) -> tuple[str, list[tuple[Game, str]]]:
     """The text before the first game's name, and each game named with the text that follows it."""
-    by_word = {word: game for game in games for word in game.words}
-    before, *rest = _any_of(tuple(by_word)).split(text)
-    return before, [(by_word[word], after) for word, after in zip(rest[::2], rest[1::2], strict=True)]
+    any_name, ids = _names_of(tuple(game_ids))
+    before, *rest = any_name.split(text)
+    return before, [(GAMES[ids[name]], after) for name, after in zip(rest[::2], rest[1::2], strict=True)]
 
 
 def times_in(text: str) -> set[int | None]:
@@ -99,7 +100,7 @@ def time_alone(text: str) -> Token | None:
 
 def tokens_in(text: str) -> Iterator[Token]:
     # A scored game's name stays a plain word, since no time can be for it.
-    before, named = split_at_games(_EMOJI.sub(",", text), (game for game in GAMES.values() if not game.is_scored))
+    before, named = split_at_games(_EMOJI.sub(",", text), (game.id for game in GAMES.values() if not game.is_scored))
     yield from map(_token, _TOKEN.finditer(before))
     for game, after in named:
         yield Token("GAME", game=game)

@@ -153,7 +153,7 @@ def _best(game: Game, clauses: list[tuple[str, bool]], text: str, occasion: Occa
 
 def _words(score: _Score, game: Game) -> list[str]:
     """The other words of a score's clause, without the game's name, days or fillers."""
-    before, named = split_at_games(score.rest, [game])
+    before, named = split_at_games(score.rest, [game.id])
     tokens = [token for token in tokens_in(" ".join([before, *(after for _, after in named)])) if token.word != "DAY"]
     return [word for word in phrases.FILLER.sub("", words_of(tokens)).split() if word[0].isalnum() or word == "@"]
 

@@ -20,6 +20,7 @@ from storage.leagues import FIRST_GAME, League
 from storage.times import Key, Mark, Source, Time
 
 _MANY = 1000  # a link or an exclusion counts as this many changes, which is enough to make a fit due
+_LOGGED_SOURCES = {"admin", *Mark} - {Mark.HINTED}  # even a first time from one of these is logged
 
 
 class Withdrawal(NamedTuple):
@@ -78,16 +79,18 @@ async def note_change(
 
 async def log(app: App, tx: Transaction, league: League, change: Change, actor_id: int | None) -> None:
     """Add a change to the audit log, unless it is a member's own first time for a puzzle."""
-    before, after = (_shown(time) if time else None for time in (change.before, change.after))
-    if change.after and change.after.source in {"admin", *Mark} - {Mark.HINTED} and not before:
-        action = f"set {after}"
-    elif before and before != after:
-        action = f"corrected {before} to {after}" if after else f"removed {before}"
+    before, after = change.before, change.after
+    if before and not after:
+        action = f"removed {_shown(before)}"
+    elif before and after and before.seconds != after.seconds:
+        action = f"corrected {_shown(before)} to {_shown(after)}"
+    elif after and not before and after.source in _LOGGED_SOURCES:
+        action = f"set {_shown(after)}"
     else:
         return
     await audit.add(tx, league.id, app.clock(), actor_id, f"{action} for {_puzzle(change.key)}", change.key.member_id)
-    if change.before and not change.after:
-        await audit.keep_removed(tx, change.before)
+    if before and not after:
+        await audit.keep_removed(tx, before)
 
 
 async def log_deletion(app: App, tx: Transaction, league: League, change: Change) -> None:
