@@ -11,7 +11,6 @@ import aiohttp
 import discord
 
 from bot.chat.embeds import CONTENT_LIMIT, NO_PICTURES, Pictures, clip, draw, embed_of
-from bot.chat.private import is_private
 from bot.render.card import Card, prose
 from bot.services import EXPLAINED_ERRORS
 from models.api import ModelError
@@ -146,6 +145,11 @@ class Reply:
                 await interaction.edit_original_response(content="…")
                 await interaction.followup.send(text, ephemeral=True)
                 await interaction.delete_original_response()
+
+
+def is_private(interaction: Interaction) -> bool:
+    """Whether the member asked for a private reply, or has pressed something on one."""
+    return bool(interaction.namespace.private or (interaction.message and interaction.message.flags.ephemeral))
 
 
 async def refuse(interaction: Interaction, reason: str) -> None:

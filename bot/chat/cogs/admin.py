@@ -6,16 +6,9 @@ from discord import app_commands
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
 from bot.chat.components import MOST_OPTIONS, menu
-from bot.chat.context import (
-    WHICH_GAME,
-    Short,
-    league_and_game,
-    league_of,
-    person_of,
-    picked,
-    server_of,
-)
+from bot.chat.context import league_and_game, league_of, person_of, server_of
 from bot.chat.extension import Extension
+from bot.chat.options import Short, date_option, game_option, name_option, picked
 from bot.chat.permissions import channel_of, fault_in, faults_in_other_channels
 from bot.chat.posting import NotPostedError, channel_to_post_in, post_once
 from bot.chat.replies import Interaction, answering
@@ -25,9 +18,6 @@ from bot.render import times as time_text
 from bot.render.help import welcome_card
 from bot.services import corrections, fits, games, leagues, members, status
 from storage.leagues import League
-
-_WHOSE = {"member": "Whose", "name": "Someone known only from an import"}
-_WHEN = {"date": "The puzzle's date, if not the open one", "game": WHICH_GAME}
 
 
 @app_commands.command(description="Start the league in a channel, or change its channel or report time")
@@ -44,16 +34,11 @@ async def setup(
     report_time: Short | None = None,
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        before = await leagues.choose(interaction.client.app, server_of(interaction))
-        league = await leagues.set_up(
-            interaction.client.app, server_of(interaction), admin, channel.id, timezone, report_time
-        )
-        interaction.client.recorder.listen_to(league)
-        welcomed, reads_messages = (
-            await _welcome(interaction.client, league),
-            interaction.client.intents.message_content,
-        )
+        bot, server_id, admin = interaction.client, server_of(interaction), person_of(interaction.user)
+        before = await leagues.choose(bot.app, server_id)
+        league = await leagues.set_up(bot.app, server_id, admin, channel.id, timezone, report_time)
+        bot.recorder.listen_to(league)
+        welcomed, reads_messages = await _welcome(bot, league), bot.intents.message_content
         await reply.send(
             text.set_up(before, league, fault_in(channel), reads_messages=reads_messages, welcomed=welcomed),
             buttons=[_games_menu(league)],
@@ -107,16 +92,17 @@ async def games_(
     interaction: Interaction, game: Short | None = None, follow: bool | None = None, main: bool | None = None
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        league = await games.change(
-            interaction.client.app, server_of(interaction), person_of(interaction.user), game, follow, main
-        )
-        interaction.client.recorder.listen_to(league)
+        bot = interaction.client
+        league = await games.change(bot.app, server_of(interaction), person_of(interaction.user), game, follow, main)
+        bot.recorder.listen_to(league)
         await reply.send(text.games_page(league))
 
 
 @app_commands.command(name="set", description="Set a member's time or score. It counts toward that day's win")
-@app_commands.describe(time="Like 0:42, a score like 4/6, or dnf", **_WHOSE, **_WHEN)
-@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(time="Like 0:42, a score like 4/6, or dnf", member="Whose")
+@date_option()
+@name_option()
+@game_option()
 async def set_time(
     interaction: Interaction,
     time: Short,
@@ -126,18 +112,18 @@ async def set_time(
     game: Short | None = None,
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
+        app, admin = interaction.client.app, person_of(interaction.user)
         league = await league_of(interaction)
         chosen = games.for_result(league, game, time)
-        change = await corrections.set_for(
-            interaction.client.app, league, admin, picked(member, name), time, date, chosen
-        )
+        change = await corrections.set_for(app, league, admin, picked(member, name), time, date, chosen)
         await reply.send(time_text.changed(change))
 
 
 @app_commands.command(description="Remove a member's time or score")
-@app_commands.describe(**_WHOSE, **_WHEN)
-@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(member="Whose")
+@date_option()
+@name_option()
+@game_option()
 async def remove(
     interaction: Interaction,
     member: discord.User | None = None,
@@ -146,15 +132,17 @@ async def remove(
     game: Short | None = None,
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
+        app, admin = interaction.client.app, person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await corrections.remove(interaction.client.app, league, admin, picked(member, name), date, chosen)
+        change = await corrections.remove(app, league, admin, picked(member, name), date, chosen)
         await reply.send(time_text.changed(change))
 
 
 @app_commands.command(description="Put back a result that was removed, or whose message was deleted")
-@app_commands.describe(**_WHOSE, date="The puzzle's date, if not their latest removal", game="Which game's")
-@app_commands.autocomplete(date=suggestions.dates, name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(member="Whose")
+@date_option("The puzzle's date, if not their latest removal")
+@name_option()
+@game_option("Which game's")
 async def restore(
     interaction: Interaction,
     member: discord.User | None = None,
@@ -163,39 +151,31 @@ async def restore(
     game: Short | None = None,
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
+        app, admin = interaction.client.app, person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        change = await corrections.restore(
-            interaction.client.app, league, admin, picked(member, name), date, chosen if game else None
-        )
+        change = await corrections.restore(app, league, admin, picked(member, name), date, chosen if game else None)
         await reply.send(time_text.changed(change))
 
 
 @app_commands.command(description="Leave a member out of boards, reports and ratings. Their results are kept")
-@app_commands.describe(member="Who", name=_WHOSE["name"], excluded="False counts them again")
-@app_commands.autocomplete(name=suggestions.imported_names)
+@app_commands.describe(member="Who", excluded="False counts them again")
+@name_option()
 async def exclude(
-    interaction: Interaction,
-    member: discord.User | None = None,
-    excluded: bool = True,
-    name: Short | None = None,
+    interaction: Interaction, member: discord.User | None = None, excluded: bool = True, name: Short | None = None
 ) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        found = await members.exclude(
-            interaction.client.app, await league_of(interaction), admin, picked(member, name), excluded
-        )
+        app, admin = interaction.client.app, person_of(interaction.user)
+        found = await members.exclude(app, await league_of(interaction), admin, picked(member, name), excluded)
         await reply.send(text.excluded(found, excluded))
 
 
 @app_commands.command(description="Fine-tune the ratings now, as is done each night")
-@app_commands.describe(game=WHICH_GAME)
-@app_commands.autocomplete(game=suggestions.followed_games)
+@game_option()
 async def refit(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, private=True, heavy=True) as reply:
-        admin = person_of(interaction.user)
+        app, admin = interaction.client.app, person_of(interaction.user)
         league, chosen = await league_and_game(interaction, game)
-        fit = await fits.refit_on_request(interaction.client.app, league, admin, game=chosen)
+        fit = await fits.refit_on_request(app, league, admin, game=chosen)
         await reply.conclude(text.fit_result(fit), in_public=text.FIT_IS_OVER)
 
 
@@ -211,22 +191,11 @@ async def status_(interaction: Interaction) -> None:
 @app_commands.command(description="The latest corrections and admin actions")
 async def log(interaction: Interaction) -> None:
     async with answering(interaction, private=True) as reply:
-        await reply.send(
-            text.audit_log(await status.recent_actions(interaction.client.app, await league_of(interaction)))
-        )
+        entries = await status.recent_actions(interaction.client.app, await league_of(interaction))
+        await reply.send(text.audit_log(entries))
 
 
 EXTENSION = Extension(
     components=[pick_games],
-    admin_commands=[
-        setup,
-        games_,
-        set_time,
-        remove,
-        restore,
-        exclude,
-        refit,
-        status_,
-        log,
-    ],
+    admin_commands=[setup, games_, set_time, remove, restore, exclude, refit, status_, log],
 )

@@ -9,9 +9,10 @@ from discord import SelectOption, app_commands
 
 from bot.chat import suggestions
 from bot.chat.components import MOST_OPTIONS, button, menu
-from bot.chat.context import Short, league_of, person_of
+from bot.chat.context import league_of, person_of
 from bot.chat.extension import Extension
 from bot.chat.member_search import MemberSearch
+from bot.chat.options import Short, name_option
 from bot.chat.replies import Interaction, Reply, answering
 from bot.errors import UserError
 from bot.render import admin as admin_text
@@ -28,8 +29,8 @@ _SEARCH = Memo[MemberSearch]("member search")
 
 
 @app_commands.command(description="Link imported names to members: all on one screen, or just the one given")
-@app_commands.describe(name="The name in the imported file", member="Who that is")
-@app_commands.autocomplete(name=suggestions.imported_names)
+@app_commands.describe(member="Who that is")
+@name_option("The name in the imported file")
 async def link(interaction: Interaction, name: Short | None = None, member: discord.User | None = None) -> None:
     async with answering(interaction, private=True) as reply:
         admin = person_of(interaction.user)

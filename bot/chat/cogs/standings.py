@@ -8,9 +8,9 @@ from discord import app_commands
 
 from bot.chat import suggestions
 from bot.chat.components import button
-from bot.chat.context import WHICH_GAME, Short, league_and_game, league_of, person_of, picked
+from bot.chat.context import league_and_game, league_of, person_of
 from bot.chat.extension import Extension
-from bot.chat.private import may_be_private
+from bot.chat.options import Short, game_option, may_be_private, name_option, picked
 from bot.chat.replies import Interaction, Reply, answering
 from bot.render import boards as board_text
 from bot.render import handicaps as handicap_text
@@ -67,8 +67,7 @@ async def leaderboard(
 @app_commands.command(
     name="ratings", description="Everyone's result on a typical puzzle, and a chart of how it has changed"
 )
-@app_commands.describe(game=WHICH_GAME)
-@app_commands.autocomplete(game=suggestions.followed_games)
+@game_option()
 @may_be_private
 async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
@@ -77,14 +76,12 @@ async def ratings_(interaction: Interaction, game: Short | None = None) -> None:
 
 
 @app_commands.command(description="Your rating and rank, recent results, personal bests, and how far you have come")
-@app_commands.describe(member="Someone else", name="Someone known only from an import", game=WHICH_GAME)
-@app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(member="Someone else")
+@name_option()
+@game_option()
 @may_be_private
 async def stats(
-    interaction: Interaction,
-    member: discord.User | None = None,
-    name: Short | None = None,
-    game: Short | None = None,
+    interaction: Interaction, member: discord.User | None = None, name: Short | None = None, game: Short | None = None
 ) -> None:
     async with answering(interaction, heavy=True) as reply:
         who = picked(member, name) if member or name else person_of(interaction.user)
@@ -94,14 +91,12 @@ async def stats(
 
 
 @app_commands.command(description="Your record against someone, and your chances tomorrow")
-@app_commands.describe(member="Your rival", name="A rival known only from an import", game=WHICH_GAME)
-@app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(member="Your rival")
+@name_option("A rival known only from an import")
+@game_option()
 @may_be_private
 async def versus(
-    interaction: Interaction,
-    member: discord.User | None = None,
-    name: Short | None = None,
-    game: Short | None = None,
+    interaction: Interaction, member: discord.User | None = None, name: Short | None = None, game: Short | None = None
 ) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
@@ -112,8 +107,7 @@ async def versus(
 
 
 @app_commands.command(description="How hard the last two months' puzzles were, judged from this league's results")
-@app_commands.describe(game=WHICH_GAME)
-@app_commands.autocomplete(game=suggestions.followed_games)
+@game_option()
 @may_be_private
 async def puzzles(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:
@@ -123,8 +117,7 @@ async def puzzles(interaction: Interaction, game: Short | None = None) -> None:
 
 
 @app_commands.command(name="records", description="The best results, longest streaks and closest finishes")
-@app_commands.describe(game=WHICH_GAME)
-@app_commands.autocomplete(game=suggestions.followed_games)
+@game_option()
 @may_be_private
 async def records_(interaction: Interaction, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:

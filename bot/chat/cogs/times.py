@@ -3,10 +3,10 @@
 import discord
 from discord import app_commands
 
-from bot.chat import notes, suggestions
-from bot.chat.context import WHICH_GAME, Short, is_admin, league_and_game, league_of, person_of
+from bot.chat import notes
+from bot.chat.context import is_admin, league_and_game, league_of, person_of
 from bot.chat.extension import Extension
-from bot.chat.private import may_be_private
+from bot.chat.options import Short, date_option, game_option, may_be_private
 from bot.chat.recorder import images_in
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
@@ -19,27 +19,22 @@ _NO_TIME = "I found no time or score to record in that message."
 
 
 @app_commands.command(description="Record or correct your time or score")
-@app_commands.describe(
-    time="Like 0:42, a score like 4/6, or dnf if you gave up",
-    date="The puzzle's date, if not the open one",
-    game=WHICH_GAME,
-)
-@app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+@app_commands.describe(time="Like 0:42, a score like 4/6, or dnf if you gave up")
+@date_option()
+@game_option()
 @may_be_private
 async def time(interaction: Interaction, time: Short, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction) as reply:
-        league = await league_of(interaction)
+        app, league = interaction.client.app, await league_of(interaction)
         chosen = games.for_result(league, game, time)
-        change = await corrections.record(
-            interaction.client.app, league, person_of(interaction.user), time, date, chosen
-        )
-        feat = await records.feat_of(interaction.client.app.db, change.key)
+        change = await corrections.record(app, league, person_of(interaction.user), time, date, chosen)
+        feat = await records.feat_of(app.db, change.key)
         await reply.send(text.changed(change) + (f"\n{cheer(feat, chosen, change.key.puzzle)}" if feat else ""))
 
 
 @app_commands.command(description="Remove your time or score for a puzzle")
-@app_commands.describe(date="The puzzle's date, if not the open one", game=WHICH_GAME)
-@app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+@date_option()
+@game_option()
 async def undo(interaction: Interaction, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction, private=True) as reply:
         person = person_of(interaction.user)

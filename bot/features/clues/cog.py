@@ -3,9 +3,8 @@
 from discord import app_commands
 
 from bot.chat.components import button
-from bot.chat.context import LEVELS, Short
 from bot.chat.extension import Extension
-from bot.chat.private import may_be_private
+from bot.chat.options import LEVELS, Short, may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.clues import service, view
 from bot.features.own_mini import spoilers

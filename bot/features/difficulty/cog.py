@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.chat.components import button
 from bot.chat.extension import Extension
-from bot.chat.private import may_be_private
+from bot.chat.options import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.difficulty import service
 from bot.features.difficulty.view import (

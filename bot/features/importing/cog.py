@@ -11,8 +11,9 @@ from discord import app_commands
 from bot.chat import suggestions
 from bot.chat.cogs.linking import go_to
 from bot.chat.components import button
-from bot.chat.context import WHICH_GAME, Short, league_of, person_of, server_of
+from bot.chat.context import league_of, person_of, server_of
 from bot.chat.extension import Extension
+from bot.chat.options import Short, game_option
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
 from bot.features.importing import service, view
@@ -44,12 +45,12 @@ _FILE_IN_MEMORY = Memo[asyncio.Lock]("file in memory")
     timezone="The zone of a chat export's clock",
     sheet="Which sheet of a workbook, or file of a zip",
     unit="What plain numbers stand for",
-    game=WHICH_GAME,
     encoding="Of a text file whose names come out wrong, like utf-8 or cp1252",
     player="Whose times these are, if the file has no names",
     columns="Which columns hold what, like date=A,player=Name,time=D",
 )
-@app_commands.autocomplete(timezone=suggestions.timezones, game=suggestions.followed_games)
+@app_commands.autocomplete(timezone=suggestions.timezones)
+@game_option()
 async def import_(
     interaction: Interaction,
     file: discord.Attachment,

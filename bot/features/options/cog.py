@@ -3,12 +3,9 @@
 import discord
 from discord import app_commands
 
-from bot.chat.context import (
-    Short,
-    person_of,
-    server_of,
-)
+from bot.chat.context import person_of, server_of
 from bot.chat.extension import Extension
+from bot.chat.options import Short
 from bot.chat.replies import Interaction, answering
 from bot.errors import UserError
 from bot.features.options import service, view

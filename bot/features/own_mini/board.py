@@ -14,7 +14,8 @@ import discord
 from discord import ButtonStyle, SelectOption, app_commands
 
 from bot.chat.components import MOST_OPTIONS, Component, button, form, menu
-from bot.chat.context import LEVELS, Short, league_of, person_of, server_of
+from bot.chat.context import league_of, person_of, server_of
+from bot.chat.options import LEVELS, Short
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering, refuse
 from bot.chat.retries import with_retries
 from bot.features.own_mini import board_view as view

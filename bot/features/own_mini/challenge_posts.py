@@ -12,8 +12,9 @@ from discord import ButtonStyle, app_commands
 
 from bot.chat.client import Fiveby
 from bot.chat.components import Component, button
-from bot.chat.context import LEVELS, is_admin, league_of, person_of
+from bot.chat.context import is_admin, league_of, person_of
 from bot.chat.embeds import embed_of
+from bot.chat.options import LEVELS
 from bot.chat.replies import DISCORD_ERRORS, Interaction, answering, describe, view_of
 from bot.errors import UserError
 from bot.features.own_mini import challenges, one_offs, solving

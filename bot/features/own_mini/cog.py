@@ -8,14 +8,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat.client import Fiveby
-from bot.chat.context import (
-    LEVELS,
-    Short,
-    league_of,
-    person_of,
-    server_of,
-)
+from bot.chat.context import league_of, person_of, server_of
 from bot.chat.extension import Extension
+from bot.chat.options import LEVELS, Short
 from bot.chat.replies import Interaction, answering
 from bot.features.own_mini import board, challenge_posts, presence, service, view
 from bot.features.own_mini.web import server

@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.chat.components import button, form
-from bot.chat.context import LEVELS, Short, server_of
+from bot.chat.context import server_of
 from bot.chat.extension import Extension
-from bot.chat.private import is_private, may_be_private
-from bot.chat.replies import Interaction, Reply, answering, refuse
+from bot.chat.options import LEVELS, Short, may_be_private
+from bot.chat.replies import Interaction, Reply, answering, is_private, refuse
 from bot.features.quiz import service, view
 from bot.render.card import one_line
 from bot.services import EXPLAINED_ERRORS

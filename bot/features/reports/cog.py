@@ -10,11 +10,11 @@ from discord import app_commands
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
 from bot.chat.components import button
-from bot.chat.context import Short, league_and_game, league_of
+from bot.chat.context import league_and_game, league_of
 from bot.chat.embeds import NO_PICTURES, draw
 from bot.chat.extension import Extension
+from bot.chat.options import Short, date_option, game_option, may_be_private
 from bot.chat.posting import channel_to_post_in, post_once, where_caught_up
-from bot.chat.private import may_be_private
 from bot.chat.replies import Interaction, answering
 from bot.features.reports import service, summary, view
 from bot.features.reports.rules import RECAPS, DueReport, Kind
@@ -36,8 +36,8 @@ _PERIODS = [app_commands.Choice(name=each.value, value=each.value) for each in (
 
 
 @app_commands.command(description="The daily report of the last puzzles, or of any date")
-@app_commands.describe(date="The puzzles' date, if not the last one played", game="One game, if not all")
-@app_commands.autocomplete(date=suggestions.dates, game=suggestions.followed_games)
+@date_option("The puzzles' date, if not the last one played")
+@game_option("One game, if not all")
 @may_be_private
 async def report(interaction: Interaction, date: Short | None = None, game: Short | None = None) -> None:
     async with answering(interaction, heavy=True) as reply:

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 import discord
 from discord import app_commands
 
-from bot.chat import suggestions
 from bot.chat.components import button
-from bot.chat.context import WHICH_GAME, Short, league_and_game, person_of, picked
+from bot.chat.context import league_and_game, person_of
 from bot.chat.extension import Extension
-from bot.chat.private import may_be_private
+from bot.chat.options import Short, game_option, may_be_private, name_option, picked
 from bot.chat.replies import Interaction, answering
 from bot.features.year import service, view
 
@@ -21,13 +20,9 @@ else:
 
 
 @app_commands.command(description="The year in review, as a picture to share: the league's, or one member's")
-@app_commands.describe(
-    member="One member's year, such as your own",
-    year="Which year, if not the latest",
-    name="Someone known only from an import",
-    game=WHICH_GAME,
-)
-@app_commands.autocomplete(name=suggestions.imported_names, game=suggestions.followed_games)
+@app_commands.describe(member="One member's year, such as your own", year="Which year, if not the latest")
+@name_option()
+@game_option()
 @may_be_private
 async def year(
     interaction: Interaction,
