@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from bot.cli.support import emit, show
+from bot.cli.support import emit, save_chart, show
 from bot.config import load_settings
 from bot.games import Game
 from bot.render.card import Card
@@ -61,8 +61,7 @@ InPeriod = Annotated[
 
 
 def present(card: Card, chart: Path | None, fields: dict[str, Any] | None) -> None:
-    if chart and card.chart:
-        chart.write_bytes(card.chart())
+    save_chart(card, chart)
     if fields:
         emit(fields)
     else:

@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -23,11 +24,23 @@ _SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}  # busy-waiting threads would
 # The groups in which `fiveby --help` lists the commands.
 BOT_PANEL, LEAGUE_PANEL, CLUES_PANEL = "Running the bot", "The league", "Clues and puzzles"
 
+admin = typer.Typer(
+    help="Correct times, follow games, link and exclude members, and switch the extras.", no_args_is_help=True
+)
 train = typer.Typer(help="Rebuild the shipped weights from a corpus.", no_args_is_help=True)
 
 
 def show(card: Card) -> None:
     typer.echo(card.as_text())
+
+
+def say(markdown: str) -> None:
+    typer.echo(unmarked(markdown))
+
+
+def save_chart(card: Card, path: Path | None) -> None:
+    if path and card.chart:
+        path.write_bytes(card.chart())
 
 
 def emit(fields: dict[str, Any]) -> None:
@@ -108,12 +121,3 @@ async def _ask(request: Request[Result], on_progress: OnProgress, environment: d
         return await worker.ask(request, on_progress)
     finally:
         await worker.close()
-
-
-admin = typer.Typer(
-    help="Correct times, follow games, link and exclude members, and switch the extras.", no_args_is_help=True
-)
-
-
-def say(markdown: str) -> None:
-    typer.echo(unmarked(markdown))

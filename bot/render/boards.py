@@ -9,12 +9,16 @@ from bot.games import Game
 from bot.games.units import Scored, Unit
 from bot.render import words
 from bot.render.card import Card, Listing
+from bot.rules.handicap import Handicapped
 from bot.rules.periods import DateRange, Period, Stretch
 from bot.rules.standings import AllRounder, Standing
 from bot.services.boards import SURPRISING, AllRound, Board
-from models.api.skill import Expectation, PuzzleDifficulty
+from bot.services.handicaps import HandicapBoard
+from models.api.skill import PAR_TIMES, Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."
+_ON_PAR = 0.005  # a ratio this near to 1 would be shown as no change
+_WINNERS_NAMED = 3
 
 
 def level_note(unit: Unit) -> str:
@@ -52,7 +56,16 @@ def average_lines(board: Board) -> dict[int, Callable[[], str]]:
     }
 
 
-def leaderboard(board: Board) -> Listing:
+def leaderboard(board: Board | AllRound | HandicapBoard) -> Listing:
+    match board:
+        case AllRound():
+            return _all_round(board)
+        case HandicapBoard():
+            return _handicap_board(board)
+    return _one_game(board)
+
+
+def _one_game(board: Board) -> Listing:
     title = f"Leaderboard · {words.in_game(board.game, period_name(board.period, board.first))}"
     if not board.standings:
         return Listing(Card(title, f"No {board.game.unit.noun}s yet." if board.is_open else "Nobody played."))
@@ -70,7 +83,7 @@ def leaderboard(board: Board) -> Listing:
     return Listing(Card(title, footer=footer), average_lines(board))
 
 
-def all_round(board: AllRound) -> Listing:
+def _all_round(board: AllRound) -> Listing:
     title = f"All-round · {period_name(board.period, board.first)}"
     if not board.standings:
         return Listing(Card(title, "No results yet."))
@@ -86,6 +99,48 @@ def all_round(board: AllRound) -> Listing:
 
     footer = "Each puzzle gives a point for finishing, and one for each member you beat. Late results give none."
     return Listing(Card(title, footer=footer), {each.member: partial(line, each) for each in board.standings})
+
+
+def _handicap_board(board: HandicapBoard) -> Listing:
+    period, (game, *others) = period_name(board.period, board.first), board.by_game
+    title = f"Handicap · {f'All games · {period}' if others else words.in_game(game, period)}"
+    if not board.standings and not board.without_par:
+        return Listing(Card(title, "No results yet."))
+    footer = (
+        "Par is what was expected of you, set each Monday from your best recent week. "
+        f"0 points is par, and 100 is a good run. A rank needs {words.count(board.minimum_games, 'game')}."
+    )
+    lines = {each.member: partial(_handicap_line, each, board) for each in board.standings}
+    lines |= {member: partial(_without_par, member, board) for member in board.without_par}
+    if board.without_par:
+        footer += f" You get a par on the Monday after {PAR_TIMES} finishes in a game."
+    return Listing(Card(title, footer=footer), dict(lines))
+
+
+def handicap_winners(board: HandicapBoard) -> str:
+    """For a recap. It is empty if nobody won."""
+    lines = (f"{words.name_of(board.names, each.member)}, {_against_par(each.member, board)}" for each in board.winners)
+    return words.listed(lines, _WINNERS_NAMED, "\n")
+
+
+def _handicap_line(standing: Handicapped, board: HandicapBoard) -> str:
+    return (
+        f"{_place(standing.rank)} {standing.points:+} {words.name_of(board.names, standing.member)}"
+        f" · {_against_par(standing.member, board)} · {words.count(standing.games, 'game')}"
+    )
+
+
+def _without_par(member: int, board: HandicapBoard) -> str:
+    return f"– {words.name_of(board.names, member)} · no par yet"
+
+
+def _against_par(member: int, board: HandicapBoard) -> str:
+    """Across games, it is for the one in which they did best."""
+    played = {game: results[member] for game, results in board.by_game.items() if member in results}
+    game = max(played, key=lambda each: played[each].deviations)
+    ratio = played[game].ratio
+    change = "on par" if abs(ratio - 1) < _ON_PAR else f"{game.unit.show_change(ratio)} than par"
+    return f"{change} in {game.name}" if len(board.by_game) > 1 else change
 
 
 def _day_line(standing: Standing, names: Mapping[int, str], game: Game, expected: Expectation | None) -> str:
@@ -125,8 +180,11 @@ def average_line(standing: Standing, names: Mapping[int, str], game: Game, *, fi
 
 
 def _placed(standing: Standing, names: Mapping[int, str], shown: str) -> str:
-    place = f"**{standing.rank}.**" if standing.rank else "–"
-    return f"{place} {shown} {words.name_of(names, standing.member)}"
+    return f"{_place(standing.rank)} {shown} {words.name_of(names, standing.member)}"
+
+
+def _place(rank: int | None) -> str:
+    return f"**{rank}.**" if rank else "–"
 
 
 def _usual(puzzle: date, game: Game) -> str:

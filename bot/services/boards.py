@@ -10,9 +10,10 @@ from bot.rules.calendar import in_play_until
 from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, Stretch, minimum_games, span
 from bot.rules.standings import AllRounder, Standing
-from bot.services import games, members
+from bot.services import games, handicaps, members
 from bot.services.app import App, Memo
 from bot.services.games import stretch_named
+from bot.services.handicaps import HandicapBoard
 from bot.services.league_times import if_in_time, ledger_of, studying
 from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
 from storage import leagues
@@ -22,6 +23,7 @@ from storage.leagues import League
 # back, so its cost does not grow with the league's age.
 CONTEXT = timedelta(days=28)
 REVIEW_WAIT_SECONDS = 2
+SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,19 @@ async def board(app: App, league: League, period: Stretch, puzzle: date, game: G
     return replace(result, names=await members.names(app.db, league))
 
 
-def games_named(league: League, name: str | None) -> list[Game]:
-    """Those of a command's `game` option, which for a board may be all that the league follows."""
-    return list(games.followed(league)) if games.is_all_round(name) else [games.chosen(league, name)]
+async def of_kind(
+    app: App, league: League, period: Stretch, puzzle: date, game: str | None, *, handicap: bool
+) -> Board | AllRound | HandicapBoard:
+    """The board that a command's `game` and `handicap` options ask for."""
+    if handicap:
+        return await handicaps.board(app, league, period, puzzle, _games_named(league, game))
+    if games.is_all_round(game):
+        return await all_round(app, league, period, puzzle)
+    return await board(app, league, period, puzzle, games.chosen(league, game))
+
+
+def _games_named(league: League, name: str | None) -> list[Game]:
+    return games.followed(league) if games.is_all_round(name) else [games.chosen(league, name)]
 
 
 def covered(
@@ -76,7 +88,7 @@ def covered(
 
     Games open at different hours, so with no `day` it uses the latest date that has opened in all of the board's.
     """
-    calendar = (max if day else min)(games_named(league, game), key=app.today_in)
+    calendar = (max if day else min)(_games_named(league, game), key=app.today_in)
     return stretch_named(app, league, asked or (Period.WEEK if handicap else Period.DAY), day, calendar)
 
 
@@ -127,6 +139,3 @@ async def _of_period(app: App, league: League, game: Game, period: Stretch, puzz
         )
     is_open = last >= app.today_in(game)
     return Board(period, first, last, is_open, ranked, game, minimum_games=minimum, puzzles=puzzles, times=ledger)
-
-
-SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast

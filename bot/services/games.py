@@ -71,6 +71,11 @@ def is_all_round(name: str | None) -> bool:
     return (name or "").strip().lower().replace(" ", "-") in (ALL_ROUND, "all-round")
 
 
+def id_for_board(league: League, name: str | None) -> str:
+    """The id of the game that a board's `game` option names, or ALL_ROUND."""
+    return ALL_ROUND if is_all_round(name) else chosen(league, name).id
+
+
 def not_followed(game: Game) -> str:
     return (
         f"This league does not follow {game.name}. An admin can add it with `/admin games game:{game.id} follow:True`."

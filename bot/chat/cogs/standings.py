@@ -13,12 +13,11 @@ from bot.chat.extension import Extension
 from bot.chat.options import Short, game_option, may_be_private, name_option, picked
 from bot.chat.replies import Interaction, Reply, answering
 from bot.render import boards as board_text
-from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
 from bot.render.card import PAGE_SIZE, Listing
 from bot.render.records import records_page
 from bot.rules.periods import DateRange, Period
-from bot.services import boards, games, handicaps, members, ratings, records
+from bot.services import boards, games, members, ratings, records
 from bot.services.app import App
 from storage.leagues import FIRST_GAME, League
 
@@ -59,7 +58,7 @@ async def leaderboard(
     async with answering(interaction) as reply:
         league, asked = await league_of(interaction), Period(period) if period else None
         shown, puzzle = boards.covered(interaction.client.app, league, asked, date, game, handicap=handicap)
-        game = games.ALL_ROUND if games.is_all_round(game) else games.chosen(league, game).id
+        game = games.id_for_board(league, game)
         listed, since = (Period.DAY, shown.first) if isinstance(shown, DateRange) else (shown, None)
         await _show(interaction, reply, league, _Page(listed, puzzle, 0, game, since, handicap))
 
@@ -100,9 +99,8 @@ async def versus(
 ) -> None:
     async with answering(interaction, heavy=True) as reply:
         league, chosen = await league_and_game(interaction, game)
-        versus = await ratings.versus(
-            interaction.client.app, league, person_of(interaction.user), picked(member, name), chosen
-        )
+        asker, rival = person_of(interaction.user), picked(member, name)
+        versus = await ratings.versus(interaction.client.app, league, asker, rival, chosen)
         await reply.send(rating_text.versus_page(versus))
 
 
@@ -139,9 +137,8 @@ async def turn_page(
     """The member who asked turns the page in place. Anyone else gets a private copy, with their own rank."""
     own = owner == interaction.user.id
     async with answering(interaction, update=own, private=not own) as reply:
-        await _show(
-            interaction, reply, await league_of(interaction), _Page(listed, puzzle, page, game, since, handicap)
-        )
+        league = await league_of(interaction)
+        await _show(interaction, reply, league, _Page(listed, puzzle, page, game, since, handicap))
 
 
 async def _show(interaction: Interaction, reply: Reply, league: League, page: _Page) -> None:
@@ -161,12 +158,9 @@ async def _listing(app: App, league: League, page: _Page) -> Listing:
         traced = rows if app.workers.charts.waiting < _BUSY_CHARTS else None
         return rating_text.ratings_table(await ratings.table(app, league, games.chosen(league, page.game), traced))
     period = DateRange(page.since, page.puzzle) if page.since else Period(page.listed)
-    if page.handicap:
-        played = boards.games_named(league, page.game)
-        return handicap_text.leaderboard(await handicaps.board(app, league, period, page.puzzle, played))
-    if page.game == games.ALL_ROUND:
-        return board_text.all_round(await boards.all_round(app, league, period, page.puzzle))
-    return board_text.leaderboard(await boards.board(app, league, period, page.puzzle, games.chosen(league, page.game)))
+    return board_text.leaderboard(
+        await boards.of_kind(app, league, period, page.puzzle, page.game, handicap=page.handicap)
+    )
 
 
 EXTENSION = Extension(

@@ -17,18 +17,18 @@ from bot.cli.leagues import (
     with_game,
     with_league,
 )
-from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, show
+from bot.cli.support import LEAGUE_PANEL, JsonFlag, emit, save_chart, show
 from bot.games import Game
 from bot.games.units import Scored
 from bot.render import boards as board_text
-from bot.render import handicaps as handicap_text
 from bot.render import ratings as rating_text
-from bot.render.card import PAGE_SIZE, Card, Listing
+from bot.render.card import PAGE_SIZE, Card
 from bot.render.records import records_page
 from bot.rules.periods import Period
-from bot.services import boards, games, handicaps
+from bot.services import boards, games
 from bot.services import ratings as rating_service
 from bot.services.app import App
+from bot.services.boards import AllRound, Board
 from bot.services.handicaps import HandicapBoard
 from bot.services.records import book
 from models.api.skill import Rating
@@ -50,28 +50,23 @@ def leaderboard(
 ) -> None:
     """Who is fastest on the open puzzle, or over a week, month, year or all time. `--game all` ranks across games."""
 
-    async def build(app: App, league: League) -> tuple[Listing, Iterable[dict[str, Any]]]:
+    async def run(app: App, league: League) -> None:
         shown, puzzle = boards.covered(app, league, period, day, game, handicap=handicap)
-        if handicap:
-            found = await handicaps.board(app, league, shown, puzzle, boards.games_named(league, game))
-            return handicap_text.leaderboard(found), _against_par(found)
-        if games.is_all_round(game):
-            across = await boards.all_round(app, league, shown, puzzle)
-            return board_text.all_round(across), (standing_as_json(each, across.names) for each in across.standings)
-        board = await boards.board(app, league, shown, puzzle, games.chosen(league, game))
-        rows = (in_unit(standing_as_json(each, board.names), board.game) for each in board.standings)
-        return board_text.leaderboard(board), rows
+        board = await boards.of_kind(app, league, shown, puzzle, game, handicap=handicap)
+        if not as_json:
+            show(board_text.leaderboard(board).whole())
+            return
+        for row in _rows(board):
+            emit(row | {"game": games.id_for_board(league, game)})
 
-    async def present_board(app: App, league: League) -> None:
-        listing, rows = await build(app, league)
-        if as_json:
-            game_id = games.ALL_ROUND if games.is_all_round(game) else games.chosen(league, game).id
-            for row in rows:
-                emit(row | {"game": game_id})
-        else:
-            show(listing.whole())
+    with_league(server, run)
 
-    with_league(server, present_board)
+
+def _rows(board: Board | AllRound | HandicapBoard) -> Iterable[dict[str, Any]]:
+    if isinstance(board, HandicapBoard):
+        return _against_par(board)
+    rows = (standing_as_json(each, board.names) for each in board.standings)
+    return rows if isinstance(board, AllRound) else (in_unit(row, board.game) for row in rows)
 
 
 def _against_par(board: HandicapBoard) -> Iterator[dict[str, Any]]:
@@ -92,8 +87,7 @@ def ratings(server: Server = None, as_json: JsonFlag = False, game: GameId = Non
     traced = slice(PAGE_SIZE) if chart else None
     table = with_game(server, game, lambda app, league, of: rating_service.table(app, league, of, traced))
     card = rating_text.ratings_table(table).whole()
-    if chart and card.chart:
-        chart.write_bytes(card.chart())
+    save_chart(card, chart)
     if not as_json:
         show(card)
         return

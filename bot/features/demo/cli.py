@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.support import BOT_PANEL, progress_bars, show
+from bot.cli.support import BOT_PANEL, progress_bars, save_chart, show
 from bot.config import load_settings
 from bot.errors import UserError
 from bot.features.clues import view as clues
@@ -91,5 +91,4 @@ async def _puzzle(app: App, out: Path, seed: int) -> None:
 def _present(card: Card, chart: Path | None = None) -> None:
     show(card)
     typer.echo(f"\n{'─' * 60}\n")
-    if chart and card.chart:
-        chart.write_bytes(card.chart())
+    save_chart(card, chart)

@@ -9,9 +9,16 @@ from bot.features.reports.rules import RECAPS, Kind
 from bot.features.reports.service import Report
 from bot.games import MINI, Game
 from bot.render import words
-from bot.render.boards import against_usual, average_lines, averages_note, difficulty_line, period_name, result_line
+from bot.render.boards import (
+    against_usual,
+    average_lines,
+    averages_note,
+    difficulty_line,
+    handicap_winners,
+    period_name,
+    result_line,
+)
 from bot.render.card import Card, Drawing
-from bot.render.handicaps import winner_lines
 from bot.render.people_charts import places_chart
 from bot.render.skill_charts import results_chart
 from bot.rules.periods import Period, span
@@ -132,7 +139,7 @@ def recap(kind: Kind, board: Board, handicap: HandicapBoard | None = None) -> Ca
     unit = board.game.unit
     sections = [
         ("🏆 Most wins", _most_wins(board)),
-        ("🎯 Handicap winner", winner_lines(handicap) if handicap else ""),
+        ("🎯 Handicap winner", handicap_winners(handicap) if handicap else ""),
         (f"⚡ {unit.top.capitalize()} {unit.noun}", _fastest(board)),
         ("🔥 Played every day", _ever_present(board)),
         ("🧩 The puzzles", _extremes(board)),
