@@ -78,8 +78,9 @@ class CatchUp:
                 await self._read(await leagues.choose(self._app, server_id))
             done = True
         except (StorageError, *DISCORD_ERRORS) as error:
-            cause = error if isinstance(error, StorageError) else describe(error)
-            log.warning("Catching up in server %d failed, and is tried again in a minute: %s", server_id, cause)
+            log.warning(
+                "Catching up in server %d failed, and is tried again in a minute: %s", server_id, describe(error)
+            )
         finally:
             self._under_way.discard(server_id)
             if not done:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 State = ParamSpec("State")
 Handler = Callable[Concatenate[Interaction, State], Awaitable[None]]
 InputHandler = Callable[Concatenate[Interaction, list[Any], State], Awaitable[None]]
-MOST_OPTIONS = 25  # in a menu; Discord's limit
+MOST_OPTIONS = MOST_BUTTONS = 25  # in a menu and in a message; Discord's limits
 
 
 class Component(Generic[State]):

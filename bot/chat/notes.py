@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import discord
 
-from bot.chat.components import Button, Component, button
+from bot.chat.components import MOST_BUTTONS, Button, Component, button
 from bot.chat.context import league_of, person_of, server_of
 from bot.chat.reactions import partial_message
 from bot.chat.replies import Interaction, answering
@@ -23,7 +23,6 @@ from storage.leagues import FIRST_GAME, League
 from storage.posts import Post, Question
 from storage.times import Time
 
-_MOST_BUTTONS = 25  # Discord's limit
 Seconds = int | Literal["dnf"]
 
 
@@ -34,7 +33,7 @@ class Note:
 
     def add(self, line: str, *buttons: discord.ui.Item[Any]) -> None:
         self.lines.append(line)
-        self.buttons = [*self.buttons, *buttons][:_MOST_BUTTONS]
+        self.buttons = [*self.buttons, *buttons][:MOST_BUTTONS]
 
 
 def explanation(outcomes: Sequence[Outcome]) -> Note:

@@ -214,6 +214,5 @@ class Recorder:
 
     def _note_failure(self, league: League, error: Exception) -> None:
         if league.server_id not in self.behind:
-            cause = error if isinstance(error, StorageError) else describe(error)
-            log.error("A message in server %d will be read again in a minute: %s", league.server_id, cause)
+            log.error("A message in server %d will be read again in a minute: %s", league.server_id, describe(error))
         self.fall_behind(league.server_id)

@@ -210,5 +210,7 @@ def reason_for(error: Exception) -> str:
 
 
 def describe(error: Exception) -> str:
-    """A failed request in a few words. aiohttp's own message would include the URL, which can hold a token."""
+    """A failure in a few words. aiohttp's own message would include the URL, which can hold a token."""
+    if isinstance(error, EXPLAINED_ERRORS):
+        return str(error)
     return f"{error.status} {error.text[:100]}" if isinstance(error, discord.HTTPException) else type(error).__name__

@@ -1,12 +1,13 @@
 """App, which every service takes: the settings, the database, the child processes, the clock and an in-memory cache."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Generic, TypeVar, cast
 
 from bot.config import Settings
+from bot.errors import UserError
 from bot.games import GAMES, Game
 from bot.rules.calendar import open_puzzle
 from bot.workers import Workers
@@ -55,8 +56,25 @@ class Memo(Generic[Value]):
         app.memo[self.kind, league_id] = value
         return value
 
+    def get_or_make(self, app: App, league_id: int, make: Callable[[], Value]) -> Value:
+        value = self.get(app, league_id)
+        return self.put(app, league_id, make()) if value is None else value
+
     def drop(self, app: App, league_id: int) -> None:
         app.memo.pop((self.kind, league_id), None)
+
+
+@contextmanager
+def one_at_a_time(app: App, league_id: int, job: str, refusal: str) -> Iterator[None]:
+    """Run a block, or raise the refusal if the league has this job under way already."""
+    under_way = Memo[bool](job)
+    if under_way.get(app, league_id):
+        raise UserError(refusal)
+    under_way.put(app, league_id, True)
+    try:
+        yield
+    finally:
+        under_way.drop(app, league_id)
 
 
 def drop_memos(app: App, league_id: int) -> None:

@@ -51,7 +51,7 @@ async def set_for(
     claim = Claim("admin", parse_time(time, game), app.clock(), late=False)
     puzzle = puzzle_named(app, day, game, league)
     async with app.db.transaction() as tx:
-        member = await (members.enrol(tx, league, who) if isinstance(who, Person) else members.find(tx, league, who))
+        member = await members.find_or_enrol(tx, league, who)
         return await correct(app, tx, league, actor, member, Key(member.id, game.id, puzzle), claim)
 
 
@@ -110,7 +110,7 @@ async def correct(
     claim: Claim | None,
     withdrawal: Withdrawal | None = None,
 ) -> Correction:
-    """Correction a result because someone asked, and log it."""
+    """Change a result because someone asked, and log it."""
     change = await results.change(app, tx, league, key, claim, withdrawal)
     await results.log(app, tx, league, change, await members.actor_id(tx, league, actor))
     return Correction(key, change.before, change.after, member)

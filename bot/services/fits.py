@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.errors import UserError
 from bot.games import GAMES, Game
 from bot.rules.schedule import last_fit_slot
-from bot.services.app import App, Memo
+from bot.services.app import App, one_at_a_time
 from bot.services.games import in_league
 from bot.services.league_times import history_of, ledger_of, priors_of
 from bot.services.members import Person, log_action
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # change, so a nightly fit waits for this many changes.
 CHANGES_WORTH_A_FIT = 5
 LONGEST_WAIT = timedelta(days=6)  # after which a single change is enough
-_UNDER_WAY = Memo[bool]("fit")
+_UNDER_WAY = "A fit of this league is already under way. `/admin status` will show its result."
 
 
 async def due(app: App) -> list[tuple[int, Game]]:
@@ -45,17 +45,12 @@ async def refit_on_request(
 async def refit(
     app: App, league: League, game: Game, on_progress: OnProgress = ignore_progress, lane: Worker | None = None
 ) -> FitRecord:
-    game, under_way = in_league(game, league), _UNDER_WAY.of(game.id)
-    if under_way.get(app, league.id):
-        raise UserError("A fit of this league is already under way. `/admin status` will show its result.")
-    under_way.put(app, league.id, True)
-    try:
+    game = in_league(game, league)
+    with one_at_a_time(app, league.id, f"fit {game.id}", _UNDER_WAY):
         # Read before the times are, so that one arriving in between counts toward the next fit.
         revision, _ = await leagues.revisions(app.db, league.id, game.id)
         request = Refit(history_of(await ledger_of(app, league, game=game), game), priors=priors_of(game))
         fit = await _attempt(lane or app.workers.fits, request, on_progress)
-    finally:
-        under_way.drop(app, league.id)
 
     record = FitRecord(
         app.clock(), fit.published, fit.times, fit.seconds, fit.max_rhat, fit.min_ess, fit.divergences, fit.fault

@@ -75,7 +75,7 @@ async def studying(
     commands in a large league holds one copy of its history, solves the model once, and cannot fill the model's queue.
     """
     memo = _STUDIES.of(game.id, first, last)
-    study = memo.get(app, league.id) or memo.put(app, league.id, _Study())
+    study = memo.get_or_make(app, league.id, _Study)
     if study.waiting >= WAITING_IN_A_LEAGUE:
         raise BusyError("The rating model is busy with this league. Try again in a minute.")
     study.waiting += 1

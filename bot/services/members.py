@@ -41,6 +41,10 @@ async def find(db: Reader, league: League, who: Who) -> Member:
     raise UserError(f"{who.name} has no results in this league yet.")
 
 
+async def find_or_enrol(tx: Transaction, league: League, who: Who) -> Member:
+    return await (enrol(tx, league, who) if isinstance(who, Person) else find(tx, league, who))
+
+
 def named(candidates: list[Member], name: str, among: str = "member") -> Member:
     """Find one member by exact name, else by name in any case or spacing, else by Discord id or `#number`.
 
@@ -90,7 +94,7 @@ async def actor_id(tx: Transaction, league: League, actor: Person | None) -> int
 async def exclude(app: App, league: League, actor: Person | None, who: Who, excluded: bool) -> Member:
     """An excluded member's times are kept, but count in no board, report or fit."""
     async with app.db.transaction() as tx:
-        member = await enrol(tx, league, who) if isinstance(who, Person) else await find(tx, league, who)
+        member = await find_or_enrol(tx, league, who)
         if member.excluded != excluded:
             await members.set_excluded(tx, member.id, excluded)
             await results.note_change(tx, league)

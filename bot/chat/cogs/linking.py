@@ -63,7 +63,7 @@ async def show(
 ) -> None:
     """`place` is the index of the unlinked name to ask about. `new` has the names just linked, to offer for undoing."""
     app, league = interaction.client.app, await league_of(interaction)
-    search = _SEARCH.get(app, league.id) or _SEARCH.put(app, league.id, MemberSearch())
+    search = _SEARCH.get_or_make(app, league.id, MemberSearch)
     page = await name_linking.page(app, league, place, partial(search.like, interaction.guild))
     linked = sorted(await name_linking.linked_names(app.db, league), key=lambda alias: alias.name not in new)
     await reply.send(text.screen(page, notes), buttons=_controls(page, linked))

@@ -19,12 +19,11 @@ from bot.render.admin import ScanTally
 from bot.render.card import prose
 from bot.render.unsure import by_member
 from bot.services import channels, fits, games, recording, unsure
-from bot.services.app import Memo
+from bot.services.app import one_at_a_time
 from storage.leagues import League
 
 SAVE_EVERY = 100  # messages: one page of history
 SHOW_EVERY_SECONDS = 3
-_UNDER_WAY = Memo[bool]("scan")
 _NO_INTENT = "A scan needs the Message Content intent, and this bot runs without it. Use `/admin import` instead."
 
 
@@ -36,17 +35,13 @@ async def scan(interaction: Interaction) -> None:
             raise UserError(_NO_INTENT)
         if fault := fault_in(channel_of(bot, league), TO_READ):
             raise UserError(fault)
-        if _UNDER_WAY.get(app, league.id):
-            raise UserError("A scan of this league is already under way.")
-        _UNDER_WAY.put(app, league.id, True)
         try:
-            positions = await channels.begin_scan(app, league, person_of(interaction.user))
-            tally, played = await _read(bot, league, positions, reply)
-            await channels.finish_scan(app, league)
+            with one_at_a_time(app, league.id, "scan", "A scan of this league is already under way."):
+                positions = await channels.begin_scan(app, league, person_of(interaction.user))
+                tally, played = await _read(bot, league, positions, reply)
+                await channels.finish_scan(app, league)
         except DISCORD_ERRORS as error:
             raise UserError(f"Discord stopped the scan ({describe(error)}). Run it again to resume.") from None
-        finally:
-            _UNDER_WAY.drop(app, league.id)
 
         uncounted = await unsure.uncounted(app, league)
         summary = "\n".join(

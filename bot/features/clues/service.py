@@ -74,7 +74,7 @@ async def clue_of_the_day(app: App, league: League, puzzle: date) -> Written | N
 
 async def _shared_clue(app: App, puzzle: date) -> Written | None:
     """All callers share one request to the bank."""
-    picks = _PICKS.get(app, 0) or _PICKS.put(app, 0, {})
+    picks = _PICKS.get_or_make(app, 0, dict)
     pick = picks.get(puzzle)
     if pick is None or (_failed(pick) and app.clock() >= pick.asked_at + RETRY_AFTER):
         pick = picks[puzzle] = _Pick(app.clock(), asyncio.create_task(_pick(app, puzzle)))

@@ -1,6 +1,5 @@
 """`fiveby import` and `fiveby export`."""
 
-import dataclasses
 import io
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from bot.cli.support import LEAGUE_PANEL, Encoding, JsonFlag, emit, note, progre
 from bot.errors import UserError
 from bot.features.importing import service, view
 from bot.games import game_named
+from bot.history import Options
 from bot.history.reading import DateOrder, NumberUnit
 from bot.render.card import unmarked
 from bot.services.app import App
@@ -47,19 +47,10 @@ def import_(
         return
     if not files:
         raise UserError("Name the files to import.")
+    given = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns)
 
     async def run(app: App, league: League) -> service.Imported:
-        options = dataclasses.replace(
-            service.for_game(app, league, game),
-            date_order=date_order,
-            year=year,
-            timezone=timezone,
-            sheet=sheet,
-            unit=unit,
-            encoding=encoding,
-            player=player,
-            columns=columns,
-        )
+        options = service.for_game(app, league, game, given)
         with progress_bars() as on_progress:
             reading = service.read_files(files, options, on_progress)
             return await service.import_rows(

@@ -65,21 +65,12 @@ async def import_(
     player: Short | None = None,
     columns: Short | None = None,
 ) -> None:
+    given = Options(date_order, year, timezone, sheet, unit=unit, encoding=encoding, player=player, columns=columns)
     async with answering(interaction, private=True, heavy=True) as reply:
         if file.size > UPLOAD_LIMITS.size:
             raise UserError(f"That file is over {UPLOAD_LIMITS.size >> 20} MB. Use `fiveby import` for it.")
         app, server_id = interaction.client.app, server_of(interaction)
-        options = dataclasses.replace(
-            service.for_game(app, await leagues.choose(app, server_id), game),
-            date_order=date_order,
-            year=year,
-            timezone=timezone,
-            sheet=sheet,
-            unit=unit,
-            encoding=encoding,
-            player=player,
-            columns=columns,
-        )
+        options = service.for_game(app, await leagues.choose(app, server_id), game, given)
         upload, buttons = _Upload(file, options, replace), []
         result = await _import(interaction, upload, dry_run=True)
         if result.added or result.replaced:
@@ -119,7 +110,7 @@ async def _import(interaction: Interaction, upload: _Upload, *, dry_run: bool) -
 
 
 def _one_file_at_a_time(app: App) -> asyncio.Lock:
-    return _FILE_IN_MEMORY.get(app, 0) or _FILE_IN_MEMORY.put(app, 0, asyncio.Lock())
+    return _FILE_IN_MEMORY.get_or_make(app, 0, asyncio.Lock)
 
 
 def _skipped_file(result: service.Imported) -> list[discord.File]:

@@ -1,6 +1,7 @@
 """Bringing a history file into a league, undoing that, and writing the league out."""
 
 import asyncio
+import dataclasses
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -54,8 +55,8 @@ class Imported:
     unlinked: int = 0  # players who are not tied to a Discord member
 
 
-def for_game(app: App, league: League, name: str | None) -> Options:
-    """The options for reading a file of the game that a command names, or else of the main game.
+def for_game(app: App, league: League, name: str | None, given: Options) -> Options:
+    """A command's options for reading a file, completed for the game that it names, or else for the main game.
 
     Times for the bot's own puzzle are imported only from a file that names the game in a column, as the export does.
     """
@@ -63,8 +64,13 @@ def for_game(app: App, league: League, name: str | None) -> Options:
     if game.is_own and name:
         raise UserError(not_on_trust(game))
     game, main_game = (MINI if each.is_own else each for each in (game, main(league)))
-    return Options(
-        today=app.today_in(game), game=game, main=main_game, game_assumed=not name, league_timezone=league.timezone
+    return dataclasses.replace(
+        given,
+        today=app.today_in(game),
+        game=game,
+        main=main_game,
+        game_assumed=not name,
+        league_timezone=league.timezone,
     )
 
 

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
-from bot.chat.components import button
+from bot.chat.components import MOST_BUTTONS, button
 from bot.chat.context import league_and_game, league_of
 from bot.chat.embeds import NO_PICTURES, draw
 from bot.chat.extension import Extension
@@ -31,7 +31,6 @@ from models.api import ModelError
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_MOST_BUTTONS = 25  # Discord's limit
 _PERIODS = [app_commands.Choice(name=each.value, value=each.value) for each in (Period.WEEK, Period.MONTH)]
 
 
@@ -95,7 +94,7 @@ def _message(contents: Day | Recap | LeagueYear) -> tuple[Card, list[discord.ui.
     def label(game: Game, puzzle: datetime.date) -> str:
         return "More" if len(parts) == 1 else game.name + f", {puzzle:%a}" * (puzzles_of[game.id] > 1)
 
-    return card, [in_full(label(game, puzzle), kind, puzzle, game.id) for game, puzzle in parts[:_MOST_BUTTONS]]
+    return card, [in_full(label(game, puzzle), kind, puzzle, game.id) for game, puzzle in parts[:MOST_BUTTONS]]
 
 
 async def post_reports(bot: Fiveby) -> None:

@@ -15,6 +15,7 @@ from bot.features.own_mini.rules import Action, Arrival, Move, typing
 from bot.features.own_mini.sheets import Stage, Way
 from bot.features.reports import service as reports
 from bot.games import FIVEBY
+from bot.history import Options
 from bot.rules import records
 from bot.rules.periods import Period
 from bot.rules.posts import Message
@@ -224,7 +225,7 @@ async def test_only_the_clock_makes_its_times(app, league, clock):
     with pytest.raises(UserError, match="own clock"):
         await corrections.set_for(app, league, None, ADA, "0:05", None, FIVEBY)
     with pytest.raises(UserError, match="own clock"):
-        imports.for_game(app, league, "fiveby")
+        imports.for_game(app, league, "fiveby", Options())
     assert await stored(app) == set()
 
 
