@@ -9,7 +9,6 @@ from bot.render import words
 from bot.render.card import Card, escape, prose
 from bot.rules.zones import writes_day_first
 from bot.services.games import followed, noun
-from bot.services.name_linking import Linked, Unlinked
 from bot.services.status import Status
 from storage.audit import LogEntry
 from storage.fits import FitRecord
@@ -115,26 +114,6 @@ def scanned(league: League, tally: ScanTally) -> str:
         f"{words.count(tally.times, noun(league))}, {tally.new:,} of them new."
         f"{gone if tally.gone else ''}{skipped if tally.images_skipped else ''}"
     )
-
-
-def linked(result: Linked) -> str:
-    moved = words.count(result.moved, "result")
-    text = f"Linked {words.name(result.name)} to {words.name(result.member.name)}: {moved} moved."
-    if result.differing:
-        text += f" On {words.count(result.differing, 'puzzle')} they had a different result of their own, which stands."
-    if result.taken_from:
-        text += f" The name was linked to {words.name(result.taken_from.name)}, who no longer has its results."
-    if result.was_excluded and not result.member.excluded:
-        text += " The name was excluded and the member is not, so these results now count. See `/admin exclude`."
-    elif result.member.excluded and not result.was_excluded:
-        text += " The member is excluded, so these results no longer count."
-    return text
-
-
-def unlinked(result: Unlinked) -> str:
-    name, holder = words.name(result.member.name), words.name(result.taken_from.name)
-    counted = " The name is not excluded, so they count again." if result.taken_from.excluded else ""
-    return f"Unlinked {name} from {holder}. The name has its {words.count(result.times, 'result')} back.{counted}"
 
 
 def excluded(member: Member, is_excluded: bool) -> str:

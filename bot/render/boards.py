@@ -154,12 +154,12 @@ def _day_line(standing: Standing, names: Mapping[int, str], game: Game, expected
 def period_name(period: Stretch, first: date) -> str:
     match period:
         case DateRange(_, last):
-            year = f" {first.year}" if first.year != last.year else ""
-            return f"{first.day} {first:%b}{year} to {last.day} {last:%b %Y}"
+            start = words.day_and_month(first) if first.year == last.year else words.plain_date(first)
+            return f"{start} to {words.plain_date(last)}"
         case Period.DAY:
             return words.day(first)
         case Period.WEEK:
-            return f"week of {first.day} {first:%b %Y}"
+            return f"week of {words.plain_date(first)}"
         case Period.MONTH:
             return f"{first:%B %Y}"
         case Period.YEAR:
@@ -169,7 +169,7 @@ def period_name(period: Stretch, first: date) -> str:
 
 
 def result_line(standing: Standing, names: Mapping[int, str], game: Game) -> str:
-    mark = words.mark(standing.mark) or " (late)" * standing.late
+    mark = words.mark(standing.mark, late=standing.late)
     return f"{_placed(standing, names, game.unit.show(standing.seconds))}{' 🏆' * (standing.rank == 1)}{mark}"
 
 

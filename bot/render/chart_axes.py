@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from bot.games.units import TIMED, Scored, Unit
+from bot.render.words import day_and_month
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -77,7 +78,7 @@ def date_axis(axes: "Axes", days: Sequence[date], most: int = 5) -> None:
         labels = [f"{tick:%Y}" if step >= 12 else f"{tick:%b %Y}" for tick in ticks]
     else:
         ticks = [last - timedelta(back) for back in range(0, length + 1, length // most + 1)]
-        labels = [f"{tick.day} {tick:%b}" for tick in ticks]
+        labels = [day_and_month(tick) for tick in ticks]
     margin = timedelta(length // 40 + 1)
     axes.set(xlim=(first - margin, last + margin), xticks=ticks, xticklabels=labels)
 

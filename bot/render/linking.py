@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.render import admin, words
+from bot.render import words
 from bot.render.card import Card
 from bot.rules.matching import Likeness
-from bot.services.name_linking import ImportedName, Linked, Page
+from bot.services.name_linking import ImportedName, Linked, Page, Unlinked
 
 REASONS = {
     Likeness.SAME_TIMES: "same times",
@@ -37,10 +37,30 @@ def _line(name: ImportedName, *, is_asked: bool) -> str:
     return f"{line} → {words.name(name.suggested.name)}? ({REASONS[name.likeness]})" if name.suggested else line
 
 
-def linked(results: Sequence[Linked]) -> list[str]:
+def linked(result: Linked) -> str:
+    moved = words.count(result.moved, "result")
+    text = f"Linked {words.name(result.name)} to {words.name(result.member.name)}: {moved} moved."
+    if result.differing:
+        text += f" On {words.count(result.differing, 'puzzle')} they had a different result of their own, which stands."
+    if result.taken_from:
+        text += f" The name was linked to {words.name(result.taken_from.name)}, who no longer has its results."
+    if result.was_excluded and not result.member.excluded:
+        text += " The name was excluded and the member is not, so these results now count. See `/admin exclude`."
+    elif result.member.excluded and not result.was_excluded:
+        text += " The member is excluded, so these results no longer count."
+    return text
+
+
+def unlinked(result: Unlinked) -> str:
+    name, holder = words.name(result.member.name), words.name(result.taken_from.name)
+    counted = " The name is not excluded, so they count again." if result.taken_from.excluded else ""
+    return f"Unlinked {name} from {holder}. The name has its {words.count(result.times, 'result')} back.{counted}"
+
+
+def linked_many(results: Sequence[Linked]) -> list[str]:
     """One line for them all, and then a line for each link that did more than move times."""
     if len(results) < 2:
-        return list(map(admin.linked, results))
+        return list(map(linked, results))
     moved = words.count(sum(each.moved for each in results), "result")
     notable = [each for each in results if each.differing or each.was_excluded != each.member.excluded]
-    return [f"Linked {len(results)} names: {moved} moved.", *map(admin.linked, notable)]
+    return [f"Linked {len(results)} names: {moved} moved.", *map(linked, notable)]

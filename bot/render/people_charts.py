@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bot.games.units import TIMED, Unit
 from bot.render.canvas import BLUE, GREEN, INK, ORANGE, PAPER, PINK, SKY, VERMILION, chart_name, draw
 from bot.render.chart_axes import date_axis, legend, span, time_axis
+from bot.render.words import day_and_month
 from bot.rules.standings import Standing
 from models.api.skill import Trace
 
@@ -108,7 +109,7 @@ def places_chart(
         axes.set(xlim=(-0.5, len(days) - 0.5), ylim=(len(rows) - 0.5, -0.5))
         axes.set_yticks(range(len(rows)), [chart_name(name, 96) for name, _ in rows])
         marked = [day for day in days if roomy or day.weekday() == 0]
-        labels = [f"{day:%a}" if roomy else f"{day.day} {day:%b}" for day in marked]
+        labels = [f"{day:%a}" if roomy else day_and_month(day) for day in marked]
         axes.set_xticks([(day - first).days for day in marked], labels)
         axes.xaxis.tick_top()
         axes.tick_params(axis="y", length=0)

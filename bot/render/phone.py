@@ -48,7 +48,7 @@ def ranking(
         before = None
         for each in standings:
             figure = game.unit.show_average(each.seconds, bare=True) if averages else game.unit.show(each.seconds)
-            name = short_name_of(names, each.member) + (words.mark(each.mark) or " (late)" * each.late)
+            name = short_name_of(names, each.member) + words.mark(each.mark, late=each.late)
             if (figure, each.rank) == before:
                 yield ", ", name
             else:

@@ -46,17 +46,12 @@ def cheer(feat: Feat, game: Game, puzzle: date) -> str:
     return f"{EMOJI[feat]} {texts[feat]}"
 
 
-def _date(puzzle: date) -> str:
-    """Without its weekday, so that a line fits a phone."""
-    return f"{puzzle.day} {puzzle:%b %Y}"
-
-
 def _fastest(best: Fastest, names: Mapping[int, str], unit: Unit) -> str:
-    return f"**{unit.show(best.seconds)}** {words.name_of(names, best.member)} · {_date(best.puzzle)}"
+    return f"**{unit.show(best.seconds)}** {words.name_of(names, best.member)} · {words.plain_date(best.puzzle)}"
 
 
 def _streak(streak: Streak, unit: str, names: Mapping[int, str]) -> str:
-    end = "still going" if streak.is_running else f"to {_date(streak.last)}"
+    end = "still going" if streak.is_running else f"to {words.plain_date(streak.last)}"
     return f"**{words.count(streak.days, unit)}** {words.name_of(names, streak.member)} · {end}"
 
 
@@ -66,5 +61,5 @@ def _close_finish(finish: CloseFinish, names: Mapping[int, str]) -> str:
         for group in (finish.winners, finish.runners_up)
     )
     if finish.margin:
-        return f"**By {finish.margin} s** {winners} over {runners_up} · {_date(finish.puzzle)}"
-    return f"**Tied at {format_seconds(finish.seconds)}** {winners} · {_date(finish.puzzle)}"
+        return f"**By {finish.margin} s** {winners} over {runners_up} · {words.plain_date(finish.puzzle)}"
+    return f"**Tied at {format_seconds(finish.seconds)}** {winners} · {words.plain_date(finish.puzzle)}"

@@ -13,7 +13,6 @@ from models.api.skill import Expectation, Interval, Profile, PuzzleDifficulty
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_CURVES = len(PALETTE)  # the most that `league_chart` draws
 MAX_ROWS = 15
 MAX_BARS = 120  # with more puzzles than this, their intervals would hide each other
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))

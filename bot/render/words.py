@@ -12,14 +12,22 @@ NAME_LIMIT = 40  # Discord's own is 32; imported names can be longer
 FORMER_MEMBER = "a former member"
 
 
-def mark(kind: Mark | None) -> str:
-    """What follows a marked time."""
+def mark(kind: Mark | None, *, late: bool = False) -> str:
+    """What follows a marked time, or a late one."""
     labels = {Mark.PAGE: "page's own time", Mark.REPEAT: "second try", Mark.HINTED: "with hints"}
-    return f" ({labels.get(kind, kind)})" if kind else ""
+    return f" ({labels.get(kind, kind)})" if kind else " (late)" * late
 
 
 def day(puzzle: date) -> str:
-    return f"{puzzle:%a} {puzzle.day} {puzzle:%b %Y}"
+    return f"{puzzle:%a} {plain_date(puzzle)}"
+
+
+def plain_date(puzzle: date) -> str:
+    return f"{day_and_month(puzzle)} {puzzle.year}"
+
+
+def day_and_month(puzzle: date) -> str:
+    return f"{puzzle.day} {puzzle:%b}"
 
 
 def in_game(game: Game, text: str, separator: str = " · ") -> str:

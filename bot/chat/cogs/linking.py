@@ -15,7 +15,6 @@ from bot.chat.member_search import MemberSearch
 from bot.chat.options import Short, name_option
 from bot.chat.replies import Interaction, Reply, answering
 from bot.errors import UserError
-from bot.render import admin as admin_text
 from bot.render import linking as text
 from bot.render import words
 from bot.render.card import one_line
@@ -33,12 +32,10 @@ _SEARCH = Memo[MemberSearch]("member search")
 @name_option("The name in the imported file")
 async def link(interaction: Interaction, name: Short | None = None, member: discord.User | None = None) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
+        app, admin = interaction.client.app, person_of(interaction.user)
         if name and member:
-            linked = await name_linking.link(
-                interaction.client.app, await league_of(interaction), admin, name, _human(member)
-            )
-            await reply.send(admin_text.linked(linked))
+            linked = await name_linking.link(app, await league_of(interaction), admin, name, _human(member))
+            await reply.send(text.linked(linked))
         elif name or member:
             raise UserError("Give both `name` and `member`, or neither to see all the names on one screen.")
         else:
@@ -50,12 +47,8 @@ async def link(interaction: Interaction, name: Short | None = None, member: disc
 @app_commands.autocomplete(name=suggestions.linked_names)
 async def unlink(interaction: Interaction, name: Short) -> None:
     async with answering(interaction, private=True) as reply:
-        admin = person_of(interaction.user)
-        await reply.send(
-            admin_text.unlinked(
-                await name_linking.unlink(interaction.client.app, await league_of(interaction), admin, name)
-            )
-        )
+        app, admin = interaction.client.app, person_of(interaction.user)
+        await reply.send(text.unlinked(await name_linking.unlink(app, await league_of(interaction), admin, name)))
 
 
 async def show(
@@ -111,16 +104,14 @@ async def undo(interaction: Interaction, picked: list[str], place: int) -> None:
         app, league, note = interaction.client.app, await league_of(interaction), text.OUT_OF_DATE
         for alias in await name_linking.linked_names(app.db, league):
             if alias.id == int(picked[0]):
-                note = admin_text.unlinked(
-                    await name_linking.unlink(app, league, person_of(interaction.user), alias.name)
-                )
+                note = text.unlinked(await name_linking.unlink(app, league, person_of(interaction.user), alias.name))
         await show(interaction, reply, place, [note])
 
 
 async def _link(interaction: Interaction, reply: Reply, place: int, people: dict[int, Person]) -> None:
     league, admin = await league_of(interaction), person_of(interaction.user)
     done = await name_linking.link_many(interaction.client.app, league, admin, people)
-    notes = text.linked(done) + [text.OUT_OF_DATE] * (len(done) < len(people))
+    notes = text.linked_many(done) + [text.OUT_OF_DATE] * (len(done) < len(people))
     await show(interaction, reply, place, notes, {each.name for each in done})
 
 

@@ -11,6 +11,7 @@ from bot.cli.support import LEAGUE_PANEL, JsonFlag, admin, emit, progress_bars, 
 from bot.errors import UserError
 from bot.games import GAMES, Game, game_named
 from bot.render import admin as text
+from bot.render import linking as link_text
 from bot.render import times as time_text
 from bot.render import words
 from bot.render.card import unmarked
@@ -83,11 +84,8 @@ def remove(member: Name, day: Day = None, server: Server = None, game: GameId = 
 def restore(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
     """Put back a member's latest removed time, or that of one date or game."""
     of = game_named(game) if game else None
-    say(
-        time_text.changed(
-            with_league(server, lambda app, league: corrections.restore(app, league, None, member, day, of))
-        )
-    )
+    change = with_league(server, lambda app, league: corrections.restore(app, league, None, member, day, of))
+    say(time_text.changed(change))
 
 
 @admin.command("games")
@@ -104,14 +102,8 @@ def games_(
         show(text.games_page(league))
         return
     for each in GAMES.values():
-        emit(
-            {
-                "game": each.id,
-                "name": each.name,
-                "followed": each.id in league.games,
-                "main": each.id == league.main_game,
-            }
-        )
+        is_followed, is_main = each.id in league.games, each.id == league.main_game
+        emit({"game": each.id, "name": each.name, "followed": is_followed, "main": is_main})
 
 
 @admin.command("channels")
@@ -133,13 +125,13 @@ def channels_(
 @admin.command()
 def link(name: Annotated[str, typer.Argument(help="The imported name.")], member: Name, server: Server = None) -> None:
     """Merge an imported name's history into a member's, or into another imported name's."""
-    say(text.linked(with_league(server, lambda app, league: name_linking.link(app, league, None, name, member))))
+    say(link_text.linked(with_league(server, lambda app, league: name_linking.link(app, league, None, name, member))))
 
 
 @admin.command()
 def unlink(name: Annotated[str, typer.Argument(help="The imported name.")], server: Server = None) -> None:
     """Undo a link: the imported name gets its times back."""
-    say(text.unlinked(with_league(server, lambda app, league: name_linking.unlink(app, league, None, name))))
+    say(link_text.unlinked(with_league(server, lambda app, league: name_linking.unlink(app, league, None, name))))
 
 
 @admin.command()

@@ -32,10 +32,6 @@ def weekday(hardness: float) -> str:
     return WEEKDAYS[min(5, max(0, int(hardness - 0.5)))]
 
 
-def chance(probability: float) -> str:
-    return percent(probability)
-
-
 def clue_card(review: ClueReview) -> Card:
     clue = review.judgement
     asked = f"**{escape(clue.clue, 300)}** ({len(clue.answer)}) → ||{clue.answer}||{_known_letters(clue.pattern)}"
@@ -60,7 +56,7 @@ def clue_line(clue: Judgement) -> str:
     """For a table of clues, in plain text."""
     day = "unknown word" if not clue.listed else weekday(clue.hardness) if clue.plausible else "looks wrong"
     day += f" (means {clue.meant})" if clue.meant else ""
-    verdict = f"{day}\t{chance(clue.map)}" if clue.judged else f"not judged\t{clue.reason}"
+    verdict = f"{day}\t{percent(clue.map)}" if clue.judged else f"not judged\t{clue.reason}"
     return f"{one_line(clue.clue)}\t{one_line(clue.answer)}\t{verdict}"
 
 
@@ -83,7 +79,7 @@ def puzzle_card(rating: PuzzleRating) -> Card:
     name = f"**{escape(rating.puzzle, 100)}**\n" if rating.puzzle else ""
     if not rating.judged:
         return Card("This puzzle cannot be rated", name + rating.reason)
-    body = f"{name}Chance of a typical answer (geometric mean of the MAP estimates): **{chance(rating.map)}**."
+    body = f"{name}Chance of a typical answer (geometric mean of the MAP estimates): **{percent(rating.map)}**."
     lists = {"Hardest clues": rating.hardest, "Easiest clues": rating.easiest}
     remarks = {"Weak fill": rating.weak_fill, "Answers given away": rating.giveaways}
     sections = [(name, "\n".join(map(_entry, found))) for name, found in lists.items() if found]
@@ -106,7 +102,7 @@ def puzzle_table(rating: PuzzleRating) -> str:
             *notes.get((entry.label, entry.answer), []),
             *([] if entry.plausible else ["hard to see from its clue"]),
         ]
-        figures = f"{entry.hardness:.1f}", weekday(entry.hardness), chance(entry.map)
+        figures = f"{entry.hardness:.1f}", weekday(entry.hardness), percent(entry.map)
         rows.append((entry.label, entry.clue, entry.answer, *figures, "; ".join(noted)))
     return "".join(",".join(map(csv_field, row)) + "\n" for row in rows)
 
@@ -140,10 +136,8 @@ def _verdict(clue: Judgement) -> str:
 def _chance_line(clue: Judgement) -> str:
     """A wrong answer can still be the likeliest word of its own length."""
     if clue.plausible:
-        return f"Chance of this answer (MAP estimate): **{chance(clue.map)}**. {_standing(clue)}"
-    return (
-        f"If the answer must have {count(len(clue.answer), 'letter')}, its chance (MAP estimate) is {chance(clue.map)}."
-    )
+        return f"Chance of this answer (MAP estimate): **{percent(clue.map)}**. {_standing(clue)}"
+    return f"If the answer must have {count(len(clue.answer), 'letter')}, its chance (MAP estimate) is {percent(clue.map)}."
 
 
 def _caveats(clue: Judgement) -> list[str]:
@@ -172,7 +166,7 @@ def _known_letters(pattern: str) -> str:
 
 
 def _candidate(candidate: Candidate) -> str:
-    return f"||{candidate.answer}|| {chance(candidate.probability)}"
+    return f"||{candidate.answer}|| {percent(candidate.probability)}"
 
 
 def _entry(entry: RatedEntry) -> str:

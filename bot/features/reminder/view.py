@@ -17,7 +17,7 @@ def reminder_card(reminder: Reminder, league: League) -> Card:
         room = min(_LINES_OF_NAMES, phone.lines_for_each(len(reminder.puzzles)))
         of_games = [(each.game, [phone.linked(each.game), *_names(each, room)]) for each in reminder.puzzles]
         return Card(
-            f"Reminder · still to play · {reminder.day:%a} {reminder.day.day} {reminder.day:%b}",
+            f"Reminder · still to play · {reminder.day:%a} {words.day_and_month(reminder.day)}",
             phone.blocks(of_games, "Also"),
             footer=footer,
         )

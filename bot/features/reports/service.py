@@ -103,6 +103,10 @@ def game_asked_for(league: League, name: str | None) -> Game | None:
     return sole_game(league) if games.is_all_round(name) else games.chosen(league, name)
 
 
+def _covered(league: League, game: Game | None) -> list[Game]:
+    return [game] if game else games.followed(league)
+
+
 async def _reports(app: App, league: League, puzzles: Iterable[tuple[Game, date]]) -> list[Report]:
     """The model is asked about them all at once, so that if it hangs the wait does not grow with the games."""
     played = [each for each in puzzles if await times.latest_puzzle(app.db, league.id, each[1], each[0].id) == each[1]]
@@ -213,7 +217,7 @@ async def note_fault(app: App, league: League, fault: str) -> None:
 
 async def report(app: App, league: League, day: str | None, game: Game | None) -> Day:
     """The report of a date, or of the last that anyone played. With no `game` it covers all that are followed."""
-    covered = [game] if game else games.followed(league)
+    covered = _covered(league, game)
     latest = None if day else max(filter(None, [await latest_played(app, league, g) for g in covered]), default=None)
     puzzle = latest or puzzle_named(app, day, covered[0], league)
     is_open = latest is None and puzzle >= app.today_in(covered[0])
@@ -230,7 +234,7 @@ async def report(app: App, league: League, day: str | None, game: Game | None) -
 
 async def recap(app: App, league: League, period: Period, day: str | None, game: Game | None) -> Recap:
     """The recap of a date's period, or of the last full one. With no `game` it covers all that are followed."""
-    covered = [game] if game else games.followed(league)
+    covered = _covered(league, game)
     if day:
         period, puzzle = period_named(app, league, period, day, covered[0])
     else:
@@ -249,7 +253,7 @@ def _nobody_played(league: League, game: Game | None, when: str | None) -> str:
 
 
 async def _recap(app: App, league: League, period: Period, puzzle: date, game: Game | None) -> Recap | None:
-    covered = [game] if game else games.followed(league)
+    covered = _covered(league, game)
     played = [board for each in covered if (board := await boards.board(app, league, period, puzzle, each)).standings]
     played.sort(key=lambda board: -sum(each.games for each in board.standings))
     if not played:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.render.canvas import WIDTH_INCHES, chart_name, draw, text_width
+from bot.render.words import day_and_month
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -142,7 +143,7 @@ def line(heading: str, points: Sequence[tuple[date, float]], text: Callable[[flo
             size = min(15, 66 / len(text(values[end])))
             _write(axes, xs[end] + shift, ys[end], text(values[end]), size, bold=True, ha=side)
             day = points[end][0]
-            _write(axes, xs[end], top + _HEADING + height + 19, f"{day.day} {day:%b}", 11, MUTED, ha="center")
+            _write(axes, xs[end], top + _HEADING + height + 19, day_and_month(day), 11, MUTED, ha="center")
 
     return Block(_HEADING + height + 36, paint)
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from functools import partial
 
 from bot.features.year import poster
@@ -162,7 +161,7 @@ def _winners(review: LeagueYear) -> list[Block]:
 def _league_facts(review: LeagueYear) -> list[Fact]:
     board, unit, facts = review.board, review.board.game.unit, []
     if fastest := review.fastest:
-        detail = f"{{}} on {_day(fastest.puzzle)}"
+        detail = f"{{}} on {words.day_and_month(fastest.puzzle)}"
         facts.append(Fact(_best_label(board), unit.show(fastest.seconds), detail, (_name(board, fastest.member),)))
     if improved := review.most_improved:
         change = " → ".join(unit.show_estimate(each, bare=True) for each in (improved.before, improved.after))
@@ -176,14 +175,14 @@ def _league_facts(review: LeagueYear) -> list[Fact]:
         easiest, *_, hardest = sorted(judged, key=lambda rated: rated.against_usual)
         for label, rated in (("Hardest puzzle", hardest), ("Easiest puzzle", easiest)):
             times, scores = f"{rated.against_usual:.1f}× the usual time", unit.show_change(rated.against_usual)
-            facts.append(Fact(label, _day(rated.puzzle), scores if board.game.is_scored else times))
+            facts.append(Fact(label, words.day_and_month(rated.puzzle), scores if board.game.is_scored else times))
     return facts
 
 
 def _member_facts(review: MemberYear) -> list[Fact]:
     record, unit, facts = review.record, review.board.game.unit, []
     if best := min(record.bests.values(), key=lambda each: (each.seconds, each.puzzle), default=None):
-        facts.append(Fact(_best_label(review.board), unit.show(best.seconds), f"on {_day(best.puzzle)}"))
+        facts.append(Fact(_best_label(review.board), unit.show(best.seconds), f"on {words.day_and_month(best.puzzle)}"))
     if review.standing.seconds and record.games > 1:
         facts.append(Fact("Average", unit.show_average(review.standing.seconds), "allowing for hard days"))
     if month := review.best_month:
@@ -215,8 +214,4 @@ def _best_label(board: Board) -> str:
 
 
 def _name(board: Board, member: int) -> str:
-    return board.names.get(member, "a former member")
-
-
-def _day(puzzle: date) -> str:
-    return f"{puzzle.day} {puzzle:%b}"
+    return board.names.get(member, words.FORMER_MEMBER)

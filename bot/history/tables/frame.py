@@ -10,6 +10,7 @@ from bot.history.stamps import read_day, split_stamp
 from bot.history.tables.table import Cells, Kind, Table, column_name, sample
 
 TOP = 100  # the rows in which a header is looked for
+ABOVE_THE_TABLE = "It is above the table."
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Frame:
     @property
     def above(self) -> list[Skipped]:
         rows = (index for index in range(self.start) if self.table.rows[index] is not self.header)
-        return [Skipped(self.table.row_name(index), "It is above the table.") for index in rows]
+        return [Skipped(self.table.row_name(index), ABOVE_THE_TABLE) for index in rows]
 
     def index_of(self, name: str) -> int:
         """The column that a user names by its heading, letter or number."""

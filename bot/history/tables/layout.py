@@ -8,7 +8,7 @@ from bot.history.collector import no_times
 from bot.history.entries import Entries
 from bot.history.limits import Meter
 from bot.history.reading import NoTimesError, Options, Skipped
-from bot.history.tables.frame import TOP, export_frame, find_frame
+from bot.history.tables.frame import ABOVE_THE_TABLE, TOP, export_frame, find_frame
 from bot.history.tables.long import long_columns, read_long
 from bot.history.tables.marked import marked_rows
 from bot.history.tables.reshape import with_joined_dates, with_section_dates, with_serial_dates
@@ -70,7 +70,7 @@ def _read_across(table: Table, meter: Meter, options: Options) -> Entries:
     starts = list(_date_rows(table))
     meter.use("parts", len(starts) - 1)
     entries = Entries(title=" ".join([table.sheet, *(cell for row in table.rows[: starts[0]] for cell in row)]))
-    entries.skipped += (Skipped(table.row_name(index), "It is above the table.") for index in range(starts[0]))
+    entries.skipped += (Skipped(table.row_name(index), ABOVE_THE_TABLE) for index in range(starts[0]))
     for start, end in pairwise([*starts, len(table.rows)]):
         try:
             frame = find_frame(table.part(range(start, end)).transposed())

@@ -1,7 +1,7 @@
 import csv
 import re
 
-from bot.features.difficulty.view import chance
+from bot.render.words import percent
 from tests.lexicon import puzzle_samples as samples
 
 
@@ -18,7 +18,7 @@ async def test_clues_and_puzzles_are_judged_without_spoiling_them(server):
     assert "ML" not in reply.text
     details = await server.click(server.bo, reply.original, "Details")
     i, n, ml = re.search(r"(\d+) of (\d+) have .* one more, the ML estimate is (.+%)\.", details.text).groups()
-    assert ml == chance((int(i) + 1) / (int(n) + 1))
+    assert ml == percent((int(i) + 1) / (int(n) + 1))
     assert details.ephemeral
     assert "FERAL" in reply.text
     assert not re.search(r"\b[A-Z]{5}\b", outside_spoilers(reply.text))

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.features.difficulty.view import chance, clue_card, puzzle_details, puzzle_table
+from bot.features.difficulty.view import clue_card, puzzle_details, puzzle_table
+from bot.render.words import percent
 from models.api.difficulty import Candidate, ClueReview, Judgement, PuzzleRating, RatedEntry
 
 COUNTS = {"ml": 0.5, "i": 0, "n": 1, "alpha": 2.0, "beta": 2.0, "fitting": 9000, "rank": 1, "published": 0}
@@ -49,7 +50,7 @@ def test_the_reply_says_why_an_answer_is_unknown(changes, said):
 
 
 def test_chances_have_one_format():
-    assert [*map(chance, (1e-9, 0.004, 0.011, 0.43, 0.999))] == ["under 0.1%", "0.4%", "1.1%", "43%", "over 99%"]
+    assert [*map(percent, (1e-9, 0.004, 0.011, 0.43, 0.999))] == ["under 0.1%", "0.4%", "1.1%", "43%", "over 99%"]
 
 
 @pytest.mark.parametrize(("bits", "said"), [(0.3, "under 1 bit"), (1.2, "1 bit"), (1234.6, "1,235 bits")])
