@@ -73,9 +73,6 @@ class Scheduler:
         self._ticked_at = now
         return time.monotonic() >= self._clock_trusted_from
 
-    async def wait_for_duties(self) -> None:
-        await asyncio.gather(*self._running.values())
-
     async def _guard(self, name: str, duty: Duty) -> None:
         """Run a duty. A failure is logged once and kept for the health check, until the duty works again."""
         try:

@@ -98,11 +98,6 @@ async def parameters(db: Reader, league_id: int, game: str) -> tuple[int, Values
     return row[0], json.loads(row[1]), {int(member): values for member, values in json.loads(row[2]).items()}
 
 
-async def owed(db: Reader, not_tried_since: datetime) -> list[int]:
-    """The servers whose times have changed since their last good fit, the longest untried first."""
-    return list(dict.fromkeys(server for server, _ in await due(db, not_tried_since, 1, timedelta(0))))
-
-
 async def due(db: Reader, night: datetime, changes: int, longest_wait: timedelta) -> list[tuple[int, str]]:
     """Each server and followed game that is to be fitted in the night that began then, the longest untried first.
 

@@ -26,7 +26,7 @@ from bot.services.app import App
 from storage.leagues import League
 
 log = logging.getLogger(__name__)
-_CORE_COGS = ("listening", "times", "unsure", "standings", "admin", "channels", "scan", "linking", "privacy", "help")
+_CORE_COGS = ("listening", "times", "unsure", "standings", "admin", "scan", "linking", "privacy", "help")
 _NO_BOT_USER = "This app was added without its bot, so it cannot see any channel. An admin can add the bot here:"
 
 

@@ -20,6 +20,7 @@ from bot.render.boards import period_name
 from bot.render.card import one_line
 from bot.rules.dates import OPEN_NOW, AmbiguousDateError
 from bot.rules.periods import Period, span
+from bot.rules.zones import every_zone, parse_zone
 from bot.services import games, leagues, members, name_linking
 from storage.leagues import League
 from storage.members import Member
@@ -101,10 +102,10 @@ async def periods(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def timezones(_: Interaction, typed: str) -> list[Choice[str]]:
-    wanted, known = typed.strip().replace(" ", "_").lower(), await asyncio.to_thread(leagues.timezones)
-    found = [name for name in (*_COMMON_ZONES, *known.values()) if wanted in name.lower()]
+    wanted = typed.strip().replace(" ", "_").lower()
+    found = [name for name in (*_COMMON_ZONES, *every_zone()) if wanted in name.lower()]
     with suppress(UserError):
-        found.insert(0, await asyncio.to_thread(leagues.parse_timezone, typed))
+        found.insert(0, await asyncio.to_thread(parse_zone, typed))
     return [Choice(name=name, value=name) for name in list(dict.fromkeys(found))[:MOST]]
 
 

@@ -42,6 +42,11 @@ def parse_zone(text: str) -> str:
     raise UserError("That is not a time zone. Give one like `Eastern`, `London` or `America/Chicago`.")
 
 
+@cache
+def every_zone() -> list[str]:
+    return sorted(set(files("tzdata").joinpath("zones").read_text("utf-8").split()) - {"Factory"})
+
+
 def writes_day_first(zone: str) -> bool:
     """Whether the zone's country writes 10/12 for 10 December. False for a zone in no country, such as UTC."""
     if zone in ("EST", "MST"):  # older leagues may have these stored, and IANA files EST under Panama
@@ -63,7 +68,6 @@ def _plain(text: str) -> str:
 @cache
 def _zones_by_name() -> dict[str, list[str]]:
     """The zones that each name can mean. Where two sources have the same name, the later in the last line wins."""
-    every = [name for name in files("tzdata").joinpath("zones").read_text("utf-8").split() if name != "Factory"]
     country_names = {code: name for code, name, *_ in _table("iso3166.tab")}
     by_country, by_city = defaultdict(list), defaultdict(list)
     for zone, code in _countries().items():
@@ -72,7 +76,7 @@ def _zones_by_name() -> dict[str, list[str]]:
     # Etc/GMT+2 is two hours behind Greenwich, so "GMT+2" must not find it.
     old_cities = {_plain(old.rpartition("/")[2]): [zone] for old, zone in _links().items() if _is_a_place(old)}
     common = {name: [zone] for zone, names in _COMMON_NAMES.items() for name in names.split(", ")}
-    return old_cities | by_country | by_city | {_plain(name): [name] for name in every} | common
+    return old_cities | by_country | by_city | {_plain(name): [name] for name in every_zone()} | common
 
 
 def _is_a_place(name: str) -> bool:

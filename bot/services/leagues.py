@@ -1,15 +1,13 @@
 """Finding a server's league, setting it up, and changing its settings."""
 
-import re
 from dataclasses import replace
-from datetime import time, timedelta
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
 from bot.games import FIVEBY
 from bot.rules.calendar import closes_at, opens_at
-from bot.rules.schedule import Timetable
+from bot.rules.schedule import Timetable, parse_report_time
 from bot.rules.zones import parse_zone
 from bot.services import games
 from bot.services.app import App
@@ -19,7 +17,6 @@ from storage.database import Transaction
 from storage.leagues import League
 
 NOT_SET_UP = "This server has no league yet. An admin can start one with `/admin setup`."
-_TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d))? ?([ap]m)?")
 
 
 async def find(app: App, server_id: int | None) -> League:
@@ -60,12 +57,12 @@ async def set_up(
     """Start a league or move it. A setting that is not given stays as it is."""
     async with app.db.transaction() as tx:
         league = await leagues.ensure(tx, server_id)
-        if timezone and parse_timezone(timezone) != league.timezone:
+        if timezone and parse_zone(timezone) != league.timezone:
             league = await _keep_hours(app, tx, league)
         league = replace(
             league,
             channel_id=channel_id,
-            timezone=parse_timezone(timezone) if timezone else league.timezone,
+            timezone=parse_zone(timezone) if timezone else league.timezone,
             report_time=parse_report_time(report_time) if report_time else league.report_time,
             set_up_at=league.set_up_at or app.clock(),
             reads_from=league.reads_from if channel_id == league.channel_id else app.clock(),
@@ -92,29 +89,3 @@ async def _keep_hours(app: App, tx: Transaction, league: League) -> League:
 
 async def note_welcome(app: App, league: League, channel_id: int) -> None:
     await app.db.batched(lambda tx: leagues.set_welcomed(tx, league.id, channel_id))
-
-
-@cache
-def timezones() -> dict[str, str]:
-    """IANA names by their lower-case form. Listing them reads hundreds of files, hence the cache."""
-    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
-
-
-def parse_timezone(text: str) -> str:
-    return parse_zone(text)
-
-
-def parse_report_time(text: str) -> time | None:
-    """A time of day, or None for "close", which means reporting as each puzzle closes."""
-    if (at := parse_time_of_day(text)) or text.strip().lower() == "close":
-        return at
-    raise UserError("That is not a time of day. Write it like `08:30`, or `close` to report when each puzzle closes.")
-
-
-def parse_time_of_day(text: str) -> time | None:
-    """Read a time such as 17:30 or 5pm. None for any other text."""
-    if (match := _TIME_OF_DAY.fullmatch(text.strip().lower())) and (match[2] or match[3]):
-        hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
-        if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
-            return time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
-    return None

@@ -1,5 +1,6 @@
 """Ways in which a league has lost history or been misled, each with the right outcome."""
 
+import asyncio
 import logging
 from datetime import timedelta
 
@@ -220,7 +221,7 @@ async def test_a_clock_that_is_a_year_ahead_for_a_minute_stops_no_report_or_fit_
     server.app.workers.fits.deadline = 0.01
     server.clock.advance(days=366)
     await server.scheduler.tick()
-    await server.scheduler.wait_for_duties()
+    await asyncio.gather(*server.scheduler._running.values())
     server.clock.set("2026-11-17 22:00")
     await server.minute()
     assert len(server.said("Daily report")) == 1

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.rules.zones import parse_zone, writes_day_first
-from bot.services.leagues import timezones
+from bot.rules.zones import every_zone, parse_zone, writes_day_first
 
 NAMES = {
     "America/New_York": ["america/new york", "New York", "Eastern", "US Eastern Standard Time", "EST", "E.T."],
@@ -41,7 +40,7 @@ def test_a_name_in_doubt_is_refused_with_advice(text, advice):
 
 
 def test_every_name_that_is_suggested_is_taken():
-    assert {name for name in timezones().values() if parse_zone(name) != name} == {"EST", "MST"}
+    assert {name for name in every_zone() if parse_zone(name) != name} == {"EST", "MST"}
 
 
 @settings(max_examples=30)

@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.chat import suggestions
 from bot.chat.client import Fiveby
-from bot.chat.components import MOST_OPTIONS, menu
+from bot.chat.components import MOST_OPTIONS, button, menu
 from bot.chat.context import league_and_game, league_of, person_of, server_of
 from bot.chat.extension import Extension
 from bot.chat.options import Short, date_option, game_option, name_option, picked
@@ -16,7 +16,7 @@ from bot.games import GAMES
 from bot.render import admin as text
 from bot.render import times as time_text
 from bot.render.help import welcome_card
-from bot.services import corrections, fits, games, leagues, members, status
+from bot.services import channels, corrections, fits, games, leagues, members, status
 from storage.leagues import League
 
 
@@ -96,6 +96,32 @@ async def games_(
         league = await games.change(bot.app, server_of(interaction), person_of(interaction.user), game, follow, main)
         bot.recorder.listen_to(league)
         await reply.send(text.games_page(league))
+
+
+@app_commands.command(name="channels", description="List the channels that the league reads, or add or remove one")
+@app_commands.describe(add="Read this channel too. Reports stay where they are", remove="Stop reading this one")
+async def channels_(
+    interaction: Interaction, add: discord.TextChannel | None = None, remove: discord.TextChannel | None = None
+) -> None:
+    await _change_channels(interaction, add.id if add else None, remove.id if remove else None, update=False)
+
+
+@button("remove-channel", admin=True)
+async def remove_gone_channel(interaction: Interaction, channel_id: int) -> None:
+    """A channel that has been deleted cannot be picked in the command."""
+    await _change_channels(interaction, None, channel_id, update=True)
+
+
+async def _change_channels(interaction: Interaction, add: int | None, remove: int | None, *, update: bool) -> None:
+    async with answering(interaction, private=True, update=update) as reply:
+        bot = interaction.client
+        league = await channels.change(bot.app, server_of(interaction), person_of(interaction.user), add, remove)
+        bot.recorder.listen_to(league)
+        gone = [each.id for each in league.other_channels if not channel_of(bot, league, each.id)]
+        await reply.send(
+            text.channels_page(league, faults_in_other_channels(bot, league)),
+            buttons=[remove_gone_channel(f"Remove {channel_id}", channel_id) for channel_id in gone],
+        )
 
 
 @app_commands.command(name="set", description="Set a member's time or score. It counts toward that day's win")
@@ -196,6 +222,6 @@ async def log(interaction: Interaction) -> None:
 
 
 EXTENSION = Extension(
-    components=[pick_games],
-    admin_commands=[setup, games_, set_time, remove, restore, exclude, refit, status_, log],
+    components=[pick_games, remove_gone_channel],
+    admin_commands=[setup, games_, set_time, remove, restore, exclude, refit, status_, log, channels_],
 )

@@ -9,7 +9,7 @@ from bot.chat.components import button
 from bot.chat.extension import Extension
 from bot.chat.options import may_be_private
 from bot.chat.replies import Interaction, answering
-from bot.features.difficulty import service
+from bot.errors import UserError
 from bot.features.difficulty.view import (
     clue_card,
     clue_details,
@@ -21,6 +21,7 @@ from bot.features.difficulty.view import (
     solution_card,
 )
 from bot.features.own_mini import spoilers
+from models.api.difficulty import MAX_PUZZLE_BYTES, JudgeClue, RateUpload, SolveClue
 
 _PUBLIC = "Show the reply to the whole channel"
 
@@ -36,7 +37,7 @@ async def difficulty(interaction: Interaction, clue: str, answer: str, pattern: 
     asker = interaction.client.app, interaction.guild_id, interaction.user.id
     async with answering(interaction, private=await spoilers.would_spoil(*asker, clue, answer), heavy=True) as reply:
         await spoilers.refuse_help(*asker, clue)
-        review = await service.review(interaction.client.app, clue, answer, pattern)
+        review = await interaction.client.app.workers.words.ask(JudgeClue(clue, answer, pattern))
         buttons = [details_of_clue("Details", *clue_figures(review.judgement))] if review.judgement.judged else []
         await reply.send(clue_card(review), buttons=buttons)
 
@@ -49,7 +50,7 @@ async def solve(interaction: Interaction, clue: str, pattern: str, public: bool 
         interaction, private=not public or await spoilers.would_spoil(*asker, clue), heavy=True
     ) as reply:
         await spoilers.refuse_help(*asker, clue)
-        await reply.send(solution_card(await service.solve(interaction.client.app, clue, pattern)))
+        await reply.send(solution_card(await interaction.client.app.workers.words.ask(SolveClue(clue, pattern))))
 
 
 @app_commands.command(description="Say how hard a whole puzzle is")
@@ -57,7 +58,9 @@ async def solve(interaction: Interaction, clue: str, pattern: str, public: bool 
 async def rate(interaction: Interaction, file: discord.Attachment, public: bool = False) -> None:
     async with answering(interaction, private=not public, heavy=True) as reply:
         await spoilers.refuse_help(interaction.client.app, interaction.guild_id, interaction.user.id)
-        rating = await service.rate(interaction.client.app, file.filename, file.size, file.read)
+        if file.size > MAX_PUZZLE_BYTES:
+            raise UserError(f"That file is over the limit of {MAX_PUZZLE_BYTES // 1_000_000} MB for a puzzle.")
+        rating = await interaction.client.app.workers.words.ask(RateUpload(file.filename, await file.read()))
         if not rating.judged:
             await reply.send(puzzle_card(rating))
             return

@@ -137,7 +137,8 @@ def _chance_line(clue: Judgement) -> str:
     """A wrong answer can still be the likeliest word of its own length."""
     if clue.plausible:
         return f"Chance of this answer (MAP estimate): **{percent(clue.map)}**. {_standing(clue)}"
-    return f"If the answer must have {count(len(clue.answer), 'letter')}, its chance (MAP estimate) is {percent(clue.map)}."
+    length = count(len(clue.answer), "letter")
+    return f"If the answer must have {length}, its chance (MAP estimate) is {percent(clue.map)}."
 
 
 def _caveats(clue: Judgement) -> list[str]:

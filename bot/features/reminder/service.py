@@ -9,11 +9,10 @@ from zoneinfo import ZoneInfo
 from bot.errors import UserError
 from bot.games import Game
 from bot.rules.calendar import closes_at, open_puzzle
-from bot.rules.schedule import last_daily_slot
+from bot.rules.schedule import last_daily_slot, parse_time_of_day
 from bot.services import games
 from bot.services.app import App
 from bot.services.hooks import Hooks
-from bot.services.leagues import parse_time_of_day
 from bot.services.members import Person, enrol, log_action
 from storage import leagues, members, reminders, reports
 from storage.leagues import League
