@@ -87,7 +87,6 @@ def _league(row: sqlite3.Row) -> League:
         ),
     }
     fields = dict(row)
-    del fields["revision"], fields["past_revision"]  # unused since each game has had its own, in `revisions`
     day, opens_at, closes_at = (fields.pop(f"kept_{name}") for name in ("puzzle", "opens_at", "closes_at"))
     kept_hours = day and (date.fromordinal(day), moment(opens_at), moment(closes_at))
     return League(**fields | converted, kept_hours=kept_hours)

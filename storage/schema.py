@@ -11,7 +11,7 @@ from storage.errors import StorageError, explained
 from storage.files import backup_path, bot_lock_path, connect_read_only, database_path, write_backup
 
 APPLICATION_ID = int.from_bytes(b"5x5!")
-OLDEST_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
+OLDEST_SQLITE = (3, 35, 5)  # for RETURNING and DROP COLUMN, which until this patch release could damage a table
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
