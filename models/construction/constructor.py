@@ -20,7 +20,7 @@ _FILLS_COMPARED = {SMALL: 8, LARGE: 4}
 _TRIES_A_SHAPE = {SMALL: 12, LARGE: 6}
 _STEPS_A_TRY = 100  # a search that has not ended by then is better begun again
 # What each black square multiplies a 5x5's weight by. With more of them, the answers are shorter.
-_ODDS_OF_A_BLACK_SQUARE = {Level.EASY: 2.2, Level.MEDIUM: 0.9, Level.HARD: 0.4}
+_ODDS_OF_A_BLACK_SQUARE = {Level.EASY: 3.0, Level.MEDIUM: 0.7, Level.HARD: 0.25}
 _PAIRS_TRIED = 20
 _SHAPES_A_PAIR = 8
 _FILLS_A_PAIR = 12
