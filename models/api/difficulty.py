@@ -70,6 +70,7 @@ class ClueReview:
     judgement: Judgement
     crossings: list[Crossings]  # from the letters already known to all of them; empty if the clue is not judged
     corpus_clues: int
+    unseen_bits: float  # the answer's surprisal with no letters known, if neither the corpus nor the bank had the clue
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,7 @@ class Solver:
         [(_, assessment)] = self.assess([(clue, typed.written)], thorough)
         judgement = self._judge(assessment, pattern, typed.note, thorough)
         crossings = chances_with_crossings(assessment.attempt, pattern) if judgement.judged else []
-        return ClueReview(judgement, crossings, self.guesser.corpus_clues)
+        return ClueReview(judgement, crossings, self.guesser.corpus_clues, assessment.unseen.bits)
 
     def _read(self, clue: str, answer: str, pattern: str | None) -> tuple[str, TypedAnswer, str]:
         squares = pattern and len(read_pattern(pattern, read_answer(answer) if is_plain(answer) else None))

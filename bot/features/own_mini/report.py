@@ -68,6 +68,7 @@ async def _hold_up(app: App, puzzle: Puzzle) -> list[str]:
 
 
 async def _bits(app: App, puzzle: Puzzle, entry: Entry) -> float | None:
+    """As if the clue were new to the model. It is from the bank, where the model would otherwise look the answer up."""
     if not app.settings.fiveby_clue_models:
         return None
     if (known := _BITS.get(app, puzzle.league_id)) and known[0] == entry:
@@ -75,5 +76,5 @@ async def _bits(app: App, puzzle: Puzzle, entry: Entry) -> float | None:
     review = await if_in_time(app.workers.words.ask(JudgeClue(entry.clue, entry.answer)), BITS_WAIT_SECONDS)
     if review is None:
         return None
-    bits = review.judgement.surprisal_bits if review.judgement.judged else None
+    bits = review.unseen_bits if review.judgement.judged else None
     return _BITS.put(app, puzzle.league_id, (entry, bits))[1]

@@ -16,7 +16,7 @@ CLUE = Judgement(
 
 
 def reply(**changes):
-    return clue_card(ClueReview(replace(CLUE, **changes), [], 0)).as_text()
+    return clue_card(ClueReview(replace(CLUE, **changes), [], 0, 0.0)).as_text()
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_verdict_that_seems_at_odds_with_the_chance_is_explained():
 
 
 def test_a_near_miss_names_the_word_that_is_meant_behind_bars_and_is_no_first_guess():
-    card = clue_card(ClueReview(replace(CLUE, plausible=False, meant="CINDER"), [], 0))
+    card = clue_card(ClueReview(replace(CLUE, plausible=False, meant="CINDER"), [], 0, 0.0))
     assert "plainly means ||CINDER|| (6)" in card.body
     assert "first guess" not in card.body
 
