@@ -11,6 +11,7 @@ from storage.leagues import moment
 
 PuzzleKey = int | date  # finds a puzzle within its league: a daily one's date, or a one-off's number
 _DAILY = "puzzle > 0"
+_UNOPENED = "league_id = ? AND puzzle >= ? AND instr(clues, ?) AND NOT announced AND way IS NULL"
 
 
 class Kind(StrEnum):
@@ -32,6 +33,7 @@ class Packed(NamedTuple):
     chosen_word: str | None
     title: str
     circled: str  # JSON
+    notes: str
 
 
 @dataclass(frozen=True)
@@ -191,13 +193,14 @@ async def set_announced(tx: Transaction, puzzle_id: int) -> None:
 
 async def delete_unopened(tx: Transaction, league_id: int, since: date, holding: str = "") -> None:
     """Delete the daily puzzles that nobody has seen, or those `holding` a clue. But not those with a chosen word."""
-    await tx.execute(
-        """DELETE FROM puzzles WHERE league_id = ? AND puzzle >= ? AND instr(clues, ?)
-           AND NOT announced AND way IS NULL AND chosen_word IS NULL""",
-        league_id,
-        since.toordinal(),
-        holding,
-    )
+    sql = f"DELETE FROM puzzles WHERE {_UNOPENED} AND chosen_word IS NULL"
+    await tx.execute(sql, league_id, since.toordinal(), holding)
+
+
+async def unopened_with_chosen_word(db: Reader, league_id: int, since: date, holding: str) -> list[Puzzle]:
+    """Those that `delete_unopened` spares."""
+    sql = f"SELECT * FROM puzzles WHERE {_UNOPENED} AND chosen_word NOTNULL"
+    return [_puzzle(row) for row in await db.rows(sql, league_id, since.toordinal(), holding)]
 
 
 async def delete_one_offs_before(tx: Transaction, moment: datetime) -> None:

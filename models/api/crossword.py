@@ -36,6 +36,7 @@ class Crossword:
     chosen_word: str | None = None  # the answer that it was built around, on request
     title: str = ""
     circled: tuple[int, ...] = ()  # the squares that a theme marks
+    notes: str = ""  # from a file's author. They may say how to solve it
 
     @property
     def height(self) -> int:

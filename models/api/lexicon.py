@@ -7,6 +7,7 @@ from models.api.crossword import Crossword
 
 LONGEST_SIDE = 21
 MOST_CLUE_CHARACTERS = 30_000  # of all the clues together. A Sunday puzzle has about 4,000
+LONGEST_NOTES = 1000  # characters. Escaped, they still fit in one of Discord's messages
 
 
 @dataclass(frozen=True)

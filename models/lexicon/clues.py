@@ -13,8 +13,10 @@ from models.api import ModelError
 from models.lexicon.answers import MAX_ANSWER_LETTERS
 
 MAX_CLUE_LENGTH = 1000
+_MOST_NOTES_READ = 10_000  # characters
 
 _TAG = re.compile(r"</?(?:b|i|u|s|em|strong|span|sub|sup|br|p|small|big|font|a|img)(?:\s[^<>]*=[^<>]*)?\s?/?>", re.I)
+_BREAK = re.compile(r"<(?:br|/p)\s?/?>", re.I)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _ENUMERATION = re.compile(r"\s\(\d{1,2}(?:[-, ]{1,2}\d{1,2}){0,9}\)$")
 _CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x1f\x7f\ud800-\udfff]")  # a terminal's colour codes too
@@ -51,6 +53,7 @@ class ClueSet:
     date: datetime.date | None = None
     circled: frozenset[Square] = frozenset()  # or shaded
     is_diagramless: bool = False
+    notes: str = ""  # what its author wants read before the solve
 
 
 def is_usable(clue: str, answer: str) -> bool:
@@ -77,6 +80,13 @@ def plain_text(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def read_notes(*fields: object) -> str:
+    """The plain text of a file's fields for notes, with no blank lines. Writers often put one text in two of them."""
+    texts = (_BREAK.sub("\n", each[:_MOST_NOTES_READ]) for each in fields if isinstance(each, str))
+    notes = ("\n".join(filter(None, map(plain_text, text.splitlines()))) for text in texts)
+    return "\n".join(dict.fromkeys(filter(None, notes)))
 
 
 @lru_cache(maxsize=1024)

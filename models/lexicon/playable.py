@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from models.api.crossword import BLACK, Crossword, Direction, Entry
-from models.api.lexicon import LONGEST_SIDE, MOST_CLUE_CHARACTERS
+from models.api.lexicon import LONGEST_NOTES, LONGEST_SIDE, MOST_CLUE_CHARACTERS
 from models.lexicon.clues import MAX_CLUE_LENGTH, CluedAnswer, ClueSet, Square
 from models.lexicon.grids import Grid, UnusableError, numbered
 
@@ -36,6 +36,7 @@ def as_crossword(puzzle: ClueSet) -> Crossword:
         entries=tuple(sorted(entries, key=lambda entry: (entry.direction, entry.number))),
         title=puzzle.title[:_LONGEST_TITLE],
         circled=tuple(circled) if 2 * len(circled) < len(grid) else (),  # colour on most squares is a picture
+        notes=puzzle.notes if len(puzzle.notes) <= LONGEST_NOTES else f"{puzzle.notes[: LONGEST_NOTES - 1]}…",
     )
 
 

@@ -5,7 +5,7 @@ import re
 import puz
 import xdformat
 
-from models.lexicon.clues import ClueSet, plain_text, read_date
+from models.lexicon.clues import ClueSet, Square, plain_text, read_date, read_notes
 from models.lexicon.grids import UnusableError, check_entries, check_squares, grid_of, make_entry, numbered, run_from
 
 # A .puz is meant to be Latin-1, but Windows programs put curly quotes and dashes where that has control characters.
@@ -62,6 +62,7 @@ def _from_across_lite(puzzle: puz.Puzzle) -> ClueSet:
         entries,
         circled=frozenset(divmod(at, puzzle.width) for at in circles),
         is_diagramless=puzzle.puzzletype == puz.PuzzleType.Diagramless,
+        notes=read_notes(puzzle.notes.translate(_WINDOWS_PUNCTUATION)),
     )
 
 
@@ -78,8 +79,16 @@ def from_xd(text: str) -> ClueSet:
             squares = runs.get((str(number), direction), [])
             entries.append(make_entry(number, direction, _unmarked(clue), squares, grid, answer.partition("//")[0]))
             check_entries(len(entries))
-    circled = frozenset(square for square, letter in grid_of(puzzle.grid, "").items() if letter.islower())
-    return ClueSet(plain_text(headers.get("title", "")), entries, read_date(headers.get("date", "")), circled)
+    title, date = plain_text(headers.get("title", "")), read_date(headers.get("date", ""))
+    notes = read_notes(_unmarked(headers.get("notes", "")), puzzle.notes)
+    return ClueSet(title, entries, date, _xd_circled(text, puzzle.grid), notes=notes)
+
+
+def _xd_circled(text: str, rows: list[str]) -> frozenset[Square]:
+    """Older files have them in lower case. Newer ones draw the grid again under "Design", with a style for each."""
+    design = text.partition("\n## Design")[2].partition("</style>")[2].split()[: len(rows)]
+    styled = grid_of(design, "#.") if [*map(len, design)] == [*map(len, rows)] else {}
+    return frozenset(square for square, letter in grid_of(rows, "").items() if letter.islower() or square in styled)
 
 
 def _unmarked(clue: str) -> str:

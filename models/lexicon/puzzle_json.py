@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from models.lexicon.clues import ClueSet, Square, plain_text, read_date
+from models.lexicon.clues import ClueSet, Square, plain_text, read_date, read_notes
 from models.lexicon.grids import (
     TOO_DEEP,
     UnusableError,
@@ -60,7 +60,9 @@ def _from_nyt_site(document: _Object) -> ClueSet:
         entries.append(make_entry(clue.get("label", ""), clue["direction"], text, squares, grid))
     date = read_date(document.get("publicationDate", ""))
     circled = frozenset(divmod(at, width) for at, cell in enumerate(body["cells"]) if cell.get("type") in _NYT_MARKED)
-    return ClueSet(plain_text(document.get("title") or (f"NYT {date}" if date else "")), entries, date, circled)
+    title = plain_text(document.get("title") or (f"NYT {date}" if date else ""))
+    notes = read_notes(*(note.get("text") for note in document.get("notes") or () if isinstance(note, dict)))
+    return ClueSet(title, entries, date, circled, notes=notes)
 
 
 def _from_nyt_archive(document: _Object) -> ClueSet:
@@ -80,7 +82,8 @@ def _from_nyt_archive(document: _Object) -> ClueSet:
             entries.append(make_entry(number, direction, clue, squares, grid, answer))
     date = re.sub(r"^(\d+)/(\d+)/(\d{4})$", r"\3-\1-\2", document.get("date") or "")
     circled = frozenset(divmod(at, width) for at, circle in enumerate(document.get("circles") or ()) if circle)
-    return ClueSet(plain_text(document.get("title") or ""), entries, read_date(date), circled)
+    title, notes = plain_text(document.get("title") or ""), read_notes(document.get("notepad"))
+    return ClueSet(title, entries, read_date(date), circled, notes=notes)
 
 
 def _from_ipuz(document: _Object) -> ClueSet:
@@ -105,7 +108,8 @@ def _from_ipuz(document: _Object) -> ClueSet:
         text, lengths = clue.get("clue"), clue.get("enumeration", "")
         entries.append(make_entry(clue["number"], direction, text, squares, layout.grid, lengths=lengths))
     title, is_diagramless = plain_text(document.get("title") or ""), "diagramless" in str(document.get("kind"))
-    return ClueSet(title, entries, circled=frozenset(layout.circled), is_diagramless=is_diagramless)
+    notes = read_notes(document.get("intro"), document.get("notes"))  # not the explanation, which is for afterwards
+    return ClueSet(title, entries, circled=frozenset(layout.circled), is_diagramless=is_diagramless, notes=notes)
 
 
 def _direction(name: str) -> str:

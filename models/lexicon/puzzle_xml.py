@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from models.lexicon.clues import ClueSet, Square, plain_text
+from models.lexicon.clues import ClueSet, Square, plain_text, read_notes
 from models.lexicon.grids import (
     MAX_SQUARES,
     UnusableError,
@@ -74,7 +74,8 @@ def _from_jpz(root: Element) -> ClueSet:
                 entries.append(make_entry(number, direction, _text(clue), squares, grid, lengths=lengths))
     marked = (cell for cell in cells if cell.get("background-shape") or cell.get("background-color"))
     circled = frozenset(square for cell in marked for square in islice(_squares(cell), 1))
-    return ClueSet(plain_text(_text(root.find(".//metadata/title"))), entries, circled=circled)
+    notes = read_notes(_text(root.find(".//instructions")), _text(root.find(".//metadata/description")))
+    return ClueSet(plain_text(_text(root.find(".//metadata/title"))), entries, circled=circled, notes=notes)
 
 
 def _squares(element: Element) -> Iterator[Square]:
@@ -100,7 +101,8 @@ def _from_crossfire(root: Element) -> ClueSet:
         entries.append(make_entry(number, direction, _text(word), runs.get((number, direction), []), grid))
         check_entries(len(entries))
     circled = frozenset(divmod(int(at), len(rows[0])) for at in re.findall("[0-9]{1,4}", _text(root.find("circles"))))
-    return ClueSet(plain_text(_text(root.find("title"))), entries, circled=circled)
+    notes = read_notes(_text(root.find("notes")))
+    return ClueSet(plain_text(_text(root.find("title"))), entries, circled=circled, notes=notes)
 
 
 def _from_uclick(root: Element) -> ClueSet:

@@ -33,6 +33,14 @@ def diagramless():
     return puzzle.tobytes()
 
 
+def xd_with_a_design():
+    design = b"<style>O { background: circle }</style>\n\n#...\n..O.\n....\n...#"
+    sections = zip(
+        (b"Metadata", b"Grid", b"Clues", b"Design"), [*samples.as_xd().split(b"\n\n\n"), design], strict=True
+    )
+    return b"".join(b"## %s\n\n%s\n\n" % section for section in sections)
+
+
 @pytest.mark.parametrize("kind", FILES)
 def test_every_format_gives_the_same_crossword(kind):
     found, expected = read(FILES[kind]), crossword(samples.ROWS, [clue for *_, clue in samples.ENTRIES])
@@ -91,8 +99,29 @@ def test_bars_and_circles_are_kept():
     for data in (
         binary.tobytes(),
         samples.as_xd().replace(b"\nSOFA", b"\nSOfA"),
+        xd_with_a_design(),
         samples.as_jpz().replace(b'solution="F"', b'solution="F" background-shape="circle"'),
         samples.as_nyt_site().replace(b'"answer": "F"', b'"answer": "F", "type": 2'),
         samples.as_crossfire().replace(b"<WORDS>", b"<CIRCLES>6</CIRCLES><WORDS>"),
     ):
         assert read(data).circled == (6,)
+
+
+def test_notes_are_kept_as_plain_text_of_a_bounded_length():
+    binary = puz.load(samples.as_puz())
+    binary.notes = "Skip vowels\r\n"
+    for data in (
+        binary.tobytes(),
+        samples.as_across_lite_text() + b"<NOTEPAD>\nSkip vowels",
+        samples.as_ipuz(intro="Skip <i>vowels</i>", notes="Skip vowels", explanation="It was cats all along"),
+        samples.as_ipuz(intro="Skip vowels", notes=["Not text"]),
+        b"Notes: Skip vowels\n" + samples.as_xd(),
+        samples.as_jpz().replace(b"</metadata>", b"<description>Skip vowels</description></metadata>"),
+        samples.as_jpz().replace(b"</metadata>", b"</metadata><instructions>Skip vowels</instructions>"),
+        samples.as_crossfire().replace(b"<WORDS>", b"<NOTES>Skip vowels</NOTES><WORDS>"),
+        samples.as_nyt_site().replace(b"{", b'{"notes": [{"text": "Skip vowels"}], ', 1),
+        samples.as_nyt_archive().replace(b"{", b'{"notepad": "Skip vowels", "jnotes": "Spoilers", ', 1),
+    ):
+        assert read(data).notes == "Skip vowels"
+    assert read(samples.as_ipuz(intro="<p>One</p><p>Two</p>", notes="Three\n\nFour")).notes == "One\nTwo\nThree\nFour"
+    assert read(samples.as_ipuz(notes="x" * 50_000)).notes == "x" * 999 + "…"

@@ -142,6 +142,13 @@ async def _turn_to(interaction: Interaction, key: PuzzleKey, page: int) -> None:
         await _show(interaction, reply, await _sheet(interaction, key), page)
 
 
+@button("play-notes")
+async def show_notes(interaction: Interaction, key: PuzzleKey) -> None:
+    """In a message of their own, since the board's has room only for the clues."""
+    async with answering(interaction, private=True) as reply:
+        await reply.send(view.notes_of(await _sheet(interaction, key)))
+
+
 @button("play-form", ButtonStyle.primary)
 async def open_answers(interaction: Interaction, key: PuzzleKey, direction: Direction, part: int = 0) -> None:
     try:
@@ -317,6 +324,7 @@ def _buttons(sheet: Sheet, page: int) -> list[Item]:
         ask_first("Check", key, Action.CHECK, page) if sheet.has_cost(Action.CHECK) else check("Check", key, page),
         ask_first("Reveal", key, Action.REVEAL, page),
         ask_first("Give up", key, Action.GIVE_UP, page),
+        *([show_notes("Notes", key)] if sheet.crossword.notes else []),
     ]
     for control in controls:
         control.row = 3  # below the forms' buttons, which a thumb is aiming for
@@ -352,6 +360,6 @@ def _field(sheet: Sheet, entry: Entry) -> discord.ui.Label[discord.ui.Modal]:
 
 COMPONENTS: list[Component[...]] = [
     *(play_button, play_earlier, play_practice, play_challenge),
-    *(turn_to, page_menu, open_answers, answers_form, ask_first, check, reveal, give_up, pause, resume),
+    *(turn_to, page_menu, show_notes, open_answers, answers_form, ask_first, check, reveal, give_up, pause, resume),
     *(share, show_review, flag_menu),
 ]

@@ -16,6 +16,7 @@ from bot.render import words
 from bot.render.boards import result_line
 from bot.render.card import escape, one_line
 from models.api.crossword import EMPTY, Crossword, Direction, Entry
+from models.api.lexicon import LONGEST_NOTES
 from storage.puzzles import Kind
 from storage.times import Mark
 
@@ -131,6 +132,10 @@ def _clue_line(entry: Entry) -> str:
     return f"`{entry.number}` {escape(entry.clue, _ROOM_FOR_CLUES)}"
 
 
+def notes_of(sheet: Sheet) -> str:
+    return "\n".join(escape(line, LONGEST_NOTES) for line in sheet.crossword.notes.splitlines())
+
+
 def picture(sheet: Sheet) -> tuple[bytes, str]:
     """A PNG of the grid, and its text for screen readers. After giving up, missed letters are shown as revealed."""
     fill = sheet.fill
@@ -195,6 +200,8 @@ def _status(sheet: Sheet) -> str:
         case Stage.PAUSED:
             return f"⏸️ Paused at {time}. You have until <t:{sheet.deadline.timestamp():.0f}:f> to finish.{cause}"
     lines = [f"⏱️ {time}, and the clock is running{' · helped' if sheet.helped else ''}{cause}"]
+    if sheet.crossword.notes and not sheet.fill.filled():
+        lines.append("📝 Its author has left **Notes**, which may say how to solve it.")
     if sheet.now >= sheet.closes_at:
         lines.append(f"The puzzle has closed. You have until <t:{sheet.deadline.timestamp():.0f}:t> to finish.")
     if sheet.fill.is_full:

@@ -23,6 +23,7 @@ def pack(crossword: Crossword) -> Packed:
         chosen_word=crossword.chosen_word,
         title=crossword.title,
         circled=json.dumps(crossword.circled),
+        notes=crossword.notes,
     )
 
 
@@ -38,4 +39,6 @@ def _unpack(packed: Packed) -> Crossword:
         squares = squares_from(row * packed.width + column, Direction(way), len(answer), packed.width)
         entries.append(Entry(number, Direction(way), squares, answer, clue))
     level, circled = Level(packed.level) if packed.level else None, tuple(json.loads(packed.circled))
-    return Crossword(packed.width, packed.grid, tuple(entries), level, packed.chosen_word, packed.title, circled)
+    return Crossword(
+        packed.width, packed.grid, tuple(entries), level, packed.chosen_word, packed.title, circled, packed.notes
+    )

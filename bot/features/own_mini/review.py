@@ -60,7 +60,7 @@ async def of_solve(app: App, solve_id: int) -> Review:
 async def set_flag(app: App, solve_id: int, place: int, is_flagged: bool | None = None) -> None:
     """Flag an entry's clue or take the flag back. By default, whichever is a change."""
 
-    async def store(tx: Transaction) -> None:
+    async def store(tx: Transaction) -> tuple[League, str] | None:
         league, puzzle, solve = await solving.load(tx, solve_id)
         _require_over(app, league, puzzle, solve)
         crossword, now = crossword_of(puzzle), app.clock()
@@ -69,16 +69,18 @@ async def set_flag(app: App, solve_id: int, place: int, is_flagged: bool | None 
         entry, theirs = crossword.entries[place], await flags.of_member(tx, solve.member_id)
         was_flagged = any(flag.clue == entry.clue for flag in theirs)
         if is_flagged == was_flagged:
-            return
+            return None
         if was_flagged:
             await flags.delete(tx, solve.member_id, entry.clue)
-            return
+            return None
         if sum(now - flag.at < timedelta(days=1) for flag in theirs) >= MOST_FLAGS:
             raise UserError(f"You may flag {MOST_FLAGS} clues in 24 hours.")
         await flags.add(tx, league.id, solve.member_id, Flag(entry.answer, entry.clue, now))
         await puzzles.delete_unopened(tx, league.id, app.today_in(service.game_of(league)), holding=entry.clue)
+        return league, entry.clue
 
-    await app.db.batched(store)
+    if added := await app.db.batched(store):
+        await service.remake_without(app, *added)
 
 
 async def flagged_clues(app: App, league: League | None) -> list[FlaggedClue]:

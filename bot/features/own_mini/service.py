@@ -1,6 +1,7 @@
 """Each league's own daily Mini: making it ahead of time, perhaps around an admin's word, and knowing which is open."""
 
 import asyncio
+import logging
 import secrets
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime, timedelta
@@ -18,15 +19,17 @@ from bot.services.hooks import Hooks
 from bot.services.leagues import find
 from bot.services.members import Person, log_action
 from bot.tasks import for_each
+from models.api import ModelError
 from models.api.clues import Level
 from models.api.construction import ANSWER_REST_DAYS, SMALL, MakeMini, Past, is_linked, level_of, size_of
-from models.api.crossword import Crossword
+from models.api.crossword import Crossword, Entry
 from storage import flags, leagues, puzzles, solves, tries
 from storage.database import Reader, Transaction
 from storage.leagues import League
 from storage.members import Member
 from storage.puzzles import Puzzle
 
+log = logging.getLogger(__name__)
 BY_WEEKDAY = "week"  # given in place of a level, it makes puzzles run from easy to hard through the week
 SOLVES_KEPT_FOR = timedelta(days=30)
 ONE_OFFS_OPEN_FOR, ONE_OFFS_KEPT_FOR = timedelta(days=1), timedelta(days=7)
@@ -186,8 +189,30 @@ async def choose(
             replaced = await _clear(tx, league, day)
             await puzzles.add(tx, Puzzle(league.id, day, pack(crossword)))
             await log_action(app, tx, league, actor, f"chose a word for the {FIVEBY.name} of {day}")
-    chosen = next(each for each in crossword.entries if each.answer == crossword.chosen_word)
+    chosen = _chosen_entry(crossword)
     return Choice(day, chosen.answer, chosen.clue, replaced)
+
+
+async def remake_without(app: App, league: League, flagged: str) -> None:
+    """Build each unseen puzzle that has a chosen word and a flagged clue again, around the same word."""
+    async with making(app, league):
+        for old in await puzzles.unopened_with_chosen_word(app.db, league.id, app.today_in(game_of(league)), flagged):
+            chosen = _chosen_entry(crossword_of(old))
+            try:
+                fresh = await construct(
+                    app, league, old.day, chosen.answer, None if chosen.clue == flagged else chosen.clue
+                )
+            except ModelError as error:  # not for the member who flagged it, who must not learn of the word
+                log.warning("A coming puzzle keeps a flagged clue, since it could not be made again: %s", error)
+                continue
+            async with app.db.transaction() as tx:
+                if await puzzles.get(tx, league.id, old.day) == old:
+                    await puzzles.delete(tx, old.id)
+                    await puzzles.add(tx, Puzzle(league.id, old.day, pack(fresh)))
+
+
+def _chosen_entry(crossword: Crossword) -> Entry:
+    return next(each for each in crossword.entries if each.answer == crossword.chosen_word)
 
 
 async def _clear(tx: Transaction, league: League, day: date) -> str | None:

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from bot.features.own_mini import challenge_posts, forms, one_offs
-from bot.features.own_mini.files import as_ipuz, as_puz
+from bot.features.own_mini.files import NOTE, as_ipuz, as_puz
 from bot.features.own_mini.packing import crossword_of
 from bot.services import games, privacy
 from storage import puzzles
@@ -67,6 +67,7 @@ async def test_a_7x7_has_all_its_clues_in_view_and_a_form_for_each_five(server):
 
 
 async def test_an_earlier_puzzle_and_a_practice_one_can_be_resumed_and_count_for_nothing(server):
+    await server.settle()  # the bot notes in the league that it has joined
     league = await server.league()
     await give_puzzle(server.app, league, date(2026, 11, 16))
     for options, refusal in (
@@ -130,6 +131,8 @@ async def test_a_15x15_from_a_file_is_played_five_clues_at_a_time(server):
     assert "their own 15x15: **Big**" in text_of(message)
     board = (await server.click(server.bo, message, "Play")).original
     assert text_of(board).count("Clue ") == 5
+    notes = await server.click(server.bo, board, "Notes")
+    assert (notes.text, notes.ephemeral) == (NOTE, True)
     await server.click(server.bo, board, "Go to other clues", "Down 1–5")
     assert "Clue 1 Down" in text_of(board)
     assert "Clue 1 Down" in await press(server, server.bo, board, "Reveal", "Back")

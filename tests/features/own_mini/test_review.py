@@ -10,12 +10,15 @@ import pytest
 
 from bot.errors import UserError
 from bot.features.own_mini import review, service, solving, spoilers
+from bot.features.own_mini.packing import crossword_of
 from bot.features.own_mini.report import solution_section
 from bot.features.own_mini.rules import Action, Move, typing
 from bot.features.own_mini.sheets import Way
 from bot.games import FIVEBY
 from bot.services import leagues, privacy
 from bot.services.members import Person
+from models.api.difficulty import JudgeClue
+from models.bank.files import shipped
 from storage import puzzles
 from tests.features.own_mini.known_puzzle import ANSWERS, KNOWN, give_puzzle
 from tests.features.own_mini.test_board import answered, fill, play, press
@@ -92,6 +95,18 @@ async def test_the_report_names_the_clue_that_held_most_up_with_its_bits_if_the_
     assert 0 <= float(re.fullmatch(r" The model gave it (.*) bits of surprise.", text.removeprefix(plain))[1]) < 8
 
 
+async def test_the_reports_bits_are_not_those_of_looking_the_clue_up_in_the_bank(app, league, clock, monkeypatch):
+    monkeypatch.setattr("bot.features.own_mini.report.BITS_WAIT_SECONDS", 300)
+    heart = replace(KNOWN.entries[0], clue=shipped()["HEART"].more_easy[0])
+    await give_puzzle(app, league, TOMORROW, replace(KNOWN, entries=(heart, *KNOWN.entries[1:])))
+    clock.advance(days=1)
+    await solve(app, league, ADA, 30, 2, 2, 2, 2)
+    clock.advance(days=1)
+    text = (await solution_section(app, league, FIVEBY, TOMORROW)).text
+    looked_up = (await app.workers.words.ask(JudgeClue(heart.clue, heart.answer))).judgement.surprisal_bits
+    assert float(re.search("gave it (.*) bits", text)[1]) > looked_up + 0.1
+
+
 async def test_a_flagged_clue_does_not_come_back_to_its_league_and_the_operator_sees_it(
     app, league, fiveby, monkeypatch
 ):
@@ -113,3 +128,14 @@ async def test_a_flagged_clue_does_not_come_back_to_its_league_and_the_operator_
 
     assert "TREND: Fad (2 flags in 1 league" in await asyncio.to_thread(fiveby, "flags")
     assert json.loads(await asyncio.to_thread(fiveby, "flags", "--json", "--server", SERVER))["flags"] == 2
+
+
+async def test_a_flag_remakes_a_coming_puzzle_around_its_chosen_word_and_keeps_that_words_clue(app, league):
+    await give_puzzle(app, league, TOMORROW, replace(KNOWN, chosen_word="HEART"))
+    solve_id = await solve(app, league, ADA, *[1] * 5)
+    for place, keeps_its_clue in ((4, True), (0, False)):
+        await review.set_flag(app, solve_id, place, True)
+        remade = crossword_of(await puzzles.get(app.db, league.id, TOMORROW))
+        clues = {entry.answer: entry.clue for entry in remade.entries}
+        assert KNOWN.entries[place].clue not in clues.values()
+        assert (remade.chosen_word, clues["HEART"] == "Valentine shape") == ("HEART", keeps_its_clue)

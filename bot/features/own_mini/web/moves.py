@@ -147,7 +147,7 @@ def _solve_fields(sheet: Sheet) -> dict[str, Any]:
 
 def _crossword_fields(crossword: Crossword) -> dict[str, Any]:
     shown = ("number", "direction", "clue", "squares")
-    return {name: getattr(crossword, name) for name in ("level", "title", "width", "height", "circled")} | {
+    return {name: getattr(crossword, name) for name in ("level", "title", "width", "height", "circled", "notes")} | {
         "entries": [{name: getattr(entry, name) for name in shown} for entry in crossword.entries],
         "bars": {direction: crossword.bars(direction) if crossword.entries else [] for direction in Direction},
     }

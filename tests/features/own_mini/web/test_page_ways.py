@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from bot.features.own_mini import one_offs, review
-from bot.features.own_mini.files import as_ipuz
+from bot.features.own_mini.files import NOTE, as_ipuz
 from bot.services.members import Person
 from storage.puzzles import Kind
 from tests.features.own_mini.known_puzzle import FIFTEEN, SEVEN, TWENTY_ONE, give_puzzle
@@ -46,7 +46,10 @@ async def test_a_challenge_made_from_a_15x15_file(live, device, kind):
     challenge = await one_offs.challenge(live.app, live.league, BO, None, upload)
     tab = await (await device(kind)).open(link := await live.link_to(challenge))
     await expect(tab.page.get_by_text("& co")).to_be_visible()
-    await tab.choose("Play")
+    await expect(tab.page.get_by_role("note")).to_have_text(NOTE)
+    await tab.choose("Play", "More", "Notes")
+    await expect(tab.dialog).to_contain_text(NOTE)
+    await tab.choose("Back to the puzzle")
     await expect(tab.grid).to_be_in_viewport(ratio=0.99)
     last = FIFTEEN.entries[-1]
     for entry in (last, FIFTEEN.entries[0]):

@@ -1,7 +1,7 @@
 // The puzzle's page: ties its buttons and keys to the solve. The server judges the grid, and the page times it.
 
 import { post, Refusal } from "./api.js";
-import { ask, onChoice, openDialog, wireDialogs } from "./dialogs.js";
+import { ask, onChoice, openDialog, showDialog, wireDialogs } from "./dialogs.js";
 import { $, onPress } from "./dom.js";
 import { drawTouchKeyboard, moveFor } from "./keys.js";
 import { Screen } from "./screen.js";
@@ -90,6 +90,7 @@ function open() {
   onClick("clue", () => screen.play((cursor) => cursor.turn())); // not on a press, which may begin a swipe
   onPress($("previous"), () => screen.play((cursor) => cursor.stepClue(-1)));
   onPress($("next"), () => screen.play((cursor) => cursor.nextClue()));
+  onChoice($("show-notes"), () => showDialog($("notes")));
   onChoice($("clear"), clear);
   onChoice($("give-up"), giveUp);
   for (const button of document.querySelectorAll("[data-action]")) onChoice(button, () => help(button.dataset));

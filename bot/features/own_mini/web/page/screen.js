@@ -59,6 +59,8 @@ export class Screen {
     this.board.draw();
     this.drawTimer();
     setText($("date"), subtitle(sheet, "short"));
+    setText($("notes-text"), sheet.notes);
+    $("show-notes").hidden = !sheet.notes;
     setText($("status"), statusText(this.solve, this.notice));
     if (this.solve.isOver) this.result.draw();
   }
@@ -74,6 +76,8 @@ export class Screen {
     setText($("cover-date"), sheet ? subtitle(sheet, "long") : "");
     setText($("name"), sheet?.name ?? "");
     $("cover-name").hidden = !sheet?.name || sheet.solo;
+    setText($("cover-notes"), sheet?.notes ?? "");
+    $("cover-notes").hidden = !sheet?.notes || stage !== "waiting";
     for (const [button, shownAt] of [[$("start"), "waiting"], [$("resume"), "paused"]]) {
       const wasHidden = button.hidden;
       button.hidden = Boolean(refusal) || stage !== shownAt;

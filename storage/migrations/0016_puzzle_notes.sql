@@ -1,0 +1,3 @@
+-- The notes of a puzzle that came from a member's file.
+
+ALTER TABLE puzzles ADD COLUMN notes TEXT NOT NULL DEFAULT '';
