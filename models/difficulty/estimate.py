@@ -113,6 +113,22 @@ class Distribution:
         outside = self.outside_prior * np.count_nonzero(holds) / len(holds)  # they are spelled much as listed words are
         return Distribution(self.rows[kept], self.prior[kept], self.counts[kept], outside, self.strength)
 
+    def merged(self, letters: NDArray[np.uint8], answer: str) -> "Distribution":
+        """Words that share the same squares with the answer become one, which has their counts and priors summed.
+
+        The answer's letters keep or rule out such words together. So the answer's estimate is the same as before, given
+        any of its letters, but far fewer words are held. `letters` is [length, candidates].
+        """
+        every_square = (1 << len(answer)) - 1
+        shared = np.zeros(letters.shape[1] + 1, np.min_scalar_type(every_square))  # small integers sort fastest
+        for square, letter in zip(letters, answer, strict=True):
+            shared[:-1] = shared[:-1] << 1 | (square == ord(letter))
+        shared[-1] = every_square  # an answer that is on no list
+        _, firsts, groups = np.unique(shared[self.rows], return_index=True, return_inverse=True)
+        order = firsts.argsort()
+        prior, counts = (np.bincount(groups, each)[order].astype(np.float32) for each in (self.prior, self.counts))
+        return replace(self, rows=self.rows[firsts[order]], prior=prior, counts=counts)
+
     def complete(self) -> "Distribution":
         """After learning every square, when no other answer is left."""
         return replace(self, outside_prior=0.0)

@@ -13,7 +13,6 @@ from models.difficulty.solver import borrowed, load
 from models.lexicon.clue_files import Skipped, read_all_clues, read_puzzles
 from models.lexicon.clues import ClueSet
 from models.lexicon.corpus import Corpus
-from models.lexicon.download import download
 from models.lexicon.puzzle_files import parse_puzzle
 from models.lexicon.tables import Row, read_rows
 from models.streaming import in_parts
@@ -79,6 +78,8 @@ def _add(paths: list[Path], encoding: str | None, workspace: Workspace, on_progr
 
 
 def _fetch(url: str, encoding: str | None, workspace: Workspace, on_progress: OnProgress) -> api.Addition:
+    from models.lexicon.download import download  # here, so that a rating need not load an HTTP client
+
     if not url.lower().startswith(("http://", "https://")):
         raise ModelError("The address must start with http:// or https://. For a file, use `fiveby corpus add`.")
     workspace.cache.mkdir(parents=True, exist_ok=True)

@@ -49,25 +49,25 @@ def try_entries(solver: Solver, puzzle: ClueSet, thorough: bool = False, frugal:
         clue, entry, attempt = clues[at], entries[at], found.attempt
         estimate = attempt.guess.distribution.estimate(attempt.row)
         features = None if why_unjudgeable(clue) else found.features
-        tried[at] = Tried(
-            entry, _for_crossings(attempt, entry), estimate, features, found.plausible, found.thorough_score
-        )
+        tried[at] = Tried(entry, _for_crossings(attempt), estimate, features, found.plausible, found.thorough_score)
         if frugal:
             solver.guesser.forget_other_lengths()
     return [tried[at] for at in range(len(entries))]
 
 
-def _for_crossings(attempt: Attempt, entry: CluedAnswer) -> Attempt:
-    """Keep only the words that share a square's letter with the answer, since any revealed letter rules out the rest.
-
-    Keeping every word for every entry of the largest puzzle would take gigabytes.
-    """
-    guess, whole = attempt.guess, attempt.guess.distribution
-    answer = np.frombuffer(entry.answer.encode(), np.uint8)[:, None]
-    kept = np.append((guess.candidates.letters == answer).any(0) & bool(entry.squares), True)[whole.rows]
-    few = replace(whole, rows=whole.rows[kept].astype(np.int32), prior=whole.prior[kept], counts=whole.counts[kept])
-    nothing = np.empty(0, np.float32)
-    evidence = replace(guess.evidence, sifted=nothing, counts=nothing, published=nothing, exact=nothing)
+def _for_crossings(attempt: Attempt) -> Attempt:
+    """Keep only what `crossing_bits` needs. Every word for every entry of the largest puzzle would take gigabytes."""
+    guess, nothing = attempt.guess, np.empty(0, np.float32)
+    few = guess.distribution.merged(guess.candidates.letters, attempt.answer)
+    evidence = replace(
+        guess.evidence,
+        sifted=nothing,
+        counts=nothing,
+        published=nothing,
+        exact=nothing,
+        features=nothing,
+        shortlist=guess.evidence.shortlist.copy(),  # it is a view of an array of every word
+    )
     candidates = CandidateSet(
         [], [], guess.candidates.letters, _NO_VECTORS, nothing, _NO_DOCUMENTS, _NO_DOCUMENTS, _NO_DOCUMENTS
     )

@@ -62,3 +62,21 @@ def test_four_bit_tables_keep_their_directions():
     assert np.linalg.norm(back["pieces"] - table) < 0.11 * np.linalg.norm(table)
     assert not back["memories"].any()
     assert back["other"] == pytest.approx(table, abs=0.002)
+
+
+@pytest.mark.parametrize("length", [1, 3, 8, 9, 17, 40])
+@pytest.mark.parametrize("listed", [True, False])
+def test_merging_words_keeps_the_answers_estimate_given_any_of_its_letters(length, listed):
+    chance = np.random.default_rng(length)
+    words = chance.permutation(np.unique(chance.integers(65, 69, (500, length), np.uint8), axis=0))
+    answer, letters = words[-1].tobytes().decode(), (words if listed else words[:-1]).T
+    count, row = letters.shape[1], len(words) - 1
+    prior, counts = chance.random(count, np.float32), chance.integers(0, 3, count).astype(np.float32)
+    whole = Distribution(np.arange(count), prior, counts, 0.3, 50.0)
+    whole = whole if listed else whole.with_unlisted(row, 0.1)
+    merged = whole.merged(letters, answer)
+    assert len(merged.rows) <= 2**length
+    for place in chance.permutation(length):
+        assert vars(merged.estimate(row)) == pytest.approx(vars(whole.estimate(row)), rel=1e-5)
+        whole, merged = (each.given(letters[place], answer[place]) for each in (whole, merged))
+    assert merged.rows.tolist() == [row]

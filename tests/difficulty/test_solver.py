@@ -1,6 +1,7 @@
 """The shipped weights, on clues written for these tests."""
 
 import math
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,7 @@ from models.difficulty.mixer import Mixer
 from models.difficulty.network import Network
 from models.difficulty.old_formats import widened
 from models.difficulty.pieces import CLUE_PIECES, GLOSS_PIECES, locate_encoder
-from models.difficulty.puzzles import rate
+from models.difficulty.puzzles import rate, try_entries
 from models.difficulty.solver import load
 from models.difficulty.training import written
 from models.lexicon.clues import Clue, CluedAnswer, ClueSet
@@ -211,6 +212,17 @@ def test_a_warm_model_learns_from_clues_added_meanwhile(workspace):
     [after] = load(workspace).judge([pair])
     assert (before.i, before.published, after.i, after.published) == (0, 0, 3, 3)
     assert after.rank == 1 < before.rank
+
+
+def test_a_tried_entry_keeps_no_array_of_every_word(solver):
+    """The largest puzzle holds nearly a thousand entries at once."""
+    puzzle = ClueSet("", [replace(parse_puzzle(samples.as_puz(), "sample.puz").entries[0], answer="LANTERN")] * 20)
+    try_entries(solver, puzzle)  # loads the words
+    tracemalloc.start()
+    tried = try_entries(solver, puzzle)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held / len(tried) < len(solver.guesser.candidates(7).answers) / 2
 
 
 def test_crossings_take_away_most_of_a_puzzles_bits(solver):
