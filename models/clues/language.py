@@ -14,7 +14,7 @@ from models.api import Workspace
 from models.clues import installation
 from models.clues.tokens import Tokens
 from models.lexicon.documents import Arrays, Floats
-from models.loading import loaded_once
+from models.loading import loaded_once, make_room
 from models.runtime.graph import Graph
 
 
@@ -30,7 +30,10 @@ class LanguageModel:
 
     def encode(self, ids: NDArray[np.int64], owners: NDArray[np.int64], positions: NDArray[np.int64]) -> list[Floats]:
         """The keys and then the values that each block of the decoder reads."""
-        return self._encoder.run(self._adapters, ids=ids, owners=owners, positions=positions)
+        make_room()  # the encoder's mapped matrices take 100 MB, and a request needs them only for this step
+        encoded = self._encoder.run(self._adapters, ids=ids, owners=owners, positions=positions)
+        make_room()
+        return encoded
 
 
 class Decoding:

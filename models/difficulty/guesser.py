@@ -90,8 +90,8 @@ class Guesser:
             return self._candidates[length]
 
     def forget_other_lengths(self) -> None:
-        """Keep only the latest length's candidates. Each length takes up to 40 MB, and is quick to map again."""
-        for length in set(self._candidates) - {self._latest}:
+        """Each length takes up to 40 MB, and is quick to map again. Every thorough reading needs `ANY_LENGTH`."""
+        for length in set(self._candidates) - {self._latest, ANY_LENGTH}:
             with self._locks[length]:
                 self._candidates.pop(length, None)
 

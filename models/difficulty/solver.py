@@ -31,7 +31,7 @@ from models.lexicon import frequencies
 from models.lexicon.answers import UNKNOWN, grid_form, read_answer, read_pattern
 from models.lexicon.clues import read_clue
 from models.lexicon.corpus import Corpus
-from models.loading import loaded_once, return_free_memory
+from models.loading import frugally, loaded_once
 from models.runtime.prepared import code, version_of
 
 CANDIDATES, RIVALS = 10, 5
@@ -258,11 +258,11 @@ def load(workspace: Workspace) -> Solver:
 def borrowed(workspace: Workspace) -> Iterator[Solver]:
     """The solver, for a request to the bot's long-lived process, which must then give back the memory that it took."""
     solver = load(workspace)
-    try:
-        yield solver
-    finally:
-        solver.guesser.forget_other_lengths()
-        return_free_memory()
+    with frugally():
+        try:
+            yield solver
+        finally:
+            solver.guesser.forget_other_lengths()
 
 
 @loaded_once

@@ -10,6 +10,7 @@ import safetensors.numpy
 from boltons.fileutils import atomic_save
 
 from models.lexicon.documents import Arrays
+from models.loading import map_file, release_pages
 
 _CHECKSUM = "checksum"
 _HEADER_START = 8  # the bytes before it hold its length
@@ -36,14 +37,8 @@ def mapped(path: Path) -> Arrays:
     """The arrays stay in their file. Only the parts in use take memory, which the system can take back when short."""
     data = map_file(path)
     arrays = loads(data)
-    if isinstance(data, mmap.mmap):
-        data.madvise(mmap.MADV_DONTNEED)  # the checksum has read it all
+    release_pages(data)  # the checksum has read it all
     return arrays
-
-
-def map_file(path: Path) -> bytes | mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
 
 
 def views(data: bytes | mmap.mmap) -> Arrays:

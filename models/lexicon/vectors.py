@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from models.lexicon.checked_arrays import map_file, views
+from models.lexicon.checked_arrays import views
+from models.loading import map_file
 
 WIDTH = 256
 Vectors = NDArray[np.float32]
