@@ -21,7 +21,7 @@ _CLUE_MODELS = {
     "Difficulty model": difficulty,  # its second reader is the writer's language model
 }
 PARTS = {"Skill model": skill, **_CLUE_MODELS, "Clue bank": bank, "Screenshot reader": screenshots}
-_MEMORY_FOR_TWO_PARTS = 3_000_000_000  # bytes; a smaller machine sets up one part at a time
+_MEMORY_FOR_TWO_PARTS = 3_800_000_000  # bytes; a smaller machine sets up one part at a time
 
 
 def handle(request: Diagnose | Install, workspace: Workspace, on_progress: OnProgress) -> list[Finding]:

@@ -23,6 +23,8 @@ OLDEST_CMDSTAN = (2, 37)  # cmdstanpy 2 needs this or newer
 CONDA_TOOLS = ("micromamba", "mamba", "conda")
 _OLDEST = ".".join(map(str, OLDEST_CMDSTAN))
 _MAKE_OPTIONS = ("STANCFLAGS=--O1",)
+# What GCC and Clang say when the system ends them for lack of memory, or refuses them more.
+_OUT_OF_MEMORY = re.compile(r"Killed signal|command: Killed|out of memory|memory exhausted")
 # conda-forge's CmdStan links only with its own compilers, which these scripts select.
 _ACTIVATE = 'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$script"; done; exec "$@"'
 
@@ -103,7 +105,7 @@ def _compile(cmdstan: Path, program: Path, destination: Path) -> None:
     with scratch_folder() as scratch:  # make cannot cope with spaces, which the cache's path may have
         shutil.copyfile(program, scratch / program.name)
         built = scratch / program.stem
-        command = ["make", "-C", str(cmdstan), *_MAKE_OPTIONS, str(built)]
+        command = ["make", "--no-print-directory", "-C", str(cmdstan), *_MAKE_OPTIONS, str(built)]
         environment = {"TMPDIR": str(scratch), "LDLIBS": "-Wl,-rpath,'$$ORIGIN'", "MAKEFLAGS": ""}
         if in_conda:
             environment |= {"CONDA_PREFIX": str(prefix), "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
@@ -165,6 +167,11 @@ def _run(command: Sequence[str], what: str, environment: dict[str, str] | None =
         raise ModelError(f"{what} failed: {command[0]}: {error.strerror}.") from error
     if done.returncode:
         log.error("%s failed:\n%s", what, done.stdout[-4000:])
+        if _OUT_OF_MEMORY.search(done.stdout):
+            raise ModelError(
+                f"{what} ran out of memory. The compiler takes up to 3 GB. Add that much swap for `fiveby setup`, "
+                "or copy the cache's `stan` folder from a larger machine of the same kind."
+            )
         last_line = (done.stdout.strip().splitlines() or [f"status {done.returncode}"])[-1]
         raise ModelError(f"{what} failed: {last_line[:200].rstrip('.')}.")
     return done.stdout

@@ -114,3 +114,12 @@ def test_a_failed_compile_leaves_no_model(bare, tmp_path):
     with pytest.raises(ModelError, match=r"C\+\+ compiler"):
         installation.prepare(workspace, ignore_progress)
     assert not toolchain.executable(workspace.cache).exists()
+
+
+@pytest.mark.parametrize(
+    "said", ["g++: fatal error: Killed signal terminated program cc1plus", "virtual memory exhausted: Cannot allocate"]
+)
+def test_a_compiler_that_runs_out_of_memory_is_explained(bare, tmp_path, said):
+    workspace = replace(bare, cmdstan=fake_cmdstan(tmp_path / "mine", recipe=f"@echo '{said}'; exit 1"))
+    with pytest.raises(ModelError, match=r"ran out of memory.*swap"):
+        installation.prepare(workspace, ignore_progress)
