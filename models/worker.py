@@ -1,5 +1,6 @@
 """The program that each model's child process runs: it hands every request to the `jobs` module that answers it."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -14,4 +15,5 @@ def answer(request: Request[Any], workspace: Workspace, on_progress: OnProgress)
 
 
 if __name__ == "__main__":
+    gc.set_threshold(20_000)  # loading a model makes many objects and no garbage, and the default would keep looking
     serve(answer, ModelError)

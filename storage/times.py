@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from storage.database import Reader, Transaction
 from storage.leagues import moment
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Mark(StrEnum):
@@ -68,10 +69,10 @@ class Time:
 
 
 class Columns(NamedTuple):
-    members: NDArray[np.int32]
-    days: NDArray[np.int32]  # date ordinals, in order
-    seconds: NDArray[np.int32]  # 0 is giving up
-    late: NDArray[np.bool_]
+    members: "NDArray[np.int32]"
+    days: "NDArray[np.int32]"  # date ordinals, in order
+    seconds: "NDArray[np.int32]"  # 0 is giving up
+    late: "NDArray[np.bool_]"
 
 
 def _time(row: sqlite3.Row) -> Time:
@@ -160,6 +161,8 @@ async def columns(db: Reader, league_id: int, game: str, first: date = date.min,
 
     SQLite packs each time into one integer and returns them as one string, so that no Python object is made for a row.
     """
+    import numpy as np  # late, since it would slow the start of most commands
+
     packed = await db.value(
         f"""SELECT group_concat((member_id << 38) | (puzzle << 18) | late
                                | (iif(late AND {_NO_FINISH}, 0, coalesce(seconds, 0)) << 1))
@@ -172,7 +175,7 @@ async def columns(db: Reader, league_id: int, game: str, first: date = date.min,
     )
     rows = np.fromstring(packed or "", dtype=np.int64, sep=",")
 
-    def field(shift: int, bits: int) -> NDArray[np.int32]:
+    def field(shift: int, bits: int) -> "NDArray[np.int32]":
         return (rows >> shift & (1 << bits) - 1).astype(np.int32)
 
     return Columns(field(38, 25), field(18, 20), field(1, 17), field(0, 1).astype(np.bool_))

@@ -1,5 +1,6 @@
 """The `fiveby` program."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -52,6 +53,7 @@ def build(command: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # imports make many objects and no garbage, and the default of 700 would keep looking
     try:
         build(*sys.argv[1:2])(prog_name="fiveby")
     except EXPLAINED_ERRORS as error:

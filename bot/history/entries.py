@@ -8,12 +8,13 @@ from datetime import date, datetime, time, timedelta
 from itertools import repeat
 from statistics import median
 
+from bot.csv_cells import unguarded
 from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.games.units import format_seconds
 from bot.history.collector import RowCollector, name_key, usual_spellings
 from bot.history.days import ORDER_NOTES, in_order, order_of, read_written, with_years
-from bot.history.export import ID_PREFIX, unguarded
+from bot.history.export import ID_PREFIX
 from bot.history.limits import Meter
 from bot.history.marks import games_named, is_titled_for_another, unknown_game_in
 from bot.history.reading import NoTimesError, Options, Reading, Row, Skipped, listed, option, quoted

@@ -71,3 +71,10 @@ print(*{"torch", "onnx", "scipy", "wordfreq", "lemminflect"} & set(sys.modules))
 """
     command = [sys.executable, "-c", program, workspace.home, workspace.cache]
     assert subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.split() == []
+
+
+@pytest.mark.parametrize("command", ["difficulty", "clue"])
+def test_the_command_line_loads_nothing_of_the_league_to_ask_about_a_clue(command):
+    program = f"import sys; from bot.cli.main import build; build({command!r}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True, check=True).stdout
+    assert {"numpy", "discord", "bot.history", "bot.services.app"}.isdisjoint(loaded.split())

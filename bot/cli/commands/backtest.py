@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from bot.cli.support import LEAGUE_PANEL, JsonFlag, ask_model, emit, note, show
+from bot.csv_cells import csv_field
 from bot.errors import UserError
 from bot.games import Game, game_named
 from bot.games.units import Unit
 from bot.history import Options, Row, read_history
-from bot.history.export import csv_field
 from bot.history.reading import DateOrder, NumberUnit
 from bot.render.card import Card
 from bot.services.league_times import priors_of

@@ -1,10 +1,13 @@
 """Written clues as cards."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from bot.features.clues.service import Offer
 from bot.render.card import Card, escape
 from models.api.clues import WORDPLAY, Clue, Level, Source, Trained, Written
+
+if TYPE_CHECKING:  # the service loads the whole league, which `fiveby clue` should not wait for
+    from bot.features.clues.service import Offer
 
 SOURCES = {
     Source.MODEL: "newly written by the model",
@@ -28,7 +31,7 @@ def clues_card(written: Written, count: int, level: Level | None = None) -> Card
     return Card(f"Clues for {len(written.answer)} letters", _listing(written), footer=" ".join(notes))
 
 
-def offer_card(offer: Offer) -> Card:
+def offer_card(offer: "Offer") -> Card:
     card = clues_card(offer.written, offer.count, offer.level)
     if offer.fault:
         return replace(card, footer=f"No new clue could be written. {offer.fault}")

@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from bot.csv_cells import csv_field
 from bot.features.difficulty.chart import information_chart
-from bot.history.export import csv_field
 from bot.render.card import Card, escape, one_line
 from bot.render.words import count, listed, percent
 from models.api.difficulty import (
