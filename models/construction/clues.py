@@ -14,7 +14,7 @@ from models.construction.words import ORDINARY, SHORTEST, FillWord, roots_of
 
 _RANKS = {level: rank for rank, level in enumerate(Level)}
 # How many clues in ten are easy, medium and hard. Even a hard puzzle needs one easy clue to start from.
-_MIXES = {Level.EASY: (7, 2, 1), Level.MEDIUM: (2, 4, 4), Level.HARD: (1, 2, 7)}
+_MIXES = {Level.EASY: (7, 2, 1), Level.MEDIUM: (2, 5, 3), Level.HARD: (1, 2, 7)}
 # The cheapest clue is chosen. It costs 1 for each level by which it misses the wanted one, and these on top.
 _COST_OF_A_REPEAT = 1000  # so that nothing else matters. It doubles from the league's oldest clue to its latest
 _COST_OF_AN_ECHO = 1.5  # it shares a word with another clue, as "Capital of Peru" would with "Capital of Chad"

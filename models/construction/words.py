@@ -23,7 +23,7 @@ _COST_OF_A_USE = 1.2
 _MOST_USES_COUNTED = 5  # or an old league would get any weak word in place of a good one that it has had
 _COST_OF_NO_NEW_CLUE = 4.0
 _COST_OF_OBSCURITY = {Level.EASY: 2.0, Level.MEDIUM: 0.5, Level.HARD: 0.0}
-_COST_OF_RARITY = {Level.EASY: 3.5, Level.MEDIUM: -0.4, Level.HARD: -2.0}
+_COST_OF_RARITY = {Level.EASY: 3.5, Level.MEDIUM: -0.4, Level.HARD: -1.5}
 _EVERYDAY_COUNT = 50  # a word that is in this many of the bank's clues is not rare at all
 _COST_OF_NO_CHATTY_CLUE = {Level.EASY: 1.6, Level.MEDIUM: 0.4, Level.HARD: 0.0}
 
