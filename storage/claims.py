@@ -12,7 +12,7 @@ from typing import Literal
 
 from storage.database import Reader, Transaction
 from storage.leagues import moment
-from storage.times import Key, Source
+from storage.times import Key, Mark, Source
 
 Removal = Literal["undo", "removal"]  # by the member, and by an admin
 
@@ -26,6 +26,7 @@ class Claim:
     message_id: int | None = None
     withdrawn_at: datetime | None = None  # when its message was edited or deleted
     id: int = 0  # the order in which they were stored
+    mark: Mark | None = None  # that an imported time came with; any other claim has its mark as its source
 
 
 def key_of(row: sqlite3.Row) -> Key:
@@ -35,19 +36,21 @@ def key_of(row: sqlite3.Row) -> Key:
 def _claim(row: sqlite3.Row) -> Claim:
     late = None if row["late"] is None else bool(row["late"])
     withdrawn_at = row["withdrawn_at"] and moment(row["withdrawn_at"])
-    return Claim(row["source"], row["seconds"], moment(row["at"]), late, row["message_id"], withdrawn_at, row["id"])
+    at, mark = moment(row["at"]), row["mark"] and Mark(row["mark"])
+    return Claim(row["source"], row["seconds"], at, late, row["message_id"], withdrawn_at, row["id"], mark)
 
 
 async def add(tx: Transaction, key: Key, claim: Claim) -> None:
     await tx.execute(
-        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, message_id, mark)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         *key.stored,
         claim.source,
         claim.seconds,
         claim.at.timestamp(),
         claim.late,
         claim.message_id,
+        claim.mark,
     )
 
 

@@ -10,7 +10,7 @@ from datetime import date, datetime
 
 from storage.claims import key_of
 from storage.database import Transaction
-from storage.times import Key
+from storage.times import Key, Mark
 
 # Staged rows, each beside the stored time that it would displace.
 _CONFLICTING = """staged CROSS JOIN players USING (player)
@@ -34,16 +34,16 @@ async def clear_stage(tx: Transaction) -> None:
     await tx.execute("DROP TABLE IF EXISTS temp.staged")
     await tx.execute("DROP TABLE IF EXISTS temp.players")
     await tx.execute(
-        "CREATE TEMP TABLE staged (game TEXT, puzzle INTEGER, player INTEGER, seconds INTEGER, late INTEGER)"
+        "CREATE TEMP TABLE staged (game TEXT, puzzle INTEGER, player INTEGER, seconds INTEGER, late INTEGER, mark TEXT)"
     )
     await tx.execute("CREATE TEMP TABLE players (player INTEGER PRIMARY KEY, member_id INTEGER, alias_id INTEGER)")
 
 
-async def stage(tx: Transaction, rows: Iterable[tuple[int, int, int | None, bool]], game: str) -> None:
-    """Rows are (date ordinal, the file's own number for the player, seconds, late)."""
+async def stage(tx: Transaction, rows: Iterable[tuple[int, int, int | None, bool, Mark | None]], game: str) -> None:
+    """Rows are (date ordinal, the file's own number for the player, seconds, late, mark)."""
     await tx.execute("SAVEPOINT staging")
     try:
-        await tx.execute_many("INSERT INTO staged VALUES (?, ?, ?, ?, ?)", ((game, *row) for row in rows))
+        await tx.execute_many("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?)", ((game, *row) for row in rows))
     finally:
         await tx.execute("RELEASE staging")
 
@@ -87,8 +87,8 @@ async def move_in(tx: Transaction, league_id: int, import_id: int, at: datetime)
     last_claim = await tx.value("SELECT coalesce(max(id), 0) FROM claims")
     # Two names can be one member's. The first row wins, since SQLite takes a group's other columns from its minimum.
     await tx.execute(
-        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, import_id, alias_id)
-           SELECT member_id, game, puzzle, 'import', seconds, ?3, late, ?2, alias_id
+        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, mark, import_id, alias_id)
+           SELECT member_id, game, puzzle, 'import', seconds, ?3, late, mark, ?2, alias_id
            FROM (SELECT *, min(staged.rowid) FROM staged CROSS JOIN players USING (player)
                  GROUP BY member_id, game, puzzle) AS new
            WHERE NOT EXISTS (SELECT 1 FROM times WHERE (league_id, game, puzzle, member_id)
@@ -99,7 +99,7 @@ async def move_in(tx: Transaction, league_id: int, import_id: int, at: datetime)
     )
     return await tx.execute(
         """INSERT INTO times (league_id, game, puzzle, member_id, seconds, late, source, recorded_at)
-           SELECT ?, game, puzzle, member_id, seconds, late, source, at FROM claims WHERE id > ?
+           SELECT ?, game, puzzle, member_id, seconds, late, coalesce(mark, source), at FROM claims WHERE id > ?
            ORDER BY game, puzzle, member_id""",
         league_id,
         last_claim,
@@ -118,7 +118,8 @@ async def undo_latest(
         return None
     contested = await tx.rows(
         f"""SELECT member_id, game, puzzle,
-                   NOT parked AND EXISTS (SELECT 1 FROM times WHERE source = 'import'
+                   NOT parked AND EXISTS (SELECT 1 FROM times WHERE source = coalesce(own.mark, 'import')
+                       AND message_id IS NULL
                        AND (league_id, game, puzzle, member_id) = (?1, own.game, own.puzzle, own.member_id)) AS stood
             FROM claims AS own WHERE {_OF_IMPORT} AND EXISTS (SELECT 1 FROM claims WHERE id != own.id
                 AND (member_id, game, puzzle) = (own.member_id, own.game, own.puzzle))""",
@@ -126,8 +127,9 @@ async def undo_latest(
         import_id,
     )
     removed = await tx.execute(
-        f"""DELETE FROM times WHERE source = 'import' AND (league_id, game, puzzle, member_id) IN
-            (SELECT ?1, game, puzzle, member_id FROM claims WHERE {_OF_IMPORT} AND NOT parked)""",
+        f"""DELETE FROM times WHERE message_id IS NULL AND (league_id, game, puzzle, member_id, source) IN
+            (SELECT ?1, game, puzzle, member_id, coalesce(mark, 'import') FROM claims
+             WHERE {_OF_IMPORT} AND NOT parked)""",
         league_id,
         import_id,
     )

@@ -121,8 +121,8 @@ async def merge(tx: Transaction, source_id: int, target_id: int) -> tuple[int, i
         target_id,
     )
     await tx.execute(
-        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, import_id, alias_id, parked)
-           SELECT ?2, game, puzzle, source, seconds, at, late, import_id,
+        """INSERT INTO claims (member_id, game, puzzle, source, seconds, at, late, mark, import_id, alias_id, parked)
+           SELECT ?2, game, puzzle, source, seconds, at, late, mark, import_id,
                   coalesce(alias_id, (SELECT id FROM aliases WHERE member_id = ?1 AND alias = members.name)),
                   parked OR EXISTS (SELECT 1 FROM times WHERE (league_id, game, puzzle, member_id)
                                                             = (members.league_id, claims.game, claims.puzzle, ?2))

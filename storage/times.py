@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Mark(StrEnum):
     """What sets a solve apart, from the mildest. All but the last are for the bot's own Mini.
 
-    It is stored as its time's source. All but the first are stored as late too, so that they never win.
+    It is stored as its time's source, even if that was imported. All but the first are late too, and so never win.
     """
 
     PAGE = "page"  # the page's clock differed from the bot's
@@ -29,6 +29,7 @@ class Mark(StrEnum):
     HINTED = "hinted"  # a share says that hints were used; it is averaged and rated, but sets no record
 
 
+MARKS = {mark.value: mark for mark in Mark}
 SET_NO_RECORD = (Mark.PAUSED, Mark.INTERRUPTED, Mark.REPEAT, Mark.HELPED, Mark.HINTED)
 
 Source = (
@@ -186,8 +187,8 @@ async def marked(
 ) -> dict[tuple[int, int], tuple[Mark, int]]:
     """The mark and the seconds of each marked solve, by member and date ordinal."""
     rows = await db.rows(
-        f"""SELECT member_id, puzzle, source, seconds FROM times WHERE league_id = ? AND game = ?
-            AND puzzle BETWEEN ? AND ? AND source IN ({", ".join("?" * len(Mark))})""",
+        f"""SELECT member_id, puzzle, source, coalesce(seconds, 0) FROM times
+            WHERE league_id = ? AND game = ? AND puzzle BETWEEN ? AND ? AND source IN ({", ".join("?" * len(Mark))})""",
         league_id,
         game,
         first.toordinal(),
@@ -213,15 +214,17 @@ async def place(db: Reader, league_id: int, member_id: int, puzzle: date, game: 
     return row[0], row[1]
 
 
-async def pages(db: Reader, league_id: int, game: str) -> AsyncIterator[list[tuple[int, date, int | None, bool]]]:
-    """A game's times as (member, puzzle, seconds, late), oldest first, a bounded number at once.
+async def pages(
+    db: Reader, league_id: int, game: str
+) -> AsyncIterator[list[tuple[int, date, int | None, bool, Mark | None]]]:
+    """A game's times as (member, puzzle, seconds, late, mark), oldest first, a bounded number at once.
 
-    A helped solve is given as giving up, as it counts. Its seconds would come back from an export as a real finish.
+    A helped solve is given as giving up, as it counts. A reader of the export would take its seconds for a finish.
     An interrupted or repeated solve counts as neither, and is left out.
     """
     after = (0, 0)
     while rows := await db.rows(
-        """SELECT member_id, puzzle, iif(source = 'helped', NULL, seconds), late FROM times
+        """SELECT member_id, puzzle, iif(source = 'helped', NULL, seconds), late, source FROM times
            WHERE league_id = ? AND game = ? AND (puzzle, member_id) > (?, ?)
            AND source NOT IN ('interrupted', 'repeat') ORDER BY puzzle, member_id LIMIT ?""",
         league_id,
@@ -229,5 +232,8 @@ async def pages(db: Reader, league_id: int, game: str) -> AsyncIterator[list[tup
         *after,
         _PAGE,
     ):
-        yield [(member, date.fromordinal(puzzle), seconds, bool(late)) for member, puzzle, seconds, late in rows]
+        yield [
+            (member, date.fromordinal(puzzle), seconds, bool(late), MARKS.get(source))
+            for member, puzzle, seconds, late, source in rows
+        ]
         after = rows[-1]["puzzle"], rows[-1]["member_id"]

@@ -19,6 +19,7 @@ from bot.rules.calendar import closes_at, opens_at, why_no_puzzle
 from bot.rules.dates import WrittenDate
 from bot.rules.habits import RECENT_TIMES, fits_member
 from bot.rules.shares import Posted, Rejected, Unsure
+from storage.times import Mark
 
 MESSAGE_LENGTH = 4000  # as on Discord; no share is near it
 # If an export names no time zone, its clock is taken as the league's, and may be wrong by this much.
@@ -73,7 +74,8 @@ class _Reader(NamedTuple):
         puzzle, game = self._as_meant(posted.puzzle, at.date()) if at and posted.dated else posted.puzzle, posted.game
         late = posted.hinted or (at is not None and at - slack >= closes_at(puzzle, game))
         fault = message.fault or why_no_puzzle(puzzle, self.options.open_puzzle, game)
-        return fault or Row(puzzle, name, posted.seconds, message.discord_id, late, game.id)
+        mark = Mark.HINTED if posted.hinted else None
+        return fault or Row(puzzle, name, posted.seconds, message.discord_id, late, game.id, mark)
 
     def _moment(self, message: Message) -> datetime | None:
         written, clock = self.days.get(message.day), message.clock

@@ -22,6 +22,7 @@ from bot.history.stamps import split_stamp, zone_named
 from bot.history.times import is_time, read_times
 from bot.history.words import clean, could_be_player, folded, is_statistic
 from bot.rules.calendar import open_puzzle, why_no_puzzle
+from storage.times import MARKS, SET_NO_RECORD
 
 _DISCORD_ID = re.compile(rf"{ID_PREFIX}(\d{{1,19}})|(?:<@!?|')?(\d{{17,19}})>?")
 _YES = frozenset({"yes", "y", "true", "1", "late"})
@@ -35,7 +36,7 @@ class NoNamesError(UserError):
 
 @dataclass
 class Entries:
-    """Cells, as lists with one item for each time. `ids`, `late` and `games` are empty without their column."""
+    """Cells, as lists with one item for each time. Those of a column that the file lacks are empty."""
 
     notes: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
@@ -50,6 +51,7 @@ class Entries:
     unit: str | None = None  # as the heading names it
     exported: bool = False  # written by fiveby, so every name is exact
     games: list[str] = field(default_factory=list)  # game ids, from an export's `game` column
+    marks: list[str] = field(default_factory=list)  # from an export's `mark` column
     source: str = ""  # the table's title and the names of its file and sheet, which may name a game
     time_heading: str = ""  # or the times' key in JSON
     headings: set[str] = field(default_factory=set)  # all of them, or the keys beside the times
@@ -77,13 +79,16 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
     names, name_faults = _names(entries, meter)
     ids = {cell: discord_id_in(cell) for cell in {*entries.ids, ""}}
     late = {cell: folded(cell) in _YES for cell in {*entries.late, ""}}
+    marks = {cell: MARKS.get(folded(cell)) for cell in {*entries.marks, ""}}
     date_faults = {game: _date_faults(puzzles, GAMES[game], options) for game in times}
     collector = RowCollector(entries.skipped)
     cells = zip(puzzles, entries.names, entries.times, entries.ids or repeat(""), entries.late or repeat(""))  # noqa: B905
     for index, (puzzle, name, seconds_cell, id_cell, late_cell) in enumerate(cells):
-        place, game = entries.places[index], games[index]
+        place, game, mark_cell = entries.places[index], games[index], entries.marks[index] if entries.marks else ""
         if game is None:
             collector.skip(place, f"{quoted(entries.games[index])} is not a game that this fiveby knows.")
+        elif not (mark := marks[mark_cell]) and mark_cell.strip():
+            collector.skip(place, f"{quoted(mark_cell)} is not a mark that this fiveby knows.")
         elif puzzle is None:
             day = entries.days[index]
             collector.skip(
@@ -94,7 +99,8 @@ def read_entries(entries: Entries, options: Options, meter: Meter) -> Reading:
         elif fault := date_faults[game.id][puzzle] or name_faults.get(name):
             collector.skip(place, fault)
         else:
-            collector.add(place, Row(puzzle, names[name], seconds, ids[id_cell], late[late_cell], game.id))
+            is_late = late[late_cell] or mark in SET_NO_RECORD  # nor can such a time win its day
+            collector.add(place, Row(puzzle, names[name], seconds, ids[id_cell], is_late, game.id, mark))
         if not index % 8192:
             meter.progress(0.5 + index / len(puzzles) / 2)
     if options.player and collector.conflicts > max(1, len(collector.rows) / 4):

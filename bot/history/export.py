@@ -8,7 +8,7 @@ from bot.csv_cells import csv_field
 from bot.games import GAMES
 from bot.history.reading import Row
 
-COLUMNS = ("date", "player", "seconds", "discord_id", "late")  # and then `game` and `score`, which older exports lack
+COLUMNS = ("date", "player", "seconds", "discord_id", "late")  # older exports lack the three that follow these
 # A spreadsheet would round a bare id to 15 digits.
 ID_PREFIX = "id:"
 
@@ -16,13 +16,13 @@ ID_PREFIX = "id:"
 def write_history(rows: Iterable[Row], out: TextIO) -> None:
     """Write times as CSV. Open a file for it with `newline=""`, or line breaks in names may change."""
     name_field = cache(csv_field)
-    out.write(",".join(COLUMNS) + ",game,score\n")
+    out.write(",".join(COLUMNS) + ",game,score,mark\n")
     for row in rows:
         result = "dnf" if row.seconds is None else row.seconds if row.score is None else row.score
         seconds, score = ("", result) if GAMES[row.game].is_scored else (result, "")
         discord_id = "" if row.discord_id is None else f"{ID_PREFIX}{row.discord_id}"
-        late = "yes" if row.late else ""
-        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{late},{row.game},{score}\n")
+        late, mark = "yes" if row.late else "", row.mark or ""
+        out.write(f"{row.puzzle},{name_field(row.player)},{seconds},{discord_id},{late},{row.game},{score},{mark}\n")
 
 
 def is_export(text: str) -> bool:

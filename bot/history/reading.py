@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.games import GAMES, MINI, Game
 from bot.games.units import Scored
 from bot.rules.calendar import open_puzzle
+from storage.times import Mark
 
 DateOrder = Literal["mdy", "dmy"]
 NumberUnit = Literal["seconds", "minutes", "m.ss"]
@@ -26,6 +27,7 @@ class Row(NamedTuple):
     discord_id: int | None = None
     late: bool = False
     game: str = MINI.id  # its id
+    mark: Mark | None = None  # such as hinted or paused, which keeps the time from setting a record
 
     @property
     def score(self) -> int | None:

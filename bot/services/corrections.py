@@ -15,7 +15,7 @@ from storage.claims import Claim
 from storage.database import Transaction
 from storage.leagues import League
 from storage.members import Member
-from storage.times import Key, Mark
+from storage.times import MARKS, Key
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,9 @@ async def restore(
             present = await times.get(tx, league.id, key)
             if present is None or present.seconds != removed.seconds:
                 earlier = await claims.on(tx, key)
-                marks = (each.source for each in earlier if each.source in [*Mark] and each.seconds == removed.seconds)
-                claim = Claim(next(marks, "admin"), removed.seconds, app.clock(), removed.late)
+                marks = (each.mark or MARKS.get(each.source) for each in earlier if each.seconds == removed.seconds)
+                mark = next(filter(None, marks), None)
+                claim = Claim(mark.value if mark else "admin", removed.seconds, app.clock(), removed.late)
                 return await correct(app, tx, league, actor, member, key, claim)
     noun = game.unit.noun if game else games.noun(league)
     raise UserError(f"The log has no such removed {noun} of {member.name}'s to put back.")

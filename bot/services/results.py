@@ -116,7 +116,7 @@ def _time(key: Key, claimed: Collection[Claim], close: datetime) -> Time | None:
     claim, _, late = standing(claimed, close)
     if claim is None:
         return None
-    source = cast(Source, claim.source)
+    source = cast(Source, claim.mark or claim.source)
     return Time(key.member_id, key.puzzle, claim.seconds, late, source, claim.at, claim.message_id, key.game)
 
 

@@ -16,7 +16,7 @@ def rows(export):
 
 
 def test_an_empty_league_answers_and_stays_unstored(fiveby):
-    assert fiveby("export", "--server", 5) == "date,player,seconds,discord_id,late,game,score\n"
+    assert fiveby("export", "--server", 5) == "date,player,seconds,discord_id,late,game,score,mark\n"
     assert "No times yet" in fiveby("leaderboard") + fiveby("ratings")
     assert json.loads(fiveby("status", "--json"))["server_id"] == "0"
     for command in ("refit", "report", "recap", "records", "puzzles"):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bot.games import GAMES, MINI
 from bot.history import Row, write_history
+from storage.times import SET_NO_RECORD, Mark
 from tests.history.samples import TODAY, read
 
 AWKWARD = [
@@ -24,7 +25,8 @@ ROWS = st.builds(
     st.none() | st.integers(1, 2**63 - 1),
     st.booleans(),
     st.sampled_from(["mini", "daily"]),
-)
+    st.none() | st.sampled_from(Mark),
+).map(lambda row: row._replace(late=row.late or row.mark in SET_NO_RECORD))
 
 
 def exported(rows):
@@ -37,9 +39,9 @@ def test_the_format():
         Row(date(2024, 3, 7), "Bo Chen", 65, None, False, "mini"),
         Row(date(2024, 3, 8), "=1+1", None, 123456789012345678, True, "mini"),
     ]
-    header = "date,player,seconds,discord_id,late,game,score\n"
-    assert exported([rows[0], rows[1]._replace(game="daily")]) == (
-        f"{header}2024-03-07,Bo Chen,65,,,mini,\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily,\n"
+    header = "date,player,seconds,discord_id,late,game,score,mark\n"
+    assert exported([rows[0], rows[1]._replace(game="daily", mark=Mark.PAUSED)]) == (
+        f"{header}2024-03-07,Bo Chen,65,,,mini,,\n2024-03-08,'=1+1,dnf,id:123456789012345678,yes,daily,,paused\n"
     )
     assert exported([]) == header
 
@@ -59,6 +61,12 @@ def test_an_export_keeps_its_games_under_a_title_and_tidied_headings():
     text = exported(rows := [Row(TODAY, "Ada", 42, None, False, "mini"), Row(TODAY, "Ada", 56, None, False, "queens")])
     header, _, body = text.partition("\n")
     assert read(f"Our league\n{header.replace('_', ' ').title()}\n{body}").rows == rows
+
+
+def test_a_mark_that_was_typed_in_is_late_if_known_and_is_not_passed_over_if_unknown():
+    reading = read(exported([]) + "2024-03-07,Ada,42,,,mini,, Paused\n2024-03-07,Bo,42,,,mini,,lucky\n")
+    assert reading.rows == [Row(date(2024, 3, 7), "Ada", 42, None, True, "mini", Mark.PAUSED)]
+    assert [each.reason for each in reading.skipped] == ["“lucky” is not a mark that this fiveby knows."]
 
 
 @pytest.mark.parametrize("name", AWKWARD)

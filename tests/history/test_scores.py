@@ -76,5 +76,5 @@ def test_an_export_imports_back_whole(read):
     results = [("connections", GAMES["connections"].unit.result_of(0)), ("wordle", None), ("mini", 4), ("zip", None)]
     rows = [Row(day, "Ada", result, None, False, game) for game, result in results]
     write_history(rows, out)
-    assert out.getvalue().splitlines()[1:3] == ["2026-11-13,Ada,,,,connections,0", "2026-11-13,Ada,,,,wordle,dnf"]
+    assert out.getvalue().splitlines()[1:3] == ["2026-11-13,Ada,,,,connections,0,", "2026-11-13,Ada,,,,wordle,dnf,"]
     assert read(out.getvalue(), "wordle").rows == read(out.getvalue(), "mini").rows == rows

@@ -1,6 +1,7 @@
 """The file: its format, migrations, backups and restoring."""
 
 import asyncio
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -47,9 +48,12 @@ async def test_every_released_format_opens_whole(settings, clock, fixture):
         expected = fixture.with_suffix(".csv").read_bytes().decode()
         if fixture.stem == "format-2":  # its export had no column for the game
             expected = expected.replace("\n", ",mini\n").replace(",mini", ",game", 1)
-        if ",score\n" not in expected:  # nor had any before scored games one for the score
+        if ",game,score" not in expected:  # nor had any before scored games one for the score
             expected = expected.replace("\n", ",\n").replace(",game,", ",game,score", 1)
-        assert await exported(app) == expected
+        found = await exported(app)
+        if ",mark\n" not in expected:  # nor had the earlier ones a last column for the mark
+            found = re.sub(r",\w*\n", "\n", found)
+        assert found == expected
         league = await leagues.find(app, SERVER)
         assert (league.timezone, str(league.report_time)) == ("Europe/London", "08:30:00")
         assert (await ratings.table(app, league, MINI)).basis.fit.published

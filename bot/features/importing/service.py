@@ -24,6 +24,7 @@ from models.api import OnProgress, Progress, ignore_progress
 from storage import forgotten, imports, leagues, members, times
 from storage.database import Transaction
 from storage.leagues import League
+from storage.times import Mark
 
 _BATCH = 20_000
 _game = attrgetter("game")
@@ -185,9 +186,11 @@ def _player(row: Row) -> _Player:
     return _Player(row.player, row.discord_id)
 
 
-def _numbered(rows: Iterable[Row], players: dict[_Player, int]) -> Iterator[tuple[int, int, int | None, bool]]:
+def _numbered(
+    rows: Iterable[Row], players: dict[_Player, int]
+) -> Iterator[tuple[int, int, int | None, bool, Mark | None]]:
     for row in rows:
-        yield row.puzzle.toordinal(), players.setdefault(_player(row), len(players)), row.seconds, row.late
+        yield row.puzzle.toordinal(), players.setdefault(_player(row), len(players)), row.seconds, row.late, row.mark
 
 
 async def _leave_out_forgotten(
@@ -258,10 +261,10 @@ async def export(app: App, league: League, actor: Person | None, out: TextIO, ga
             await log_action(app, tx, league, actor, "exported the times")
     roster = await members.of_league(app.db, league.id)
     rows = [
-        Row(puzzle, member.name, seconds, member.discord_id, late, each)
+        Row(puzzle, member.name, seconds, member.discord_id, late, each, mark)
         for each in ([game.id] if game else GAMES)
         async for page in times.pages(app.db, league.id, each)
-        for member_id, puzzle, seconds, late in page
+        for member_id, puzzle, seconds, late, mark in page
         if (member := roster.get(member_id))
     ]
     await asyncio.to_thread(write_history, rows, out)

@@ -64,7 +64,7 @@ def read_long(frame: Frame, columns: Columns) -> Entries:
         headings=set(labels),
     )
     if entries.exported:
-        entries.games = optional(["game"])
+        entries.games, entries.marks = optional(["game"]), optional(["mark"])
         scored = {game.id for game in GAMES.values() if game.is_scored}
         for row, (game, score) in enumerate(zip(entries.games, optional(["score"]) or repeat(""), strict=False)):
             if words.folded(game) in scored:
