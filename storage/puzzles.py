@@ -162,6 +162,34 @@ async def set_message(tx: Transaction, puzzle_id: int, channel_id: int, message_
     await tx.execute(sql, channel_id, message_id, puzzle_id)
 
 
+async def unsettle_solved_by(tx: Transaction, member_id: int) -> None:
+    """Have the messages of the challenges that a member played brought up to date again."""
+    await tx.execute(
+        """UPDATE puzzles SET announced = 0
+           WHERE kind = 'challenge' AND id IN (SELECT puzzle_id FROM solves WHERE member_id = ?)""",
+        member_id,
+    )
+
+
+async def orphan_messages(tx: Transaction, owner_id: int) -> None:
+    """Keep where a member's challenges are posted, since the challenges themselves go with the member."""
+    await tx.execute(
+        """INSERT OR IGNORE INTO orphaned_messages (message_id, channel_id, league_id)
+           SELECT message_id, channel_id, league_id FROM puzzles WHERE owner_id = ? AND message_id NOTNULL""",
+        owner_id,
+    )
+
+
+async def orphaned_messages(db: Reader) -> list[tuple[int, int]]:
+    """The ids of each one's channel and of the message."""
+    rows = await db.rows("SELECT channel_id, message_id FROM orphaned_messages")
+    return [(channel_id, message_id) for channel_id, message_id in rows]
+
+
+async def drop_orphaned_message(tx: Transaction, message_id: int) -> None:
+    await tx.execute("DELETE FROM orphaned_messages WHERE message_id = ?", message_id)
+
+
 async def announced_since(db: Reader, day: date) -> dict[tuple[int, date], bool]:
     """For each league and date that has a puzzle, whether it has been announced."""
     rows = await db.rows("SELECT league_id, puzzle, announced FROM puzzles WHERE puzzle >= ?", day.toordinal())

@@ -28,7 +28,7 @@ from storage.puzzles import OneOff
 
 log = logging.getLogger(__name__)
 PAUSE_SECONDS: float = 2  # finishes this close together share an edit, to stay under Discord's rate limit
-LOOK_AGAIN_SECONDS: float = 60  # for a close, a change of name, or an edit that failed
+LOOK_AGAIN_SECONDS: float = 60  # for a close, a change of name, a forgotten member, or an edit that failed
 
 
 @app_commands.command(description="Post a one-off puzzle to race on, with a board of its own. It is open for a day")
@@ -108,6 +108,7 @@ async def keep_boards_current(bot: Fiveby) -> None:
                 looked_at = time.monotonic()
                 shown = {puzzle_id: shown.get(puzzle_id) for puzzle_id in await challenges.unsettled(bot.app)}
                 stale.update(shown)
+                await _delete_orphans(bot)
             while stale:
                 puzzle_id = stale.pop()
                 shown[puzzle_id] = await _update(bot, puzzle_id, shown.get(puzzle_id))
@@ -117,6 +118,19 @@ async def keep_boards_current(bot: Fiveby) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LOOK_AGAIN_SECONDS):
                 stale.add(await finished.get())
+
+
+async def _delete_orphans(bot: Fiveby) -> None:
+    for channel_id, message_id in await challenges.orphaned_messages(bot.app):
+        try:
+            with suppress(discord.NotFound):
+                await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+        except discord.Forbidden:
+            log.warning("The bot may not delete message %d, a forgotten member's challenge", message_id)
+        except DISCORD_ERRORS as error:
+            log.warning("Discord did not delete a forgotten member's challenge (%s)", describe(error))
+            continue
+        await challenges.drop_orphaned_message(bot.app, message_id)
 
 
 async def _update(bot: Fiveby, puzzle_id: int, shown: Card | None) -> Card | None:

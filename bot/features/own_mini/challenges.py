@@ -72,6 +72,15 @@ async def settle(app: App, puzzle_id: int) -> None:
     await app.db.batched(lambda tx: puzzles.set_announced(tx, puzzle_id))
 
 
+async def orphaned_messages(app: App) -> list[tuple[int, int]]:
+    """The channel and message ids of challenges that went when their owner was forgotten."""
+    return await puzzles.orphaned_messages(app.db)
+
+
+async def drop_orphaned_message(app: App, message_id: int) -> None:
+    await app.db.batched(lambda tx: puzzles.drop_orphaned_message(tx, message_id))
+
+
 async def discard(app: App, puzzle_id: int) -> None:
     """For one that could not be posted."""
     await app.db.batched(lambda tx: puzzles.delete(tx, puzzle_id))

@@ -238,4 +238,10 @@ async def _export(app: App, _: League, member: Member) -> dict[str, Any]:
     }
 
 
-HOOKS = Hooks(export=_export, expire=_expire)
+async def _forget(_app: App, tx: Transaction, _: League, member: Member) -> None:
+    """Leave the work in Discord to the running bot, since the command line can forget a member too."""
+    await puzzles.orphan_messages(tx, member.id)
+    await puzzles.unsettle_solved_by(tx, member.id)
+
+
+HOOKS = Hooks(export=_export, forget=_forget, expire=_expire)

@@ -1,5 +1,6 @@
 """Replays, practice puzzles, challenges and larger grids, played through the loopback Discord."""
 
+import asyncio
 import io
 import json
 from dataclasses import replace
@@ -164,6 +165,33 @@ async def test_a_files_text_stays_text_its_author_does_not_race_and_it_can_be_ta
         message = await post_challenge(server, server.ada, file=FILE)
     await server.click(server.ada, (await ask(server, server.ada, "privacy forget")).original, "Yes, forget me here")
     assert await server.app.db.value("SELECT count(*) FROM puzzles") == 0
+
+
+async def test_forgetting_its_owner_takes_a_challenge_down_though_the_bot_is_away_and_discord_fails(
+    server, monkeypatch
+):
+    monkeypatch.setattr(challenge_posts, "LOOK_AGAIN_SECONDS", 0.05)
+    for user in (server.ada, server.bo):
+        await post_challenge(server, user, file=FILE)
+    league = await server.league()
+    await server.stop()
+    await privacy.forget(server.app, league, "Ada")
+    server.discord.fail("DELETE /channels/*/messages/*", 400)
+    await server.start()
+    await server.discord.until(lambda: not server.said("Ada challenges you"))
+    assert len(server.said("Bo challenges you")) == 1
+
+
+async def test_forgetting_a_solver_takes_them_off_a_challenges_final_board(server, monkeypatch):
+    monkeypatch.setattr(challenge_posts, "LOOK_AGAIN_SECONDS", 0.05)
+    message = await post_challenge(server, server.ada, file=FILE)
+    await fill(server, server.bo, (await server.click(server.bo, message, "Play")).original, "Across", *ANSWERS)
+    server.clock.advance(days=2)
+    await server.discord.until(lambda: "It closed" in text_of(message) and "Bo" in text_of(message))
+    while await puzzles.unsettled_challenges(server.app.db):
+        await asyncio.sleep(0.01)
+    await server.click(server.bo, (await ask(server, server.bo, "privacy forget")).original, "Yes, forget me here")
+    await server.discord.until(lambda: "Nobody has finished" in text_of(message))
 
 
 async def test_a_challenge_that_cannot_be_had_says_why_and_leaves_nothing(server, monkeypatch):
