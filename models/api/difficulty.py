@@ -7,6 +7,7 @@ from typing import Literal
 from models.api import Request
 
 MAX_PUZZLE_BYTES = 2_000_000  # packed or unpacked; the NYT's Sunday JSON is about 400 kB
+PUZZLE_KINDS = ".puz, .ipuz, .jpz, .xd, .cfp, Across Lite text, Uclick XML or NYT JSON file"
 XD_CLUES_URL = "https://xd.saul.pw/xd-clues.zip"
 
 Level = Literal["easy", "medium", "hard"]

@@ -66,7 +66,10 @@ def word_counts() -> Counter[str]:
 
 
 def load(home: Path) -> Bank:
-    """The shipped entries and the operator's, which replace any for the same answer. An edit counts at once."""
+    """The shipped entries and the operator's, which replace any for the same answer.
+
+    An edit to the operator's file counts at once. A shipped file is read only once in a process.
+    """
     return _read(home)[0]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from models.api import ModelError
-from models.api.difficulty import MAX_PUZZLE_BYTES
+from models.api.difficulty import MAX_PUZZLE_BYTES, PUZZLE_KINDS
 from models.api.files import ENCODING_ADVICE, ZIP_MAGIC, EncodingError, Zip, ZipRefusedError, decode
 from models.lexicon.clues import MAX_CLUE_LENGTH, ClueSet
 from models.lexicon.grids import UnusableError, check_entries
@@ -15,7 +15,6 @@ from models.lexicon.puzzle_json import from_json
 from models.lexicon.puzzle_xml import from_xml
 
 PUZZLE_SUFFIXES = (".puz", ".ipuz", ".jpz", ".xml", ".cfp", ".xd", ".json")
-_KINDS = "a .puz, .ipuz, .jpz, .xd or NYT JSON file"
 _PUZ_MAGIC = b"ACROSS&DOWN\0"
 _XD_CLUE = re.compile(r"^[ \t]*[AD]\d+\.", re.MULTILINE)
 _PUZZLE_START = re.compile(rb'\A\W{0,20}?(?:<ACROSS PUZZLE|<\?xml|ipuz\(|\{\s*")|[\r\n] *A1\. [^\t\r\n]* ~ ')
@@ -36,9 +35,9 @@ def parse_puzzle(data: bytes, name: str, encoding: str | None = None) -> ClueSet
     except (UnusableError, ZipRefusedError) as error:
         raise ModelError(f"{name} {error}.") from None
     except EncodingError as error:
-        raise ModelError(f"{name} is not {_KINDS} that can be read: it {error}. {ENCODING_ADVICE}") from None
+        raise ModelError(f"{name} is not a {PUZZLE_KINDS} that can be read: it {error}. {ENCODING_ADVICE}") from None
     except Exception as error:  # a damaged file can have any value in any place, and the libraries trust their input
-        raise ModelError(f"{name} is damaged, or is not {_KINDS}.") from error
+        raise ModelError(f"{name} is damaged, or is not a {PUZZLE_KINDS}.") from error
     return puzzle
 
 
@@ -70,7 +69,7 @@ def _parse(data: bytes, encoding: str | None) -> ClueSet:
         return from_json(text)
     if _XD_CLUE.search(text):
         return from_xd(text)
-    raise UnusableError(f"is not {_KINDS}")
+    raise UnusableError(f"is not a {PUZZLE_KINDS}")
 
 
 def _unzipped(data: bytes) -> bytes:

@@ -35,6 +35,14 @@ def test_every_option_and_argument_is_explained():
     assert not [(path, each.name) for path, command in commands for each in command.params if not each.help]
 
 
+def test_help_names_the_true_default_game_and_every_kind_of_puzzle_file():
+    commands = commands_under(typer.main.get_command(build()))
+    said = {(*path, each.name): each.help for path, command in commands for each in command.params}
+    assert "if not all" in said["report", "game"]
+    assert "main" not in said["admin", "restore", "game"]
+    assert all(kind in said[command, "file"] for command in ("play", "rate") for kind in (".cfp", "Lite", "Uclick"))
+
+
 def test_a_server_id_that_cannot_be_stored_is_refused(fiveby):
     for number in (-1, 2**63):
         assert "not a Discord id" in fiveby("status", f"--server={number}", status=2)

@@ -23,7 +23,7 @@ from storage.leagues import League
 @app_commands.command(description="Start the league in a channel, or change its channel or report time")
 @app_commands.describe(
     channel="Where members post results and the bot posts reports",
-    timezone="Like London or Eastern, for the report time and the order of 10/12; at first, New York",
+    timezone="Like London; at first, New York. Sets the league's hours, when Wordle opens, and how 10/12 is read",
     report_time="HH:MM, or 'close' for when the day's last puzzle closes, as at first",
 )
 @app_commands.autocomplete(timezone=suggestions.timezones)

@@ -81,7 +81,12 @@ def remove(member: Name, day: Day = None, server: Server = None, game: GameId = 
 
 
 @admin.command()
-def restore(member: Name, day: Day = None, server: Server = None, game: GameId = None) -> None:
+def restore(
+    member: Name,
+    day: Day = None,
+    server: Server = None,
+    game: Annotated[str | None, typer.Option(metavar="ID", help="Only a time in this game.")] = None,
+) -> None:
     """Put back a member's latest removed time, or that of one date or game."""
     of = game_named(game) if game else None
     change = with_league(server, lambda app, league: corrections.restore(app, league, None, member, day, of))

@@ -22,6 +22,7 @@ from bot.features.difficulty.view import (
 from bot.render.card import one_line
 from models.api import Request
 from models.api.difficulty import (
+    PUZZLE_KINDS,
     XD_CLUES_URL,
     AddClues,
     Addition,
@@ -96,7 +97,7 @@ def solve(
 
 @app.command(rich_help_panel=CLUES_PANEL)
 def rate(
-    file: Annotated[Path, typer.Argument(help="A .puz, .ipuz, .jpz, .xd or NYT JSON file, or a TSV of many puzzles.")],
+    file: Annotated[Path, typer.Argument(help=f"A {PUZZLE_KINDS}, or a TSV of many puzzles.")],
     as_json: JsonFlag = False,
     thorough: Thorough = False,
     details: Details = False,

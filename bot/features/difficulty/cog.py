@@ -21,7 +21,7 @@ from bot.features.difficulty.view import (
     solution_card,
 )
 from bot.features.own_mini import spoilers
-from models.api.difficulty import MAX_PUZZLE_BYTES, JudgeClue, RateUpload, SolveClue
+from models.api.difficulty import MAX_PUZZLE_BYTES, PUZZLE_KINDS, JudgeClue, RateUpload, SolveClue
 
 _PUBLIC = "Show the reply to the whole channel"
 
@@ -54,7 +54,7 @@ async def solve(interaction: Interaction, clue: str, pattern: str, public: bool 
 
 
 @app_commands.command(description="Say how hard a whole puzzle is")
-@app_commands.describe(file="A .puz, .ipuz, .jpz, .xd or NYT JSON file", public=_PUBLIC)
+@app_commands.describe(file=f"A {PUZZLE_KINDS}", public=_PUBLIC)
 async def rate(interaction: Interaction, file: discord.Attachment, public: bool = False) -> None:
     async with answering(interaction, private=not public, heavy=True) as reply:
         await spoilers.refuse_help(interaction.client.app, interaction.guild_id, interaction.user.id)

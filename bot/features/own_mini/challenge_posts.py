@@ -23,6 +23,7 @@ from bot.features.own_mini.challenges import Challenge
 from bot.features.own_mini.view import challenge_card
 from bot.render.card import Card
 from models.api.clues import Level
+from models.api.difficulty import PUZZLE_KINDS
 from storage.errors import StorageError
 from storage.puzzles import OneOff
 
@@ -34,7 +35,7 @@ LOOK_AGAIN_SECONDS: float = 60  # for a close, a change of name, a forgotten mem
 @app_commands.command(description="Post a one-off puzzle to race on, with a board of its own. It is open for a day")
 @app_commands.describe(
     level="How hard a fresh puzzle is",
-    file="Your own puzzle in place of a fresh one: a .puz, .ipuz, .jpz, .xd or NYT JSON file",
+    file=f"Or your own puzzle: a {PUZZLE_KINDS}",
 )
 @app_commands.choices(level=LEVELS)
 async def challenge(interaction: Interaction, level: str | None = None, file: discord.Attachment | None = None) -> None:

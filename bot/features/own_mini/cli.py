@@ -34,7 +34,7 @@ from bot.services.members import Person
 from models.api.clues import Level
 from models.api.construction import MakeMinis, days_from_a_monday, level_of
 from models.api.crossword import Crossword
-from models.api.difficulty import MAX_PUZZLE_BYTES
+from models.api.difficulty import MAX_PUZZLE_BYTES, PUZZLE_KINDS
 from storage.flags import FlaggedClue
 from storage.puzzles import Kind
 
@@ -45,9 +45,7 @@ _GUEST = Person(1, "a guest")
 
 @app.command(rich_help_panel=CLUES_PANEL)
 def play(
-    file: Annotated[
-        Path | None, typer.Argument(exists=True, dir_okay=False, help="A .puz, .ipuz, .jpz, .xd or NYT JSON file.")
-    ] = None,
+    file: Annotated[Path | None, typer.Argument(exists=True, dir_okay=False, help=f"A {PUZZLE_KINDS}.")] = None,
     level: Annotated[Level | None, typer.Option(case_sensitive=False, help="By default, that of the weekday.")] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default, FIVEBY_WEB_PORT if it is set, or a free one.")

@@ -18,7 +18,13 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=LEAGUE_PANEL)
 def report(
-    day: Day = None, chart: Chart = None, server: Server = None, as_json: JsonFlag = False, game: GameId = None
+    day: Day = None,
+    chart: Chart = None,
+    server: Server = None,
+    as_json: JsonFlag = False,
+    game: Annotated[
+        str | None, typer.Option(metavar="ID", help="One game, if not all. With --json, the main one unless given.")
+    ] = None,
 ) -> None:
     """The daily report of the last closed puzzles that anyone played. Nothing is posted."""
     name = game or (None if as_json else ALL_ROUND)  # a program that names no game gets the main one
