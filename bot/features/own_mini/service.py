@@ -90,7 +90,7 @@ async def _ensure(app: App, league: League, day: date) -> Puzzle:
 
 def making(app: App, league: League) -> asyncio.Lock:
     """The lock under which a league's puzzles are made one at a time, so that each avoids nearby days' answers."""
-    return _MAKING.get(app, league.id) or _MAKING.put(app, league.id, asyncio.Lock())
+    return _MAKING.get_or_make(app, league.id, asyncio.Lock)
 
 
 async def past_of(app: App, league: League) -> Past:

@@ -49,7 +49,7 @@ _FINISHED = Memo[asyncio.Queue[int]]("challenges with a new finish")
 
 def finished_challenges(app: App) -> asyncio.Queue[int]:
     """It gets a challenge's puzzle id whenever a solve of it ends, in any league, for whatever shows its board."""
-    return _FINISHED.get(app, 0) or _FINISHED.put(app, 0, asyncio.Queue())
+    return _FINISHED.get_or_make(app, 0, asyncio.Queue)
 
 
 async def join(app: App, league: League, person: Person, way: Way) -> Sheet:
@@ -177,7 +177,7 @@ async def _tried(tx: Transaction, puzzle: Puzzle, solve: Solve, step: tries.Step
 
 async def _copy_tries(app: App, league_id: int) -> None:
     """Copy them to the register. A failure is only logged: the solve is stored, and its member must get the reply."""
-    copying = _COPYING.get(app, league_id) or _COPYING.put(app, league_id, _Copying())
+    copying = _COPYING.get_or_make(app, league_id, _Copying)
     begun_before = copying.begun
     async with copying.turn:
         if copying.begun == begun_before:  # or else a copy that began after this caller's commit has done it
