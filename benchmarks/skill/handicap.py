@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import numpy as np
 
 from benchmarks.skill.common import history_files, read
-from bot.rules.handicap import ranked
 from bot.rules.periods import Period, minimum_games
+from bot.rules.standings import by_handicap
 from models.api.skill import PAR_WEEKS
 from models.skill.arrays import Floats, Mask
 from models.skill.fast import Posterior
@@ -34,7 +34,7 @@ def within(times: Times, monday: date, weeks: int = 1) -> Mask:
 def week_of(times: Times, monday: date, rule: ParRule) -> Week:
     minimum = minimum_games(Period.WEEK, len(np.unique(times.day[within(times, monday)])))
     found = against_par(times, MODEL, monday, monday + timedelta(6), rule)
-    return {each.member: each.points for each in ranked([found], minimum) if each.rank}
+    return {each.member: each.points for each in by_handicap([found], minimum) if each.rank}
 
 
 def contested(times: Times, rule: ParRule) -> dict[date, Week]:

@@ -12,8 +12,7 @@ from bot.cli.support import emit, save_chart, show
 from bot.config import load_settings
 from bot.games import Game
 from bot.render.card import Card
-from bot.rules.handicap import Handicapped
-from bot.rules.standings import AllRounder, Standing
+from bot.rules.standings import AllRounder, Handicapped, Standing
 from bot.services import games, leagues
 from bot.services.app import App, open_app
 from storage.leagues import League

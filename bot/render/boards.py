@@ -9,11 +9,9 @@ from bot.games import Game
 from bot.games.units import Scored, Unit
 from bot.render import words
 from bot.render.card import Card, Listing
-from bot.rules.handicap import Handicapped
 from bot.rules.periods import DateRange, Period, Stretch
-from bot.rules.standings import AllRounder, Standing
-from bot.services.boards import SURPRISING, AllRound, Board
-from bot.services.handicaps import HandicapBoard
+from bot.rules.standings import AllRounder, Handicapped, Standing
+from bot.services.boards import SURPRISING, AllRound, Board, HandicapBoard
 from models.api.skill import PAR_TIMES, Expectation, PuzzleDifficulty
 
 _ADJUSTED = "Averages are adjusted for each puzzle's difficulty, as if on a typical {}."

@@ -1,5 +1,6 @@
-"""Who ranks where, on one puzzle, over many, or across games."""
+"""Who ranks where, on one puzzle, over many, across games, or against their own par."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +10,10 @@ import numpy as np
 
 from bot.games.units import TIMED, Unit
 from bot.rules.ledger import Ledger
+from models.api.skill import AgainstPar
 from storage.times import Mark
+
+POINTS_PER_DEVIATION = 100  # on the handicap board
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class AllRounder:
     rank: int
     points: int
     by_game: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Handicapped:
+    member: int
+    points: int  # above zero is better than par
+    games: int
+    rank: int | None = None  # None if short of games
 
 
 def ranks(ascending: Iterable[float]) -> list[int]:
@@ -117,6 +129,27 @@ def _points(racing: Ledger) -> dict[int, int]:
     members, member_of = np.unique(racing.members, return_inverse=True)
     points = np.bincount(member_of, racing.finished + beaten).astype(int)
     return dict(zip(members.tolist(), points.tolist(), strict=True))
+
+
+def by_handicap(by_game: Iterable[Iterable[AgainstPar]], minimum_games: int) -> list[Handicapped]:
+    """Best first, and then those who are short of games.
+
+    Points measure a lead against what luck alone gives that member in so many puzzles. So nobody's chance of winning
+    grows by being erratic, or by playing fewer days or fewer games.
+    """
+    results = defaultdict(list)
+    for game in by_game:
+        for result in game:
+            results[result.member].append(result)
+    everyone = sorted(map(_added_up, results.values()), key=lambda each: (each.games < minimum_games, -each.points))
+    places = ranks(-each.points for each in everyone if each.games >= minimum_games)
+    return [replace(each, rank=place) for each, place in zip(everyone, places, strict=False)] + everyone[len(places) :]
+
+
+def _added_up(results: list[AgainstPar]) -> Handicapped:
+    games = sum(each.games for each in results)
+    deviations = sum(each.deviations * math.sqrt(each.games / games) for each in results)
+    return Handicapped(results[0].member, round(POINTS_PER_DEVIATION * deviations), games)
 
 
 def _ranked(standings: list[Standing], minimum_games: int) -> list[Standing]:

@@ -1,27 +1,38 @@
-"""Leaderboards: of one puzzle, of a longer period, or across all of a league's games."""
+"""Leaderboards: of one puzzle, of a longer period, across all of a league's games, or with a handicap."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+
+import numpy as np
 
 from bot.games import Game
 from bot.rules import standings
 from bot.rules.calendar import in_play_until
 from bot.rules.ledger import Ledger
-from bot.rules.periods import Period, Stretch, minimum_games, span
-from bot.rules.standings import AllRounder, Standing
-from bot.services import games, handicaps, members
+from bot.rules.periods import DateRange, Period, Stretch, minimum_games, span
+from bot.rules.standings import AllRounder, Handicapped, Standing
+from bot.services import games, members
 from bot.services.app import App, Memo
 from bot.services.games import stretch_named
-from bot.services.handicaps import HandicapBoard
 from bot.services.league_times import if_in_time, ledger_of, studying
-from models.api.skill import PuzzleDifficulty, PuzzleReview, RatePuzzles, ReviewPuzzle
+from models.api.skill import (
+    PAR_WEEKS,
+    AgainstPar,
+    CompareWithPar,
+    PuzzleDifficulty,
+    PuzzleReview,
+    RatePuzzles,
+    ReviewPuzzle,
+)
 from storage import leagues
 from storage.leagues import League
 
 # To judge its puzzles' difficulty, a board also reads the times from this long before its period. It reads no further
 # back, so its cost does not grow with the league's age.
 CONTEXT = timedelta(days=28)
+LONGEST_HANDICAP = timedelta(days=365)  # from its first puzzle to its last, for the same reason
 REVIEW_WAIT_SECONDS = 2
 SURPRISING = 0.1  # a time is a surprise if its member had at most this chance of being so fast
 
@@ -50,6 +61,25 @@ class AllRound:
     games: list[Game]
 
 
+@dataclass(frozen=True)
+class HandicapBoard:
+    """It ranks members against what was expected of each, so that anyone can win it."""
+
+    period: Stretch
+    first: date
+    standings: list[Handicapped]
+    by_game: dict[Game, dict[int, AgainstPar]]
+    names: dict[int, str]
+    minimum_games: int
+    without_par: list[int]  # members who played, but too little beforehand
+
+    @property
+    def winners(self) -> list[Handicapped]:
+        """Nobody wins without a rival."""
+        has_rival = sum(each.rank is not None for each in self.standings) > 1
+        return [each for each in self.standings if each.rank == 1 and has_rival]
+
+
 # Cached all-time boards. Each is kept with its last puzzle and the league's revision, which show when it is stale.
 _ALL_TIME = Memo[tuple[tuple[date, int], Board]]("all-time board")
 
@@ -71,7 +101,7 @@ async def of_kind(
 ) -> Board | AllRound | HandicapBoard:
     """The board that a command's `game` and `handicap` options ask for."""
     if handicap:
-        return await handicaps.board(app, league, period, puzzle, _games_named(league, game))
+        return await handicap_board(app, league, period, puzzle, _games_named(league, game))
     if games.is_all_round(game):
         return await all_round(app, league, period, puzzle)
     return await board(app, league, period, puzzle, games.chosen(league, game))
@@ -98,6 +128,31 @@ async def all_round(app: App, league: League, period: Stretch, puzzle: date) -> 
     ledgers = {game.id: await ledger_of(app, league, game, *span(period, puzzle, game)) for game in followed}
     ranked = await asyncio.to_thread(standings.across_games, ledgers)
     return AllRound(period, span(period, puzzle, followed[0])[0], ranked, await members.names(app.db, league), followed)
+
+
+async def handicap_board(
+    app: App, league: League, period: Stretch, puzzle: date, in_games: Sequence[Game]
+) -> HandicapBoard:
+    """The board of the period that holds `puzzle`, in one game or across several. A longer one is cut to a year."""
+    first, last = span(period, puzzle, min(in_games, key=lambda game: game.first))
+    if period is Period.ALL or last - first > LONGEST_HANDICAP:
+        first = max(first, last - LONGEST_HANDICAP)
+        period = DateRange(first, last)
+    since = first - timedelta(days=first.weekday(), weeks=PAR_WEEKS)
+    by_game: dict[Game, dict[int, AgainstPar]] = {}
+    players: set[int] = set()
+    days: set[int] = set()
+    for game in in_games:
+        async with studying(app, league, game, since, last) as (ledger, evidence):
+            played = ledger.where(ledger.days >= first.toordinal()).rated
+            found = await app.workers.ratings.ask(CompareWithPar(evidence, first, last)) if len(played) else []
+        by_game[game] = {each.member: each for each in found}
+        players.update(np.unique(played.members).tolist())
+        days.update(np.unique(played.days).tolist())
+    minimum = minimum_games(period, len(days))
+    ranked = standings.by_handicap((results.values() for results in by_game.values()), minimum)
+    without_par = sorted(players - {each.member for each in ranked})
+    return HandicapBoard(period, first, ranked, by_game, await members.names(app.db, league), minimum, without_par)
 
 
 async def _of_day(app: App, league: League, game: Game, puzzle: date) -> Board:

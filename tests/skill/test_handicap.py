@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.skill.handicap import MODEL, contested, from_rating, tanking
-from bot.rules.handicap import ranked
+from bot.rules.standings import by_handicap
 from models.api import ModelError
 from models.api.skill import PAR_WEEKS, AgainstPar, CompareWithPar
 from models.skill import handicap
@@ -50,7 +50,7 @@ def test_the_slowest_member_wins_with_a_good_week_and_being_slow_alone_changes_n
     rows = league(quitting=0)
     slow = scaled(rows, 0, 4, date.min, date.max)
     assert week(slow)[0].deviations == pytest.approx(week(rows)[0].deviations, abs=0.2)
-    assert ranked([week(scaled(slow, 0, 0.5)).values()], 3)[0].member == 0
+    assert by_handicap([week(scaled(slow, 0, 0.5)).values()], 3)[0].member == 0
 
 
 def test_par_is_set_before_the_week_and_from_recent_weeks_alone():
@@ -90,5 +90,5 @@ def test_too_long_a_board_of_a_large_league_is_refused(monkeypatch):
 
 def test_games_add_up_so_that_playing_more_of_them_is_no_advantage():
     one_game = [AgainstPar(1, 4, 2.0, 4.0), AgainstPar(2, 2, 9.0, 1.0), AgainstPar(3, 4, 2.0, 4.0)]
-    board = ranked([one_game, [AgainstPar(3, 4, 0.0, 4.0)]], minimum_games=3)
+    board = by_handicap([one_game, [AgainstPar(3, 4, 0.0, 4.0)]], minimum_games=3)
     assert [(each.member, each.rank, each.points) for each in board] == [(1, 1, 100), (3, 2, 71), (2, None, 900)]

@@ -28,8 +28,7 @@ from bot.rules.periods import Period
 from bot.services import boards, games
 from bot.services import ratings as rating_service
 from bot.services.app import App
-from bot.services.boards import AllRound, Board
-from bot.services.handicaps import HandicapBoard
+from bot.services.boards import AllRound, Board, HandicapBoard
 from bot.services.records import book
 from models.api.skill import Rating
 from storage.leagues import League

@@ -18,11 +18,10 @@ from bot.rules.ledger import Ledger
 from bot.rules.periods import Period, span
 from bot.rules.records import NewBest
 from bot.rules.standings import Standing
-from bot.services import boards, games, handicaps, hooks, members
+from bot.services import boards, games, hooks, members
 from bot.services.app import App
-from bot.services.boards import SURPRISING, AllRound, Board
+from bot.services.boards import SURPRISING, AllRound, Board, HandicapBoard
 from bot.services.games import no_times, period_named, puzzle_named
-from bot.services.handicaps import HandicapBoard
 from bot.services.hooks import Hooks, StatusLines
 from bot.services.league_times import if_in_time, studying
 from bot.services.leagues import timetable
@@ -258,7 +257,7 @@ async def _recap(app: App, league: League, period: Period, puzzle: date, game: G
     played.sort(key=lambda board: -sum(each.games for each in board.standings))
     if not played:
         return None
-    handicap = handicaps.board(app, league, period, puzzle, [board.game for board in played])
+    handicap = boards.handicap_board(app, league, period, puzzle, [board.game for board in played])
     in_time = await if_in_time(handicap, REVIEW_WAIT_SECONDS)
     return Recap(game, played, await boards.all_round(app, league, period, puzzle), in_time)
 

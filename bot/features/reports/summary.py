@@ -12,8 +12,7 @@ from bot.render import phone, words
 from bot.render.boards import average_lines, difficulty_line, result_line, verdict_on
 from bot.render.card import Card
 from bot.rules.records import is_milestone
-from bot.services.boards import AllRound, Board
-from bot.services.handicaps import HandicapBoard
+from bot.services.boards import AllRound, Board, HandicapBoard
 
 # For a card of one game, which also has a chart.
 _RESULTS_ALONE = 8

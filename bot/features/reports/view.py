@@ -24,8 +24,7 @@ from bot.render.skill_charts import results_chart
 from bot.rules.periods import Period, span
 from bot.rules.records import is_milestone
 from bot.rules.standings import day_by_day
-from bot.services.boards import Board
-from bot.services.handicaps import HandicapBoard
+from bot.services.boards import Board, HandicapBoard
 
 RESULTS_SHOWN = 15
 NAMES_SHOWN = 4

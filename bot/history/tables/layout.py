@@ -11,8 +11,7 @@ from bot.history.reading import NoTimesError, Options, Skipped
 from bot.history.tables.frame import ABOVE_THE_TABLE, TOP, export_frame, find_frame
 from bot.history.tables.long import long_columns, read_long
 from bot.history.tables.marked import marked_rows
-from bot.history.tables.reshape import with_joined_dates, with_section_dates, with_serial_dates
-from bot.history.tables.scores import with_plain_scores
+from bot.history.tables.reshape import with_joined_dates, with_plain_scores, with_section_dates, with_serial_dates
 from bot.history.tables.table import Kind, Table
 from bot.history.tables.wide import read_wide
 
