@@ -1,10 +1,10 @@
 """Turning a Card into a Discord embed and its files, within Discord's size limits."""
 
-import io
 from dataclasses import dataclass
 
 import discord
 
+from bot.chat.uploads import Upload
 from bot.render.card import Card, escape
 from bot.services.app import App
 
@@ -35,7 +35,7 @@ async def draw(app: App, card: Card) -> Pictures:
     return Pictures(*[each and await app.workers.charts.call(each) for each in (card.chart, card.thumbnail)])
 
 
-def embed_of(card: Card, pictures: Pictures = NO_PICTURES) -> tuple[discord.Embed, list[discord.File]]:
+def embed_of(card: Card, pictures: Pictures = NO_PICTURES) -> tuple[discord.Embed, list[Upload]]:
     embed = discord.Embed(title=clip(escape(card.title), _TITLE), description=clip(card.body, _BODY), colour=COLOUR)
     if card.footer:
         embed.set_footer(text=clip(card.footer, _FOOTER))
@@ -47,9 +47,9 @@ def embed_of(card: Card, pictures: Pictures = NO_PICTURES) -> tuple[discord.Embe
     files = []
     if pictures.thumbnail:
         embed.set_thumbnail(url="attachment://thumbnail.png")
-        files.append(discord.File(io.BytesIO(pictures.thumbnail), "thumbnail.png"))
+        files.append(Upload(pictures.thumbnail, "thumbnail.png"))
     if pictures.chart is None:
         return embed, files
     if not card.spoiler_chart:  # an image inside an embed cannot be hidden
         embed.set_image(url="attachment://chart.png")
-    return embed, [discord.File(io.BytesIO(pictures.chart), "chart.png", spoiler=card.spoiler_chart), *files]
+    return embed, [Upload(pictures.chart, "chart.png", spoiler=card.spoiler_chart), *files]

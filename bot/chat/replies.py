@@ -11,6 +11,7 @@ import aiohttp
 import discord
 
 from bot.chat.embeds import CONTENT_LIMIT, NO_PICTURES, Pictures, clip, draw, embed_of
+from bot.chat.uploads import Upload
 from bot.render.card import Card, prose
 from bot.services import EXPLAINED_ERRORS
 from models.api import ModelError
@@ -58,7 +59,7 @@ class Reply:
         content: Card | str,
         *,
         buttons: Sequence[discord.ui.Item[Any]] = (),
-        files: Sequence[discord.File] = (),
+        files: Sequence[Upload] = (),
     ) -> None:
         """Show a card, or a line of Markdown. Sending again replaces it."""
         if isinstance(content, str) or not (content.chart or content.thumbnail):
@@ -84,7 +85,7 @@ class Reply:
         pictures: Pictures = NO_PICTURES,
         *,
         buttons: Sequence[discord.ui.Item[Any]] = (),
-        files: Sequence[discord.File] = (),
+        files: Sequence[Upload] = (),
         small_files: bool = False,
     ) -> None:
         """As `send`, with pictures that are drawn already.

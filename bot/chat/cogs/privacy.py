@@ -1,6 +1,5 @@
 """/privacy."""
 
-import io
 import json
 
 import discord
@@ -10,6 +9,7 @@ from bot.chat.components import button
 from bot.chat.context import league_of, person_of
 from bot.chat.extension import Extension
 from bot.chat.replies import Interaction, answering
+from bot.chat.uploads import Upload
 from bot.render import words
 from bot.services import privacy
 from storage.backups import KEPT_FOR
@@ -30,7 +30,7 @@ async def export(interaction: Interaction) -> None:
         data = json.dumps(held, default=str, indent=1, ensure_ascii=False).encode()
         await reply.send(
             f"Here is what this league holds about you, with {words.count(len(held['times']), 'result')}.",
-            files=[discord.File(io.BytesIO(data), "fiveby-my-data.json")],
+            files=[Upload(data, "fiveby-my-data.json")],
         )
 
 

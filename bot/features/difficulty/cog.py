@@ -1,7 +1,5 @@
 """/difficulty, /solve and /rate."""
 
-import io
-
 import discord
 from discord import app_commands
 
@@ -9,6 +7,7 @@ from bot.chat.components import button
 from bot.chat.extension import Extension
 from bot.chat.options import may_be_private
 from bot.chat.replies import Interaction, answering
+from bot.chat.uploads import Upload
 from bot.errors import UserError
 from bot.features.difficulty.view import (
     clue_card,
@@ -64,11 +63,11 @@ async def rate(interaction: Interaction, file: discord.Attachment, public: bool 
         if not rating.judged:
             await reply.send(puzzle_card(rating))
             return
-        table = io.BytesIO(puzzle_table(rating).encode("utf-8-sig"))  # the mark makes Excel read it as UTF-8
+        table = puzzle_table(rating).encode("utf-8-sig")  # the mark makes Excel read it as UTF-8
         await reply.send(
             puzzle_card(rating),
             buttons=[details_of_puzzle("Details", *puzzle_figures(rating))],
-            files=[discord.File(table, "clues.csv", spoiler=public)],
+            files=[Upload(table, "clues.csv", spoiler=public)],
         )
 
 

@@ -15,6 +15,7 @@ from bot.chat.context import league_of, person_of, server_of
 from bot.chat.extension import Extension
 from bot.chat.options import Short, game_option
 from bot.chat.replies import Interaction, answering
+from bot.chat.uploads import Upload
 from bot.errors import UserError
 from bot.features.importing import service, view
 from bot.history import UPLOAD_LIMITS, Options, read_history
@@ -113,13 +114,13 @@ def _one_file_at_a_time(app: App) -> asyncio.Lock:
     return _FILE_IN_MEMORY.get_or_make(app, 0, asyncio.Lock)
 
 
-def _skipped_file(result: service.Imported) -> list[discord.File]:
+def _skipped_file(result: service.Imported) -> list[Upload]:
     if len(result.skipped) <= view.SKIPPED_SHOWN:
         return []
     listing = "\n".join(view.skipped_lines(result)).encode()
     if len(listing) <= UPLOAD_LIMITS.size // 2:
-        return [discord.File(io.BytesIO(listing), "skipped.txt")]
-    return [discord.File(io.BytesIO(gzip.compress(listing, 1)), "skipped.txt.gz")]
+        return [Upload(listing, "skipped.txt")]
+    return [Upload(gzip.compress(listing, 1), "skipped.txt.gz")]
 
 
 @app_commands.command(name="undo-import", description="Take back the latest import")
@@ -132,19 +133,17 @@ async def undo_import(interaction: Interaction) -> None:
 @app_commands.command(description="Get all of the league's times as a CSV file")
 async def export(interaction: Interaction) -> None:
     async with answering(interaction, private=True, heavy=True) as reply:
-        app, data, name = interaction.client.app, io.BytesIO(), "fiveby-times.csv"
+        app, buffer, name = interaction.client.app, io.BytesIO(), "fiveby-times.csv"
         async with _one_file_at_a_time(app):
-            out = io.TextIOWrapper(data, encoding="utf-8-sig", newline="")  # without the mark, Excel garbles names
+            out = io.TextIOWrapper(buffer, encoding="utf-8-sig", newline="")  # without the mark, Excel garbles names
             await service.export(app, await league_of(interaction), person_of(interaction.user), out)
             out.detach()
-            if data.tell() > interaction.filesize_limit:
-                data, name = io.BytesIO(await asyncio.to_thread(gzip.compress, data.getbuffer(), 6)), f"{name}.gz"
-        if len(data.getbuffer()) > interaction.filesize_limit:
+            data = buffer.getvalue()
+            if len(data) > interaction.filesize_limit:
+                data, name = await asyncio.to_thread(gzip.compress, data, 6), f"{name}.gz"
+        if len(data) > interaction.filesize_limit:
             raise UserError("The export is too large for Discord. The bot's operator can run `fiveby export`.")
-        data.seek(0)
-        await reply.send(
-            "All of the league's times. `/admin import` reads this file back.", files=[discord.File(data, name)]
-        )
+        await reply.send("All of the league's times. `/admin import` reads this file back.", files=[Upload(data, name)])
 
 
 EXTENSION = Extension(admin_commands=[import_, undo_import, export], components=[decide])

@@ -5,7 +5,6 @@ needs nothing in memory, and any copy of it works after a restart, on a second d
 """
 
 import asyncio
-import io
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -18,6 +17,7 @@ from bot.chat.context import league_of, person_of, server_of
 from bot.chat.options import LEVELS, Short
 from bot.chat.replies import DISCORD_ERRORS, Interaction, Reply, answering, refuse
 from bot.chat.retries import with_retries
+from bot.chat.uploads import Upload
 from bot.features.own_mini import board_view as view
 from bot.features.own_mini import choosing, forms, review, service, solving
 from bot.features.own_mini.choosing import Closed, Unfinished
@@ -299,7 +299,7 @@ async def _show(
         notes, buttons = (), ()
     if view.is_in_view(sheet):
         png, spoken = await asyncio.to_thread(view.picture, sheet)
-        files.append(discord.File(io.BytesIO(png), "grid.png", description=spoken))
+        files.append(Upload(png, "grid.png", description=spoken))
     text = view.result(sheet, await review.of_solve(app, sheet.id)) if sheet.is_over else view.board(sheet, page, notes)
     await reply.show(text, buttons=buttons or _buttons(sheet, page), files=files, small_files=True)
     latest = sheet if sheet.is_over else await solving.look(app, sheet.id)
