@@ -104,7 +104,7 @@ def test_any_letters_get_wordplay_that_works():
         ("storing", [5]),
         ("logging", [3]),
         ("salaries", [6]),
-        ("misunderstandings", [10]),
+        ("misunderstandings", [13]),
     ],
 )
 def test_real_parts_come_first_as_a_charade(typed, parts):
