@@ -1,6 +1,6 @@
 """A blind judgement of fairness: the first clue of `/clue`, the model's clues, and published ones, shuffled together.
 
-python -m benchmarks.clues.blind sheet FOLDER --minis FILE [--typed FILE] [--networks FOLDER]
+python -m benchmarks.clues.blind sheet FOLDER --puzzles FILE [--typed FILE] [--networks FOLDER]
 python -m benchmarks.clues.blind score FOLDER
 
 Between the two, put 1 or 0 in the `fair` column of FOLDER/sheet.tsv without opening key.tsv. A clue is fair if it is
@@ -23,9 +23,7 @@ from models.clues import writer
 from models.clues.answer_lists import read_answers
 from models.clues.pairs import is_held_out
 from models.difficulty.references import why_unjudgeable
-from models.lexicon.answers import read_answer
 
-WORDS = 100
 FIRST, LATER = "the model's first", "the model's later"
 
 
@@ -35,12 +33,14 @@ def disguised(clue: str) -> str:
 
 def make_sheet(args: argparse.Namespace) -> None:
     chance = random.Random(args.seed)
-    found = clues_by_answer([args.minis]).items()
-    minis = {answer: alone for answer, clues in found if (alone := [c for c in clues if not why_unjudgeable(c)])}
-    uses = sorted(answer for answer, clues in minis.items() for _ in clues)  # an answer is drawn as often as it is used
+    found = clues_by_answer([args.puzzles]).items()
+    published = {answer: alone for answer, clues in found if (alone := [c for c in clues if not why_unjudgeable(c)])}
+    uses = sorted(
+        answer for answer, clues in published.items() for _ in clues
+    )  # an answer is drawn as often as it is used
     drawn = list(dict.fromkeys(chance.sample(uses, len(uses))))
-    words = [*map(read_answer, read_answers(args.typed))] if args.typed else drawn[:WORDS]
-    held_out = [*filter(is_held_out, drawn)][:WORDS]
+    words = read_answers(args.typed) if args.typed else drawn[: args.words]
+    held_out = [*filter(is_held_out, drawn)][: args.words]
     with TemporaryDirectory() as home:
         workspace = replace(load_settings().workspace, home=Path(home))
         new = [writer.load(workspace).write(answer, DEFAULT_COUNT, None, 0, NEW).clues for answer in held_out]
@@ -49,7 +49,7 @@ def make_sheet(args: argparse.Namespace) -> None:
             ("the first clue", "typed words" if args.typed else "any answers"): (words, our_clues(workspace, words)),
             (FIRST, "held-out answers"): (held_out, [clues[0].text if clues else "" for clues in new]),
             (LATER, "held-out answers"): ([answer for answer, _ in later], [clue for _, clue in later]),
-            ("published", "held-out answers"): (held_out, [chance.choice(minis[answer]) for answer in held_out]),
+            ("published", "held-out answers"): (held_out, [chance.choice(published[answer]) for answer in held_out]),
         }
         if args.networks:
             theirs = deepdown_clues(workspace, args.networks, Network.ATTENTION, held_out)
@@ -89,8 +89,9 @@ def main() -> None:
         step.add_argument("folder", type=Path)
         step.set_defaults(run=run)
     sheet.add_argument("--networks", type=Path, help="the folder that `fiveby train deepdown` filled")
-    sheet.add_argument("--minis", type=Path, required=True, help="Minis later than those trained on")
+    sheet.add_argument("--puzzles", type=Path, required=True, help="puzzles later than those trained on")
     sheet.add_argument("--typed", type=Path, help="words as members type them, one on each line, for the first clue")
+    sheet.add_argument("--words", type=int, default=100, help="how many held-out answers")
     sheet.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     args.run(args)

@@ -1,29 +1,30 @@
-"""Fit the weights by which `models.clues.ranking` estimates whether a clue is fair.
+"""Fit the weights by which `models.clues.fairness` estimates whether a clue is fair.
 
 python -m benchmarks.clues.fairness [TABLE]             fit, and print the weights
-python -m benchmarks.clues.fairness TABLE --draft WORD...   write drafts and their evidence, to be labelled 1 or 0
+python -m benchmarks.clues.fairness TABLE --draft WORD...   write drafts and their evidence, to be labelled
 
-The table beside this file holds model-labelled drafts. Those that are the dictionary's own words have no text.
+A draft's label is 1 if it is good, 0.5 if it is true but vague, clumsy or obscure, and 0 otherwise. The table
+beside this file holds model-labelled drafts. Those that are the dictionary's own words have no text.
 """
 
 import argparse
-import random
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.model_selection import GroupKFold
 
 from benchmarks.clues.common import Row, read_table, write_table
 from bot.config import load_settings
 from models.clues import writer
-from models.clues.ranking import FAIR_ENOUGH, WEIGHTS, Rated, in_order
+from models.clues.fairness import WEIGHTS
+from models.clues.ranking import Rated
 from models.lexicon.answers import read_answer
 
 LABELS = Path(__file__).with_name("fairness.tsv")
-BEST, OTHERS = 3, 3  # drafts for each word: those that would be chosen, and some at random
-CONTENDERS = 10  # the others are drawn from this many of the fairest, since the rest are never near being shown
+DRAFTS = 16  # the fairest for each word, since the rest are never near being shown
 
 
 def unlabelled(rated: Rated) -> Row:
@@ -35,23 +36,28 @@ def draft(table: Path, words: list[str]) -> None:
     clue_writer, rows = writer.load(load_settings().workspace), []
     for word in words:
         pool = clue_writer.fresh(read_answer(word), None, seed=0)
-        best = list(in_order(pool, None, []))[:BEST]
-        others = sorted((rated for rated in pool if rated not in best), key=lambda rated: -rated.fairness)[:CONTENDERS]
-        rows += map(unlabelled, best + random.Random(word).sample(others, min(OTHERS, len(others))))
+        rows += map(unlabelled, sorted(pool, key=lambda rated: -rated.fairness)[:DRAFTS])
     write_table(table, rows)
+
+
+def fitted(evidence: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each draft is given twice, so that one labelled 0.5 is fair once and unfair once."""
+    model = LogisticRegression(fit_intercept=False, max_iter=1000)
+    weights: NDArray[np.float64] = model.fit(np.r_[evidence, evidence], np.r_[labels == 1, labels > 0]).coef_[0]
+    return weights
 
 
 def fit(table: Path) -> None:
     rows = read_table(table)
     evidence = np.array([[float(row[name]) for name in WEIGHTS] for row in rows])
-    fair, answers = np.array([int(row["fair"]) for row in rows]), [row["answer"] for row in rows]
-    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=1000)
-    chances = cross_val_predict(model, evidence, fair, groups=answers, cv=GroupKFold(10), method="predict_proba")[:, 1]
-    for name, weight in zip(WEIGHTS, model.fit(evidence, fair).coef_[0], strict=True):
+    labels, answers = np.array([float(row["fair"]) for row in rows]), [row["answer"] for row in rows]
+    for name, weight in zip(WEIGHTS, fitted(evidence, labels), strict=True):
         print(f'    "{name}": {weight:.2f},')
-    print(f"{len(rows)} drafts for {len(set(answers))} words, {fair.mean():.0%} fair")
-    print(f"On words left out of the fit: AUC {roc_auc_score(fair, chances):.2f}, ", end="")
-    print(f"and {fair[chances >= FAIR_ENOUGH].mean():.0%} of those that pass are fair")
+    log_odds = np.zeros(len(rows))
+    for seen, unseen in GroupKFold(10).split(evidence, groups=answers):
+        log_odds[unseen] = evidence[unseen] @ fitted(evidence[seen], labels[seen])
+    print(f"{len(rows)} drafts for {len(set(answers))} words, {np.mean(labels == 1):.0%} good")
+    print(f"Telling the good ones, on words left out of the fit: AUC {roc_auc_score(labels == 1, log_odds):.2f}")
 
 
 def main() -> None:

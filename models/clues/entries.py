@@ -112,11 +112,6 @@ class DictionaryEntry:
         texts = (self.definition, *self.synonyms, *self.classes, *self.examples)
         return len({*pairwise(words(clue))} - {pair for text in texts for pair in pairwise(words(text))})
 
-    def share_kept(self, clue: str) -> float:
-        """The share of the definition's content words that the clue has too."""
-        ours, theirs = ({*map(stem, content_words(text))} for text in (self.definition, clue))
-        return len(ours & theirs) / max(1, len(ours))
-
     def has_head_of(self, clue: str) -> bool:
         """Whether the clue names the right sort of thing or act. "Furniture" is in OAK's entry, and oak is none."""
         phrases = (*self.definition.split("; "), *self.synonyms, *self.classes, *self.examples)

@@ -48,6 +48,8 @@ _DICTIONARY_TALK = re.compile(
     r"|especially|usually|typically|chiefly|having|etc|obsolete|archaic)\b",
     re.IGNORECASE,
 )
+_GOES_OUT_OF_DATE = re.compile(r"\b(?:most populous|richest|busiest|current\w*|present-day|recent\w*)\b", re.IGNORECASE)
+_NOTATION = re.compile(r"\d.*|[A-Z][a-z]?s?|[IVX]+|[ivx]+")  # 9, IX and Fe are the answer itself, written another way
 _PARTICLES = frozenset({"up", "down", "out", "off", "over"})
 
 
@@ -87,12 +89,24 @@ def is_well_formed(clue: str, entry: DictionaryEntry | None, giveaways: Giveaway
 
 
 def is_sayable(clue: str, entry: DictionaryEntry | None, dictionary: Dictionary) -> bool:
-    """For clues that are made from an entry: it is not raw dictionary, no insult, and not the entry's opposite."""
+    """For clues that are made from an entry: it is not raw dictionary, an insult, or untrue to the entry."""
     if any(_familiarity(word, dictionary) < _PLAIN for word in {*content_words(clue)} - {*facts(clue)}):
         return False
     if len(clue.split()) > _MOST_PLAIN_WORDS or _DICTIONARY_TALK.search(clue) or slurs.is_insulting(clue):
         return False
-    return entry is None or not (contradicts(clue, entry, dictionary) or _mixes_tenses(clue, entry, dictionary))
+    if entry is None:
+        return True
+    if entry.sense.lemma[0].isupper() and _GOES_OUT_OF_DATE.search(clue):  # the dictionary dates from 2006
+        return False
+    if any(_NOTATION.fullmatch(synonym) and letters(synonym) == letters(clue) for synonym in entry.synonyms):
+        return False
+    return not any(is_faulty(clue, entry, dictionary) for is_faulty in (contradicts, _mixes_tenses, _has_an_odd_plural))
+
+
+def _has_an_odd_plural(clue: str, entry: DictionaryEntry, dictionary: Dictionary) -> bool:
+    """A plural answer's synonyms are put in the plural too, though some have none in use: "Wordplays"."""
+    plurals = (word for word in content_words(clue) if word.endswith("s"))
+    return entry.sense.form is Form.PLURAL and any(dictionary.frequencies.familiarity(w) < _IN_USE for w in plurals)
 
 
 def _mixes_tenses(clue: str, entry: DictionaryEntry, dictionary: Dictionary) -> bool:

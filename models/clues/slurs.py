@@ -28,7 +28,8 @@ _OFFENSIVE_GLOSS = re.compile(
 _DATED = re.compile(
     r"\b(?:blacks|first black to|orientals?|savages?|primitive (?:people|tribe)|eskimos?|esquimau|lapps?|hottentots?"
     r"|(?:american|red) indians?|indian (?:tribe|chief|brave)|midgets?|cripples?|crippled|lunatics?|imbeciles?"
-    r"|feebleminded|deaf mutes?|hermaphrodites?|homosexuals?|spinsters?|old maids?|mohammedans?|moslems?)\b"
+    r"|feebleminded|deaf mutes?|hermaphrodites?|homosexuals?|spinsters?|old maids?|mohammedans?|moslems?"
+    r"|queers?|lepers?|butch)\b"
 )
 _HURTFUL = re.compile(
     r"\b(?:anti ?semit|nazi|racis|bigot|misogyn|rap(?:e|ist)|molest|suicid|genital|sexual|prostitut|pedophil|lynch)"

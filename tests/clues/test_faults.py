@@ -98,6 +98,12 @@ def test_a_coined_word_is_dropped(dictionary):
         ("madmen", "", "Crazies, e.g.", False),
         ("eases", "intensity", "Lessens the intensity of or calm", False),
         ("eases", "intensity", "Lessens or calms", True),
+        ("puns", "", "Wordplays", False),
+        ("puns", "", "Humorous plays on words", True),
+        ("China", "populous", "Most populous Asian nation", False),
+        ("China", "populous", "Vast Asian nation", True),
+        ("nine", "sum", "9", False),
+        ("nine", "sum", "Sum of eight and one", True),
     ],
 )
 def test_what_is_raw_opposite_or_insulting_is_not_said(dictionary, entry, answer, about, clue, sayable):

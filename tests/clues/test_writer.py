@@ -31,22 +31,22 @@ def test_the_shipped_weights_are_small_and_fit_the_base_model(installed):
 
 
 def test_clues_differ_keep_the_secret_and_only_grow_with_the_count(ask, dictionary):
-    (one,), (three,) = ask(WriteClues(("Ghana",), count=1)), ask(WriteClues(("ghana",), count=3))
-    assert (three.answer, three.clues[:1]) == ("GHANA", one.clues)
+    (one,), (three,) = ask(WriteClues(("Shame",), count=1)), ask(WriteClues(("shame",), count=3))
+    assert (three.answer, three.clues[:1]) == ("SHAME", one.clues)
     assert len({frozenset(content_words(clue.text)) for clue in three.clues}) == 3
     assert "ice" in ask(WriteClues(("glacier",), count=1))[0].clues[0].text.lower()
     assert [clue.source for clue in three.clues] == [Source.BANK, Source.MODEL, Source.BANK]
-    assert not any(Giveaways("GHANA", dictionary).in_clue(clue.text) for clue in three.clues)
+    assert not any(Giveaways("SHAME", dictionary).in_clue(clue.text) for clue in three.clues)
 
 
 @pytest.mark.parametrize("source", [Source.BANK, Source.MODEL, Source.DICTIONARY])
 def test_only_the_sources_asked_for_are_used(ask, source):
-    (written,) = ask(WriteClues(("ghana",), count=2, sources=frozenset({source})))
+    (written,) = ask(WriteClues(("shame",), count=2, sources=frozenset({source})))
     assert {clue.source for clue in written.clues} == {source}
 
 
 def test_the_banks_clue_is_never_reworded_and_called_new(ask):
-    answers = ("GLACIER", "EMBER", "ADELE", "GHANA", "RAGE")
+    answers = ("GLACIER", "EMBER", "ADELE", "SHAME", "ABODE")
     results = ask(WriteClues(answers, sources=frozenset({Source.MODEL})))
     pairs = [(new.text, old) for each in results for new in each.clues for _, old in shipped()[each.answer].every_clue]
     assert pairs
@@ -71,7 +71,7 @@ def test_a_seed_gives_the_same_drafts_and_another_gives_others(ask, installed, d
 def test_a_past_tense_gets_clues_in_the_past(ask, dictionary):
     results = ask(
         WriteClues(
-            ("devoured", "seethed", "razed", "praised", "harassed"), sources=frozenset({Source.MODEL, Source.INFLECTED})
+            ("devoured", "seethed", "razed", "yelled", "computed"), sources=frozenset({Source.MODEL, Source.INFLECTED})
         )
     )
     clues = [clue for written in results for clue in written.clues]
@@ -106,10 +106,10 @@ def test_a_bad_request_is_refused(ask, request_):
 
 def test_published_clues_fill_gaps_and_are_credited(ask, workspace):
     sources = frozenset({Source.MODEL, Source.PUBLISHED})
-    own = ask(WriteClues(("glacier",), count=1, sources=sources))[0].clues[0].text
-    clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("GLACIER", own)]
+    own = ask(WriteClues(("abode",), count=1, sources=sources))[0].clues[0].text
+    clues = [Clue("XQZVWK", "Code word on a test"), Clue("XQZVWK", "See 4-Down"), Clue("ABODE", own)]
     Corpus(workspace.home).add(clues)
-    request = WriteClues(("xqzvwk", "glacier"), count=10, sources=sources)
-    unknown, glacier = jobs.handle(request, workspace, ignore_progress)
+    request = WriteClues(("xqzvwk", "abode"), count=10, sources=sources)
+    unknown, abode = jobs.handle(request, workspace, ignore_progress)
     assert [(clue.text, clue.source) for clue in unknown.clues] == [("Code word on a test", Source.PUBLISHED)]
-    assert [clue.text for clue in glacier.clues if clue.source is Source.PUBLISHED] == [own]
+    assert [clue.text for clue in abode.clues if clue.source is Source.PUBLISHED] == [own]

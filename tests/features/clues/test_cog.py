@@ -20,8 +20,8 @@ async def test_clues_and_quizzes_carry_on_after_a_restart(server):
         await server.settle()
         return reply
 
-    written = await ask(server.ada, "clue", answer="ghana", count=1)
-    assert "||GHANA||" in written.text
+    written = await ask(server.ada, "clue", answer="shame", count=1)
+    assert "||SHAME||" in written.text
     assert re.findall("(?:Easy|Medium|Hard) · (.*)", written.text) == ["from the clue bank"]
     refused = await ask(server.ada, "clue", answer="?!")
     assert "letters A to Z" in refused.text
