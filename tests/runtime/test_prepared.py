@@ -65,7 +65,7 @@ from models.api import Workspace, clues, difficulty, ignore_progress
 from models.worker import answer
 workspace = Workspace(*map(Path, sys.argv[1:]))
 assert answer(difficulty.JudgeClue("Crimson dog", "red pug"), workspace, ignore_progress).judgement.thorough
-request = clues.WriteClues(("glaciers",), 1, sources=frozenset({clues.Source.MODEL}))
+request = clues.WriteClues(("computed",), 1, sources=frozenset({clues.Source.MODEL}))
 assert answer(request, workspace, ignore_progress)[0].clues
 print(*{"torch", "onnx", "scipy", "wordfreq", "lemminflect"} & set(sys.modules))
 """
