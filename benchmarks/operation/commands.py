@@ -76,9 +76,10 @@ def terminal_commands(folder: Path) -> Iterator[list[str]]:
         puzzles; records; report; recap; year; export; refit; import past.csv; backtest past.csv; admin link Wren m3;
         admin unlink Wren; admin set m1 0:50; admin remove m1; admin restore m1; admin exclude m1 --undo; admin games;
         admin options; admin level hard; admin word Priya; admin log; privacy export m1; privacy forget Tern; make;
-        rate mini-1.ipuz; corpus status; backup {backup}; restore {backup}; corpus add mini-1.ipuz; demo --out demo"""
+        rate mini-1.ipuz; corpus status; backup {backup}; restore {backup}; demo --out demo"""
     yield from (line.split() for line in lines.split(";"))
     yield from (["difficulty", clue, entry.spelling], ["solve", clue, str(len(entry.answer))], ["clue", entry.spelling])
+    yield ["corpus", "add", "mini-1.ipuz"]  # last, or the clue commands would be timed rebuilding their tables
 
 
 def names_under(command: Any, path: str = "") -> Iterator[str]:
@@ -162,8 +163,7 @@ async def in_terminal(bot: Deployment) -> dict[str, list[float]]:
     return found
 
 
-async def measure(days: int, parts: list[str]) -> dict[str, list[float]]:
-    found = {}
+async def measure(days: int, part: str) -> dict[str, list[float]]:
     with tempfile.TemporaryDirectory() as folder:
         async with FakeDiscord() as discord:
             bot = Deployment(discord, Path(folder))
@@ -175,18 +175,19 @@ async def measure(days: int, parts: list[str]) -> dict[str, list[float]]:
             await bot.command("make", "--out", ".")
             await bot.command("admin", "games", "--game", "fiveby", "--follow")
             try:
-                found |= await in_terminal(bot) if "terminal" in parts else {}
-                found |= await in_discord(bot, server, channel, members) if "discord" in parts else {}
+                return await (in_terminal(bot) if part == "terminal" else in_discord(bot, server, channel, members))
             finally:
                 await bot.kill()
-    return found
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["discord", "terminal"])
     parts, peer = parser.parse_args().parts, await torch_seconds()
-    leagues = [await measure(days, parts) for days in LEAGUES.values()]
+    leagues = [
+        {name: seconds for part in parts for name, seconds in (await measure(days, part)).items()}
+        for days in LEAGUES.values()
+    ]
     print(f"import torch takes {peer:.2f} s. Columns: {' and '.join(LEAGUES)}, each cold and then warm")
     for name in sorted(leagues[0], key=lambda name: -max(each[name][0] for each in leagues)):
         cells = (" ".join(f"{seconds / peer:5.2f}" for seconds in each[name]).ljust(14) for each in leagues)
